@@ -1,0 +1,68 @@
+import { systemCode, toCtxkitError, type ErrorKind } from '#platform/errors';
+import { redact } from '#platform/secrets';
+import { oneLine, stripControls } from '#platform/text';
+
+/** What a command has to say. The adapter prints one form or the other. */
+export interface Outcome {
+  json: unknown;
+  text: string;
+  /** For stderr. */
+  warnings?: string[];
+  /** It ran, and a check found something. */
+  failed?: boolean;
+}
+
+const REFUSALS = new Set<ErrorKind>(['invalid', 'not_found', 'too_large', 'forbidden', 'unauthorized']);
+
+function write(stream: NodeJS.WriteStream, text: string): void {
+  if (text === '') return;
+  // A reader such as `head` may leave early.
+  stream.once('error', (error) => {
+    if (systemCode(error) !== 'EPIPE') process.exitCode = 1;
+  });
+  stream.write(text.endsWith('\n') ? text : `${text}\n`);
+}
+
+function writeJson(value: unknown): void {
+  write(process.stdout, JSON.stringify(value, null, 2));
+}
+
+/** Repository text reaches a terminal only through here, without its escape codes. */
+export function printOutcome({ json, text, warnings = [], failed }: Outcome, asJson: boolean): void {
+  write(process.stderr, stripControls(warnings.map((warning) => `warning: ${warning}`).join('\n')));
+  if (asJson) writeJson(json);
+  else write(process.stdout, stripControls(text));
+  if (failed) process.exitCode = 1;
+}
+
+export function printError(thrown: unknown, asJson: boolean): void {
+  const error = toCtxkitError(thrown);
+  const cause = error.kind === 'internal' && error.cause instanceof Error ? error.cause.stack : null;
+  if (asJson) writeJson(error);
+  else
+    write(
+      process.stderr,
+      stripControls(redact([`error: ${error.message}`, error.hint ?? cause].filter(Boolean).join('\n'))),
+    );
+  process.exitCode = REFUSALS.has(error.kind) ? 2 : 1;
+}
+
+/** Columns padded to line up. The last may run long. */
+export function table(rows: (string | number)[][]): string {
+  const cells = rows.map((row) => row.map((cell) => oneLine(String(cell))));
+  const widths = (cells[0] ?? []).map((_, column) =>
+    cells.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0),
+  );
+  return cells
+    .map((row) =>
+      row
+        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+        .join('  ')
+        .trimEnd(),
+    )
+    .join('\n');
+}
+
+export function percent(share: number | null): string {
+  return share === null ? '-' : `${Math.round(share * 100)}%`;
+}

@@ -1,0 +1,19 @@
+import { Hono } from 'hono';
+import type { ApiEnv } from './context';
+import { configRoutes } from './routes/config';
+import { daemonRoutes } from './routes/daemon';
+import { memoryRoutes } from './routes/memory';
+import { packRoutes } from './routes/packs';
+import { sessionRoutes } from './routes/sessions';
+import { usageRoutes } from './routes/usage';
+
+export const api = new Hono<ApiEnv>()
+  .route('/', daemonRoutes)
+  .route('/', packRoutes)
+  .route('/', memoryRoutes)
+  .route('/', usageRoutes)
+  .route('/', sessionRoutes)
+  .route('/', configRoutes);
+
+/** All that the dashboard takes from the server. */
+export type Api = typeof api;

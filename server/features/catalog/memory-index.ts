@@ -1,0 +1,130 @@
+import { mkdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Memory } from '#memory/catalog/refresh';
+import { describeProblems } from '#memory/problems';
+import type { SourceTraits } from '#memory/sources/source';
+import type { Workspace } from '#memory/workspace';
+import { groupBy, unique } from '#platform/collections';
+import { CtxkitError } from '#platform/errors';
+import { readTextOrNull, resolveInside, statOrNull, writeAtomically } from '#platform/files';
+import { depthOf } from '#platform/repo-path';
+import { fromStored } from '#platform/sqlite';
+import { clip, oneLine } from '#platform/text';
+import type {
+  GeneratedIndex,
+  GenerateIndexInput,
+  IndexEntry,
+  IndexQuery,
+  MemoryIndex,
+  SourceList,
+  SourcesQuery,
+  SourceSummary,
+} from '#shared/catalog';
+import type { Category } from '#shared/vocabulary';
+
+const INDEX_FILE = '.ctxl/index.yaml';
+const NOTICE = '# Written by `ctxkit index generate`. Packs do not depend on this file.\n';
+
+interface Row extends SourceSummary {
+  folder: string;
+  checksum: string;
+  traits: string;
+  sections: string;
+  summary: string | null;
+}
+
+function entriesOf({ catalog, survey }: Memory): IndexEntry[] {
+  const rows = catalog.all<Row>(`
+    SELECT path, format, folder, checksum, facts, tokens, traits,
+      (SELECT json_group_object(section, n) FROM (SELECT section, count(*) AS n FROM facts WHERE source = path GROUP BY section)) AS sections,
+      (SELECT fact ->> 'content' FROM facts WHERE source = path AND section = 'summary') AS summary
+    FROM sources ORDER BY path`);
+  const [outgoing, targets] = [groupBy(survey.refs, ({ from }) => from), new Set(survey.refs.map(({ to }) => to))];
+  return rows.map(({ path, format, folder, checksum, facts, tokens, ...row }) => {
+    const sections = fromStored<Record<string, number>>(row.sections);
+    const categories: Category[] = [
+      ...(sections.contracts ? (['contracts'] as const) : []),
+      ...(facts > (sections.contracts ?? 0) ? (['local_ctx'] as const) : []),
+      ...(targets.has(path) ? (['related_ctx'] as const) : []),
+    ];
+    return {
+      ...{
+        path,
+        format,
+        folder,
+        summary: clip(oneLine(row.summary ?? ''), 200),
+        tags: fromStored<SourceTraits>(row.traits).tags,
+      },
+      ...{ depth: depthOf(folder), checksum, dependencies: unique(outgoing.get(path)?.map(({ to }) => to) ?? []) },
+      ...{ categories, sections, facts, token_estimate: tokens },
+    };
+  });
+}
+
+/** One entry for each source, with the refs between them. It holds no time, so the same files give the same index. */
+export async function showIndex(workspace: Workspace, { category = 'all' }: IndexQuery): Promise<MemoryIndex> {
+  const memory = await workspace.memory();
+  const { config, survey } = memory;
+  const linked = unique(survey.refs.flatMap(({ from, to }) => [from, to])).sort();
+  const [outgoing, incoming] = [groupBy(survey.refs, ({ from }) => from), groupBy(survey.refs, ({ to }) => to)];
+  const linksOf = (path: string): MemoryIndex['graph'][string] => ({
+    depends_on: unique(outgoing.get(path)?.map(({ to }) => to) ?? []),
+    depended_by: unique(incoming.get(path)?.map(({ from }) => from) ?? []).sort(),
+  });
+  const share = (name: Category): number => config.get(`index.category_budgets.${name}`);
+  return {
+    version: 1,
+    category_budgets: {
+      contracts: share('contracts'),
+      local_ctx: share('local_ctx'),
+      related_ctx: share('related_ctx'),
+      history: share('history'),
+      reserve: share('reserve'),
+    },
+    entries: entriesOf(memory).filter(({ categories }) => category === 'all' || categories.includes(category)),
+    graph: Object.fromEntries(linked.map((path) => [path, linksOf(path)])),
+  };
+}
+
+function indexPath(root: string): string {
+  if (resolveInside(root, INDEX_FILE) !== INDEX_FILE) {
+    throw new CtxkitError('invalid', `${INDEX_FILE} is behind a symbolic link, so it was not written.`, {
+      code: 'OUTSIDE_REPOSITORY',
+    });
+  }
+  if (statOrNull(join(root, '.ctxl'))?.isFile()) {
+    throw new CtxkitError('conflict', ".ctxl is a file (ctxl's old index), and ctxkit needs a folder of that name.", {
+      hint: 'Move that file away, then run this again.',
+    });
+  }
+  return join(root, INDEX_FILE);
+}
+
+export async function generateIndex(workspace: Workspace, { force }: GenerateIndexInput): Promise<GeneratedIndex> {
+  const path = indexPath(workspace.repository.root);
+  if (force) workspace.discardCatalog();
+  workspace.invalidate();
+  const index = await showIndex(workspace, {});
+  const { stringify } = await import('yaml');
+  const text = `${NOTICE}${stringify(index, { lineWidth: 0, aliasDuplicateObjects: false })}`;
+  const written = force || readTextOrNull(path) !== text;
+  if (written) {
+    mkdirSync(dirname(path), { recursive: true });
+    writeAtomically(path, text);
+  }
+  const memory = await workspace.memory();
+  return {
+    path: INDEX_FILE,
+    written,
+    sources: memory.survey.sources,
+    facts: memory.survey.facts,
+    warnings: describeProblems(memory),
+  };
+}
+
+/** Largest first. */
+export async function listSources(workspace: Workspace, { limit, offset }: SourcesQuery): Promise<SourceList> {
+  const { catalog, survey } = await workspace.memory();
+  const sql = 'SELECT path, format, facts, tokens FROM sources ORDER BY facts DESC, path LIMIT ? OFFSET ?';
+  return { sources: catalog.all<SourceSummary>(sql, limit, offset), total: survey.sources };
+}

@@ -1,0 +1,107 @@
+import { spawn } from 'node:child_process';
+import { closeSync, openSync, rmSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Workspace } from '#memory/workspace';
+import { MAIN_WORKTREE, worktreeId } from '#memory/workspace/checkouts';
+import { homePath } from '#memory/workspace/home';
+import type { Repository } from '#memory/workspace/repository';
+import { CtxkitError } from '#platform/errors';
+import { readTextOrNull } from '#platform/files';
+import { packagePath } from '#platform/package';
+import type { DaemonAddress, DaemonLaunch, DaemonOptions } from '#shared/server';
+import { addressFile, isDaemonAlive, logFile, readAddress, takeControlLock } from './state';
+
+const START_TIMEOUT_MS = 30_000;
+const STOP_TIMEOUT_MS = 5000;
+
+async function inTurn<Result>(work: () => Promise<Result> | Result): Promise<Result> {
+  const lock = await takeControlLock();
+  if (!lock) throw new CtxkitError('unavailable', 'Another command is still starting or stopping the daemon.');
+  try {
+    return await work();
+  } finally {
+    lock.release();
+  }
+}
+
+async function waitUntil(isDone: () => boolean, timeoutMs: number): Promise<boolean> {
+  const deadline = performance.now() + timeoutMs;
+  while (!isDone()) {
+    if (performance.now() > deadline) return false;
+    await sleep(15);
+  }
+  return true;
+}
+
+function runningAddress(): DaemonAddress | null {
+  return isDaemonAlive() ? readAddress() : null;
+}
+
+async function launch(settings: DaemonLaunch): Promise<DaemonAddress> {
+  if (isDaemonAlive()) {
+    throw new CtxkitError('conflict', `A daemon is running, but ${addressFile()} is gone.`, {
+      hint: 'End its process, then start it again.',
+    });
+  }
+  rmSync(addressFile(), { force: true });
+  const log = openSync(logFile(), 'w', 0o600);
+  const child = spawn(process.execPath, [packagePath('dist', 'daemon.cjs'), JSON.stringify(settings)], {
+    cwd: homePath(),
+    env: { ...process.env, CTXKIT_HOME: homePath() },
+    detached: true,
+    stdio: ['ignore', log, log],
+    windowsHide: true,
+  });
+  closeSync(log);
+  child.unref();
+  await waitUntil(
+    () => child.exitCode !== null || child.signalCode !== null || readAddress() !== null,
+    START_TIMEOUT_MS,
+  );
+  const address = readAddress();
+  if (address) return address;
+  child.kill();
+  const reason = readTextOrNull(logFile())?.trim().split('\n')[0] || 'it gave no reason.';
+  throw new CtxkitError('unavailable', `The daemon did not start: ${reason}`, {
+    code: 'DAEMON_FAILED',
+    hint: `Its log is ${logFile()}.`,
+  });
+}
+
+/** Starts the daemon unless one is running. However many ask at once, there is one. */
+export async function startDaemon(
+  workspace: Workspace,
+  { port, auth }: DaemonOptions,
+): Promise<DaemonAddress & { started: boolean }> {
+  const preferred = (await workspace.config()).get('daemon.port');
+  return inTurn(async () => {
+    const running = runningAddress();
+    if (running) return { ...running, started: false };
+    const settings = { root: workspace.repository.root, port: port ?? preferred, exact_port: port !== undefined, auth };
+    return { ...(await launch(settings)), started: true };
+  });
+}
+
+export function daemonStatus(): Promise<DaemonAddress | null> {
+  return inTurn(runningAddress);
+}
+
+/** The address of the daemon that was stopped, or null when none was running. */
+export function stopDaemon(): Promise<DaemonAddress | null> {
+  return inTurn(async () => {
+    const running = runningAddress();
+    if (running) {
+      process.kill(running.pid, 'SIGTERM');
+      if (!(await waitUntil(() => !isDaemonAlive(), STOP_TIMEOUT_MS))) process.kill(running.pid, 'SIGKILL');
+    }
+    rmSync(addressFile(), { force: true });
+    return running;
+  });
+}
+
+/** The token is in the fragment, which a browser never sends or logs. */
+export function signInLink({ url, token }: DaemonAddress, repository: Repository): string {
+  const worktree = worktreeId(repository);
+  const query = new URLSearchParams({ repo: repository.id, ...(worktree === MAIN_WORKTREE ? {} : { worktree }) });
+  return `${url}/?${query.toString()}${token === null ? '' : `#token=${token}`}`;
+}

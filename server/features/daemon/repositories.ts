@@ -1,0 +1,88 @@
+import { isAbsolute } from 'node:path';
+import { Workspace } from '#memory/workspace';
+import { describeCheckout, listCheckouts, worktreeId } from '#memory/workspace/checkouts';
+import { knownRepositories, knownRepository } from '#memory/workspace/known-repositories';
+import { findRepository, repositoryName, type Repository } from '#memory/workspace/repository';
+import { compareText } from '#platform/collections';
+import { CtxkitError } from '#platform/errors';
+import { statOrNull } from '#platform/files';
+import type { RepositoryChoice, RepositoryList } from '#shared/server';
+import { isDemo } from '../demo/marker';
+
+const SWEEP_REUSE_MS = 1000;
+const LOCK_TIMEOUT_MS = 5000;
+
+function unknown(what: string): CtxkitError {
+  return new CtxkitError('not_found', `${what} is not a repository that this daemon serves.`, {
+    code: 'UNKNOWN_REPOSITORY',
+    hint: 'Run `ctxkit dashboard` in it once.',
+  });
+}
+
+/** The repositories that a daemon may serve: the one it started in, and those where the CLI has run. */
+export class Repositories {
+  private readonly initial: Repository;
+  private readonly open = new Map<string, Workspace>();
+
+  constructor(initial: Repository) {
+    this.initial = initial;
+  }
+
+  private withId(id: string): Repository | null {
+    return knownRepository(id) ?? (id === this.initial.id && statOrNull(this.initial.root) ? this.initial : null);
+  }
+
+  private containing(folder: string): Repository {
+    const found = statOrNull(folder)?.isDirectory() ? findRepository(folder) : null;
+    if (found && this.withId(found.id)) return found;
+    throw unknown(folder);
+  }
+
+  private choose({ repo, worktree, ...places }: RepositoryChoice): Repository {
+    const folder = Object.values(places).find((place) => place && isAbsolute(place));
+    if (!repo && folder) return this.containing(folder);
+    const repository = repo || !statOrNull(this.initial.root) ? this.withId(repo || this.initial.id) : this.initial;
+    if (!repository) throw unknown(repo || this.initial.root);
+    if (!worktree) return repository;
+    const checkout = listCheckouts(repository).find((each) => worktreeId(each) === worktree || each.root === worktree);
+    if (checkout) return checkout;
+    throw new CtxkitError('not_found', `The repository has no worktree ${worktree}.`, { code: 'UNKNOWN_WORKTREE' });
+  }
+
+  workspaceFor(choice: RepositoryChoice): Workspace {
+    const repository = this.choose(choice);
+    const key = `${repository.id} ${repository.root}`;
+    const workspace =
+      this.open.get(key) ?? new Workspace(repository, { reuseMs: SWEEP_REUSE_MS, lockTimeoutMs: LOCK_TIMEOUT_MS });
+    this.open.set(key, workspace);
+    return workspace;
+  }
+
+  /** The chosen repository or, when none was chosen, the first whose ledger has this id in `table`. */
+  workspaceHolding(choice: RepositoryChoice, table: string, id: string): Workspace {
+    const chosen = this.workspaceFor(choice);
+    const holds = ({ ledger }: Workspace): boolean => ledger.number(`SELECT 1 FROM ${table} WHERE id = ?`, id) === 1;
+    if (Object.values(choice).some(Boolean) || holds(chosen)) return chosen;
+    return (
+      knownRepositories()
+        .map(({ id: repo }) => this.workspaceFor({ repo }))
+        .find(holds) ?? chosen
+    );
+  }
+
+  list(): RepositoryList {
+    const others = knownRepositories().filter(({ id }) => id !== this.initial.id);
+    const repos = [this.withId(this.initial.id) ?? [], others].flat().map((repository) => ({
+      id: repository.id,
+      name: repositoryName(repository),
+      demo: isDemo(repository),
+      worktrees: listCheckouts(repository).map(describeCheckout),
+    }));
+    return { repos: repos.toSorted((a, b) => compareText(a.name, b.name)), default: repos[0]?.id ?? this.initial.id };
+  }
+
+  close(): void {
+    for (const workspace of this.open.values()) workspace.close();
+    this.open.clear();
+  }
+}

@@ -1,0 +1,78 @@
+import type { Memory } from '#memory/catalog/refresh';
+import type { Fact } from '#memory/fact';
+import type { Config } from '#memory/workspace/config';
+import { groupBy } from '#platform/collections';
+import { matchesAny } from '#platform/path-pattern';
+import { depthOf, isWithin } from '#platform/repo-path';
+import { oneLine } from '#platform/text';
+import type { OmissionReason, Section } from '#shared/vocabulary';
+import type { Query } from './ranking/query';
+import type { Ranked } from './ranking/ranked';
+
+export interface Omission {
+  ranked: Ranked;
+  reason: OmissionReason;
+}
+
+export interface Screened {
+  eligible: Ranked[];
+  omitted: Omission[];
+}
+
+const OVERRIDABLE = new Set<Section>(['summary', 'commands', 'key_files', 'contracts']);
+
+/** A key-file entry describes its file, so it is as private as the file. Merely mentioning `.env` is not. */
+export function isIgnored(fact: Fact, { survey }: Memory): boolean {
+  const subject = fact.section === 'key_files' ? fact.files[0]?.replace(/\/$/, '') : undefined;
+  return subject !== undefined && matchesAny(survey.neverRead, subject);
+}
+
+function topicOf({ section, entryId, files }: Fact): string {
+  return `${section}/${section === 'key_files' ? (files[0] ?? entryId) : entryId}`;
+}
+
+/** Facts that a nearer `.ctx` replaces, because all of the work lies under it. */
+function overriddenFacts(facts: Fact[], { cwd, files }: Query): Set<Fact> {
+  const work = files.length > 0 ? files : [cwd];
+  const applying = facts.filter(
+    ({ section, folder }) => OVERRIDABLE.has(section) && work.every((path) => isWithin(path, folder)),
+  );
+  const overridden = [...groupBy(applying, topicOf).values()].flatMap((rivals) => {
+    const nearest = Math.max(...rivals.map(({ folder }) => depthOf(folder)));
+    return rivals.filter(({ folder, locked }) => depthOf(folder) < nearest && !locked);
+  });
+  return new Set(overridden);
+}
+
+/** Separates the facts that may be served from those that may not, whatever the budget. */
+export function screen(all: Ranked[], query: Query, memory: Memory, config: Config): Screened {
+  const mutes = new Set(config.all('mutes'));
+  const overridden = overriddenFacts(
+    all.map(({ fact }) => fact).filter(({ key }) => !mutes.has(key)),
+    query,
+  );
+  const barred = ({ fact }: Ranked): OmissionReason | null => {
+    if (isIgnored(fact, memory)) return 'IGNORED';
+    if (mutes.has(fact.key)) return 'MUTED';
+    if (fact.superseded) return 'SUPERSEDED';
+    return overridden.has(fact) ? 'OVERRIDDEN' : null;
+  };
+  const best = all.reduce((most, ranked) => (barred(ranked) ? most : Math.max(most, ranked.score)), 0);
+  const floor = config.get('scoring.mode') === 'relevance' ? config.get('scoring.floor') * best : 0;
+
+  const screened: Screened = { eligible: [], omitted: [] };
+  const texts = new Set<string>();
+  for (const ranked of [...all.filter(({ required }) => required), ...all.filter(({ required }) => !required)]) {
+    const { fact, score, required, governs } = ranked;
+    const text = `${oneLine(fact.content)}\0${fact.section === 'key_files' ? fact.files[0] : ''}`;
+    const isLow = score < floor && !required && !governs;
+    const reason = barred(ranked) ?? (texts.has(text) ? 'DUPLICATE' : isLow ? 'LOW_SCORE' : null);
+    if (reason) {
+      screened.omitted.push({ ranked, reason });
+    } else {
+      texts.add(text);
+      screened.eligible.push({ ...ranked, isBelowFloor: score < floor && !required });
+    }
+  }
+  return screened;
+}

@@ -1,0 +1,130 @@
+import { searchText } from '#memory/catalog/full-text';
+import {
+  churnOf,
+  commitTime,
+  factsInRows,
+  linkedRows,
+  rowsWith,
+  type Churn,
+  type StoredFact,
+} from '#memory/catalog/queries';
+import type { Memory } from '#memory/catalog/refresh';
+import type { Fact } from '#memory/fact';
+import type { RefEdge } from '#memory/sources/links';
+import { compareText, unique } from '#platform/collections';
+import { folderOf, isWithin, lineageOf } from '#platform/repo-path';
+import { LIMITS } from '#shared/limits';
+import type { Mode } from '#shared/vocabulary';
+import { findLikelyFiles, type LikelyFile } from './likely-files';
+import { termsFor, type Query } from './query';
+
+export interface Candidate extends StoredFact {
+  /** BM25 for the request, or 0. */
+  textScore: number;
+  /** The ref that leads to it from the work. */
+  ref: RefEdge | null;
+  /** Of the busiest file that it names. */
+  heat: number;
+  /** When it was verified or its file last committed, in seconds. 0 when neither is known. */
+  time: number;
+}
+
+/** Everything that the ranker needs, read from the catalog at once so that ranking can be pure. */
+export interface Evidence {
+  query: Query;
+  isOnTopic: boolean;
+  likelyFiles: LikelyFile[];
+  /** The few likeliest files. Their scopes decide which rules apply. */
+  focusFiles: LikelyFile[];
+  candidates: Candidate[];
+  headTime: number;
+}
+
+const TEXT_MATCHES = 150;
+const MOST_LINKED = 300;
+const MOST_IN_HIERARCHY = 3000;
+const FOCUS_FILES = 5;
+const FOCUS_LIKELIHOOD = 0.6;
+
+/** Refs that can be reached from the `.ctx` files above these paths, nearest first. */
+function refsFrom(edges: RefEdge[], paths: string[]): Map<string, RefEdge> {
+  const isAbove = (source: string): boolean => paths.some((path) => isWithin(path, folderOf(source)));
+  const reached = new Map<string, RefEdge>();
+  let frontier = edges.filter(({ from }) => isAbove(from));
+  for (let depth = 0; depth < LIMITS.refDepth && frontier.length > 0; depth++) {
+    const added = frontier.filter(({ to }) => !reached.has(to));
+    for (const edge of added) if (!reached.has(edge.to)) reached.set(edge.to, edge);
+    const targets = new Set(added.map(({ to }) => to));
+    frontier = edges.filter(({ from }) => targets.has(from));
+  }
+  return reached;
+}
+
+function verifiedTime({ catalog }: Memory, verifiedAt: string | null): number {
+  if (verifiedAt === null) return 0;
+  if (/^[0-9a-f]{4,64}$/i.test(verifiedAt)) return commitTime(catalog, verifiedAt.toLowerCase()) ?? 0;
+  // Only the date is read, so that the machine's time zone cannot matter.
+  return Date.parse(/^\d{4}-\d{2}-\d{2}/.exec(verifiedAt)?.[0] ?? '') / 1000 || 0;
+}
+
+function mostOf(fact: Fact, churn: Map<string, Churn>, measure: keyof Churn): number {
+  return Math.max(0, ...fact.files.map((path) => churn.get(path)?.[measure] ?? 0));
+}
+
+function lineages(paths: string[]): string[] {
+  return unique(paths.flatMap(lineageOf)).sort((a, b) => b.length - a.length || compareText(a, b));
+}
+
+export function gatherEvidence(memory: Memory, query: Query, mode: Mode, isOnTopic: boolean): Evidence {
+  const { catalog, config, survey, headTime } = memory;
+  const guesses = mode === 'relevance' && isOnTopic;
+  const likelyFiles = findLikelyFiles(catalog, guesses ? query : { ...query, words: [] });
+  const focusFiles = likelyFiles.filter(
+    ({ isNamed, likelihood }, index) => isNamed || (index < FOCUS_FILES && likelihood >= FOCUS_LIKELIHOOD),
+  );
+  const focus = [query.cwd, ...focusFiles.map(({ path }) => path)];
+  const refs = refsFrom(survey.refs, focus);
+  const hits = guesses ? searchText(catalog, 'facts', termsFor(query.words, 'facts'), TEXT_MATCHES) : [];
+
+  const rows = [
+    ...linkedRows(catalog, 'pin', [''], MOST_IN_HIERARCHY),
+    ...rowsWith(catalog, 'key', config.all('pins')),
+  ];
+  if (guesses || mode !== 'relevance') {
+    const folders = lineages(focus).map((folder) => `${folder}/`);
+    const stated = mode === 'relevance' ? [query.cwd, ...query.files].filter((path) => path !== '') : focus;
+    const hierarchy = lineages(stated).filter((folder) => folder !== '' || mode !== 'relevance');
+    rows.push(
+      ...hits.map(({ row }) => row),
+      ...linkedRows(catalog, 'file', [...likelyFiles.map(({ path }) => path), ...folders], MOST_LINKED * 2),
+      ...linkedRows(catalog, 'rule', lineages(focus), MOST_LINKED),
+      ...linkedRows(
+        catalog,
+        'contract',
+        [...lineages(focus), ...query.words.map(({ term }) => `#${term}`)],
+        MOST_LINKED,
+      ),
+      ...linkedRows(catalog, 'folder', hierarchy, MOST_IN_HIERARCHY),
+      // Tags are indexed as words too, so the text search already finds them.
+      ...linkedRows(catalog, 'tag', mode === 'relevance' ? [] : query.words.map(({ term }) => term), MOST_LINKED),
+      ...rowsWith(catalog, 'source', [...refs.keys()]),
+    );
+  }
+
+  const stored = factsInRows(catalog, unique(rows));
+  const textScores = new Map(hits.map(({ row, score }) => [row, score]));
+  const churn = churnOf(catalog, unique(stored.flatMap(({ fact }) => fact.files)));
+  const candidates = stored.map((candidate): Candidate => {
+    const { fact, row } = candidate;
+    const ref = refs.get(fact.source);
+    const verified = mode === 'relevance' ? 0 : verifiedTime(memory, fact.verifiedAt);
+    return {
+      ...candidate,
+      textScore: textScores.get(row) ?? 0,
+      ref: ref && (ref.sections.length === 0 || ref.sections.includes(fact.section)) ? ref : null,
+      heat: mostOf(fact, churn, 'heat'),
+      time: Math.max(verified, mostOf(fact, churn, 'time')),
+    };
+  });
+  return { query, isOnTopic, likelyFiles, focusFiles, candidates, headTime };
+}

@@ -1,0 +1,84 @@
+import { searchText } from '#memory/catalog/full-text';
+import { churnOf, commitsInRows, pathsInRows } from '#memory/catalog/queries';
+import { compareText } from '#platform/collections';
+import type { Database } from '#platform/sqlite';
+import { termsFor, type Query } from './query';
+
+/** A file that the work will probably touch. Each signal runs from 0 to 1. */
+export interface LikelyFile {
+  path: string;
+  isNamed: boolean;
+  pathMatch: number;
+  commitMatch: number;
+  /** How many similar commits touched it. */
+  commits: number;
+  churn: number;
+  /** All of these together, as a share of the likeliest file's. */
+  likelihood: number;
+}
+
+const PATHS_MATCHED = 100;
+const SIMILAR_COMMITS = 40;
+const FILES_KEPT = 200;
+/** Once the request names files, guesses matter less. */
+const GUESS_BESIDE_NAMED = 0.4;
+
+function scale(files: LikelyFile[], signal: 'pathMatch' | 'commitMatch' | 'churn' | 'likelihood', top = 1): void {
+  const most = files.reduce((best, file) => Math.max(best, file[signal]), 0);
+  for (const file of files) file[signal] = most > 0 ? (top * file[signal]) / most : 0;
+}
+
+/** Files that the request names, whose paths match its words, or that commits with a similar subject touched. */
+export function findLikelyFiles(catalog: Database, query: Query): LikelyFile[] {
+  const byPath = new Map<string, LikelyFile>();
+  const fileAt = (path: string): LikelyFile => {
+    const file = byPath.get(path) ?? {
+      path,
+      isNamed: false,
+      pathMatch: 0,
+      commitMatch: 0,
+      commits: 0,
+      churn: 0,
+      likelihood: 0,
+    };
+    byPath.set(path, file);
+    return file;
+  };
+  const topical = query.words.filter(({ isTopical }) => isTopical);
+
+  const pathHits = searchText(catalog, 'paths', termsFor(topical, 'paths'), PATHS_MATCHED);
+  const paths = pathsInRows(
+    catalog,
+    pathHits.map(({ row }) => row),
+  );
+  for (const { row, score } of pathHits) fileAt(paths.get(row) ?? '').pathMatch = score;
+
+  const commitHits = searchText(catalog, 'commits', termsFor(topical, 'commits'), SIMILAR_COMMITS);
+  const similarity = new Map(commitHits.map(({ row, score }) => [row, score]));
+  for (const { row, files } of commitsInRows(catalog, [...similarity.keys()])) {
+    for (const file of files.map(fileAt)) {
+      file.commitMatch += (similarity.get(row) ?? 0) ** 2 / Math.sqrt(files.length);
+      file.commits += 1;
+    }
+  }
+
+  for (const path of query.files) fileAt(path).isNamed = true;
+  const files = [...byPath.values()];
+  const churn = churnOf(catalog, [...byPath.keys()]);
+  for (const file of files) {
+    file.churn = Math.log1p(churn.get(file.path)?.heat ?? 0);
+    file.commitMatch = Math.sqrt(file.commitMatch);
+  }
+  const trust = query.files.length > 0 ? GUESS_BESIDE_NAMED : 1;
+  scale(files, 'pathMatch', trust);
+  scale(files, 'commitMatch', trust);
+  scale(files, 'churn');
+  for (const file of files) {
+    if (file.isNamed) file.pathMatch = 1.5;
+    file.likelihood = (file.pathMatch + file.commitMatch) * (file.isNamed ? 2 : 1 + file.churn);
+  }
+  scale(files, 'likelihood');
+  return files
+    .sort((a, b) => b.likelihood - a.likelihood || compareText(a.path, b.path))
+    .slice(0, FILES_KEPT + query.files.length);
+}

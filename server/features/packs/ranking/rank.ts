@@ -1,0 +1,56 @@
+import { covers, type Fact } from '#memory/fact';
+import type { Config } from '#memory/workspace/config';
+import type { Category } from '#shared/vocabulary';
+import type { Evidence } from './candidates';
+import { presetAssessor } from './presets';
+import { byPriority, coversFolder, round, scopeLabel, tagMatcher, totalOf, type Ranked } from './ranked';
+import { relevanceAssessor } from './relevance';
+
+/** A guessed file makes a contract required only when it is about as likely as the best guess. */
+const CONTRACT_LIKELIHOOD = 0.9;
+const LENGTH_EXPONENT = 0.3;
+
+function coversWork(fact: Fact, { query, focusFiles }: Evidence, likelihood: number): boolean {
+  return (
+    coversFolder(fact, query.cwd) ||
+    focusFiles.some((file) => (file.isNamed || file.likelihood >= likelihood) && covers(fact, file.path))
+  );
+}
+
+function categoryOf(fact: Fact, evidence: Evidence): Category {
+  if (fact.section === 'contracts') return 'contracts';
+  return coversWork(fact, evidence, 0) ? 'local_ctx' : 'related_ctx';
+}
+
+/** Scores every candidate, best first. It reads no clock, locale or usage, so the same input gives the same order. */
+export function rank(evidence: Evidence, config: Config): Ranked[] {
+  const mode = config.get('scoring.mode');
+  const assess = mode === 'relevance' ? relevanceAssessor(evidence) : presetAssessor(evidence, mode, config);
+  const mentionedTags = tagMatcher(evidence.query);
+  const pins = new Set(config.all('pins'));
+
+  const isRequiredContract = (fact: Fact): boolean => {
+    if (fact.section !== 'contracts' || (mode === 'relevance' && !evidence.isOnTopic)) return false;
+    if (mentionedTags(fact.scopeTags).length > 0) return true;
+    const isScopedByTagsAlone = fact.globs.length === 0 && fact.scopeTags.length > 0;
+    return !isScopedByTagsAlone && coversWork(fact, evidence, CONTRACT_LIKELIHOOD);
+  };
+
+  const ranked = evidence.candidates.map((candidate): Ranked => {
+    const { fact } = candidate;
+    const assessment = assess(candidate);
+    const isContract = isRequiredContract(fact);
+    const isPinned = pins.has(fact.key) || (fact.pinned && coversWork(fact, evidence, 0));
+    if (isPinned) assessment.reasons.push('PINNED');
+    if (isContract) {
+      assessment.reasons.push('CONTRACT_REQUIRED');
+      if (coversWork(fact, evidence, 0)) assessment.matched.scope = scopeLabel(fact);
+    }
+    const score = totalOf(assessment.signals);
+    const priority =
+      mode === 'relevance' ? round((10 * score) / (fact.tokens + fact.framing.label) ** LENGTH_EXPONENT) : score;
+    const required = isContract ? 'contract' : isPinned ? 'pin' : null;
+    return { ...assessment, fact, score, priority, required, category: categoryOf(fact, evidence) };
+  });
+  return ranked.filter(({ isRelevant, required }) => isRelevant || required).sort(byPriority);
+}

@@ -1,0 +1,86 @@
+import { covers, summarize, type Fact } from '#memory/fact';
+import { compareText, sumBy } from '#platform/collections';
+import { isWithin } from '#platform/repo-path';
+import { tagTerms } from '#platform/words';
+import type { Matched, ScoredFact, Signals } from '#shared/packs';
+import { REASON_CODES, SIGNALS, type Category, type ReasonCode } from '#shared/vocabulary';
+import type { Query } from './query';
+
+/** What a mode makes of one candidate. */
+export interface Assessment {
+  signals: Signals;
+  matched: Matched;
+  reasons: ReasonCode[];
+  /** Something connects it to the request. Signals such as recency only reorder. */
+  isRelevant: boolean;
+  /** A rule whose scope covers the work. */
+  governs: boolean;
+}
+
+export interface Ranked extends Assessment {
+  fact: Fact;
+  score: number;
+  /** The order of filling: the score, with a small preference for short facts in relevance mode. */
+  priority: number;
+  category: Category;
+  /** Served ahead of everything else, whatever its score. */
+  required: 'contract' | 'pin' | null;
+  /** A governing rule with a low score. It may use the rules' share, and no more. */
+  isBelowFloor?: boolean;
+}
+
+export function round(value: number): number {
+  return Math.round(value * 10_000) / 10_000;
+}
+
+export function totalOf(signals: Signals): number {
+  return round(sumBy(Object.values(signals), (value) => value));
+}
+
+export function byPriority(a: Ranked, b: Ranked): number {
+  return (
+    b.priority - a.priority ||
+    compareText(a.fact.source, b.fact.source) ||
+    a.fact.line - b.fact.line ||
+    compareText(a.fact.id, b.fact.id)
+  );
+}
+
+/** Returns a function that gives those of a fact's tags which the request mentions. */
+export function tagMatcher({ words }: Query): (tags: string[]) => string[] {
+  const terms = new Set(words.map(({ term }) => term));
+  const verdicts = new Map<string, boolean>();
+  const isMentioned = (tag: string): boolean => {
+    const parts = tagTerms(tag);
+    return parts.length > 0 && parts.every((term) => terms.has(term));
+  };
+  return (tags) =>
+    tags.filter((tag) => {
+      if (!verdicts.has(tag)) verdicts.set(tag, isMentioned(tag));
+      return verdicts.get(tag);
+    });
+}
+
+/** A glob such as `src/auth/*.ts` matches no folder, yet it does govern work in `src/auth`. */
+export function coversFolder(fact: Fact, folder: string): boolean {
+  return covers(fact, folder) || fact.patterns.some(({ base }) => base !== '' && isWithin(folder, base));
+}
+
+export function scopeLabel(fact: Fact): string {
+  return fact.globs.length > 0 ? fact.globs.join(', ') : fact.folder;
+}
+
+export function toScoredFact({ fact, score, signals, matched, reasons }: Ranked): ScoredFact {
+  const shown: Signals = {};
+  for (const name of SIGNALS) {
+    const value = round(signals[name] ?? 0);
+    if (value > 0) shown[name] = value;
+  }
+  return {
+    ...summarize(fact),
+    score,
+    signals: shown,
+    matched,
+    reason_codes: REASON_CODES.filter((code) => reasons.includes(code)),
+  };
+}

@@ -1,0 +1,120 @@
+import { covers, isAbout, type Fact } from '#memory/fact';
+import { depthOf, folderOf } from '#platform/repo-path';
+import type { Matched } from '#shared/packs';
+import type { ReasonCode, Section } from '#shared/vocabulary';
+import type { Candidate, Evidence } from './candidates';
+import type { LikelyFile } from './likely-files';
+import { coversFolder, scopeLabel, tagMatcher, type Assessment } from './ranked';
+
+const WEIGHTS = {
+  text: 0.25,
+  path: 0.2,
+  commits: 0.25,
+  recency: 0.2,
+  scope: 0.08,
+  locality: 0.1,
+  tags: 0.08,
+  refs: 0.04,
+  section: 0.03,
+};
+const SECTION_BONUS: Partial<Record<Section, number>> = {
+  contracts: 1,
+  gotchas: 0.8,
+  decisions: 0.5,
+  summary: 0.5,
+  commands: 0.5,
+};
+/** A fact about a folder is less surely about the file in it. */
+const NAMED_FOLDER_SHARE = 0.4;
+
+interface FileLink {
+  file: LikelyFile;
+  share: number;
+}
+
+/** The likeliest file that the fact is about. */
+function bestFile(fact: Fact, byPath: Map<string, LikelyFile>, focus: LikelyFile[]): FileLink | null {
+  let best: FileLink | null = null;
+  for (const named of fact.files) {
+    const inFolder = ({ path }: LikelyFile): boolean => named.endsWith('/') && `${path}/`.startsWith(named);
+    const file = byPath.get(named) ?? focus.find(inFolder);
+    if (!file) continue;
+    const isSubject = isAbout(fact, file.path) || named === `${file.path}/`;
+    const share = isSubject
+      ? 1
+      : (NAMED_FOLDER_SHARE * (depthOf(named) - 1)) / Math.max(1, depthOf(folderOf(file.path)));
+    if (!best || file.likelihood * share > best.file.likelihood * best.share) best = { file, share };
+  }
+  return best;
+}
+
+/** From 0 to 1. A rule for one folder or file type says more about a file than one for the whole repository. */
+function closeness(fact: Fact, path: string): number {
+  const depth = Math.max(depthOf(fact.folder), ...fact.patterns.map(({ base }) => depthOf(base)));
+  return Math.min(1, (depth + (fact.globs.length > 0 ? 1 : 0.25)) / Math.max(1, depthOf(path) - 0.75));
+}
+
+/** An entry in the root `.ctx` covers every file, which says nothing about whether it concerns this one. */
+function isStanding(fact: Fact): boolean {
+  const isNarrow = fact.folder !== '' || fact.globs.length > 0;
+  return fact.isRule && !fact.onRequest && (isNarrow || fact.section === 'rules');
+}
+
+/** The default mode: the request's words, the files that it probably concerns, and the rules over those files. */
+export function relevanceAssessor(evidence: Evidence): (candidate: Candidate) => Assessment {
+  const { query, candidates, likelyFiles, focusFiles } = evidence;
+  const byPath = new Map(likelyFiles.map((file) => [file.path, file]));
+  const bestText = candidates.reduce((best, { textScore }) => Math.max(best, textScore), 0);
+  const mostHeat = candidates.reduce((most, { heat }) => Math.max(most, heat), 0);
+  const mentionedTags = tagMatcher(query);
+
+  return ({ fact, words, contextWords, textScore, heat, ref }) => {
+    const link = bestFile(fact, byPath, focusFiles);
+    const governed = fact.onRequest ? undefined : focusFiles.find(({ path }) => covers(fact, path));
+    const isLocal = query.cwd !== '' && !fact.onRequest && scopeLabel(fact) !== '' && coversFolder(fact, query.cwd);
+    const tags = mentionedTags(fact.tags);
+    const has = (term: string): boolean => words.includes(` ${term} `) || contextWords.includes(` ${term} `);
+    const found = textScore > 0 ? query.words.filter(({ term }) => has(term)) : [];
+    const topical = found.filter(({ isTopical }) => isTopical);
+    const governs = isStanding(fact) && (governed !== undefined || isLocal);
+    const isRelevant = topical.length > 0 || link !== null || tags.length > 0 || governs || isLocal || ref !== null;
+
+    const signals = {
+      text: textScore > 0 ? (WEIGHTS.text * textScore) / bestText : 0,
+      path: link ? WEIGHTS.path * link.file.pathMatch * link.share : 0,
+      commits: link ? WEIGHTS.commits * link.file.commitMatch * link.share : 0,
+      recency: heat > 0 && isRelevant ? (WEIGHTS.recency * Math.log1p(heat)) / Math.log1p(mostHeat) : 0,
+      scope: governed ? WEIGHTS.scope * governed.likelihood * closeness(fact, governed.path) : 0,
+      locality: isLocal ? WEIGHTS.locality * closeness(fact, `${query.cwd}/.`) : 0,
+      tags: WEIGHTS.tags * Math.min(1, tags.length / 2),
+      refs: ref ? WEIGHTS.refs : 0,
+      section: WEIGHTS.section * (SECTION_BONUS[fact.section] ?? 0),
+    };
+    const conditions: [ReasonCode, unknown][] = [
+      ['TEXT_MATCH', found.length],
+      ['FILE_MATCH', signals.path],
+      ['SIMILAR_COMMIT', signals.commits],
+      ['TAG_MATCH', tags.length],
+      ['SCOPE_MATCH', governed && (governs || scopeLabel(fact) !== '')],
+      ['LOCALITY_HIGH', isLocal],
+      ['DEPENDENCY_GRAPH', ref],
+      ['RECENT_EDIT', signals.recency >= WEIGHTS.recency / 2],
+    ];
+    const matched: Matched = {
+      words:
+        found.length > 0 ? (topical.length > 0 ? topical : found).slice(0, 6).map(({ written }) => written) : undefined,
+      tags: tags.length > 0 ? tags : undefined,
+      file: link?.file.path ?? governed?.path,
+      commits: link?.file.commits || undefined,
+      scope: governed || isLocal ? scopeLabel(fact) : undefined,
+      ref: ref?.from,
+    };
+    return {
+      signals,
+      matched,
+      reasons: conditions.filter(([, holds]) => holds).map(([code]) => code),
+      isRelevant,
+      governs,
+    };
+  };
+}

@@ -1,0 +1,27 @@
+import { sumBy } from '#platform/collections';
+import type { Query, QueryWord } from './query';
+
+/** With this many facts, memory should know most words of a request that concerns it. */
+const FACTS_FOR_FULL_VOCABULARY = 400;
+const KNOWN_SHARE = 0.6;
+/** This many known words make a request ours, however much else was pasted around them. */
+const ENOUGH_KNOWN_WORDS = 4;
+/** Many character pairs straddle two words, so an unknown one says less. */
+const UNKNOWN_GRAM_WEIGHT = 0.25;
+
+function isKnown({ counts }: QueryWord): boolean {
+  return counts.facts + counts.paths + counts.commits > 0;
+}
+
+/** Whether the request concerns this repository at all. Small talk gets only pinned facts. */
+export function isOnTopic({ words, files, cwd }: Query, factCount: number): boolean {
+  if (files.length > 0) return true;
+  if (cwd !== '' && words.some((word) => !word.isTopical || isKnown(word))) return true;
+  const topical = words.filter(({ isTopical }) => isTopical);
+  const known = topical.filter(isKnown);
+  if (known.length === 0) return false;
+  if (known.length >= ENOUGH_KNOWN_WORDS || known.some(({ kind }) => kind === 'identifier')) return true;
+  const weights = { word: 1, identifier: 0, gram: UNKNOWN_GRAM_WEIGHT };
+  const unknown = sumBy(topical, (word) => (isKnown(word) ? 0 : weights[word.kind]));
+  return known.length / (known.length + unknown) >= KNOWN_SHARE * Math.min(1, factCount / FACTS_FOR_FULL_VOCABULARY);
+}

@@ -1,0 +1,50 @@
+import type { Fact } from '#memory/fact';
+import { bodyText, contextText, headingText, labelText } from '#memory/fact-text';
+import { compareText, groupBy } from '#platform/collections';
+import { clip, oneLine } from '#platform/text';
+
+/** Fixed text with its token count, so that serving needs no tokenizer. A test checks each count. */
+export interface Phrase {
+  text: string;
+  tokens: number;
+}
+
+export const OPENING: Phrase = { text: 'Notes from this repository (ctxkit):\n', tokens: 8 };
+export const NO_RECEIPT: Phrase = { text: 'No receipt could be kept for these notes.\n', tokens: 9 };
+export const FOOTER_TOKENS = 30;
+
+export function receiptFooter(receiptId: string): Phrase {
+  return {
+    text: `Useful facts can be cited with: ctxkit usage --receipt ${receiptId} --cite f-…\n`,
+    tokens: FOOTER_TOKENS,
+  };
+}
+
+/** Made for one request, so it is counted by its bytes, which are never fewer than its tokens. */
+export function missingContractsNotice(contracts: Fact[]): Phrase {
+  const names = contracts.slice(0, 3).map(({ entryId, source }) => oneLine(`${clip(entryId, 60)} (${source})`));
+  const more = contracts.length > names.length ? `, ${contracts.length - names.length} more` : '';
+  const text = `Contracts omitted for length: ${names.join(', ')}${more}\n`;
+  return { text, tokens: Buffer.byteLength(text) };
+}
+
+/** Sources in the order of their first chosen fact. Within one, facts stand as they do in the file. */
+export function inReadingOrder<Item extends { fact: Fact }>(chosen: Item[]): Item[] {
+  return [...groupBy(chosen, ({ fact }) => fact.source).values()].flatMap((items) => {
+    // A fact without a context would otherwise seem to stand under the one before it.
+    const position = ({ fact }: Item): number => (fact.context === '' ? 0 : 1e9) + fact.line;
+    items.sort((a, b) => position(a) - position(b) || compareText(a.fact.id, b.fact.id));
+    return [...groupBy(items, ({ fact }) => fact.context).values()].flat();
+  });
+}
+
+export function renderFacts(items: { fact: Fact; label: string }[]): string {
+  const lines = items.map(({ fact, label }, index) => {
+    const previous = items[index - 1]?.fact;
+    const isNewSource = previous?.source !== fact.source;
+    const heading = isNewSource ? headingText(fact.source) : '';
+    const context = isNewSource || previous.context !== fact.context ? contextText(fact.context) : '';
+    return `${heading}${context}${labelText(label)}${bodyText(fact.content)}`;
+  });
+  return lines.join('');
+}

@@ -1,0 +1,75 @@
+import { linkedFacts } from '#memory/catalog/queries';
+import type { Memory } from '#memory/catalog/refresh';
+import { covers, isAbout, type Fact } from '#memory/fact';
+import { addEvidence, addMiss } from '#memory/ledger/evidence';
+import { deliveriesOf, type Delivery } from '#memory/ledger/receipts';
+import { lineageOf } from '#platform/repo-path';
+import type { Database } from '#platform/sqlite';
+import { oneLine } from '#platform/text';
+import type { EvidenceKind } from '#shared/vocabulary';
+import { isIgnored } from '../packs/exclusions';
+
+/** What an agent was seen to do. */
+export interface Action {
+  session: string;
+  event: string | null;
+  editedFiles: string[];
+  command: string | null;
+}
+
+const MOST_MISSES_FOR_A_FILE = 50;
+
+/** Whether the shell line runs the command, perhaps with more arguments or in a chain. */
+export function runsCommand(line: string, command: string): boolean {
+  const steps = (text: string): string[] =>
+    text
+      .split(/&&|\|\||[;|\n]/)
+      .map((step) => oneLine(step).replace(/^(\w+=\S* )+/, ''))
+      .filter((step) => step !== '');
+  const ran = steps(line);
+  return steps(command).every((wanted) => ran.some((step) => step === wanted || step.startsWith(`${wanted} `)));
+}
+
+function factsConcerning(memory: Memory, path: string): Fact[] {
+  const { catalog, config } = memory;
+  const named = linkedFacts(catalog, 'file', [path], MOST_MISSES_FOR_A_FILE);
+  const contracts = linkedFacts(catalog, 'contract', lineageOf(path), MOST_MISSES_FOR_A_FILE).filter(
+    (fact) => covers(fact, path) && (fact.globs.length > 0 || fact.scopeTags.length === 0),
+  );
+  const mutes = config.all('mutes');
+  return [...named, ...contracts].filter(
+    (fact) => !fact.superseded && !mutes.includes(fact.key) && !isIgnored(fact, memory),
+  );
+}
+
+/**
+ * Turns an action into evidence for the facts that the session already has, and misses for those that it lacks.
+ * Call it in a transaction, before serving anything for the same action.
+ */
+export function observeAction(
+  ledger: Database,
+  memory: Memory,
+  { session, event, editedFiles, command }: Action,
+): void {
+  if (editedFiles.length === 0 && command === null) return;
+  const served = deliveriesOf(ledger, 'session_id', session);
+  // A fact that was delivered again is credited once, to its latest delivery.
+  const latest = new Map(served.map((delivery) => [delivery.key, delivery]));
+  const credit = (kind: EvidenceKind, detailFor: (delivery: Delivery) => string | undefined): void => {
+    for (const delivery of latest.values()) {
+      const detail = detailFor(delivery);
+      if (detail !== undefined)
+        addEvidence(ledger, { receipt: delivery.receipt, fact: delivery.id, kind, detail }, event);
+    }
+  };
+  credit('edited', (delivery) => editedFiles.find((path) => isAbout(delivery, path)));
+  if (command !== null) credit('ran', ({ commands }) => commands.find((known) => runsCommand(command, known)));
+
+  const sql = 'SELECT id FROM receipts WHERE session_id = ? ORDER BY served_at DESC, rowid DESC LIMIT 1';
+  const [receipt] = ledger.column<string>(sql, session);
+  if (receipt === undefined) return;
+  for (const file of editedFiles) {
+    const missed = factsConcerning(memory, file).filter(({ key }) => !latest.has(key));
+    for (const fact of missed) addMiss(ledger, memory.catalog, { session, receipt, fact, file, event });
+  }
+}

@@ -1,0 +1,39 @@
+import type { PathPattern } from '#platform/path-pattern';
+import { fromStored, type Database } from '#platform/sqlite';
+import type { Diagnostic } from '#shared/diagnostics';
+import type { RefEdge } from '../sources/links';
+import type { ConfigFiles } from '../workspace/config';
+
+/** What holds for the repository as a whole, once every source has been read. */
+export interface Survey {
+  neverRead: PathPattern[];
+  neverLog: PathPattern[];
+  refs: RefEdge[];
+  diagnostics: Diagnostic[];
+  sources: number;
+  facts: number;
+  tokens: number;
+  /** Changes when any source does. */
+  digest: string;
+}
+
+interface Meta {
+  config: { signature: string; files: ConfigFiles };
+  /** Absent while a sweep is under way, so that an interrupted one is taken up again. */
+  watched: [path: string, signature: string][];
+  survey: Survey;
+  head: { commit: string | null; time: number };
+}
+
+export function readMeta<Key extends keyof Meta>(catalog: Database, key: Key): Meta[Key] | null {
+  const [json] = catalog.column<string>('SELECT value FROM meta WHERE key = ?', key);
+  return json === undefined ? null : fromStored<Meta[Key]>(json);
+}
+
+export function writeMeta<Key extends keyof Meta>(catalog: Database, key: Key, value: Meta[Key]): void {
+  catalog.run('INSERT OR REPLACE INTO meta VALUES (?, ?)', key, JSON.stringify(value));
+}
+
+export function clearMeta(catalog: Database, key: keyof Meta): void {
+  catalog.run('DELETE FROM meta WHERE key = ?', key);
+}

@@ -1,0 +1,59 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { toCtxkitError } from '#platform/errors';
+import { VERSION } from '#platform/package';
+import { Database, DATABASE_SUFFIXES, IN_MEMORY, isBusy, isCorrupt } from '#platform/sqlite';
+import { ensureStateFolder, type Repository } from '../workspace/repository';
+import { CATALOG_SCHEMA, CATALOG_VERSION } from './schema';
+
+// Any release may read sources differently, so each has its own number.
+const STAMP =
+  VERSION.split('.').reduce((stamp, part) => stamp * 100 + Number.parseInt(part, 10), 0) * 1000 + CATALOG_VERSION;
+
+function dropEverything(catalog: Database): void {
+  const tables = "SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY sql LIKE 'CREATE VIRTUAL%' DESC";
+  for (const name of catalog.column<string>(tables)) catalog.exec(`DROP TABLE IF EXISTS "${name}"`);
+}
+
+function prepare(path: string, timeoutMs?: number): Database {
+  const catalog = new Database(path, timeoutMs);
+  try {
+    if (path !== IN_MEMORY) catalog.useWriteAheadLog();
+    const isCurrent = (): boolean => catalog.number('PRAGMA user_version') === STAMP;
+    if (isCurrent()) return catalog;
+    catalog.write(() => {
+      if (isCurrent()) return;
+      dropEverything(catalog);
+      catalog.exec(`${CATALOG_SCHEMA} PRAGMA user_version = ${STAMP}`);
+    });
+    return catalog;
+  } catch (error) {
+    catalog.close();
+    throw error;
+  }
+}
+
+export function deleteCatalog(path: string): void {
+  if (path !== IN_MEMORY) for (const suffix of DATABASE_SUFFIXES) rmSync(`${path}${suffix}`, { force: true });
+}
+
+export function openMemoryCatalog(): Database {
+  return prepare(IN_MEMORY);
+}
+
+/** The catalog is only a cache: a damaged one is replaced, and where none can be kept it lives in memory. */
+export function openCatalog(repository: Repository, timeoutMs?: number): Database {
+  try {
+    const path = join(ensureStateFolder(repository, 'worktree'), 'catalog.db');
+    try {
+      return prepare(path, timeoutMs);
+    } catch (error) {
+      if (!isCorrupt(error)) throw error;
+      deleteCatalog(path);
+      return prepare(path, timeoutMs);
+    }
+  } catch (error) {
+    if (isBusy(error) || toCtxkitError(error).code === 'SQLITE_ADD_ON') throw error;
+    return openMemoryCatalog();
+  }
+}

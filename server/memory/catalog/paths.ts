@@ -1,0 +1,53 @@
+import { isWithin, joinInside, nameOf } from '#platform/repo-path';
+import type { Database } from '#platform/sqlite';
+import { indexedText } from '#platform/words';
+
+/** A path's last name, without a folder's closing slash. */
+export function lastName(path: string): string {
+  return nameOf(path.replace(/\/$/, ''));
+}
+
+/** Makes the table match the listing, and returns the names that came or went. */
+export function storePaths(catalog: Database, paths: string[]): Set<string> {
+  const gone = new Set(catalog.column<string>('SELECT id FROM paths'));
+  const added = paths.filter((path) => !gone.delete(path));
+  for (const path of gone) catalog.run('DELETE FROM paths WHERE id = ?', path);
+  for (const path of added) {
+    // The file's own name says more about it than its folders do.
+    const words = path.endsWith('/') ? '' : indexedText(`${path} ${nameOf(path)}`.replaceAll(/\.\w{1,5}( |$)/g, ' '));
+    const { rowid } = catalog.run('INSERT INTO paths (id, name, words) VALUES (?, ?, ?)', path, lastName(path), words);
+    catalog.run('INSERT INTO paths_text (rowid, words) VALUES (?, ?)', rowid, words);
+  }
+  return new Set([...gone, ...added].map(lastName));
+}
+
+function existing(catalog: Database, path: string | null): string | undefined {
+  return path ? catalog.column<string>('SELECT id FROM paths WHERE id IN (?, ?)', path, `${path}/`)[0] : undefined;
+}
+
+/** Every path that ends in what was written. */
+export function pathsEndingIn(catalog: Database, written: string, limit: number): string[] {
+  const suffix = `/${written.replace(/^\.?\//, '').replace(/\/$/, '')}`;
+  const sql =
+    "SELECT id FROM paths WHERE name = ? AND substr('/' || rtrim(id, '/'), -length(?)) = ? ORDER BY id LIMIT ?";
+  return catalog.column<string>(sql, lastName(written), suffix, suffix, limit);
+}
+
+/** The path that a source in `folder` means: from that folder, from the root, or the only one with that ending. */
+export function resolveMention(catalog: Database, folder: string, written: string): string | null {
+  const exact =
+    existing(catalog, joinInside(folder, written)) ?? existing(catalog, joinInside('', written.replace(/^\//, '')));
+  if (exact !== undefined) return exact;
+  const matches = pathsEndingIn(catalog, written, 200);
+  const near = matches.filter((path) => isWithin(path, folder));
+  const [only, ...others] = near.length > 0 ? near : matches;
+  return only !== undefined && others.length === 0 ? only : null;
+}
+
+/** A `.ctx` entry is about its path even when no such file is there. */
+export function resolveSubject(catalog: Database, folder: string, written: string): string | null {
+  const [nearby, rooted] = [joinInside(folder, written), joinInside('', written)];
+  const assumed = rooted !== null && isWithin(rooted, folder) ? rooted : nearby;
+  const fallback = assumed && written.endsWith('/') ? `${assumed}/` : assumed;
+  return existing(catalog, nearby) ?? existing(catalog, rooted) ?? (fallback || null);
+}

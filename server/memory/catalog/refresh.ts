@@ -1,0 +1,69 @@
+import { isAbsolute } from 'node:path';
+import { CtxkitError } from '#platform/errors';
+import { isUnchanged, MISSING, signatureOf } from '#platform/files';
+import type { Database } from '#platform/sqlite';
+import { headCommit } from '../workspace/checkouts';
+import { Config, configPaths, type ConfigFiles } from '../workspace/config';
+import type { Repository } from '../workspace/repository';
+import { clearMeta, readMeta, writeMeta, type Survey } from './meta';
+
+/** The catalog once it agrees with the files, and what was learnt on the way. */
+export interface Memory {
+  repository: Repository;
+  catalog: Database;
+  config: Config;
+  survey: Survey;
+  /** Seconds. Recency is measured from here, never from the clock. */
+  headTime: number;
+}
+
+/** `everything` also notices new files. `known` checks only the sources it has, and git's index. */
+export type Reach = 'everything' | 'known';
+
+export async function loadConfig(catalog: Database, repository: Repository): Promise<Config> {
+  const signatures = Object.values(configPaths(repository)).map(signatureOf);
+  const saved = readMeta(catalog, 'config');
+  const savedSignatures = saved?.signature.split(' ') ?? [];
+  if (saved && signatures.every((signature, index) => isUnchanged(savedSignatures[index], signature))) {
+    return new Config(saved.files);
+  }
+  const files: ConfigFiles = signatures.every((signature) => signature === MISSING)
+    ? { workspace: null, global: null }
+    : (await import('../workspace/config-reader')).readConfigFiles(repository);
+  catalog.write(() => {
+    writeMeta(catalog, 'config', { signature: signatures.join(' '), files });
+    clearMeta(catalog, 'watched');
+  });
+  return new Config(files);
+}
+
+function isCurrent(catalog: Database, { root }: Repository, reach: Reach): boolean {
+  const holds = (path: string, saved: string): boolean =>
+    isUnchanged(saved, signatureOf(isAbsolute(path) ? path : `${root}/${path}`));
+  const watched = readMeta(catalog, 'watched')?.filter(([path]) => reach === 'everything' || isAbsolute(path));
+  if (!watched?.every(([path, saved]) => holds(path, saved))) return false;
+  const sources = catalog.all<{ path: string; signature: string }>('SELECT path, signature FROM sources');
+  return sources.every(({ path, signature }) => holds(path, signature));
+}
+
+async function refreshHistory(catalog: Database, repository: Repository): Promise<number> {
+  const head = await headCommit(repository);
+  if (readMeta(catalog, 'head')?.commit !== head) {
+    const { syncHistory } = await import('./history');
+    await syncHistory(catalog, repository.root, head).catch((error: unknown) => {
+      // The sweep reports a git that does not work. Packs go on without history.
+      if (!(error instanceof CtxkitError)) throw error;
+    });
+  }
+  return readMeta(catalog, 'head')?.time ?? 0;
+}
+
+export async function refresh(catalog: Database, repository: Repository, reach: Reach): Promise<Memory> {
+  const config = await loadConfig(catalog, repository);
+  const saved = isCurrent(catalog, repository, reach) ? readMeta(catalog, 'survey') : null;
+  const [headTime, survey] = await Promise.all([
+    refreshHistory(catalog, repository),
+    saved ?? import('./sweep').then(({ sweep }) => sweep(catalog, repository, config)),
+  ]);
+  return { repository, catalog, config, survey, headTime };
+}

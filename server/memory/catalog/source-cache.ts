@@ -1,0 +1,74 @@
+import { join } from 'node:path';
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
+import { isUnchanged, readInside, signatureOf } from '#platform/files';
+import { sha256 } from '#platform/ids';
+import { fromStored, type Database } from '#platform/sqlite';
+import { LIMITS } from '#shared/limits';
+import type { SourceEntry, SourceTraits } from '../sources/source';
+import { removeSource, storeSources, type ReadSource } from './store';
+
+interface SourceRow extends SourceEntry {
+  signature: string;
+  hash: string;
+  traits: string;
+}
+
+/** Small enough that other writers never wait long, and that an interrupted index keeps its work. */
+const FACTS_IN_BATCH = 2000;
+
+/** Brings single sources up to date during one sweep, parsing only those whose bytes have changed. */
+export class SourceCache {
+  private readonly catalog: Database;
+  private readonly root: string;
+  private readonly stored: Map<string, SourceRow>;
+  private readonly touched: [signature: string, path: string, hash: string][] = [];
+  private batch: ReadSource[] = [];
+  private batchedFacts = 0;
+
+  constructor(catalog: Database, root: string) {
+    const rows = catalog.all<SourceRow>('SELECT path, format, folder, signature, hash, traits FROM sources');
+    this.catalog = catalog;
+    this.root = root;
+    this.stored = new Map(rows.map((row) => [row.path, row]));
+  }
+
+  async load(entry: SourceEntry): Promise<SourceTraits> {
+    const row = this.stored.get(entry.path);
+    const known = row?.format === entry.format && row.folder === entry.folder ? row : undefined;
+    const signature = signatureOf(join(this.root, entry.path));
+    if (known && isUnchanged(known.signature, signature)) return fromStored<SourceTraits>(known.traits);
+
+    const bytes = readInside(this.root, entry.path, LIMITS.sourceBytes);
+    const hash = 'code' in bytes ? bytes.message : sha256(bytes);
+    if (known?.hash === hash) {
+      this.touched.push([signature, entry.path, hash]);
+      return fromStored<SourceTraits>(known.traits);
+    }
+
+    const { readSource } = await import('../sources/read-source');
+    const source = { ...entry, ...readSource(entry, bytes), signature, hash };
+    this.batch.push(source);
+    this.batchedFacts += source.facts.length;
+    if (this.batchedFacts >= FACTS_IN_BATCH) {
+      this.catalog.write(() => this.flush());
+      await yieldToEventLoop();
+    }
+    return source.traits;
+  }
+
+  private flush(): void {
+    storeSources(this.catalog, this.batch);
+    this.batch = [];
+    this.batchedFacts = 0;
+  }
+
+  /** Stores what is pending and drops every source that is not in `kept`. Call it in a transaction. */
+  finish(kept: ReadonlySet<string>): void {
+    this.flush();
+    for (const values of this.touched)
+      this.catalog.run('UPDATE sources SET signature = ? WHERE path = ? AND hash = ?', ...values);
+    for (const path of this.catalog.column<string>('SELECT path FROM sources')) {
+      if (!kept.has(path)) removeSource(this.catalog, path);
+    }
+  }
+}

@@ -1,0 +1,92 @@
+import { sumBy, unique } from '#platform/collections';
+import { fromStored, LIST, type Database } from '#platform/sqlite';
+import { tagTerms } from '#platform/words';
+import type { Fact } from '../fact';
+import type { IndexedFact } from '../sources/build-facts';
+import type { IndexedSource } from '../sources/read-source';
+import type { SourceEntry } from '../sources/source';
+import { lastName, resolveMention, resolveSubject } from './paths';
+
+/**
+ * The ways to reach a fact other than by its words.
+ * `file`: a path that it names. `name`: the last name of a possible path, to link again when files come and go.
+ * `rule` and `contract`: where its scope starts, or `#` and the first term of a tag that brings it into scope.
+ * `folder`: the folder it speaks for. `tag`: a tag's first term. `pin`: pinned.
+ */
+export type LinkKind = 'file' | 'name' | 'rule' | 'contract' | 'folder' | 'tag' | 'pin';
+
+type Mentions = IndexedFact['mentions'];
+
+function link(catalog: Database, row: number, kind: LinkKind, values: string[]): void {
+  for (const value of values) catalog.run('INSERT OR IGNORE INTO links VALUES (?, ?, ?)', kind, value, row);
+}
+
+function firstTerms(tags: string[]): string[] {
+  return tags.flatMap((tag) => tagTerms(tag).slice(0, 1));
+}
+
+function resolveFiles(catalog: Database, { folder }: Fact, { subjects, others }: Mentions): string[] {
+  const resolved = [
+    ...subjects.map((written) => resolveSubject(catalog, folder, written)),
+    ...others.map((written) => resolveMention(catalog, folder, written)),
+  ];
+  return unique(resolved.filter((path) => path !== null));
+}
+
+function insertFact(catalog: Database, { fact, fields, mentions, words, contextWords }: IndexedFact): void {
+  const files = resolveFiles(catalog, fact, mentions);
+  const { rowid } = catalog.run(
+    'INSERT INTO facts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
+    ...[fact.id, fact.key, fact.source, fact.line, fact.section, words, contextWords],
+    ...[JSON.stringify({ ...fact, files }), fields && JSON.stringify(fields), JSON.stringify(mentions)],
+  );
+  catalog.run('INSERT INTO facts_text (rowid, words, context_words) VALUES (?, ?, ?)', rowid, words, contextWords);
+  link(catalog, rowid, 'file', files);
+  link(catalog, rowid, 'name', [...mentions.subjects, ...mentions.others].map(lastName));
+  link(catalog, rowid, 'folder', [fact.folder]);
+  link(catalog, rowid, 'tag', firstTerms(fact.tags));
+  if (fact.pinned) link(catalog, rowid, 'pin', ['']);
+  const bases = fact.globs.length > 0 ? fact.patterns.map(({ base }) => base) : [fact.folder];
+  const scopeTags = firstTerms(fact.scopeTags).map((term) => `#${term}`);
+  if (fact.section === 'contracts') link(catalog, rowid, 'contract', [...bases, ...scopeTags]);
+  else if (fact.isRule && !fact.onRequest) link(catalog, rowid, 'rule', bases);
+}
+
+export function removeSource(catalog: Database, path: string): void {
+  catalog.run('DELETE FROM links WHERE fact IN (SELECT row FROM facts WHERE source = ?)', path);
+  catalog.run('DELETE FROM facts WHERE source = ?', path);
+  catalog.run('DELETE FROM sources WHERE path = ?', path);
+}
+
+export interface ReadSource extends SourceEntry, IndexedSource {
+  signature: string;
+  hash: string;
+}
+
+/** Replaces sources. All removals come first, since each makes SQLite flush the full-text index. */
+export function storeSources(catalog: Database, sources: ReadSource[]): void {
+  for (const { path } of sources) removeSource(catalog, path);
+  for (const { path, format, folder, signature, hash, checksum, traits, facts } of sources) {
+    const tokens = sumBy(facts, ({ fact }) => fact.tokens);
+    catalog.run(
+      'INSERT INTO sources VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)',
+      ...[path, format, folder, signature, hash, checksum, facts.length, tokens, JSON.stringify(traits)],
+    );
+    for (const fact of facts) insertFact(catalog, fact);
+  }
+}
+
+/** Resolves again the paths of every fact that could mean a file with one of these names. */
+export function relinkFacts(catalog: Database, names: Set<string>): void {
+  const rows = catalog.all<{ row: number; fact: string; mentions: string }>(
+    `SELECT row, fact, mentions FROM facts WHERE row IN (SELECT fact FROM links WHERE kind = 'name' AND value IN ${LIST})`,
+    JSON.stringify([...names]),
+  );
+  for (const stored of rows) {
+    const fact = fromStored<Fact>(stored.fact);
+    const files = resolveFiles(catalog, fact, fromStored<Mentions>(stored.mentions));
+    catalog.run('UPDATE facts SET fact = ? WHERE row = ?', JSON.stringify({ ...fact, files }), stored.row);
+    catalog.run("DELETE FROM links WHERE fact = ? AND kind = 'file'", stored.row);
+    link(catalog, stored.row, 'file', files);
+  }
+}

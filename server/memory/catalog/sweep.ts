@@ -1,0 +1,103 @@
+import { compareText } from '#platform/collections';
+import { compileGlob } from '#platform/globs';
+import { sha256 } from '#platform/ids';
+import { matchesAny, type PathPattern } from '#platform/path-pattern';
+import type { Database } from '#platform/sqlite';
+import type { Diagnostic } from '#shared/diagnostics';
+import { LIMITS } from '#shared/limits';
+import { CTX_FORMAT, IMPORT_FORMAT } from '../sources/formats';
+import { followLinks, type RefEdge } from '../sources/links';
+import { listRepository } from '../sources/listing';
+import type { Problem, SourceEntry } from '../sources/source';
+import type { Config } from '../workspace/config';
+import type { Repository } from '../workspace/repository';
+import { clearMeta, writeMeta, type Survey } from './meta';
+import { storePaths } from './paths';
+import { SourceCache } from './source-cache';
+import { relinkFacts } from './store';
+
+interface Visit {
+  problems: Problem[];
+  edges: RefEdge[];
+}
+
+interface Policy {
+  neverRead: PathPattern[];
+  neverLog: PathPattern[];
+}
+
+function addToPolicy(policy: Policy, folder: string, neverRead: string[], neverLog: string[]): void {
+  policy.neverRead.push(...neverRead.flatMap((glob) => compileGlob(folder, glob)));
+  policy.neverLog.push(...neverLog.flatMap((glob) => compileGlob(folder, glob)));
+}
+
+/** Reads the listed sources and those that they lead to. `.ctx` files go first, since they say what not to read. */
+async function visitSources(
+  root: string,
+  listed: SourceEntry[],
+  cache: SourceCache,
+  policy: Policy,
+): Promise<Map<string, Visit>> {
+  const isCtx = ({ format }: SourceEntry): number => Number(format === CTX_FORMAT);
+  const queue = listed.toSorted((a, b) => isCtx(b) - isCtx(a)).map((entry) => ({ entry, depth: 0 }));
+  const queued = new Set(listed.map(({ path }) => path));
+  const visits = new Map<string, Visit>();
+  for (const { entry, depth } of queue) {
+    if (matchesAny(policy.neverRead, entry.path)) continue;
+    const traits = await cache.load(entry);
+    addToPolicy(policy, entry.folder, traits.neverRead, traits.neverLog);
+    const { sources, edges, problems } = followLinks(root, entry, traits);
+    for (const next of sources) {
+      if (queued.has(next.path)) continue;
+      if (depth < (next.format === IMPORT_FORMAT ? LIMITS.importDepth : LIMITS.refDepth)) {
+        queued.add(next.path);
+        queue.push({ entry: next, depth: depth + 1 });
+      } else {
+        problems.push({
+          severity: 'warning',
+          code: 'TOO_DEEP',
+          line: 1,
+          message: `${next.path} is too many links away to be read`,
+        });
+      }
+    }
+    visits.set(entry.path, { edges, problems: [...traits.problems, ...problems] });
+  }
+  // A later file may have ruled out an earlier one.
+  return new Map([...visits].filter(([path]) => !matchesAny(policy.neverRead, path)));
+}
+
+function byPlace(a: Diagnostic, b: Diagnostic): number {
+  return compareText(a.severity, b.severity) || compareText(a.path, b.path) || a.line - b.line;
+}
+
+/** Looks at the whole repository and makes the catalog agree with it. */
+export async function sweep(catalog: Database, repository: Repository, config: Config): Promise<Survey> {
+  const listing = await listRepository(repository);
+  catalog.write(() => {
+    clearMeta(catalog, 'watched');
+    relinkFacts(catalog, storePaths(catalog, listing.paths));
+  });
+
+  const cache = new SourceCache(catalog, repository.root);
+  const policy: Policy = { neverRead: [], neverLog: [] };
+  addToPolicy(policy, '', config.all('ignore.never_read'), config.all('ignore.never_log'));
+  const visits = await visitSources(repository.root, listing.sources, cache, policy);
+  const problems = [...visits].flatMap(([path, visit]) => visit.problems.map((problem) => ({ ...problem, path })));
+
+  return catalog.write(() => {
+    cache.finish(new Set(visits.keys()));
+    const survey: Survey = {
+      ...policy,
+      refs: [...visits.values()].flatMap(({ edges }) => edges).filter(({ to }) => visits.has(to)),
+      diagnostics: [...listing.diagnostics, ...problems].sort(byPlace),
+      sources: visits.size,
+      facts: catalog.number('SELECT sum(facts) FROM sources'),
+      tokens: catalog.number('SELECT sum(tokens) FROM sources'),
+      digest: sha256(catalog.column<string>('SELECT path || hash FROM sources ORDER BY path').join('\0')),
+    };
+    writeMeta(catalog, 'survey', survey);
+    writeMeta(catalog, 'watched', listing.watched);
+    return survey;
+  });
+}

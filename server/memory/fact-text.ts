@@ -1,0 +1,28 @@
+import { shortHash } from '#platform/ids';
+import { oneLine, stripControls } from '#platform/text';
+
+// The pieces of a pack. Each is counted alone when indexed, and the counts add up exactly, because the
+// tokenizer never joins text across a line end, or across the space after an id.
+
+export const SHORTEST_LABEL = 'f-'.length + 6;
+
+export function sectionId(source: string): string {
+  return `s-${shortHash(6, source)}`;
+}
+
+export function headingText(source: string): string {
+  return `## ${oneLine(stripControls(source))} [${sectionId(source)}]\n`;
+}
+
+export function contextText(context: string): string {
+  return context === '' ? '' : `### ${context}\n`;
+}
+
+export function labelText(label: string): string {
+  return `[${label}]`;
+}
+
+/** Further lines are indented, so that no fact can pass for a heading or for another fact. */
+export function bodyText(content: string): string {
+  return ` ${content.replaceAll(/\n(?!\n)/g, '\n  ')}\n`;
+}

@@ -1,0 +1,55 @@
+import { matchesAny, type PathPattern } from '#platform/path-pattern';
+import { isWithin } from '#platform/repo-path';
+import type { FactSummary } from '#shared/packs';
+import type { Section } from '#shared/vocabulary';
+
+/** The smallest thing worth serving alone. */
+export interface Fact {
+  /** Addresses the source and content, so it changes with any edit. */
+  id: string;
+  /** Stays the same across edits. */
+  key: string;
+  source: string;
+  line: number;
+  section: Section;
+  entryId: string;
+  context: string;
+  content: string;
+  folder: string;
+  /** As written. With none, the fact's scope is its folder. */
+  globs: string[];
+  patterns: PathPattern[];
+  /** Words in a request that bring a contract into scope. */
+  scopeTags: string[];
+  /** Its authors meant it to be read on demand, so scope alone never serves it. */
+  onRequest: boolean;
+  /** Bears on any work in its scope, unlike a description of one file. */
+  isRule: boolean;
+  tags: string[];
+  /** The paths that it names. A folder ends in a slash. */
+  files: string[];
+  items: string[];
+  commands: string[];
+  pinned: boolean;
+  locked: boolean;
+  superseded: boolean;
+  verifiedAt: string | null;
+  tokens: number;
+  /** Tokens of its id, and of the two lines that it may share with other facts. */
+  framing: { label: number; context: number; heading: number };
+}
+
+export function covers(fact: Fact, path: string): boolean {
+  return fact.globs.length > 0 ? matchesAny(fact.patterns, path) : isWithin(path, fact.folder);
+}
+
+/** Whether the fact is about this file. A folder counts only when it is the subject of a key-file entry. */
+export function isAbout(fact: Pick<Fact, 'files' | 'section'>, path: string): boolean {
+  const isKeyFolder = (named: string): boolean => fact.section === 'key_files' && named.endsWith('/');
+  return fact.files.some((named) => named === path || (isKeyFolder(named) && path.startsWith(named)));
+}
+
+export function summarize(fact: Fact): FactSummary {
+  const { id, key, source, line, section, entryId, context, content, tokens, locked } = fact;
+  return { id, key, source, line, section, entry_id: entryId, context, content, tokens, locked };
+}

@@ -1,0 +1,66 @@
+import { sanitize } from '#platform/secrets';
+import type { Database } from '#platform/sqlite';
+import { now } from '#platform/time';
+import type { Verdict } from '#shared/receipts';
+import type { EvidenceKind } from '#shared/vocabulary';
+import type { Fact } from '../fact';
+import { keepRevision } from './revisions';
+
+export interface NewEvidence {
+  receipt: string;
+  fact: string;
+  kind: EvidenceKind;
+  detail: string;
+}
+
+const COUNTERS: Record<EvidenceKind, string> = {
+  cited: 'cited_facts',
+  touched: 'touch_facts',
+  edited: 'edit_facts',
+  ran: 'ran_facts',
+};
+
+/** Each kind is kept once for a delivery, and the first of any kind makes it used. Call it in a transaction. */
+export function addEvidence(
+  ledger: Database,
+  { receipt, fact, kind, detail }: NewEvidence,
+  event: string | null,
+): void {
+  const values = [receipt, fact, kind, sanitize(detail, 300), now(), event];
+  if (ledger.run('INSERT OR IGNORE INTO evidence VALUES (?, ?, ?, ?, ?, ?)', ...values).changes === 0) return;
+  const first = ledger.run(
+    'UPDATE deliveries SET used = 1 WHERE receipt_id = ? AND fact_id = ? AND NOT used',
+    receipt,
+    fact,
+  );
+  ledger.run(
+    `UPDATE receipts SET ${COUNTERS[kind]} = ${COUNTERS[kind]} + 1, used_facts = used_facts + @first,
+       used_tokens = used_tokens + @first * (SELECT tokens FROM revisions WHERE id = @fact)
+     WHERE id = @receipt`,
+    { first: first.changes, fact, receipt },
+  );
+}
+
+export interface NewMiss {
+  session: string;
+  receipt: string;
+  fact: Fact;
+  file: string;
+  event: string | null;
+}
+
+/** Counted once for a session, against the receipt that could have carried the fact. */
+export function addMiss(ledger: Database, catalog: Database, { session, receipt, fact, file, event }: NewMiss): void {
+  const values = [session, fact.id, receipt, fact.line, file, now(), event];
+  if (ledger.run('INSERT OR IGNORE INTO misses VALUES (?, ?, ?, ?, ?, ?, ?)', ...values).changes === 0) return;
+  keepRevision(ledger, catalog, fact);
+  ledger.run('UPDATE receipts SET misses = misses + 1 WHERE id = ?', receipt);
+}
+
+/** False when the receipt does not hold that fact. */
+export function setVerdict(ledger: Database, receipt: string, fact: string, verdict: Verdict): boolean {
+  return (
+    ledger.run('UPDATE deliveries SET verdict = ? WHERE receipt_id = ? AND fact_id = ?', verdict, receipt, fact)
+      .changes > 0
+  );
+}

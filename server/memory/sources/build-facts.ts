@@ -1,0 +1,123 @@
+import { unique } from '#platform/collections';
+import { compileGlob } from '#platform/globs';
+import { shortHash } from '#platform/ids';
+import { findSecrets, redact } from '#platform/secrets';
+import { fromStored } from '#platform/sqlite';
+import { oneLine, stripControls } from '#platform/text';
+import { countTokens } from '#platform/tokens';
+import { indexedText } from '#platform/words';
+import type { EntryFields } from '#shared/ctx';
+import type { Fact } from '../fact';
+import { bodyText, contextText, headingText, labelText, SHORTEST_LABEL } from '../fact-text';
+import { commandsIn, pathsIn, soundsLikeRule, workItemsIn } from './mentions';
+import type { DraftFact, Problem, SourceEntry, SourceReading } from './source';
+
+/** A fact with what the catalog needs to find it. Its `files` are resolved when it is stored. */
+export interface IndexedFact {
+  fact: Fact;
+  fields: EntryFields | null;
+  /** As written. `subjects` are linked even when they do not exist. */
+  mentions: { subjects: string[]; others: string[] };
+  words: string;
+  contextWords: string;
+}
+
+/** The name of an entry that has none, which its first edit writes down as its `id`. */
+export function textId(text: string): string {
+  return shortHash(8, oneLine(text));
+}
+
+function clean(text: string): string {
+  return redact(stripControls(text));
+}
+
+/** The draft with its secrets taken out. They are reported, since the file still holds them. */
+function withoutSecrets(draft: DraftFact, problems: Problem[]): DraftFact {
+  const written = stripControls(draft.content);
+  const content = redact(written).trim();
+  const hasSecret = content !== written.trim();
+  if (hasSecret) {
+    const message = `holds what looks like a secret (${findSecrets(written).join(', ')}); it is served redacted`;
+    problems.push({ severity: 'warning', code: 'SECRET', line: draft.line, message });
+  }
+  const cleanStrings = (_key: string, value: unknown): unknown => (typeof value === 'string' ? clean(value) : value);
+  const fields =
+    hasSecret && draft.fields ? fromStored<EntryFields>(JSON.stringify(draft.fields, cleanStrings)) : draft.fields;
+  return { ...draft, content, fields, entryId: hasSecret && draft.entryId ? clean(draft.entryId) : draft.entryId };
+}
+
+function memoized<Result>(compute: (text: string) => Result): (text: string) => Result {
+  const results = new Map<string, Result>();
+  return (text) => {
+    const result = results.get(text) ?? compute(text);
+    results.set(text, result);
+    return result;
+  };
+}
+
+export function buildFacts(source: SourceEntry, reading: SourceReading, problems: Problem[]): IndexedFact[] {
+  const { path, folder } = source;
+  const heading = countTokens(headingText(path));
+  const cleanContext = memoized(clean);
+  const contextTokens = memoized((context) => countTokens(contextText(context)));
+  const patternsOf = memoized((glob) => compileGlob(folder, glob));
+  const contextWordsOf = memoized((keywords) => indexedText(`${clean(keywords)} ${reading.tags.join(' ')} ${folder}`));
+  const seen = new Map<string, number>();
+
+  return reading.facts.map((written) => {
+    const draft = withoutSecrets(written, problems);
+    const { section, line, content, fields } = draft;
+    const name = draft.entryId ?? textId(content);
+    const repeats = seen.get(`${section}/${name}`) ?? 0;
+    seen.set(`${section}/${name}`, repeats + 1);
+    if (repeats > 0 && draft.entryId !== null) {
+      problems.push({
+        severity: 'warning',
+        code: 'DUPLICATE_ENTRY',
+        line,
+        message: `"${name}" is in ${section} twice`,
+      });
+    }
+    const entryId = repeats === 0 ? name : `${name}~${repeats + 1}`;
+    const context = cleanContext(draft.context);
+    // Verifying an entry again does not make it a new revision.
+    const id = `f-${shortHash(12, path, section, entryId, context, content, JSON.stringify({ ...fields, verified_at: undefined }))}`;
+    const globs = fields?.scope?.paths ?? reading.globs;
+    const fact: Fact = {
+      id,
+      key: `${path}#${section}/${entryId}`,
+      source: path,
+      line,
+      section,
+      entryId,
+      context,
+      content,
+      folder,
+      globs,
+      patterns: globs.flatMap(patternsOf),
+      scopeTags: fields?.scope?.tags ?? [],
+      onRequest: reading.onRequest,
+      isRule: section === 'rules' ? soundsLikeRule(context, content) : section !== 'key_files',
+      tags: unique([...(fields?.tags ?? []), ...(fields?.scope?.tags ?? []), ...reading.tags]),
+      files: [],
+      items: workItemsIn(content).filter((item) => item !== fields?.id),
+      commands: fields?.command === undefined ? commandsIn(content) : [fields.command],
+      pinned: fields?.pinned === true,
+      locked: fields?.locked === true,
+      superseded: /^(superseded|deprecated|rejected)/.test(fields?.status ?? ''),
+      verifiedAt: fields?.verified_at ?? null,
+      tokens: countTokens(bodyText(content)),
+      framing: { label: countTokens(labelText(id.slice(0, SHORTEST_LABEL))), context: contextTokens(context), heading },
+    };
+    const paths = draft.paths ?? [];
+    const prose = pathsIn(fields?.path === undefined ? content : (fields.why ?? ''));
+    const mentions = fields ? { subjects: paths, others: prose } : { subjects: [], others: [...paths, ...prose] };
+    return {
+      fact,
+      fields: fields ?? null,
+      mentions,
+      words: indexedText(content),
+      contextWords: contextWordsOf(draft.keywords),
+    };
+  });
+}

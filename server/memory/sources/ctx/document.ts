@@ -1,0 +1,63 @@
+import { closestName } from '#platform/spelling';
+import { fieldOf, parseYamlTree, type YamlField, type YamlNode } from '#platform/yaml-tree';
+import { CTX_SECTIONS } from '#shared/vocabulary';
+import type { Problem, Ref } from '../source';
+import { readSection, type CtxEntry } from './entries';
+import { ValueReader } from './values';
+
+/** A `.ctx` file of any dialect, under one set of names. */
+export interface CtxDocument {
+  entries: CtxEntry[];
+  tags: string[];
+  refs: Ref[];
+  neverRead: string[];
+  neverLog: string[];
+  problems: Problem[];
+}
+
+const TOP_LEVEL = [...CTX_SECTIONS, 'version', 'tags', 'refs', 'ignore', '_history', '_conflicts'];
+
+function checkKey({ key, line }: YamlField, reader: ValueReader): void {
+  if (TOP_LEVEL.includes(key)) return;
+  const meant = closestName(key, TOP_LEVEL);
+  if (meant) reader.error('UNKNOWN_SECTION', line, `unknown section "${key}"; did you mean "${meant}"?`);
+  else if (!/^(x-|_|\$)/.test(key)) {
+    reader.warn('UNKNOWN_SECTION', line, `unknown section "${key}" is not served; start a key of your own with "x-"`);
+  }
+}
+
+function readRef(node: YamlNode, reader: ValueReader): Ref[] {
+  reader.checkSpelling(node, ['target', 'sections', 'reason']);
+  const target = reader.text(node.kind === 'map' ? fieldOf(node, 'target') : node, 'a ref');
+  if (target) return [{ target, line: node.line, sections: reader.texts(fieldOf(node, 'sections'), 'sections') }];
+  reader.error('MISSING_FIELD', node.line, 'this ref has no target');
+  return [];
+}
+
+function readIgnore(node: YamlNode | undefined, reader: ValueReader): Pick<CtxDocument, 'neverRead' | 'neverLog'> {
+  if (node?.kind !== 'map') return { neverRead: reader.texts(node, 'ignore'), neverLog: [] };
+  reader.checkSpelling(node, ['never_read', 'never_log']);
+  return {
+    neverRead: reader.texts(fieldOf(node, 'never_read'), 'never_read'),
+    neverLog: reader.texts(fieldOf(node, 'never_log'), 'never_log'),
+  };
+}
+
+export function parseCtx(text: string): CtxDocument {
+  const { root, refusal } = parseYamlTree(text);
+  const reader = new ValueReader();
+  // Read even from a broken file: a typing mistake must not expose what the file protects.
+  const ignore = readIgnore(fieldOf(root, 'ignore'), reader);
+  if (refusal) return { entries: [], tags: [], refs: [], ...ignore, problems: [{ severity: 'error', ...refusal }] };
+  if (root.kind === 'text' || root.kind === 'list') {
+    reader.error('INVALID_VALUE', root.line, 'must be a YAML map of sections, such as "summary:" and "gotchas:"');
+  }
+  const entries = (root.kind === 'map' ? root.fields : []).flatMap((field) => {
+    checkKey(field, reader);
+    const section = CTX_SECTIONS.find((name) => name === field.key);
+    return section ? readSection(section, field.line, field.value, reader) : [];
+  });
+  const tags = reader.texts(fieldOf(root, 'tags'), 'tags');
+  const refs = reader.items(fieldOf(root, 'refs')).flatMap((node) => readRef(node, reader));
+  return { entries, tags, refs, ...ignore, problems: reader.problems };
+}

@@ -1,0 +1,128 @@
+import { existsSync, readdirSync, type Dirent } from 'node:fs';
+import { join } from 'node:path';
+import { compareText } from '#platform/collections';
+import { messageOf, systemCode } from '#platform/errors';
+import { resolveInside, signatureOf, statOrNull } from '#platform/files';
+import { git } from '#platform/git';
+import { childOf, depthOf } from '#platform/repo-path';
+import type { Diagnostic } from '#shared/diagnostics';
+import { LIMITS } from '#shared/limits';
+import type { Repository } from '../workspace/repository';
+import { RULE_FOLDER, sourceAt } from './formats';
+import type { SourceEntry } from './source';
+
+export interface Listing {
+  /** Files and folders that git does not ignore. A folder ends in a slash. */
+  paths: string[];
+  sources: SourceEntry[];
+  /** While none of these signatures changes, neither has the listing. */
+  watched: [path: string, signature: string][];
+  diagnostics: Diagnostic[];
+}
+
+const NEVER_ENTERED = new Set(['.git', 'node_modules', '.ctxl']);
+const BUILD_OUTPUT = new Set(['dist', 'build', 'target', 'vendor', '.venv', 'venv', '__pycache__', '.next', '.cache']);
+
+async function ignoredPaths({ root, git: folders }: Repository, listing: Listing): Promise<Set<string> | null> {
+  if (!folders) return null;
+  try {
+    const output = await git(root, ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']);
+    return new Set(output.split('\0').map((path) => path.replace(/\/$/, '')));
+  } catch (error) {
+    const message = `${messageOf(error)} Ignored files and history are not taken into account.`;
+    listing.diagnostics.push({ severity: 'warning', code: 'GIT_FAILED', path: '.git', line: 1, message });
+    return null;
+  }
+}
+
+/** The tree is walked here because git lists neither pipes nor empty folders, nor a rule file kept out of git. */
+class TreeWalker {
+  private readonly root: string;
+  private readonly ignored: Set<string> | null;
+  private readonly listing: Listing;
+  private readonly followedLinks = new Set<string>();
+
+  constructor(root: string, ignored: Set<string> | null, listing: Listing) {
+    this.root = root;
+    this.ignored = ignored;
+    this.listing = listing;
+  }
+
+  private report(severity: Diagnostic['severity'], code: string, path: string, message: string): void {
+    this.listing.diagnostics.push({ severity, code, path: path || '.', line: 1, message });
+  }
+
+  private watch(path: string): void {
+    this.listing.watched.push([path, signatureOf(join(this.root, path))]);
+  }
+
+  private entriesOf(folder: string): Dirent[] {
+    try {
+      return readdirSync(join(this.root, folder), { withFileTypes: true }).sort((a, b) => compareText(a.name, b.name));
+    } catch (error) {
+      const code = systemCode(error);
+      if (code !== 'ENOENT') this.report('warning', 'UNREADABLE', folder, `this folder cannot be read (${code})`);
+      return [];
+    }
+  }
+
+  private follows(link: string): boolean {
+    if (!RULE_FOLDER.test(link) || !statOrNull(join(this.root, link))?.isDirectory()) return false;
+    const real = resolveInside(this.root, link);
+    if (real === null)
+      this.report('error', 'OUTSIDE_REPOSITORY', link, 'links outside the repository, so it was not read');
+    if (real === null || this.followedLinks.has(real)) return false;
+    this.followedLinks.add(real);
+    return true;
+  }
+
+  private folder(path: string, name: string, inIgnored: boolean): void {
+    if (NEVER_ENTERED.has(name) || (!this.ignored && BUILD_OUTPUT.has(name))) return;
+    const isIgnored = inIgnored || this.ignored?.has(path) === true;
+    if (isIgnored && !RULE_FOLDER.test(path)) return;
+    if (existsSync(join(this.root, path, '.git'))) return;
+    if (!isIgnored) this.listing.paths.push(`${path}/`);
+    this.walk(path, isIgnored);
+  }
+
+  walk(folder: string, inIgnored: boolean): void {
+    if (this.listing.paths.length > LIMITS.listedPaths) return;
+    this.watch(folder);
+    for (const entry of this.entriesOf(folder)) {
+      const path = childOf(folder, entry.name);
+      if (entry.isDirectory() || (entry.isSymbolicLink() && this.follows(path))) {
+        this.folder(path, entry.name, inIgnored);
+        continue;
+      }
+      if (entry.name === '.gitignore') this.watch(path);
+      if (!inIgnored && !this.ignored?.has(path) && entry.name !== '.git') this.listing.paths.push(path);
+      const source = sourceAt(path);
+      if (source) this.listing.sources.push(source);
+    }
+  }
+}
+
+/** Twins by symbolic link become one source: the real file if it is a source itself, or else its nearest link. */
+function withoutTwins(root: string, sources: SourceEntry[]): SourceEntry[] {
+  const resolved = sources.map((source) => {
+    const real = resolveInside(root, source.path) ?? source.path;
+    return { source: { ...source, path: real }, isLink: real !== source.path };
+  });
+  resolved.sort((a, b) => Number(a.isLink) - Number(b.isLink) || depthOf(a.source.folder) - depthOf(b.source.folder));
+  const byPath = new Map<string, SourceEntry>();
+  for (const { source } of resolved) if (!byPath.has(source.path)) byPath.set(source.path, source);
+  return [...byPath.values()];
+}
+
+export async function listRepository(repository: Repository): Promise<Listing> {
+  const { root, git: folders } = repository;
+  const gitFiles = folders ? [join(folders.dir, 'index'), join(folders.commonDir, 'info/exclude')] : [];
+  const watched = gitFiles.map((path): [string, string] => [path, signatureOf(path)]);
+  const listing: Listing = { paths: [], sources: [], watched, diagnostics: [] };
+  new TreeWalker(root, await ignoredPaths(repository, listing), listing).walk('', false);
+  if (listing.paths.length > LIMITS.listedPaths) {
+    const message = `has over ${LIMITS.listedPaths} files; the rest were not searched for sources`;
+    listing.diagnostics.push({ severity: 'warning', code: 'TOO_MANY_FILES', path: '.', line: 1, message });
+  }
+  return { ...listing, sources: withoutTwins(root, listing.sources) };
+}

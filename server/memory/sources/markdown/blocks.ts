@@ -1,0 +1,141 @@
+import type { Code, List, ListItem, Nodes, Paragraph, RootContent, Table } from 'mdast';
+import { fromMarkdown } from 'mdast-util-from-markdown';
+import { gfmTableFromMarkdown } from 'mdast-util-gfm-table';
+import { gfmTable } from 'micromark-extension-gfm-table';
+import { clip, oneLine } from '#platform/text';
+import type { DraftFact } from '../source';
+import { splitCodeBlock } from './code-blocks';
+
+const LEAD_IN_CHARACTERS = 140;
+const WHOLE_ITEM_CHARACTERS = 500;
+const TINY_ITEM_CHARACTERS = 24;
+
+// Rule files indent prose inside XML-like tags, so neither HTML blocks nor indented code are wanted. Inline
+// markup is served as written; not parsing it also avoids the parser's slow cases.
+const UNWANTED = ['htmlFlow', 'htmlText', 'codeIndented', 'attention', 'labelStartLink', 'labelStartImage', 'labelEnd'];
+const PARSER = { extensions: [gfmTable(), { disable: { null: UNWANTED } }], mdastExtensions: [gfmTableFromMarkdown()] };
+
+function lineOf(node: Nodes): number {
+  return node.position?.start.line ?? 1;
+}
+
+function asLabel(text: string): string {
+  return clip(oneLine(text.replaceAll('**', '')).replace(/[:：]$/, ''), LEAD_IN_CHARACTERS);
+}
+
+/** Splits a document into facts: list items, table rows and paragraphs, each under the words that introduce it. */
+class BlockSplitter {
+  readonly facts: DraftFact[] = [];
+  private readonly text: string;
+  private headings: { depth: number; title: string }[] = [];
+
+  constructor(text: string) {
+    this.text = text;
+  }
+
+  private raw(node: Nodes): string {
+    return this.text.slice(node.position?.start.offset, node.position?.end.offset);
+  }
+
+  /** Prose is unwrapped. Code and nested lists keep their lines. */
+  private render(node: Nodes): string {
+    const indent = new RegExp(`\\n[ \\t>]{0,${(node.position?.start.column ?? 1) - 1}}`, 'g');
+    if (node.type === 'paragraph') return oneLine(this.raw(node).replaceAll(indent, '\n'));
+    if (node.type === 'listItem') return node.children.map((child) => this.render(child)).join('\n');
+    return this.raw(node).replaceAll(indent, '\n').trim();
+  }
+
+  private add(line: number, content: string, leadIns: string[], path?: string): void {
+    if (!/[\p{L}\p{N}]/u.test(content)) return;
+    const titles = this.headings.map(({ title }) => title);
+    const [parent, nearest = parent] = this.headings.slice(-2);
+    // "Avoid" or "Example" says little without the heading above it, unless that is the document's title.
+    const needsParent = parent && nearest !== parent && parent.depth > 1 && (nearest?.title.length ?? 0) < 16;
+    const context = [needsParent ? parent.title : '', nearest?.title ?? '', ...leadIns].filter(Boolean).join(' › ');
+    const keywords = [...titles, ...leadIns].join(' ');
+    this.facts.push({ section: 'rules', entryId: null, line, context, content, keywords, paths: path ? [path] : [] });
+  }
+
+  private paragraph(node: Paragraph, leadIns: string[]): void {
+    const lines = this.raw(node).split('\n');
+    const isSentence = (line: string): boolean => /[.!?。]\s*$/.test(line) || /^\s*(\*\*|[•・])/.test(line);
+    const isRulePerLine = lines.length >= 3 && lines.every(isSentence);
+    if (isRulePerLine) lines.forEach((line, index) => this.add(lineOf(node) + index, oneLine(line), leadIns));
+    else this.add(lineOf(node), this.render(node), leadIns);
+  }
+
+  private item(node: ListItem, number: string, leadIns: string[]): void {
+    const whole = this.render(node);
+    const isSplittable =
+      node.children.length > 1 && node.children.some(({ type }) => type === 'list' || type === 'table');
+    if (whole.length <= WHOLE_ITEM_CHARACTERS || !isSplittable) this.add(lineOf(node), `${number}${whole}`, leadIns);
+    else this.walk(node.children, leadIns, true);
+  }
+
+  private list(node: List, leadIns: string[]): void {
+    const numberOf = (index: number): string => (node.ordered ? `${(node.start ?? 1) + index}. ` : '');
+    const texts = node.children.map((item, index) => `${numberOf(index)}${this.render(item)}`);
+    const areTiny =
+      texts.length <= 30 && texts.every((text) => text.length <= TINY_ITEM_CHARACTERS && !/[^ -~]/.test(text));
+    if (areTiny && texts.length >= 3) this.add(lineOf(node), texts.join('; '), leadIns);
+    else node.children.forEach((item, index) => this.item(item, numberOf(index), leadIns));
+  }
+
+  private table(node: Table, leadIns: string[]): void {
+    const rows = node.children.map((row) => {
+      const text = oneLine(this.raw(row)).replaceAll(/^\| ?| ?\|$/g, '');
+      return { line: lineOf(row), text };
+    });
+    const [header, ...body] = rows;
+    for (const { line, text } of body) this.add(line, text, [...leadIns, asLabel(header?.text ?? '')]);
+  }
+
+  private code(node: Code, introduction: Paragraph | null, leadIns: string[]): void {
+    const parts = splitCodeBlock(node.lang ?? '', node.value);
+    if (!parts) {
+      const content = [introduction, node].flatMap((part) => (part ? this.render(part) : [])).join('\n');
+      this.add(lineOf(introduction ?? node), content, leadIns);
+      return;
+    }
+    if (introduction) this.paragraph(introduction, leadIns);
+    for (const { offset, content, folder, path } of parts) {
+      this.add(lineOf(node) + offset, content, folder ? [...leadIns, folder] : leadIns, path);
+    }
+  }
+
+  /** A short introduction is only a label for what follows. A longer one is also a fact itself. */
+  private leadIn(node: Paragraph, leadIns: string[], isParentItem: boolean): string[] {
+    const text = this.render(node);
+    const isLabel = isParentItem || /[:：](\*\*)?$|^\*\*[^*]+\*\*$/.test(text);
+    if (isLabel && text.length <= LEAD_IN_CHARACTERS) return [...leadIns, asLabel(text)];
+    this.paragraph(node, leadIns);
+    if (!isLabel) return leadIns;
+    const sentences = text.split(/(?<=[.。]) /);
+    return [...leadIns, asLabel((isParentItem ? sentences[0] : sentences.at(-1)) ?? '')];
+  }
+
+  walk(nodes: RootContent[], leadIns: string[], inItem = false): void {
+    let introduced = leadIns;
+    nodes.forEach((node, index) => {
+      const [previous, next] = [nodes[index - 1], nodes[index + 1]];
+      if (node.type === 'heading') {
+        const title = asLabel(node.children.map((child) => this.raw(child)).join(''));
+        this.headings = [...this.headings.filter(({ depth }) => depth < node.depth), { depth: node.depth, title }];
+      } else if (node.type === 'paragraph' && (next?.type === 'list' || next?.type === 'table')) {
+        introduced = this.leadIn(node, leadIns, inItem && index === 0);
+        return;
+      } else if (node.type === 'paragraph' && next?.type !== 'code') this.paragraph(node, leadIns);
+      else if (node.type === 'code') this.code(node, previous?.type === 'paragraph' ? previous : null, leadIns);
+      else if (node.type === 'list') this.list(node, introduced);
+      else if (node.type === 'table') this.table(node, introduced);
+      else if (node.type === 'blockquote') this.walk(node.children, leadIns);
+      introduced = leadIns;
+    });
+  }
+}
+
+export function splitMarkdown(text: string): DraftFact[] {
+  const splitter = new BlockSplitter(text);
+  splitter.walk(fromMarkdown(text, PARSER).children, []);
+  return splitter.facts;
+}

@@ -1,0 +1,38 @@
+import { splitGlobs } from '#platform/globs';
+
+export interface FrontMatter {
+  /** By lower-case key. A block list is joined with commas. */
+  values: Map<string, string>;
+  /** The text with the front matter blanked, so that line numbers hold. */
+  body: string;
+}
+
+/** Read line by line, because it is often not YAML: Cursor writes `globs: *.ts` without quotes. */
+export function splitFrontMatter(text: string): FrontMatter {
+  const values = new Map<string, string>();
+  const lines = text.split('\n');
+  const start = lines.findIndex((line) => line.trim() !== '');
+  const end = lines.findIndex((line, index) => index > start && line.trimEnd() === '---');
+  const inner = lines.slice(start + 1, end).filter((line) => !/^\s*(#|$)/.test(line));
+  const looksLikeKeys = inner.length === 0 || /^[\w-]+ *:/.test(inner[0] ?? '');
+  if (lines[start]?.trimEnd() !== '---' || end === -1 || !looksLikeKeys) return { values, body: text };
+
+  let key = '';
+  for (const line of inner.map((raw) => raw.replace(/\s#\s.*$/, '').trimEnd())) {
+    const [, name, value] = /^([\w-]+) *:(.*)$/.exec(line) ?? [];
+    if (name !== undefined) key = name.toLowerCase();
+    const added = value?.trim().replace(/^[|>][+-]?$/, '') ?? line.trim().replace(/^- +/, ',');
+    values.set(key, `${name === undefined ? values.get(key) : ''} ${added}`.trim());
+  }
+  return { values, body: '\n'.repeat(end + 1) + lines.slice(end + 1).join('\n') };
+}
+
+export function unquote(value = ''): string {
+  return /^(null|~)$/.test(value) ? '' : value.replace(/^(["'])(.*)\1$/, '$2');
+}
+
+/** A bare, quoted, comma-separated, flow or block list of globs. */
+export function globList(value = ''): string[] {
+  const isFlowList = value.startsWith('[') && value.endsWith(']');
+  return splitGlobs(isFlowList ? value.slice(1, -1) : value).filter((glob) => unquote(glob) !== '');
+}

@@ -1,0 +1,33 @@
+import { lineAt } from '#platform/text';
+import type { Format } from '../formats';
+import { emptyReading, type SourceReading } from '../source';
+import { splitMarkdown } from './blocks';
+import { globList, splitFrontMatter, unquote } from './front-matter';
+import { prepareMarkdown } from './prepare';
+
+// The parser's time grows with the square of the nesting.
+const TOO_DEEP = /^(?:[ \t]{0,4}(?:>|[-*+] |\d{1,9}[.)] )){40}|^[ \t]{200,}[-*+] /m;
+
+function readScope(format: Format, values: Map<string, string>): Pick<SourceReading, 'globs' | 'onRequest'> {
+  if (!format.scopeKey) return { globs: [], onRequest: false };
+  const trigger = unquote(values.get('trigger')).toLowerCase();
+  const isAlways = unquote(values.get('alwaysapply')).toLowerCase() === 'true' || trigger === 'always_on';
+  if (isAlways) return { globs: [], onRequest: false };
+  if (trigger === 'manual' || trigger === 'model_decision') return { globs: [], onRequest: true };
+  const globs = globList(values.get(format.scopeKey));
+  return { globs, onRequest: globs.length === 0 && (format.onRequestByDefault === true || trigger === 'glob') };
+}
+
+export function readMarkdown(text: string, format: Format): SourceReading {
+  const deep = text.search(TOO_DEEP);
+  if (deep !== -1) {
+    return emptyReading([
+      { severity: 'error', code: 'TOO_DEEP', line: lineAt(text, deep), message: 'is nested too deeply' },
+    ]);
+  }
+  const { values, body } = splitFrontMatter(text);
+  const prepared = prepareMarkdown(body, format.imports === true);
+  const description = unquote(values.get('description'));
+  const facts = splitMarkdown(prepared.text).map((fact) => ({ ...fact, keywords: `${fact.keywords} ${description}` }));
+  return { ...emptyReading(prepared.problems), ...readScope(format, values), imports: prepared.imports, facts };
+}

@@ -1,0 +1,60 @@
+import type { EntryFields } from '#shared/ctx';
+import type { Diagnostic } from '#shared/diagnostics';
+import type { Section } from '#shared/vocabulary';
+
+/** A file to read facts from. */
+export interface SourceEntry {
+  /** With links resolved. */
+  path: string;
+  format: string;
+  /** The folder that it speaks for. */
+  folder: string;
+}
+
+/** A fact as a reader finds it, before it has an id, a token count or resolved paths. */
+export interface DraftFact {
+  section: Section;
+  /** Null for a fact that is known only by its text. */
+  entryId: string | null;
+  line: number;
+  context: string;
+  content: string;
+  /** More words that should find it, such as every heading above it. */
+  keywords: string;
+  /** Paths that it is about beyond those in its content. */
+  paths?: string[];
+  fields?: EntryFields;
+}
+
+export interface Link {
+  target: string;
+  line: number;
+}
+
+export interface Ref extends Link {
+  /** Empty means all. */
+  sections: string[];
+}
+
+export type Problem = Omit<Diagnostic, 'path'>;
+
+/** What a source says about itself and about other files. */
+export interface SourceTraits {
+  globs: string[];
+  onRequest: boolean;
+  tags: string[];
+  imports: Link[];
+  refs: Ref[];
+  neverRead: string[];
+  neverLog: string[];
+  problems: Problem[];
+}
+
+export interface SourceReading extends SourceTraits {
+  facts: DraftFact[];
+}
+
+export function emptyReading(problems: Problem[] = []): SourceReading {
+  const lists = { facts: [], globs: [], tags: [], imports: [], refs: [], neverRead: [], neverLog: [] };
+  return { ...lists, onRequest: false, problems };
+}

@@ -1,0 +1,51 @@
+import { basename, dirname, join, resolve } from 'node:path';
+import { listOrEmpty, readTextOrNull, realPath } from '#platform/files';
+import { git } from '#platform/git';
+import type { Worktree } from '#shared/server';
+import { repositoryAt, type Repository } from './repository';
+
+// Read from git's files: starting git would cost more than the rest of a pack.
+
+const COMMIT = /^[0-9a-f]{40,64}$/;
+
+function headFile(repository: Repository): string {
+  return (repository.git && readTextOrNull(join(repository.git.dir, 'HEAD'))?.trim()) ?? '';
+}
+
+export function currentBranch(repository: Repository): string | null {
+  const branch = /^ref: refs\/heads\/(.+)$/.exec(headFile(repository))?.[1];
+  return branch === undefined || branch === '.invalid' ? null : branch;
+}
+
+/** Null without git, and before the first commit. */
+export async function headCommit(repository: Repository): Promise<string | null> {
+  if (!repository.git) return null;
+  const head = headFile(repository);
+  if (COMMIT.test(head)) return head;
+  const loose = readTextOrNull(join(repository.git.commonDir, head.replace(/^ref: /, '')))?.trim() ?? '';
+  if (COMMIT.test(loose)) return loose;
+  const asked = await git(repository.root, ['rev-parse', '--verify', '--quiet', 'HEAD']).catch(() => '');
+  return asked.trim() || null;
+}
+
+export const MAIN_WORKTREE = 'main';
+
+export function worktreeId({ git: folders }: Repository): string {
+  return !folders || folders.dir === folders.commonDir ? MAIN_WORKTREE : `worktrees/${basename(folders.dir)}`;
+}
+
+/** Every checkout of the repository that is still on disk, the main one first. */
+export function listCheckouts(repository: Repository): Repository[] {
+  if (!repository.git) return [repository];
+  const { commonDir } = repository.git;
+  const linked = listOrEmpty(join(commonDir, 'worktrees')).flatMap((name) => {
+    const pointer = readTextOrNull(join(commonDir, 'worktrees', name, 'gitdir'))?.trim();
+    return pointer ? [realPath(dirname(resolve(commonDir, 'worktrees', name, pointer)))] : [];
+  });
+  const main = worktreeId(repository) === MAIN_WORKTREE ? repository.root : dirname(commonDir);
+  return [main, ...linked].map(repositoryAt).filter(({ id }) => id === repository.id);
+}
+
+export function describeCheckout(checkout: Repository): Worktree {
+  return { id: worktreeId(checkout), path: checkout.root, branch: currentBranch(checkout) };
+}

@@ -1,0 +1,124 @@
+import * as z from 'zod/mini';
+import { messageOf } from '#platform/errors';
+import { readBounded, readInside, statOrNull } from '#platform/files';
+import { parseInput } from '#platform/input';
+import { closestName } from '#platform/spelling';
+import { decodeText, type Refusal } from '#platform/text';
+import { parseYamlTree, plainValue, type YamlField, type YamlNode } from '#platform/yaml-tree';
+import { settings, type SettingKey, type Settings } from '#shared/config';
+import type { Diagnostic } from '#shared/diagnostics';
+import { LIMITS } from '#shared/limits';
+import { isSettingKey, SETTING_KEYS, SETTINGS } from '#shared/settings';
+import { CATEGORIES } from '#shared/vocabulary';
+import { configPaths, WORKSPACE_CONFIG, type ConfigFile, type ConfigFiles } from './config';
+import type { Repository } from './repository';
+
+/** Other spellings, from ctxl's code and from its manual. */
+const ALIASES = new Map<string, string>([
+  ['budget.default_tokens', 'budget'],
+  ['budget.total', 'budget'],
+  ['budget_tokens', 'budget'],
+  ['mode', 'scoring.mode'],
+  ['ignore', 'ignore.never_read'],
+  ['auto_approve', 'auto_approve.all'],
+  ['retention.sessions_days', 'retention.sessions'],
+  ['retention.audit_days', 'retention.audit_log'],
+  ['scoring.weights.locality_weight', 'scoring.locality_weight'],
+  ['scoring.weights.recency_weight', 'scoring.recency_weight'],
+  ['scoring.weights.tag_match_weight', 'scoring.tags_weight'],
+  ...CATEGORIES.map((name): [string, string] => [`budget.category_budgets.${name}`, `index.category_budgets.${name}`]),
+]);
+
+const WITHOUT_EFFECT = new Set(['scoring.weights.dependency_bonus', 'scoring.weights.contract_floor']);
+const ALL_NAMES = [...SETTING_KEYS, ...ALIASES.keys()];
+const partialSettings = z.partial(settings);
+
+type Report = (severity: Diagnostic['severity'], code: string, line: number, message: string) => void;
+
+function readValue(key: SettingKey, node: YamlNode, report: Report): Partial<Settings> {
+  const value = plainValue(node);
+  const isWord = typeof value === 'string' && typeof SETTINGS[key][0] === 'string';
+  try {
+    return parseInput(partialSettings, { [key]: isWord ? value.toLowerCase() : value });
+  } catch (error) {
+    report('error', 'INVALID_SETTING', node.line, `${messageOf(error)} The setting is ignored.`);
+    return {};
+  }
+}
+
+function readSettings(fields: YamlField[], prefix: string, report: Report): Partial<Settings> {
+  const values: Partial<Settings> = {};
+  for (const { key, line, value } of fields) {
+    const name = `${prefix}${key}`;
+    const setting = ALIASES.get(name) ?? name;
+    const isGroup = ALL_NAMES.some((known) => known.startsWith(`${name}.`));
+    if (value.kind === 'empty' && (isGroup || isSettingKey(setting))) continue;
+    if (value.kind === 'map' && (isGroup || !isSettingKey(setting))) {
+      Object.assign(values, readSettings(value.fields, `${name}.`, report));
+    } else if (isSettingKey(setting)) {
+      Object.assign(values, readValue(setting, value, report));
+    } else if (isGroup) {
+      report('error', 'INVALID_SETTING', line, `${name} is a group of settings and cannot have a value of its own`);
+    } else if (WITHOUT_EFFECT.has(name)) {
+      report('warning', 'UNUSED_SETTING', line, `${name} has no effect in ctxkit`);
+    } else {
+      const meant = closestName(name, ALL_NAMES);
+      report(
+        'warning',
+        'UNKNOWN_SETTING',
+        line,
+        `unknown setting "${name}"${meant ? `; did you mean "${meant}"?` : ''}`,
+      );
+    }
+  }
+  return values;
+}
+
+function refusedFile(path: string, refusal: Refusal): ConfigFile {
+  return { path, values: {}, agents: [], diagnostics: [{ severity: 'error', path, ...refusal }] };
+}
+
+function readAgents(node: YamlNode, report: Report): ConfigFile['agents'] {
+  const profiles = node.kind === 'map' ? node.fields : [{ key: '', line: node.line, value: node }];
+  return profiles.flatMap(({ key, line, value }) => {
+    if (value.kind === 'map') return [{ name: key, values: readSettings(value.fields, '', report) }];
+    if (value.kind !== 'empty') report('error', 'INVALID_SETTING', line, 'agents must map each name to its settings');
+    return [];
+  });
+}
+
+/** Reads either dialect. A wrong value is reported and left out; the other settings still count. */
+export function parseConfig(path: string, text: string): ConfigFile {
+  const { root, refusal } = parseYamlTree(text);
+  const file: ConfigFile = { path, values: {}, agents: [], diagnostics: [] };
+  const report: Report = (severity, code, line, message) =>
+    file.diagnostics.push({ severity, code, path, line, message });
+  if (root.kind === 'map') {
+    const agents = root.fields.find(({ key }) => key === 'agents');
+    const others = root.fields.filter(({ key }) => !['agents', 'version', '$schema'].includes(key));
+    file.values = readSettings(others, '', report);
+    file.agents = agents ? readAgents(agents.value, report) : [];
+  } else if (root.kind !== 'empty') {
+    report('error', 'INVALID_SETTING', root.line, 'must be a map of settings, such as "budget: 4096"');
+  }
+  if (!refusal) return file;
+  // A typing mistake elsewhere in the file must not expose what it protects.
+  const { 'ignore.never_read': neverRead, 'ignore.never_log': neverLog } = file.values;
+  return { ...refusedFile(path, refusal), values: { 'ignore.never_read': neverRead, 'ignore.never_log': neverLog } };
+}
+
+function readConfig(path: string, bytes: Buffer | Refusal): ConfigFile {
+  const decoded = 'code' in bytes ? bytes : decodeText(bytes);
+  return 'code' in decoded ? refusedFile(path, decoded) : parseConfig(path, decoded.text);
+}
+
+export function readConfigFiles(repository: Repository): ConfigFiles {
+  const paths = configPaths(repository);
+  const { sourceBytes } = LIMITS;
+  return {
+    workspace:
+      statOrNull(paths.workspace) &&
+      readConfig(WORKSPACE_CONFIG, readInside(repository.root, WORKSPACE_CONFIG, sourceBytes)),
+    global: statOrNull(paths.global) && readConfig(paths.global, readBounded(paths.global, sourceBytes)),
+  };
+}

@@ -1,0 +1,69 @@
+/** How each adapter should treat an error: the exit code and HTTP status follow from it. */
+export type ErrorKind =
+  'invalid' | 'unauthorized' | 'forbidden' | 'not_found' | 'conflict' | 'too_large' | 'unavailable' | 'internal';
+
+const DEFAULT_CODES: Record<ErrorKind, string> = {
+  invalid: 'BAD_REQUEST',
+  unauthorized: 'UNAUTHORIZED',
+  forbidden: 'FORBIDDEN',
+  not_found: 'NOT_FOUND',
+  conflict: 'CONFLICT',
+  too_large: 'TOO_LARGE',
+  unavailable: 'UNAVAILABLE',
+  internal: 'INTERNAL_ERROR',
+};
+
+interface ErrorDetails {
+  code?: string;
+  hint?: string;
+  cause?: unknown;
+}
+
+export class CtxkitError extends Error {
+  readonly kind: ErrorKind;
+  readonly code: string;
+  readonly hint: string | null;
+
+  constructor(kind: ErrorKind, message: string, { code, hint, cause }: ErrorDetails = {}) {
+    super(message, { cause });
+    this.name = 'CtxkitError';
+    this.kind = kind;
+    this.code = code ?? DEFAULT_CODES[kind];
+    this.hint = hint ?? null;
+  }
+
+  toJSON(): { error: { code: string; message: string; hint: string | null } } {
+    return { error: { code: this.code, message: this.message, hint: this.hint } };
+  }
+}
+
+/** The `code` of a Node or SQLite error, or an empty string. */
+export function systemCode(error: unknown): string {
+  const hasCode = typeof error === 'object' && error !== null && 'code' in error;
+  return hasCode && typeof error.code === 'string' ? error.code : '';
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+const MACHINE_FAULTS: [pattern: RegExp, code: string, message: string, hint: string][] = [
+  [/^(ENOSPC|EDQUOT|SQLITE_FULL)/, 'DISK_FULL', 'The disk is full', 'Free some space and try again.'],
+  [/^SQLITE_(BUSY|LOCKED)/, 'BUSY', 'Another ctxkit process is still writing', 'Try again in a moment.'],
+  [
+    /^(EACCES|EPERM|EROFS|SQLITE_READONLY|SQLITE_CANTOPEN)/,
+    'NOT_WRITABLE',
+    'Access was denied',
+    'Check the permissions of the repository and of its git folder.',
+  ],
+];
+
+/** Turns anything thrown into the one error type, naming the faults of the machine that a user can mend. */
+export function toCtxkitError(error: unknown): CtxkitError {
+  if (error instanceof CtxkitError) return error;
+  const fault = MACHINE_FAULTS.find(([pattern]) => pattern.test(systemCode(error)));
+  if (!fault) return new CtxkitError('internal', messageOf(error), { cause: error });
+  const [, code, message, hint] = fault;
+  const detail = code === 'BUSY' ? '' : ` (${messageOf(error)})`;
+  return new CtxkitError('unavailable', `${message}${detail}.`, { code, hint, cause: error });
+}

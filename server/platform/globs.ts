@@ -1,0 +1,44 @@
+import picomatch from 'picomatch';
+import { unique } from './collections';
+import { childOf, isWithin, joinInside } from './repo-path';
+import type { PathPattern } from './path-pattern';
+
+const MAX_LENGTH = 500;
+const MAX_WILDCARDS_IN_NAME = 5;
+
+/** Splits `a, b` and leaves `*.{ts,tsx}` whole. */
+export function splitGlobs(text: string): string[] {
+  const globs = text.match(/(?:\{[^{}]*\}|[^,])+/g) ?? [];
+  return globs.map((glob) => glob.trim().replaceAll(/^["']|["']$/g, '')).filter((glob) => glob !== '');
+}
+
+/** Matching time grows with a power of the wildcards in one name. */
+export function isUsableGlob(glob: string): boolean {
+  const wildcards = glob.split(/[/,]/).map((name) => name.match(/\*+/g)?.length ?? 0);
+  return glob.length <= MAX_LENGTH && Math.max(...wildcards) <= MAX_WILDCARDS_IN_NAME;
+}
+
+function compile(glob: string): PathPattern {
+  const { base, isGlob } = picomatch.scan(glob, { noext: true });
+  if (!isGlob) return { base: glob, regex: null };
+  const options = { dot: true, noextglob: true, nonegate: true };
+  // Parentheses are ordinary in route folders, and would otherwise group.
+  const escaped = glob.replaceAll(/[()]/g, '\\$&');
+  return { base, regex: picomatch.makeRe(escaped, options).source };
+}
+
+/**
+ * Where a glob written in `folder` applies. As in .gitignore, one without a slash matches at any depth below the
+ * folder. One with a slash is tried from the folder and from the root, because real files use both.
+ */
+export function compileGlob(folder: string, written: string): PathPattern[] {
+  if (!isUsableGlob(written)) return [];
+  const isRooted = written.startsWith('/');
+  const glob = written.replaceAll('\\', '/').replaceAll(/^\/+|\/+$/g, '');
+  if (glob === '' || glob === '.' || glob === '**') return [{ base: folder, regex: null }];
+  if (!isRooted && !glob.includes('/')) return [compile(childOf(folder, `**/${glob}`))];
+  const fromRoot = joinInside('', glob);
+  if (fromRoot !== null && isWithin(fromRoot, folder)) return [compile(fromRoot)];
+  const readings = [joinInside(folder, glob), /^(\*|\.\/)/.test(glob) ? null : fromRoot];
+  return unique(readings.filter((reading) => reading !== null)).map(compile);
+}

@@ -1,0 +1,27 @@
+import en from 'zod/v4/locales/en.js';
+import * as z from 'zod/mini';
+import { isRecord } from './collections';
+import { CtxkitError } from './errors';
+
+z.config(en());
+
+/** Checks what a caller sent. Every adapter uses this, so that they all refuse in the same words. */
+export function parseInput<Schema extends z.ZodMiniType>(schema: Schema, input: unknown): z.output<Schema> {
+  const result = z.safeParse(schema, input, { reportInput: true });
+  if (result.success) return result.data;
+  const problems = result.error.issues.slice(0, 5).map((issue) => {
+    const field = issue.path.join('.');
+    if (field === '') return issue.message;
+    const missing = issue.input === undefined && issue.code !== 'custom';
+    return missing ? `${field} is required` : `${field}: ${issue.message}`;
+  });
+  throw new CtxkitError('invalid', `${problems.join('; ')}.`);
+}
+
+/** The input with other names for its fields replaced by ours. A null counts as left out. */
+export function withAliases(input: unknown, aliases: Record<string, string>): unknown {
+  if (!isRecord(input)) return input;
+  const given = Object.entries(input).filter(([, value]) => value !== null);
+  const renamed = given.filter(([name]) => Object.hasOwn(aliases, name)).map(([name, value]) => [aliases[name], value]);
+  return Object.fromEntries([...renamed, ...given]);
+}

@@ -1,0 +1,25 @@
+import { isWithin, lineageOf } from './repo-path';
+
+/** A compiled glob. It is stored as data, so that matching needs no glob library at start-up. */
+export interface PathPattern {
+  /** The literal path that every match is at or below. */
+  base: string;
+  /** Null when the glob is only that path. */
+  regex: string | null;
+}
+
+const compiled = new Map<string, RegExp>();
+
+function regexFor(source: string): RegExp {
+  const regex = compiled.get(source) ?? new RegExp(source);
+  compiled.set(source, regex);
+  return regex;
+}
+
+/** A pattern that matches a folder covers everything in it. */
+export function matchesAny(patterns: readonly PathPattern[], path: string): boolean {
+  return patterns.some(({ base, regex }) => {
+    if (!isWithin(path, base)) return false;
+    return regex === null || lineageOf(path).some((part) => regexFor(regex).test(part));
+  });
+}

@@ -1,0 +1,31 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Database, isBusy } from './sqlite';
+
+export interface ProcessLock {
+  release: () => void;
+}
+
+/**
+ * An operating-system lock, borrowed from SQLite. It goes away with its holder, so a crash leaves
+ * nothing stale and no process id has to be trusted.
+ */
+export function tryLock(path: string): ProcessLock | null {
+  const database = new Database(path, 0);
+  try {
+    database.exec('BEGIN IMMEDIATE');
+    return { release: () => database.close() };
+  } catch (error) {
+    database.close();
+    if (isBusy(error)) return null;
+    throw error;
+  }
+}
+
+export async function waitForLock(path: string, timeoutMs: number): Promise<ProcessLock | null> {
+  const deadline = performance.now() + timeoutMs;
+  for (;;) {
+    const lock = tryLock(path);
+    if (lock || performance.now() > deadline) return lock;
+    await sleep(15);
+  }
+}

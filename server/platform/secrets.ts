@@ -1,0 +1,124 @@
+import { clip, stripControls } from './text';
+
+export const REDACTED = '[REDACTED]';
+
+interface SecretRule {
+  kind: string;
+  /** Group 1 is kept and group 2 is the secret. Every repeat is bounded or anchored, so a scan is linear. */
+  pattern: RegExp;
+  accepts?: (secret: string, before: string) => boolean;
+}
+
+const hasDigit = (text: string): boolean => /\d/.test(text);
+
+function isPlaceholder(value: string): boolean {
+  const bare = value.replaceAll(/^["']|["']$/g, '');
+  const reference = /^(\$|<|\{|%|\[|\*{3}|\.{3}|…|x{3,}$|process\.env|os\.environ|env[.(]|your[-_])/i;
+  return bare === '' || reference.test(bare) || /^(true|false|null|none|nil|undefined|\d{1,5})$/i.test(bare);
+}
+
+function looksRandom(value: string): boolean {
+  const wordy = /^[A-Za-z]+\d{0,3}([_./-]+([A-Za-z]+\d{0,3}|\d{1,4}))*$/.test(value);
+  return value.length >= 16 && new Set(value).size >= 10 && hasDigit(value) && !wordy;
+}
+
+/** `token: string` is code and `password: see the vault` is prose. `PASSWORD=swordfish` is neither. */
+function isAssignedSecret(value: string, before: string): boolean {
+  if (isPlaceholder(value)) return false;
+  const bare = value.replaceAll(/^["']|["']$/g, '');
+  if (/^[\w.]+[([]/.test(bare)) return false;
+  const isShellStyle = /(^|[^a-z])[A-Z_]{3,}=$/.test(before) || before.startsWith('--');
+  const isPassword = /pass|pwd/i.test(before);
+  if (isShellStyle || (isPassword && (bare !== value || /\w=$/.test(before)))) return true;
+  if (bare.includes(' ')) return false;
+  return looksRandom(bare) || (bare.length >= (isPassword ? 6 : 10) && hasDigit(bare) && /[A-Za-z]/.test(bare));
+}
+
+const SECRET_NAME = String.raw`(?:password|passwd|passphrase|[_-]pass|[_-]pwd|secret|token|credentials?|(?:api|access|secret|private|auth|signing|encryption|master|account|license)[_-]?key(?:[_-]?base)?)`;
+const VALUE = String.raw`("[^"\n]{1,4096}"|'[^'\n]{1,4096}'|[^\s"'\x60,;&)}\\]{1,4096})`;
+
+const RULES: SecretRule[] = [
+  {
+    kind: 'private key',
+    pattern: /()(-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----(?:[\s\S]*?-----END [A-Z ]{1,50}-----|[\s\S]*))/g,
+  },
+  { kind: 'AWS access key', pattern: /()\b((?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16})\b/g },
+  { kind: 'GitHub token', pattern: /()\b(gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{20,})/g },
+  {
+    kind: 'API token',
+    pattern: /()\b((?:[srp]k_(?:live|test)_|whsec_|sk-proj-|sk-ant-|glpat-|xox[abeprs]-|AIza)[\w-]{8,})/g,
+  },
+  {
+    kind: 'API token',
+    pattern: /()\b((?:sk-|tok_|npm_|hf_|pypi-)[\w-]{12,})/g,
+    accepts: (token) => hasDigit(token) || /[A-Za-z]{20}/.test(token),
+  },
+  { kind: 'JSON web token', pattern: /()(?<![\w-])(eyJ[\w-]{8,}\.[\w-]{4,}(?:\.[\w-]*)?)/g },
+  {
+    kind: 'bearer token',
+    pattern: /(\bBearer[ \t]{1,8}|\bAuthorization["']?: ?["']?(?:Basic|Token) )([\w.~+/=-]{8,})/gi,
+    accepts: (token) => !isPlaceholder(token) && (hasDigit(token) || /[a-z][A-Z]|=$/.test(token) || token.length >= 24),
+  },
+  {
+    kind: 'connection string',
+    pattern: /(:\/\/[^\s:/@]{0,128}:)([^\s/]{1,256})(?=@)/g,
+    accepts: (password) => !isPlaceholder(password),
+  },
+  {
+    kind: 'password',
+    pattern: /(\bcurl\b[^\n]{0,300}? (?:-u|--user)[ =]["']?[^\s:]{1,128}:)([^\s"']{1,256})/g,
+    accepts: (password) => !isPlaceholder(password),
+  },
+  {
+    kind: 'assigned secret',
+    pattern: new RegExp(
+      String.raw`(--(?:password|token|secret|api-key)[ =](?!-)|${SECRET_NAME}\\?["']?[ \t]{0,8}(?:=>|:=|[:=])[ \t]{0,8}\\?)${VALUE}`,
+      'gi',
+    ),
+    accepts: isAssignedSecret,
+  },
+  {
+    kind: 'AWS secret key',
+    pattern: /()(?<![\w/+.-])([A-Za-z0-9/+]{40})(?![\w/+=-]|\.\w)/g,
+    // A commit hash has no capitals, and a path or a class name changes case far less often.
+    accepts: (key) => hasDigit(key) && (key.match(/[A-Z]/g)?.length ?? 0) >= 10 && /[a-z]/.test(key),
+  },
+  {
+    kind: 'high-entropy secret',
+    pattern: /((?:key|secret|token|password)\b(?: is| was)?[ \t"'`:=]{1,6})([\w+/=-]{24,4096})/gi,
+    accepts: looksRandom,
+  },
+];
+
+function scan(text: string, onSecret: (kind: string) => void): string {
+  let result = text;
+  for (const { kind, pattern, accepts } of RULES) {
+    result = result.replace(pattern, (whole: string, before: string, secret: string) => {
+      if (accepts && !accepts(secret, before)) return whole;
+      onSecret(kind);
+      return `${before}${REDACTED}`;
+    });
+  }
+  return result;
+}
+
+export function redact(text: string): string {
+  return scan(text, () => {});
+}
+
+/** The kinds of secret in the text, for a message that must not repeat them. */
+export function findSecrets(text: string): string[] {
+  const kinds = new Set<string>();
+  scan(text, (kind) => kinds.add(kind));
+  return [...kinds];
+}
+
+/** Whether a field's name alone says that its value is secret. */
+export function isSecretName(name: string): boolean {
+  return new RegExp(`(${SECRET_NAME}|^authorization|^cookie)$`, 'i').test(name);
+}
+
+/** Text fit to store. It is scanned well past the cut, so that the cut cannot leave half of a secret. */
+export function sanitize(text: string, limit: number): string {
+  return clip(redact(stripControls(text.slice(0, limit + 8192))), limit);
+}

@@ -1,0 +1,139 @@
+import { closeSync, existsSync, openSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import Sqlite from 'better-sqlite3';
+import { CtxkitError, messageOf, systemCode } from './errors';
+
+export const IN_MEMORY = ':memory:';
+export const DATABASE_SUFFIXES = ['', '-wal', '-shm'];
+
+type Value = string | number | null;
+/** Positional values, or one object of named ones. */
+type Parameters = Value[] | [object];
+
+/** Naming the add-on's file spares a search that costs about 10 ms on each start. */
+function addOnPath(): string {
+  const resolver = createRequire(import.meta.url).resolve;
+  const folders = resolver.paths('better-sqlite3') ?? [];
+  const candidates = folders.map((folder) => join(folder, 'better-sqlite3/build/Release/better_sqlite3.node'));
+  return candidates.find((path) => existsSync(path)) ?? join(dirname(resolver('better-sqlite3')), 'missing.node');
+}
+
+function connect(path: string, timeout: number): Sqlite.Database {
+  // SQLite gives its side files the mode of the main one.
+  if (path !== IN_MEMORY && !existsSync(path)) closeSync(openSync(path, 'a', 0o600));
+  try {
+    return new Sqlite(path, { timeout, nativeBinding: addOnPath() });
+  } catch (error) {
+    if (systemCode(error).startsWith('SQLITE_')) throw error;
+    throw new CtxkitError('unavailable', `The SQLite add-on did not load: ${messageOf(error).split('\n')[0]}`, {
+      code: 'SQLITE_ADD_ON',
+      hint: 'Run `npm rebuild better-sqlite3` where ctxkit is installed. This is needed after a Node upgrade.',
+      cause: error,
+    });
+  }
+}
+
+export function isCorrupt(error: unknown): boolean {
+  return /^SQLITE_(CORRUPT|NOTADB)/.test(systemCode(error));
+}
+
+export function isBusy(error: unknown): boolean {
+  return systemCode(error).startsWith('SQLITE_BUSY');
+}
+
+/** A connection that prepares each statement once. */
+export class Database {
+  readonly path: string;
+  private readonly connection: Sqlite.Database;
+  private readonly timeoutMs: number;
+  // oxlint-disable-next-line typescript/no-explicit-any -- each caller states the row type of its own SQL
+  private readonly statements = new Map<string, Sqlite.Statement<unknown[], any>>();
+
+  constructor(path: string, timeoutMs = 15_000) {
+    this.path = path;
+    this.timeoutMs = timeoutMs;
+    this.connection = connect(path, timeoutMs);
+  }
+
+  private prepared<Row>(sql: string): Sqlite.Statement<unknown[], Row> {
+    const statement = this.statements.get(sql) ?? this.connection.prepare(sql);
+    this.statements.set(sql, statement);
+    return statement;
+  }
+
+  all<Row>(sql: string, ...parameters: Parameters): Row[] {
+    return this.prepared<Row>(sql).all(...parameters);
+  }
+
+  get<Row>(sql: string, ...parameters: Parameters): Row | undefined {
+    return this.prepared<Row>(sql).get(...parameters);
+  }
+
+  /** The first column of each row. */
+  column<Cell>(sql: string, ...parameters: Parameters): Cell[] {
+    return this.prepared<Cell>(sql)
+      .pluck()
+      .all(...parameters);
+  }
+
+  number(sql: string, ...parameters: Parameters): number {
+    return this.column<number | null>(sql, ...parameters)[0] ?? 0;
+  }
+
+  run(sql: string, ...parameters: Parameters): { changes: number; rowid: number } {
+    const { changes, lastInsertRowid } = this.prepared(sql).run(...parameters);
+    return { changes, rowid: Number(lastInsertRowid) };
+  }
+
+  exec(sql: string): void {
+    this.connection.exec(sql);
+  }
+
+  /** Takes the write lock at the start: a transaction that upgrades later fails instead of waiting. */
+  write<Result>(work: () => Result): Result {
+    return this.connection.transaction(work).immediate();
+  }
+
+  /** Every query in `work` sees the same state. */
+  read<Result>(work: () => Result): Result {
+    return this.connection.transaction(work).deferred();
+  }
+
+  /** Switching a new file to WAL ignores the busy timeout, so processes that start together take turns here. */
+  useWriteAheadLog(): void {
+    const deadline = performance.now() + this.timeoutMs;
+    for (;;) {
+      try {
+        this.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 4194304');
+        return;
+      } catch (error) {
+        if (!isBusy(error) || performance.now() > deadline) throw error;
+        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
+      }
+    }
+  }
+
+  close(): void {
+    this.connection.close();
+  }
+}
+
+/** Reads JSON that ctxkit itself stored. Anything from outside goes through a schema instead. */
+// oxlint-disable-next-line typescript/no-unnecessary-type-parameters -- the caller states what it stored
+export function fromStored<Stored>(json: string): Stored {
+  return JSON.parse(json);
+}
+
+/** Binds a list as one parameter: `WHERE id IN ${LIST}` with `JSON.stringify(ids)`. */
+export const LIST = '(SELECT value FROM json_each(?))';
+
+/** A WHERE clause from the conditions whose value was given, and the values to bind. */
+export function whereGiven(
+  conditions: [sql: string, value: string | undefined][],
+  always: string[] = [],
+): [string, ...string[]] {
+  const given = conditions.filter((condition): condition is [string, string] => condition[1] !== undefined);
+  const clauses = [...given.map(([sql]) => sql), ...always];
+  return [clauses.length > 0 ? `WHERE ${clauses.join(' AND ')}` : '', ...given.map(([, value]) => value)];
+}

@@ -1,0 +1,80 @@
+export type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be';
+
+export interface DecodedText {
+  /** With `\n` line ends and no byte order mark. */
+  text: string;
+  encoding: Encoding;
+}
+
+/** Why a file cannot be used, and where. Returned rather than thrown: the other files still can be. */
+export interface Refusal {
+  code: string;
+  line: number;
+  message: string;
+}
+
+function detectEncoding(bytes: Uint8Array): Encoding {
+  const [first, second] = bytes;
+  if (first === 0xff && second === 0xfe) return 'utf-16le';
+  if (first === 0xfe && second === 0xff) return 'utf-16be';
+  if (bytes.length >= 4 && second === 0 && bytes[3] === 0 && first !== 0) return 'utf-16le';
+  if (bytes.length >= 4 && first === 0 && bytes[2] === 0 && second !== 0) return 'utf-16be';
+  return 'utf-8';
+}
+
+function decodeStrictly(bytes: Uint8Array, encoding: Encoding): string | null {
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch {
+    return null;
+  }
+}
+
+function firstInvalidLine(bytes: Uint8Array): number {
+  let line = 1;
+  for (let start = 0; start < bytes.length; line++) {
+    const newline = bytes.indexOf(0x0a, start);
+    const end = newline === -1 ? bytes.length : newline;
+    if (decodeStrictly(bytes.subarray(start, end), 'utf-8') === null) break;
+    start = end + 1;
+  }
+  return line;
+}
+
+export function decodeText(bytes: Uint8Array): DecodedText | Refusal {
+  const encoding = detectEncoding(bytes);
+  const decoded = decodeStrictly(bytes, encoding);
+  if (decoded === null) {
+    const line = encoding === 'utf-8' ? firstInvalidLine(bytes) : 1;
+    const message = `has bytes that are not valid ${encoding.toUpperCase()}; save the file as UTF-8`;
+    return { code: 'INVALID_ENCODING', line, message };
+  }
+  const text = decoded.replaceAll(/\r\n?/g, '\n');
+  const nul = text.indexOf('\0');
+  if (nul === -1) return { text, encoding };
+  return { code: 'INVALID_ENCODING', line: lineAt(text, nul), message: 'has NUL bytes; save the file as UTF-8 text' };
+}
+
+export function lineAt(text: string, offset: number): number {
+  return text.slice(0, offset).split('\n').length;
+}
+
+/** Removes escape sequences, control characters and direction overrides. Tabs and newlines stay. */
+export function stripControls(text: string): string {
+  // oxlint-disable-next-line no-control-regex -- these are the characters to remove
+  return text.replaceAll(/\u001B\[[0-9;?]{0,32}[A-Za-z]|[\0-\b\v-\u001F\u007F-\u009F\u202A-\u202E\u2066-\u2069]/g, '');
+}
+
+export function oneLine(text: string): string {
+  return text.replaceAll(/\s+/g, ' ').trim();
+}
+
+/** Cuts to `limit` characters, marking the cut and never splitting a surrogate pair. */
+export function clip(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  return `${text.slice(0, limit - 1).replace(/[\uD800-\uDBFF]$/, '')}…`;
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+}

@@ -1,0 +1,37 @@
+import { CtxkitError } from './errors';
+
+export const DAY_MS = 86_400_000;
+
+let clock = (): number => Date.now();
+
+export function now(): string {
+  return new Date(clock()).toISOString();
+}
+
+/** Runs `work` at other times than the present. The demo uses it to have a past. */
+export async function withClock(other: () => number, work: () => Promise<void>): Promise<void> {
+  const original = clock;
+  clock = other;
+  try {
+    await work();
+  } finally {
+    clock = original;
+  }
+}
+
+export function daysAgo(days: number): string {
+  return new Date(Math.max(0, clock() - days * DAY_MS)).toISOString();
+}
+
+/** An ISO time, or a number of days back: `7d`, `-7d` or `7`. */
+export function parseSince(text: string): string {
+  const days = /^-?(\d{1,5})d?$/.exec(text.trim())?.[1];
+  if (days !== undefined) return daysAgo(Number(days));
+  const time = /^\d{4}-\d{2}-\d{2}/.test(text) ? Date.parse(text) : Number.NaN;
+  if (Number.isNaN(time)) {
+    throw new CtxkitError('invalid', `"${text}" is not a time.`, {
+      hint: 'Give an ISO time such as 2026-03-01T09:00:00Z, or days back such as 7d.',
+    });
+  }
+  return new Date(time).toISOString();
+}

@@ -1,0 +1,128 @@
+import * as yaml from 'yaml';
+import { lineAt, type Refusal } from './text';
+
+/** YAML with aliases resolved and each value's line. Scalars stay as written, so `12e4567` is not a number. */
+export type YamlNode =
+  | { kind: 'empty'; line: number }
+  | { kind: 'text'; line: number; value: string }
+  | { kind: 'list'; line: number; items: YamlNode[] }
+  | { kind: 'map'; line: number; fields: YamlField[] };
+
+export interface YamlField {
+  key: string;
+  line: number;
+  value: YamlNode;
+}
+
+export interface YamlTree {
+  /** With a refusal, this is only as much as could be made out. */
+  root: YamlNode;
+  refusal: Refusal | null;
+}
+
+const MAX_ALIASED_SIZE = 1_000_000;
+const MAX_DEPTH = 40;
+
+const CAUSES: Partial<Record<yaml.ErrorCode, string>> = {
+  TAB_AS_INDENT: 'is indented with a tab; YAML needs spaces',
+  MULTIPLE_DOCS: 'starts a second YAML document; remove the `---` line',
+  BLOCK_AS_IMPLICIT_KEY: 'has ": " inside an unquoted value; put the value in quotes',
+  RESOURCE_EXHAUSTION: 'is nested too deeply',
+};
+
+function syntaxRefusal(text: string, document: yaml.Document): Refusal | null {
+  const error = document.errors.find(({ code }) => code === 'TAB_AS_INDENT') ?? document.errors[0];
+  if (!error) return null;
+  const message = CAUSES[error.code] ?? `is not valid YAML: ${error.message.split('\n')[0]?.slice(0, 120)}`;
+  return { code: 'INVALID_YAML', line: lineAt(text, error.pos[0]), message };
+}
+
+/** The line of git's first conflict marker, if the text holds a whole conflict. */
+export function mergeMarkerRefusal(text: string): Refusal | null {
+  const start = text.search(/^<{7}( |$)/m);
+  if (start === -1 || !/^>{7}( |$)/m.test(text)) return null;
+  return {
+    code: 'MERGE_MARKERS',
+    line: lineAt(text, start),
+    message: 'has git merge conflict markers; finish the merge',
+  };
+}
+
+class TreeBuilder {
+  refusal: Refusal | null = null;
+  private readonly anchors = new Map<string, yaml.Node>();
+  private readonly lines: yaml.LineCounter;
+  private aliasedSize = 0;
+
+  constructor(lines: yaml.LineCounter) {
+    this.lines = lines;
+  }
+
+  private refuse(code: string, line: number, message: string): YamlNode {
+    this.refusal ??= { code, line, message };
+    return { kind: 'empty', line };
+  }
+
+  build(node: unknown, fallbackLine: number, depth: number, aliasLine: number | null): YamlNode {
+    if (!yaml.isNode(node)) return { kind: 'empty', line: fallbackLine };
+    const line = aliasLine ?? this.lines.linePos(node.range?.[0] ?? 0).line;
+    if (aliasLine !== null) this.aliasedSize += 10 + (yaml.isScalar(node) ? String(node.value).length : 0);
+    if (this.aliasedSize > MAX_ALIASED_SIZE) return this.refuse('ALIAS_LIMIT', line, 'has aliases that expand too far');
+    if (depth > MAX_DEPTH) return this.refuse('INVALID_YAML', line, 'is nested too deeply, or an alias holds itself');
+    if (yaml.isAlias(node)) {
+      const target = this.anchors.get(node.source);
+      if (target) return this.build(target, line, depth + 1, line);
+      return this.refuse('INVALID_YAML', line, 'has a value that starts with "*"; put it in quotes');
+    }
+    if (node.anchor && aliasLine === null) this.anchors.set(node.anchor, node);
+    if (yaml.isSeq(node)) {
+      return { kind: 'list', line, items: node.items.map((item) => this.build(item, line, depth + 1, aliasLine)) };
+    }
+    if (yaml.isMap(node)) return { kind: 'map', line, fields: this.fields(node, line, depth + 1, aliasLine) };
+    const value = typeof node.value === 'string' ? node.value : (node.source ?? '');
+    const isNull = node.type === 'PLAIN' && /^(|~|null|Null|NULL)$/.test(value);
+    return isNull ? { kind: 'empty', line } : { kind: 'text', line, value };
+  }
+
+  private fields(map: yaml.YAMLMap, line: number, depth: number, aliasLine: number | null): YamlField[] {
+    const own = new Map<string, YamlField>();
+    const merged: YamlField[] = [];
+    for (const pair of map.items) {
+      const keyNode = this.build(pair.key, line, depth, aliasLine);
+      const key = keyNode.kind === 'text' ? keyNode.value : '';
+      const value = this.build(pair.value, keyNode.line, depth, aliasLine);
+      const first = own.get(key);
+      if (key === '<<') {
+        const maps = value.kind === 'list' ? value.items : [value];
+        merged.push(...maps.flatMap((item) => (item.kind === 'map' ? item.fields : [])));
+      } else if (first) {
+        this.refuse('DUPLICATE_KEY', keyNode.line, `has the duplicate key "${key}" (first on line ${first.line})`);
+      } else {
+        own.set(key, { key, line: keyNode.line, value });
+      }
+    }
+    for (const field of merged) if (!own.has(field.key)) own.set(field.key, field);
+    return [...own.values()];
+  }
+}
+
+export function parseYamlTree(text: string): YamlTree {
+  const lineCounter = new yaml.LineCounter();
+  // The library's own check for duplicate keys is quadratic, and does not name the key.
+  const options = { schema: 'failsafe', lineCounter, uniqueKeys: false, prettyErrors: false };
+  const document = yaml.parseDocument(text, options);
+  const builder = new TreeBuilder(lineCounter);
+  const root = builder.build(document.contents, 1, 0, null);
+  return { root, refusal: mergeMarkerRefusal(text) ?? syntaxRefusal(text, document) ?? builder.refusal };
+}
+
+export function fieldOf(node: YamlNode | undefined, key: string): YamlNode | undefined {
+  return node?.kind === 'map' ? node.fields.find((field) => field.key === key)?.value : undefined;
+}
+
+/** The plain value of a node. Scalars are strings. */
+export function plainValue(node: YamlNode): unknown {
+  if (node.kind === 'list') return node.items.map(plainValue);
+  if (node.kind === 'map') return Object.fromEntries(node.fields.map(({ key, value }) => [key, plainValue(value)]));
+  return node.kind === 'text' ? node.value : null;
+}

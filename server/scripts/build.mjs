@@ -1,0 +1,57 @@
+// usage: build.mjs [server|web]
+import { chmodSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { build as bundle } from 'rolldown';
+import { licenceNotices } from './notices.mjs';
+import { BUILT, ROOT } from './setup.mjs';
+
+const DIST = join(ROOT, 'dist');
+
+/** Each is a program of its own, so that none pays for another's code at start-up. */
+const PROGRAMS = {
+  ctxkit: 'server/adapters/cli/main.ts',
+  daemon: 'server/adapters/http/main.ts',
+};
+
+/**
+ * CommonJS starts faster than ES modules. Each `import()` becomes a file that is read only when needed.
+ * @param {[name: string, entry: string]} program
+ */
+async function buildProgram([name, entry]) {
+  rmSync(join(DIST, name), { recursive: true, force: true });
+  const { output } = await bundle({
+    cwd: ROOT,
+    input: { [name]: entry },
+    platform: 'node',
+    external: ['bindings'],
+    logLevel: 'warn',
+    output: {
+      dir: DIST,
+      format: 'cjs',
+      entryFileNames: '[name].cjs',
+      chunkFileNames: `${name}/[name]-[hash].cjs`,
+      postBanner: ({ isEntry }) => (isEntry ? '#!/usr/bin/env node' : ''),
+      minify: { compress: true, mangle: false },
+    },
+  });
+  chmodSync(join(DIST, `${name}.cjs`), 0o755);
+  return output.flatMap((chunk) => (chunk.type === 'chunk' ? chunk.moduleIds : []));
+}
+
+async function buildWeb() {
+  const { build } = await import('vite');
+  const results = [await build({ configFile: join(ROOT, 'web/vite.config.ts'), logLevel: 'warn' })].flat();
+  const chunks = results.flatMap((result) => ('output' in result ? result.output : []));
+  const fonts = ['inter', 'jetbrains-mono'].map((font) => join(ROOT, 'node_modules/@fontsource-variable', font));
+  return [...fonts, ...chunks.flatMap((chunk) => (chunk.type === 'chunk' ? chunk.moduleIds : []))];
+}
+
+const only = process.argv[2];
+const modules = await Promise.all([
+  ...(only === 'web' ? [] : Object.entries(PROGRAMS).map(buildProgram)),
+  ...(only === 'server' ? [] : [buildWeb()]),
+]);
+if (only === undefined) {
+  writeFileSync(join(DIST, 'THIRD-PARTY-NOTICES.txt'), licenceNotices(modules.flat()));
+  writeFileSync(BUILT, '');
+}
