@@ -19,5 +19,5 @@ wondering yeah yep yes yesterday`);
 
 /** Any task has these. They help to rank, but cannot show that a request is about this repository. */
 export const TASK_WORDS = wordSet(`add added adding bug bugs change changed changes check chore code create explain
-feat feature file files find fix fixed fixes get give help implement improve issue make need needs new problem put
+broken fail failed failing fails feat feature file files find fix fixed fixes get give help implement improve issue make need needs new problem put
 refactor remove show take try update updated use used using work working works write wrong`);

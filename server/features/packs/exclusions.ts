@@ -44,6 +44,11 @@ function overriddenFacts(facts: Fact[], { cwd, files }: Query): Set<Fact> {
   return new Set(overridden);
 }
 
+/** The part of the score that comes from the request. A busy file or a section's bonus lifts nothing over the floor. */
+function supportOf({ score, signals }: Ranked): number {
+  return score - (signals.recency ?? 0) - (signals.section ?? 0);
+}
+
 /** Separates the facts that may be served from those that may not, whatever the budget. */
 export function screen(all: Ranked[], query: Query, memory: Memory, config: Config): Screened {
   const mutes = new Set(config.all('mutes'));
@@ -57,21 +62,21 @@ export function screen(all: Ranked[], query: Query, memory: Memory, config: Conf
     if (fact.superseded) return 'SUPERSEDED';
     return overridden.has(fact) ? 'OVERRIDDEN' : null;
   };
-  const best = all.reduce((most, ranked) => (barred(ranked) ? most : Math.max(most, ranked.score)), 0);
+  const best = all.reduce((most, ranked) => (barred(ranked) ? most : Math.max(most, supportOf(ranked))), 0);
   const floor = config.get('scoring.mode') === 'relevance' ? config.get('scoring.floor') * best : 0;
 
   const screened: Screened = { eligible: [], omitted: [] };
   const texts = new Set<string>();
   for (const ranked of [...all.filter(({ required }) => required), ...all.filter(({ required }) => !required)]) {
-    const { fact, score, required, governs } = ranked;
+    const { fact, required, governs } = ranked;
     const text = `${oneLine(fact.content)}\0${fact.section === 'key_files' ? fact.files[0] : ''}`;
-    const isLow = score < floor && !required && !governs;
-    const reason = barred(ranked) ?? (texts.has(text) ? 'DUPLICATE' : isLow ? 'LOW_SCORE' : null);
+    const isBelowFloor = supportOf(ranked) < floor && !required;
+    const reason = barred(ranked) ?? (texts.has(text) ? 'DUPLICATE' : isBelowFloor && !governs ? 'LOW_SCORE' : null);
     if (reason) {
       screened.omitted.push({ ranked, reason });
     } else {
       texts.add(text);
-      screened.eligible.push({ ...ranked, isBelowFloor: score < floor && !required });
+      screened.eligible.push({ ...ranked, isBelowFloor });
     }
   }
   return screened;
