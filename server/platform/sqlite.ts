@@ -86,6 +86,14 @@ export class Database {
     return { changes, rowid: Number(lastInsertRowid) };
   }
 
+  /** Columns are named by the row's keys. With `ifAbsent`, a row that is already there is left as it is. */
+  insert(table: string, row: Record<string, Value>, ifAbsent = false): { changes: number; rowid: number } {
+    const columns = Object.keys(row);
+    const values = columns.map(() => '?').join(', ');
+    const sql = `INSERT ${ifAbsent ? 'OR IGNORE' : ''} INTO ${table} (${columns.join(', ')}) VALUES (${values})`;
+    return this.run(sql, ...Object.values(row));
+  }
+
   exec(sql: string): void {
     this.connection.exec(sql);
   }

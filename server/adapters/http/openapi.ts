@@ -32,7 +32,9 @@ function describe(path: string, { summary, returns, status = 200, input }: Opera
     schema: { type: 'string' },
   }));
   const inQuery = Object.entries(input?.from === 'query' ? (given?.properties ?? {}) : {}).map(([name, schema]) => ({
-    ...{ name, in: 'query', schema },
+    name,
+    in: 'query',
+    schema,
     required: given?.required?.includes(name) ?? false,
   }));
   return {

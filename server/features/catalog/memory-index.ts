@@ -48,15 +48,22 @@ function entriesOf({ catalog, survey }: Memory): IndexEntry[] {
       ...(targets.has(path) ? (['related_ctx'] as const) : []),
     ];
     return {
+      path,
+      format,
+      folder,
+      summary: clip(oneLine(row.summary ?? ''), 200),
+      tags: fromStored<SourceTraits>(row.traits).tags,
       ...{
-        path,
-        format,
-        folder,
-        summary: clip(oneLine(row.summary ?? ''), 200),
-        tags: fromStored<SourceTraits>(row.traits).tags,
+        depth: depthOf(folder),
+        checksum,
+        dependencies: unique(outgoing.get(path)?.map(({ to }) => to) ?? []),
       },
-      ...{ depth: depthOf(folder), checksum, dependencies: unique(outgoing.get(path)?.map(({ to }) => to) ?? []) },
-      ...{ categories, sections, facts, token_estimate: tokens },
+      ...{
+        categories,
+        sections,
+        facts,
+        token_estimate: tokens,
+      },
     };
   });
 }

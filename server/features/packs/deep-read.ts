@@ -47,8 +47,19 @@ function outlineFact(path: string, line: number, content: string): Fact {
   const lists = { globs: [], patterns: [], scopeTags: [], tags: [], items: [], commands: [], files: [path] };
   const marks = { onRequest: true, isRule: false, pinned: false, locked: false, superseded: false, verifiedAt: null };
   return {
-    ...{ id, key: `${path}#outline/outline`, source: path, line, section: 'outline', entryId: 'outline' },
-    ...{ context: CONTEXT, content, folder: folderOf(path), ...lists, ...marks },
+    id,
+    key: `${path}#outline/outline`,
+    source: path,
+    line,
+    section: 'outline',
+    entryId: 'outline',
+    ...{
+      context: CONTEXT,
+      content,
+      folder: folderOf(path),
+      ...lists,
+      ...marks,
+    },
     tokens: bytes(bodyText(content)),
     framing: {
       label: bytes(labelText(id.slice(0, SHORTEST_LABEL))),

@@ -35,11 +35,18 @@ function resolveFiles(catalog: Database, { folder }: Fact, { subjects, others }:
 
 function insertFact(catalog: Database, { fact, fields, mentions, words, contextWords }: IndexedFact): void {
   const files = resolveFiles(catalog, fact, mentions);
-  const { rowid } = catalog.run(
-    'INSERT INTO facts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
-    ...[fact.id, fact.key, fact.source, fact.line, fact.section, words, contextWords],
-    ...[JSON.stringify({ ...fact, files }), fields && JSON.stringify(fields), JSON.stringify(mentions)],
-  );
+  const { rowid } = catalog.insert('facts', {
+    id: fact.id,
+    key: fact.key,
+    source: fact.source,
+    line: fact.line,
+    section: fact.section,
+    words,
+    context_words: contextWords,
+    fact: JSON.stringify({ ...fact, files }),
+    fields: fields && JSON.stringify(fields),
+    mentions: JSON.stringify(mentions),
+  });
   catalog.run('INSERT INTO facts_text (rowid, words, context_words) VALUES (?, ?, ?)', rowid, words, contextWords);
   link(catalog, rowid, 'file', files);
   link(catalog, rowid, 'name', [...mentions.subjects, ...mentions.others].map(lastName));
@@ -68,10 +75,8 @@ export function storeSources(catalog: Database, sources: ReadSource[]): void {
   for (const { path } of sources) removeSource(catalog, path);
   for (const { path, format, folder, signature, hash, checksum, traits, facts } of sources) {
     const tokens = sumBy(facts, ({ fact }) => fact.tokens);
-    catalog.run(
-      'INSERT INTO sources VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)',
-      ...[path, format, folder, signature, hash, checksum, facts.length, tokens, JSON.stringify(traits)],
-    );
+    const contents = { facts: facts.length, tokens, traits: JSON.stringify(traits) };
+    catalog.insert('sources', { path, format, folder, signature, hash, checksum, ...contents });
     for (const fact of facts) insertFact(catalog, fact);
   }
 }

@@ -26,8 +26,8 @@ export function addEvidence(
   { receipt, fact, kind, detail }: NewEvidence,
   event: string | null,
 ): void {
-  const values = [receipt, fact, kind, sanitize(detail, 300), now(), event];
-  if (ledger.run('INSERT OR IGNORE INTO evidence VALUES (?, ?, ?, ?, ?, ?)', ...values).changes === 0) return;
+  const row = { receipt_id: receipt, fact_id: fact, kind, detail: sanitize(detail, 300), at: now(), event_id: event };
+  if (ledger.insert('evidence', row, true).changes === 0) return;
   const first = ledger.run(
     'UPDATE deliveries SET used = 1 WHERE receipt_id = ? AND fact_id = ? AND NOT used',
     receipt,
@@ -51,8 +51,16 @@ export interface NewMiss {
 
 /** Counted once for a session, against the receipt that could have carried the fact. */
 export function addMiss(ledger: Database, catalog: Database, { session, receipt, fact, file, event }: NewMiss): void {
-  const values = [session, fact.id, receipt, fact.line, file, now(), event];
-  if (ledger.run('INSERT OR IGNORE INTO misses VALUES (?, ?, ?, ?, ?, ?, ?)', ...values).changes === 0) return;
+  const row = {
+    session_id: session,
+    fact_id: fact.id,
+    receipt_id: receipt,
+    line: fact.line,
+    file,
+    at: now(),
+    event_id: event,
+  };
+  if (ledger.insert('misses', row, true).changes === 0) return;
   keepRevision(ledger, catalog, fact);
   ledger.run('UPDATE receipts SET misses = misses + 1 WHERE id = ?', receipt);
 }

@@ -8,18 +8,21 @@ import type { Fact } from '../fact';
 export function keepRevision(ledger: Database, catalog: Database, fact: Fact): void {
   if (ledger.number('SELECT 1 FROM revisions WHERE id = ?', fact.id)) return;
   const fields = fieldsOf(catalog, fact.id);
-  ledger.run(
-    `INSERT INTO revisions (id, key, source, section, entry_id, context, content, tokens, locked, items, commands, fields, first_seen_at)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-    ...[fact.id, fact.key, fact.source, fact.section, fact.entryId, fact.context, fact.content, fact.tokens],
-    ...[
-      Number(fact.locked),
-      JSON.stringify(fact.items),
-      JSON.stringify(fact.commands),
-      fields && JSON.stringify(fields),
-      now(),
-    ],
-  );
+  ledger.insert('revisions', {
+    id: fact.id,
+    key: fact.key,
+    source: fact.source,
+    section: fact.section,
+    entry_id: fact.entryId,
+    context: fact.context,
+    content: fact.content,
+    tokens: fact.tokens,
+    locked: Number(fact.locked),
+    items: JSON.stringify(fact.items),
+    commands: JSON.stringify(fact.commands),
+    fields: fields && JSON.stringify(fields),
+    first_seen_at: now(),
+  });
 }
 
 /** With a `line` from the delivery or miss, these columns make a `RevisionRow`. */

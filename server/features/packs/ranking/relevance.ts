@@ -7,7 +7,7 @@ import type { LikelyFile } from './likely-files';
 import { coversFolder, scopeLabel, tagMatcher, type Assessment } from './ranked';
 
 const WEIGHTS = {
-  text: 0.25,
+  text: 0.2,
   path: 0.2,
   commits: 0.25,
   recency: 0.2,

@@ -3,9 +3,9 @@ import type { Query, QueryWord } from './query';
 
 /** With this many facts, memory should know most words of a request that concerns it. */
 const FACTS_FOR_FULL_VOCABULARY = 400;
-const KNOWN_SHARE = 0.6;
+const KNOWN_SHARE = 0.5;
 /** This many known words make a request ours, however much else was pasted around them. */
-const ENOUGH_KNOWN_WORDS = 4;
+const ENOUGH_KNOWN_WORDS = 3;
 /** Many character pairs straddle two words, so an unknown one says less. */
 const UNKNOWN_GRAM_WEIGHT = 0.25;
 

@@ -1,0 +1,46 @@
+import {
+  useMutation,
+  useQuery,
+  useQueryClient,
+  type UseMutationResult,
+  type UseQueryResult,
+} from '@tanstack/react-query';
+import { clientFor, type Client } from './client';
+import { useScope } from './scope';
+
+interface Reply<Data> {
+  json: () => Promise<Data>;
+}
+
+interface QueryOptions {
+  enabled?: boolean;
+  /** Go on showing the last answer while a filter or a page changes. */
+  keepPrevious?: boolean;
+}
+
+/** Reads from the API in the current repository. `key` must hold everything that `call` depends on. */
+export function useApi<Data>(
+  key: unknown[],
+  call: (api: Client) => Promise<Reply<Data>>,
+  options: QueryOptions = {},
+): UseQueryResult<Data> {
+  const scope = useScope();
+  return useQuery<Data>({
+    queryKey: [scope, ...key],
+    queryFn: async () => (await call(clientFor(scope))).json(),
+    enabled: options.enabled,
+    placeholderData: (previous, query) => (options.keepPrevious && query?.queryKey[0] === scope ? previous : undefined),
+  });
+}
+
+/** Writes through the API, then refreshes what is on screen. */
+export function useAction<Input, Data>(
+  call: (api: Client, input: Input) => Promise<Reply<Data>>,
+): UseMutationResult<Data, Error, Input> {
+  const scope = useScope();
+  const queries = useQueryClient();
+  return useMutation({
+    mutationFn: async (input: Input) => (await call(clientFor(scope), input)).json(),
+    onSettled: () => queries.invalidateQueries(),
+  });
+}

@@ -1,0 +1,13 @@
+import { useSearchParams } from 'react-router';
+
+const SCOPE_PARAMETERS = ['repo', 'worktree'];
+
+/** The repository and worktree in the address, as a query string. Every request and link carries it. */
+export function useScope(): string {
+  const [parameters] = useSearchParams();
+  return new URLSearchParams([...parameters].filter(([name]) => SCOPE_PARAMETERS.includes(name))).toString();
+}
+
+export function withScope(path: string, scope: string): string {
+  return scope === '' ? path : `${path}${path.includes('?') ? '&' : '?'}${scope}`;
+}

@@ -1,0 +1,106 @@
+import { Command } from 'cmdk';
+import { useState, type ReactNode } from 'react';
+import { useNavigate } from 'react-router';
+import { useApi } from '../api/queries';
+import { useScope, withScope } from '../api/scope';
+import { factPath, playgroundPath, receiptPath } from '../domain/links';
+import { useDebounced } from '../ui/debounce';
+import { Dialog } from '../ui/dialog';
+import { timeAgo } from '../ui/format';
+import { PAGES } from './pages';
+
+interface Result {
+  to: string;
+  text: string;
+  detail?: string;
+}
+
+function useResults(typed: string): [heading: string, results: Result[]][] {
+  const text = useDebounced(typed.trim());
+  const options = { enabled: text !== '', keepPrevious: true };
+  const facts = useApi(
+    ['search', text],
+    (api) => api.memory.search.$get({ query: { query: text, limit: 6 } }),
+    options,
+  );
+  const receipts = useApi(
+    ['search-receipts', text],
+    (api) => api.receipts.$get({ query: { text, limit: 4 } }),
+    options,
+  );
+  const pages = PAGES.flatMap(({ path, navigation }) =>
+    navigation?.label.toLowerCase().includes(typed.trim().toLowerCase()) ? [{ to: path, text: navigation.label }] : [],
+  );
+  if (text === '') return [['Pages', pages]];
+  const byId = /^f-[0-9a-f]{6,12}$/.test(text) ? [{ to: factPath(text), text: `Open ${text}` }] : [];
+  const found = facts.data?.results.map(({ key, content, source, line }) => ({
+    to: factPath(key),
+    text: content,
+    detail: `${source}:${line}`,
+  }));
+  return [
+    ['Pages', pages],
+    ['Facts', [...byId, ...(found ?? [])]],
+    [
+      'Receipts',
+      receipts.data?.receipts.map(({ id, request, served_at }) => ({
+        to: receiptPath(id),
+        text: request,
+        detail: timeAgo(served_at),
+      })) ?? [],
+    ],
+    ['Playground', facts.data ? [{ to: playgroundPath({ request: text }), text: `See what “${text}” would get` }] : []],
+  ];
+}
+
+export function SearchDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const [typed, setTyped] = useState('');
+  const [chosen, setChosen] = useState('');
+  const groups = useResults(typed).filter(([, results]) => results.length > 0);
+  const targets = groups.flatMap(([, results]) => results.map(({ to }) => to));
+  const navigate = useNavigate();
+  const scope = useScope();
+  const open = (to: string): void => {
+    onClose();
+    void navigate(withScope(to, scope));
+  };
+  return (
+    <Dialog label="Search" onClose={onClose}>
+      <Command
+        label="Search facts and receipts"
+        shouldFilter={false}
+        loop
+        value={targets.includes(chosen) ? chosen : (targets[0] ?? '')}
+        onValueChange={setChosen}
+      >
+        <Command.Input
+          value={typed}
+          onValueChange={setTyped}
+          maxLength={500}
+          placeholder="Search facts and receipts"
+          className="h-12 w-full border-b px-4 text-[0.9375rem] outline-none"
+        />
+        <Command.List className="max-h-[60vh] overflow-y-auto p-1.5">
+          {groups.map(([heading, results]) => (
+            <Command.Group
+              key={heading}
+              heading={<span className="text-muted block px-2.5 pt-2 pb-1 text-xs font-medium">{heading}</span>}
+            >
+              {results.map(({ to, text, detail }) => (
+                <Command.Item
+                  key={to}
+                  value={to}
+                  onSelect={() => open(to)}
+                  className="aria-selected:bg-accent-soft flex cursor-pointer items-baseline gap-4 rounded-lg px-2.5 py-2"
+                >
+                  <span className="min-w-0 flex-1 truncate">{text}</span>
+                  <span className="text-muted max-w-2/5 truncate font-mono text-xs">{detail}</span>
+                </Command.Item>
+              ))}
+            </Command.Group>
+          ))}
+        </Command.List>
+      </Command>
+    </Dialog>
+  );
+}

@@ -1,0 +1,68 @@
+import { Monitor, Moon, Sun } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { NavLink } from 'react-router';
+import type { RepositoryList } from '#shared/server';
+import { useScope, withScope } from '../api/scope';
+import { Button } from '../ui/button';
+import { NAVIGATION_GROUPS, PAGES } from './pages';
+import { RepositorySwitcher } from './repository-switcher';
+import { savedTheme, saveTheme } from './theme';
+
+const THEMES = [
+  { theme: 'system', label: 'System theme', Icon: Monitor },
+  { theme: 'light', label: 'Light theme', Icon: Sun },
+  { theme: 'dark', label: 'Dark theme', Icon: Moon },
+];
+
+function ThemePicker(): ReactNode {
+  const [current, setCurrent] = useState(savedTheme);
+  const choose = (theme: string): void => {
+    saveTheme(theme);
+    setCurrent(theme);
+  };
+  return (
+    <div className="mt-auto flex gap-0.5 pt-4">
+      {THEMES.map(({ theme, label, Icon }) => (
+        <Button
+          key={theme}
+          variant="icon"
+          aria-label={label}
+          title={label}
+          aria-pressed={theme === current}
+          onClick={() => choose(theme)}
+        >
+          <Icon />
+        </Button>
+      ))}
+    </div>
+  );
+}
+
+export function Sidebar({ repositories }: { repositories: RepositoryList | undefined }): ReactNode {
+  const scope = useScope();
+  return (
+    <nav aria-label="Main" className="flex h-full flex-col overflow-y-auto p-2.5">
+      <p className="px-2 pt-1 pb-3 text-[0.9375rem] font-bold">ctxkit</p>
+      <RepositorySwitcher list={repositories} />
+      {NAVIGATION_GROUPS.map((group) => (
+        <div key={group} className="mt-4 flex flex-col gap-px">
+          <p className="text-muted px-2 pb-1 text-xs font-medium">{group}</p>
+          {PAGES.map(
+            ({ path, navigation }) =>
+              navigation?.group === group && (
+                <NavLink
+                  key={path}
+                  to={withScope(path, scope)}
+                  end={path === '/'}
+                  className="hover:bg-hover aria-[current=page]:bg-accent-soft aria-[current=page]:text-accent flex h-7.5 items-center justify-between rounded-md px-2 aria-[current=page]:font-semibold"
+                >
+                  {navigation.label} {navigation.Count && <navigation.Count />}
+                </NavLink>
+              ),
+          )}
+        </div>
+      ))}
+      <ThemePicker />
+    </nav>
+  );
+}

@@ -1,0 +1,53 @@
+import { Menu, Search } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Connection } from '../api/live';
+import { Badge } from '../ui/badge';
+import { Button } from '../ui/button';
+
+const CONNECTIONS: Record<Connection, ReactNode> = {
+  connecting: <Badge>Connecting</Badge>,
+  live: (
+    <Badge tone="good" icon={<span className="size-1.5 rounded-full bg-current" />}>
+      Live
+    </Badge>
+  ),
+  offline: <Badge tone="bad">Offline</Badge>,
+};
+
+interface TopBarProps {
+  connection: Connection;
+  isDemo: boolean;
+  isMenuOpen: boolean;
+  onMenu: () => void;
+  onSearch: () => void;
+  onCrumbSlot: (slot: HTMLElement | null) => void;
+}
+
+export function TopBar({ connection, isDemo, isMenuOpen, onMenu, onSearch, onCrumbSlot }: TopBarProps): ReactNode {
+  return (
+    <header className="bg-page sticky top-0 z-10 flex h-12 items-center gap-3 border-b px-3 md:px-5">
+      <Button variant="icon" aria-label="Menu" aria-expanded={isMenuOpen} onClick={onMenu} className="md:hidden">
+        <Menu />
+      </Button>
+      <div ref={onCrumbSlot} className="flex min-w-0 flex-1 gap-2" />
+      {isDemo && (
+        <Badge tone="accent" title="A sample repository with scripted agents. Run `ctxkit dashboard` in your own.">
+          Demo data
+        </Badge>
+      )}
+      <button
+        type="button"
+        aria-label="Search"
+        onClick={onSearch}
+        className="bg-card text-muted hover:bg-hover flex h-7.5 items-center gap-2 rounded-lg border px-2 lg:w-64"
+      >
+        <Search className="size-3.5" />
+        <span className="flex-1 text-left max-lg:hidden">Search facts and receipts</span>
+        <kbd className="font-sans text-xs max-lg:hidden">{navigator.userAgent.includes('Mac') ? '⌘K' : 'Ctrl K'}</kbd>
+      </button>
+      <output aria-label="Connection" className="flex">
+        {CONNECTIONS[connection]}
+      </output>
+    </header>
+  );
+}

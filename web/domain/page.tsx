@@ -1,0 +1,103 @@
+import type { UseQueryResult } from '@tanstack/react-query';
+import { createContext, use, type ReactNode } from 'react';
+import { createPortal } from 'react-dom';
+import { ApiError, OFFLINE } from '../api/client';
+import { Button } from '../ui/button';
+import { Card } from '../ui/card';
+import { QUIET_LINK } from '../ui/link-styles';
+import { Prose } from '../ui/prose';
+import { Empty, Loading, Notice } from '../ui/states';
+import { AppLink } from './links';
+
+/** The element in the top bar where a page puts its name. */
+export const CrumbSlot = createContext<HTMLElement | null>(null);
+
+interface PageProps {
+  name: string;
+  parent?: { label: string; to: string };
+  children: ReactNode;
+}
+
+export function Page({ name, parent, children }: PageProps): ReactNode {
+  const slot = use(CrumbSlot);
+  const crumbs = (
+    <>
+      {parent && (
+        <span className="text-muted shrink-0">
+          <AppLink to={parent.to} className={QUIET_LINK}>
+            {parent.label}
+          </AppLink>{' '}
+          /
+        </span>
+      )}
+      <span className="truncate font-semibold">{name}</span>
+    </>
+  );
+  return (
+    <div className="mx-auto flex max-w-[100rem] flex-col gap-3.5">
+      <title>{`${name.slice(0, 80)} · ctxkit`}</title>
+      {slot && createPortal(crumbs, slot)}
+      {children}
+    </div>
+  );
+}
+
+interface PageHeaderProps {
+  title: ReactNode;
+  subtitle?: ReactNode;
+  /** Figures or controls, on the right. */
+  children?: ReactNode;
+}
+
+export function PageHeader({ title, subtitle, children }: PageHeaderProps): ReactNode {
+  return (
+    <div className="flex flex-wrap items-end justify-between gap-x-10 gap-y-3">
+      <div className="min-w-0 flex-1 basis-80">
+        <h1 className="line-clamp-3 text-[1.1875rem] leading-8 font-bold tracking-tight wrap-anywhere">{title}</h1>
+        {subtitle && <p className="text-muted wrap-anywhere">{subtitle}</p>}
+      </div>
+      {children}
+    </div>
+  );
+}
+
+export function ErrorNotice({ error }: { error: Error | null }): ReactNode {
+  const hint = error instanceof ApiError ? error.hint : null;
+  return (
+    error && (
+      <Notice tone="bad">
+        {error.message} {hint && <Prose text={hint} />}
+      </Notice>
+    )
+  );
+}
+
+/** Shows a query's data once it has some, and until then that it is loading, has failed or is offline. */
+export function Loaded<Data>({
+  query,
+  children,
+}: {
+  query: UseQueryResult<Data>;
+  children: (data: Data) => ReactNode;
+}): ReactNode {
+  const { data, error } = query;
+  const isOffline = error instanceof ApiError && error.code === OFFLINE;
+  if (data !== undefined) {
+    return (
+      <>
+        {!isOffline && <ErrorNotice error={error} />}
+        {children(data)}
+      </>
+    );
+  }
+  if (!error) return <Loading />;
+  return (
+    <Card>
+      <h1 className="sr-only">{isOffline ? 'Offline' : 'This could not be loaded'}</h1>
+      <Empty title={error.message}>
+        {error instanceof ApiError && error.hint && <Prose text={error.hint} />}
+        <Button onClick={() => void query.refetch()}>Try again</Button>
+      </Empty>
+    </Card>
+  );
+}

@@ -1,0 +1,29 @@
+import type { ReactNode } from 'react';
+import type { Metrics } from '#shared/usage';
+import { count, percent } from '../ui/format';
+import { Stats } from '../ui/stats';
+
+export function UsageStats({ metrics }: { metrics: Metrics }): ReactNode {
+  return (
+    <Stats
+      stats={[
+        { value: count(metrics.served_facts), label: 'facts served' },
+        {
+          value: percent(metrics.precision),
+          label: 'reported used',
+          hint: 'Cited, or borne out by an edit or a command',
+        },
+        {
+          value: count(metrics.unused_context_tokens),
+          label: 'tokens with no evidence',
+          hint: 'Silence does not prove that a fact was useless',
+        },
+        {
+          value: count(metrics.misses),
+          label: 'missed',
+          hint: 'Facts about an edited file that the agent was never given',
+        },
+      ]}
+    />
+  );
+}

@@ -1,0 +1,63 @@
+import type { ReactNode } from 'react';
+import type { FactDetail } from '#shared/facts';
+import { useAddress } from '../../domain/address';
+import { EvidenceBadges } from '../../domain/evidence';
+import { FACT_CELL, FACT_GRID } from '../../domain/fact-rows';
+import { AppLink, playgroundPath, receiptPath } from '../../domain/links';
+import { reasonsInWords, scoreOf } from '../../domain/wording';
+import { Card, Rows } from '../../ui/card';
+import { classes } from '../../ui/classes';
+import { TEXT_LINK } from '../../ui/link-styles';
+import { Pager } from '../../ui/pager';
+import { Prose } from '../../ui/prose';
+import { Empty } from '../../ui/states';
+import { Time } from '../../ui/time';
+
+export const DELIVERIES_SHOWN = 15;
+
+export function Deliveries({ detail: { deliveries, usage, current } }: { detail: FactDetail }): ReactNode {
+  const [read, change] = useAddress();
+  return (
+    <Card title="Deliveries" note={usage.served > 0 && 'Newest first'} className="@container">
+      {usage.served === 0 ? (
+        <Empty title="It has never been served">
+          <AppLink to={playgroundPath({ files: current?.files[0] ?? '' })} className={TEXT_LINK}>
+            See which requests would get it
+          </AppLink>
+        </Empty>
+      ) : (
+        <Rows label="Deliveries">
+          {deliveries.map((delivery) => (
+            <li key={delivery.receipt_id}>
+              <AppLink
+                data-row
+                to={`${receiptPath(delivery.receipt_id)}?fact=${delivery.fact_id}`}
+                className={classes(FACT_GRID, 'hover:bg-hover')}
+              >
+                <span className={FACT_CELL}>
+                  <EvidenceBadges evidence={delivery.evidence} verdict={delivery.verdict} />
+                </span>
+                <span className={FACT_CELL}>
+                  <span className="line-clamp-2 wrap-anywhere">{delivery.request}</span>
+                  <span className="text-muted">
+                    {delivery.author} · <Time at={delivery.served_at} />
+                  </span>
+                </span>
+                <span className="text-muted">
+                  <Prose text={reasonsInWords(delivery)[0] ?? ''} />
+                </span>
+                <span className="text-muted w-6 text-right tabular-nums">{scoreOf(delivery.score)}</span>
+              </AppLink>
+            </li>
+          ))}
+        </Rows>
+      )}
+      <Pager
+        offset={Number(read('offset')) || 0}
+        size={DELIVERIES_SHOWN}
+        total={usage.served}
+        onChange={(offset) => change({ offset })}
+      />
+    </Card>
+  );
+}

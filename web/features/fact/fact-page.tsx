@@ -1,0 +1,99 @@
+import type { ReactNode } from 'react';
+import { useLocation } from 'react-router';
+import type { FactDetail } from '#shared/facts';
+import { useApi } from '../../api/queries';
+import { useAddress } from '../../domain/address';
+import { FactContent } from '../../domain/fact-text';
+import { Loaded, Page, PageHeader } from '../../domain/page';
+import { SECTION_NAMES } from '../../domain/wording';
+import { Badge } from '../../ui/badge';
+import { Card, CardBody } from '../../ui/card';
+import { CodeLines } from '../../ui/code-lines';
+import { count, percent, plural } from '../../ui/format';
+import { Code } from '../../ui/prose';
+import { Notice } from '../../ui/states';
+import { Stats } from '../../ui/stats';
+import { About, Revisions } from './about';
+import { Deliveries, DELIVERIES_SHOWN } from './deliveries';
+
+function Wording({ detail: { fact, current } }: { detail: FactDetail }): ReactNode {
+  const marks = (
+    <>
+      <Badge>{SECTION_NAMES[fact.section]}</Badge>
+      {fact.locked && <Badge>locked</Badge>}
+      {current?.pinned && <Badge tone="accent">pinned</Badge>}
+      {current?.muted && <Badge tone="warn">muted</Badge>}
+    </>
+  );
+  return (
+    <Card title="What the agent reads" note={fact.section === 'rules' && fact.context} actions={marks}>
+      <CardBody className="text-[0.9375rem]/6">
+        <FactContent fact={fact} />
+      </CardBody>
+    </Card>
+  );
+}
+
+function FactView({ detail }: { detail: FactDetail }): ReactNode {
+  const { fact, current, usage } = detail;
+  const place = <Code>{`${fact.source}:${fact.line}`}</Code>;
+  return (
+    <>
+      <PageHeader
+        title="Does this fact earn its place?"
+        subtitle={
+          <>
+            {place} · {plural(fact.tokens, 'token')} each time it is served
+          </>
+        }
+      >
+        <Stats
+          stats={[
+            { value: count(usage.served), label: 'times served' },
+            { value: percent(usage.served > 0 ? usage.used / usage.served : null), label: 'reported used' },
+            { value: count(usage.unused_tokens), label: 'tokens with no evidence' },
+            { value: count(usage.missed), label: 'missed' },
+          ]}
+        />
+      </PageHeader>
+      {!current && fact.section !== 'outline' && (
+        <Notice tone="warn">This fact is no longer in its source. This is how it read when it was last served.</Notice>
+      )}
+      <div className="grid items-start gap-3.5 lg:grid-cols-[minmax(0,1fr)_20rem]">
+        <div className="flex flex-col gap-3.5">
+          <Wording detail={detail} />
+          <Deliveries detail={detail} />
+          {current && (
+            <Card title="In its source" note={place}>
+              <CodeLines lines={current.excerpt.lines} firstLine={current.excerpt.first_line} marked={fact.line} />
+            </Card>
+          )}
+        </div>
+        <div className="flex flex-col gap-3.5">
+          <About detail={detail} />
+          <Revisions detail={detail} />
+        </div>
+      </div>
+    </>
+  );
+}
+
+export function FactPage(): ReactNode {
+  // Still encoded, as the API wants it. The router's own decoding mangles a key that holds "%2F".
+  const key = useLocation().pathname.slice('/facts/'.length);
+  const [read] = useAddress();
+  const offset = Number(read('offset')) || 0;
+  const query = useApi(
+    ['fact', key, offset],
+    (api) => api.facts[':key'].$get({ param: { key }, query: { offset, limit: DELIVERIES_SHOWN } }),
+    {
+      keepPrevious: true,
+    },
+  );
+  const fact = query.data?.fact;
+  return (
+    <Page name={fact ? `Fact in ${fact.source}` : 'Fact'} parent={{ label: 'Overview', to: '/' }}>
+      <Loaded query={query}>{(detail) => <FactView detail={detail} />}</Loaded>
+    </Page>
+  );
+}

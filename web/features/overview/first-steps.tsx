@@ -1,0 +1,117 @@
+import type { ReactNode } from 'react';
+import { useApi } from '../../api/queries';
+import { useAddress } from '../../domain/address';
+import { FactText } from '../../domain/fact-text';
+import { AppLink } from '../../domain/links';
+import { Loaded } from '../../domain/page';
+import { Card, CardBody, Rows } from '../../ui/card';
+import { classes } from '../../ui/classes';
+import { Snippet } from '../../ui/copy';
+import { count } from '../../ui/format';
+import { ROW_LINK, TEXT_LINK } from '../../ui/link-styles';
+import { Pager } from '../../ui/pager';
+import { Code } from '../../ui/prose';
+import { Empty } from '../../ui/states';
+
+const FACTS_SHOWN = 10;
+const SOURCES_SHOWN = 12;
+const FIRST_CTX = 'summary: What this repository is for.\ngotchas:\n  - Something that a newcomer would get wrong.';
+
+function FactsIn({ source }: { source: string }): ReactNode {
+  const [read, change] = useAddress();
+  const offset = Number(read('offset')) || 0;
+  const query = useApi(
+    ['facts', source, offset],
+    (api) => api.facts.$get({ query: { source, offset, limit: FACTS_SHOWN } }),
+    { keepPrevious: true },
+  );
+  return (
+    <Loaded query={query}>
+      {({ facts, total }) => (
+        <Card title="Facts found" note={<Code>{source}</Code>}>
+          {total === 0 && <Empty title="This source has no facts of its own" />}
+          <Rows label="Facts">
+            {facts.map((fact) => (
+              <li key={fact.id} className="px-4 py-2.5">
+                <FactText fact={fact} />
+              </li>
+            ))}
+          </Rows>
+          <Pager offset={offset} size={FACTS_SHOWN} total={total} onChange={(next) => change({ offset: next })} />
+        </Card>
+      )}
+    </Loaded>
+  );
+}
+
+function FoundMemory(): ReactNode {
+  const [read, change] = useAddress();
+  const query = useApi(['sources'], (api) => api.sources.$get({ query: { limit: SOURCES_SHOWN } }));
+  return (
+    <Loaded query={query}>
+      {({ sources, total }) => {
+        const selected = read('source') || sources[0]?.path;
+        if (selected === undefined) {
+          return (
+            <Card>
+              <Empty title="This repository has no memory yet">
+                <p>
+                  ctxkit reads AGENTS.md, CLAUDE.md and other rule files as they are. Or save this as <Code>.ctx</Code>{' '}
+                  in any folder:
+                </p>
+                <Snippet text={FIRST_CTX} label="Copy the example" />
+              </Empty>
+            </Card>
+          );
+        }
+        return (
+          <div className="grid items-start gap-3.5 lg:grid-cols-[20rem_minmax(0,1fr)]">
+            <Card title="Sources" note={total > sources.length && `the largest ${sources.length} of ${count(total)}`}>
+              <Rows>
+                {sources.map(({ path, facts }) => (
+                  <li key={path}>
+                    <button
+                      type="button"
+                      aria-current={path === selected}
+                      onClick={() => change({ source: path, offset: 0 })}
+                      className={classes(
+                        ROW_LINK,
+                        'aria-[current=true]:bg-accent-soft flex w-full justify-between gap-3 text-left',
+                      )}
+                    >
+                      <Code>{path}</Code>
+                      <span className="text-muted">{count(facts)}</span>
+                    </button>
+                  </li>
+                ))}
+              </Rows>
+            </Card>
+            <FactsIn source={selected} />
+          </div>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+/** Before any activity: how to get some, and the facts that are waiting to be served. */
+export function FirstSteps(): ReactNode {
+  return (
+    <>
+      <Card title="Serve the first pack">
+        <CardBody className="flex flex-col gap-2.5">
+          <p className="text-muted">
+            Run this in the repository, or have an agent run it. Its receipt appears here at once. To try requests
+            without recording them, use the{' '}
+            <AppLink to="/playground" className={TEXT_LINK}>
+              Playground
+            </AppLink>
+            .
+          </p>
+          <Snippet text='ctxkit inject --request "what you are working on"' />
+        </CardBody>
+      </Card>
+      <FoundMemory />
+    </>
+  );
+}

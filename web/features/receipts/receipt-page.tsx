@@ -1,0 +1,107 @@
+import type { ReactNode } from 'react';
+import { useParams } from 'react-router';
+import type { ReceiptDetail } from '#shared/receipts';
+import { useApi } from '../../api/queries';
+import { AppLink, playgroundPath, sessionPath } from '../../domain/links';
+import { Loaded, Page, PageHeader } from '../../domain/page';
+import { ReceiptPanel } from '../../domain/receipt-panel';
+import { UsageStats } from '../../domain/usage-stats';
+import { Card, CardBody, Details } from '../../ui/card';
+import { Snippet } from '../../ui/copy';
+import { plural } from '../../ui/format';
+import { TEXT_LINK } from '../../ui/link-styles';
+import { Code } from '../../ui/prose';
+import { Time } from '../../ui/time';
+
+const TITLE_CHARACTERS = 160;
+
+function Occasion({ receipt }: { receipt: ReceiptDetail }): ReactNode {
+  const { id, request, session, cwd, files, mode, via, metrics } = receipt;
+  return (
+    <div className="grid items-start gap-3.5 lg:grid-cols-2">
+      <Card title="How it was asked for">
+        <CardBody>
+          <Details
+            rows={[
+              [
+                'Request',
+                request.length > TITLE_CHARACTERS && (
+                  <span key="request" className="whitespace-pre-wrap">
+                    {request}
+                  </span>
+                ),
+              ],
+              [
+                'Session',
+                <AppLink key="session" to={sessionPath(session)} className={TEXT_LINK}>
+                  {session}
+                </AppLink>,
+              ],
+              ['Folder', cwd === '' ? 'repository root' : <Code key="folder">{cwd}</Code>],
+              ['Files', files.length > 0 && <Code key="files">{files.join(', ')}</Code>],
+              ['Ranking', `${mode} mode, through ${via}`],
+              ['Framing', `${plural(metrics.protocol_tokens, 'token')} of ids, headings and footer`],
+            ]}
+          />
+        </CardBody>
+      </Card>
+      {receipt.facts[0] && (
+        <Card title="Report a fact as used">
+          <CardBody className="flex flex-col gap-2.5">
+            <p className="text-muted">
+              An agent cites the ids that it found useful. Silence means no evidence, not that a fact was useless.
+            </p>
+            <Snippet text={`ctxkit usage --receipt ${id} --cite ${receipt.facts[0].label}`} />
+          </CardBody>
+        </Card>
+      )}
+    </div>
+  );
+}
+
+function Byline({ receipt }: { receipt: ReceiptDetail }): ReactNode {
+  const { author, branch, served_at, request, cwd, files, mode, budget_tokens } = receipt;
+  const again = playgroundPath({
+    request: request.slice(0, 600),
+    cwd,
+    files: files.join(', '),
+    mode,
+    budget: String(budget_tokens || ''),
+  });
+  return (
+    <>
+      {author} ·{' '}
+      {branch && (
+        <>
+          <Code>{branch}</Code> ·{' '}
+        </>
+      )}
+      <Time at={served_at} /> ·{' '}
+      <AppLink to={again} className={TEXT_LINK}>
+        What would it get now?
+      </AppLink>
+    </>
+  );
+}
+
+export function ReceiptPage(): ReactNode {
+  const { id = '' } = useParams();
+  const query = useApi(['receipt', id], (api) => api.receipts[':id'].$get({ param: { id: encodeURIComponent(id) } }));
+  const request = query.data?.request ?? id;
+  const title = request.length > TITLE_CHARACTERS ? `${request.slice(0, TITLE_CHARACTERS)}…` : request;
+  return (
+    <Page name={title} parent={{ label: 'Receipts', to: '/receipts' }}>
+      <Loaded query={query}>
+        {(receipt) => (
+          <>
+            <PageHeader title={title} subtitle={<Byline receipt={receipt} />}>
+              <UsageStats metrics={receipt.metrics} />
+            </PageHeader>
+            <ReceiptPanel receipt={receipt} />
+            <Occasion receipt={receipt} />
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}

@@ -1,0 +1,113 @@
+import { X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useApi } from '../../api/queries';
+import { useAddress, useTypedText } from '../../domain/address';
+import { Loaded, Page, PageHeader } from '../../domain/page';
+import { ReceiptRows } from '../../domain/receipt-rows';
+import { UsageStats } from '../../domain/usage-stats';
+import { Button } from '../../ui/button';
+import { Card } from '../../ui/card';
+import { Snippet } from '../../ui/copy';
+import { Input, Select, ToggleGroup, type Choice } from '../../ui/fields';
+import { plural } from '../../ui/format';
+import { Pager } from '../../ui/pager';
+import { Code } from '../../ui/prose';
+import { Empty } from '../../ui/states';
+
+const PAGE_SIZE = 50;
+const SHOWS = ['used', 'unused', 'missed'] as const;
+const SHOW_CHOICES: Choice[] = [
+  ['', 'All'],
+  ['used', 'Something used'],
+  ['unused', 'No evidence'],
+  ['missed', 'With misses'],
+];
+
+export function ReceiptsPage(): ReactNode {
+  const [read, change] = useAddress();
+  const search = useTypedText('text');
+  const owner = { session: read('session') || undefined, by: read('by') || undefined };
+  const filters = { ...owner, text: search.settled || undefined, show: SHOWS.find((value) => value === read('show')) };
+  const offset = Number(read('offset')) || 0;
+  const list = useApi(
+    ['receipts', filters, offset],
+    (api) => api.receipts.$get({ query: { ...filters, offset, limit: PAGE_SIZE } }),
+    { keepPrevious: true },
+  );
+  const usage = useApi(['usage', owner], (api) => api.usage.$get({ query: { ...owner, limit: 1 } }), {
+    keepPrevious: true,
+  });
+  const totals = usage.data?.bundles.totals;
+  const isFiltered = offset > 0 || Object.values(filters).some(Boolean);
+  const clear = (): void => {
+    search.setText('');
+    change({ session: '', by: '', show: '', text: '', offset: 0 });
+  };
+
+  return (
+    <Page name="Receipts">
+      <PageHeader
+        title="Which facts were served, and which used?"
+        subtitle={totals && `${plural(totals.receipts, 'receipt')}, one for each pack delivered`}
+      >
+        {totals && <UsageStats metrics={totals} />}
+      </PageHeader>
+      <div className="flex flex-wrap gap-2">
+        <Input
+          type="search"
+          aria-label="Filter by request"
+          placeholder="Filter by request"
+          maxLength={500}
+          value={search.text}
+          onChange={(event) => search.setText(event.target.value)}
+          className="w-64 max-sm:flex-1"
+        />
+        <Select
+          aria-label="Agent"
+          value={read('by')}
+          choices={[['', 'All agents'], ...(list.data?.authors ?? []).map((author): Choice => [author, author])]}
+          onChange={(event) => change({ by: event.target.value, offset: 0 })}
+        />
+        {owner.session && (
+          <Button
+            aria-label={`Stop filtering by session ${owner.session}`}
+            onClick={() => change({ session: '', offset: 0 })}
+            className="max-w-full"
+          >
+            <span className="truncate">
+              Session <Code>{owner.session}</Code>
+            </span>
+            <X />
+          </Button>
+        )}
+        <div className="sm:ml-auto">
+          <ToggleGroup
+            label="Outcome"
+            choices={SHOW_CHOICES}
+            value={filters.show ?? ''}
+            onChange={(show) => change({ show, offset: 0 })}
+          />
+        </div>
+      </div>
+      <Loaded query={list}>
+        {({ receipts, total }) => (
+          <Card>
+            {receipts.length > 0 && <ReceiptRows receipts={receipts} />}
+            {receipts.length === 0 && isFiltered && (
+              <Empty title="No receipt matches">
+                <Button onClick={clear}>Clear the filters</Button>
+              </Empty>
+            )}
+            {receipts.length === 0 && !isFiltered && (
+              <Empty title="No receipts yet">
+                Each pack that an agent gets leaves one. Serve the first:
+                <Snippet text='ctxkit inject --request "what you are working on"' />
+              </Empty>
+            )}
+            <Pager offset={offset} size={PAGE_SIZE} total={total} onChange={(next) => change({ offset: next })} />
+          </Card>
+        )}
+      </Loaded>
+    </Page>
+  );
+}

@@ -1,0 +1,30 @@
+import { useEffect, useRef, type ReactNode } from 'react';
+
+interface DialogProps {
+  label: string;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+/** Open for as long as it is rendered. The browser traps the focus and closes it on Escape. */
+export function Dialog({ label, onClose, children }: DialogProps): ReactNode {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useEffect(() => {
+    const opener = document.activeElement;
+    dialog.current?.setAttribute('closedby', 'any');
+    if (!dialog.current?.open) dialog.current?.showModal();
+    return () => {
+      if (opener instanceof HTMLElement) opener.focus();
+    };
+  }, []);
+  return (
+    <dialog
+      ref={dialog}
+      aria-label={label}
+      onClose={onClose}
+      className="bg-card text-ink mx-auto mt-[12vh] w-[38rem] max-w-[calc(100vw-1.5rem)] rounded-xl border shadow-2xl backdrop:bg-[#0006]"
+    >
+      {children}
+    </dialog>
+  );
+}

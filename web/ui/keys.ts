@@ -1,0 +1,31 @@
+import { useEffect, useEffectEvent } from 'react';
+
+function isTyping({ target }: KeyboardEvent): boolean {
+  return (
+    target instanceof Element &&
+    target.closest('input:not([type=checkbox], [type=radio]), textarea, select, dialog') !== null
+  );
+}
+
+/** Handles keys on the whole page. `mod+k` is ⌘K or Ctrl+K; a bare key is ignored while someone types. */
+export function useKeys(bindings: Record<string, (() => void) | undefined>): void {
+  const onKey = useEffectEvent((event: KeyboardEvent) => {
+    const hasModifier = event.metaKey || event.ctrlKey;
+    const action = bindings[`${hasModifier ? 'mod+' : ''}${event.key.toLowerCase()}`];
+    if (!action || event.altKey || (!hasModifier && isTyping(event))) return;
+    event.preventDefault();
+    action();
+  });
+  useEffect(() => {
+    const listener = (event: KeyboardEvent): void => onKey(event);
+    addEventListener('keydown', listener);
+    return () => removeEventListener('keydown', listener);
+  }, []);
+}
+
+/** Moves the focus among the elements marked `data-row`. */
+export function focusRow(step: 1 | -1): void {
+  const rows = [...document.querySelectorAll<HTMLElement>('[data-row]')];
+  const current = rows.findIndex((row) => (row.closest('li') ?? row).contains(document.activeElement));
+  rows[current === -1 ? 0 : current + step]?.focus();
+}

@@ -1,0 +1,20 @@
+import type { ReactNode } from 'react';
+
+export interface Stat {
+  value: string;
+  label: string;
+  hint?: string;
+}
+
+export function Stats({ stats }: { stats: Stat[] }): ReactNode {
+  return (
+    <dl className="flex flex-wrap gap-x-9 gap-y-3">
+      {stats.map(({ value, label, hint }) => (
+        <div key={label} title={hint} className="flex flex-col-reverse">
+          <dt className="text-muted whitespace-nowrap">{label}</dt>
+          <dd className="text-[1.375rem] leading-8 font-semibold">{value}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
