@@ -19,7 +19,7 @@ export function isUsableGlob(glob: string): boolean {
 }
 
 function compile(glob: string): PathPattern {
-  const { base, isGlob } = picomatch.scan(glob, { noext: true });
+  const { base, isGlob } = picomatch.scan(glob);
   if (!isGlob) return { base: glob, regex: null };
   const options = { dot: true, noextglob: true, nonegate: true };
   // Parentheses are ordinary in route folders, and would otherwise group.

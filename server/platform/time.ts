@@ -9,7 +9,7 @@ export function now(): string {
 }
 
 /** Runs `work` at other times than the present. The demo uses it to have a past. */
-export async function withClock(other: () => number, work: () => Promise<void>): Promise<void> {
+export async function withClock(other: () => number, work: () => Promise<unknown>): Promise<void> {
   const original = clock;
   clock = other;
   try {

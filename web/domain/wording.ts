@@ -42,7 +42,7 @@ export const SIGNAL_NAMES: Record<Signal, string> = {
   section: 'Kind of fact',
 };
 
-const fileName = (path = ''): string => path.split('/').at(-1) ?? '';
+const fileName = (path = ''): string => /[^/]+\/?$/.exec(path)?.[0] ?? '';
 
 const REASONS: Record<ReasonCode, (matched: Matched) => string> = {
   CONTRACT_REQUIRED: ({ scope, tags }) =>

@@ -49,7 +49,7 @@ export function Details({ rows }: { rows: [term: string, value: ReactNode][] }):
   return (
     <dl className="grid grid-cols-[auto_minmax(0,1fr)] gap-x-4 gap-y-1.5">
       {rows
-        .filter(([, value]) => value)
+        .filter(([, value]) => Boolean(value))
         .map(([term, value]) => (
           <div key={term} className="contents">
             <dt className="text-muted">{term}</dt>

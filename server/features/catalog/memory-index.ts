@@ -53,17 +53,13 @@ function entriesOf({ catalog, survey }: Memory): IndexEntry[] {
       folder,
       summary: clip(oneLine(row.summary ?? ''), 200),
       tags: fromStored<SourceTraits>(row.traits).tags,
-      ...{
-        depth: depthOf(folder),
-        checksum,
-        dependencies: unique(outgoing.get(path)?.map(({ to }) => to) ?? []),
-      },
-      ...{
-        categories,
-        sections,
-        facts,
-        token_estimate: tokens,
-      },
+      depth: depthOf(folder),
+      checksum,
+      dependencies: unique(outgoing.get(path)?.map(({ to }) => to) ?? []),
+      categories,
+      sections,
+      facts,
+      token_estimate: tokens,
     };
   });
 }

@@ -53,13 +53,11 @@ function outlineFact(path: string, line: number, content: string): Fact {
     line,
     section: 'outline',
     entryId: 'outline',
-    ...{
-      context: CONTEXT,
-      content,
-      folder: folderOf(path),
-      ...lists,
-      ...marks,
-    },
+    context: CONTEXT,
+    content,
+    folder: folderOf(path),
+    ...lists,
+    ...marks,
     tokens: bytes(bodyText(content)),
     framing: {
       label: bytes(labelText(id.slice(0, SHORTEST_LABEL))),

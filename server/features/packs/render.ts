@@ -11,7 +11,7 @@ export interface Phrase {
 
 export const OPENING: Phrase = { text: 'Notes from this repository (ctxkit):\n', tokens: 8 };
 export const NO_RECEIPT: Phrase = { text: 'No receipt could be kept for these notes.\n', tokens: 9 };
-export const FOOTER_TOKENS = 30;
+export const FOOTER_TOKENS = 26;
 
 export function receiptFooter(receiptId: string): Phrase {
   return {

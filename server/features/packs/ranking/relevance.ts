@@ -29,6 +29,8 @@ const NAMED_FOLDER_SHARE = 0.4;
 
 interface FileLink {
   file: LikelyFile;
+  /** The file, or the folder around it, as the fact names it. */
+  named: string;
   share: number;
 }
 
@@ -43,7 +45,7 @@ function bestFile(fact: Fact, byPath: Map<string, LikelyFile>, focus: LikelyFile
     const share = isSubject
       ? 1
       : (NAMED_FOLDER_SHARE * (depthOf(named) - 1)) / Math.max(1, depthOf(folderOf(file.path)));
-    if (!best || file.likelihood * share > best.file.likelihood * best.share) best = { file, share };
+    if (!best || file.likelihood * share > best.file.likelihood * best.share) best = { file, named, share };
   }
   return best;
 }
@@ -104,7 +106,7 @@ export function relevanceAssessor(evidence: Evidence): (candidate: Candidate) =>
       words:
         found.length > 0 ? (topical.length > 0 ? topical : found).slice(0, 6).map(({ written }) => written) : undefined,
       tags: tags.length > 0 ? tags : undefined,
-      file: link?.file.path ?? governed?.path,
+      file: link?.named ?? governed?.path,
       commits: link?.file.commits || undefined,
       scope: governed || isLocal ? scopeLabel(fact) : undefined,
       ref: ref?.from,

@@ -1,0 +1,79 @@
+import { Checkout } from '#testing/checkout';
+import { expect, expectWellMade, open, test } from './fixtures';
+
+test('the Overview names a broken source until it is mended', async ({ page, repo }) => {
+  await open(page, repo);
+  await expect(page.getByRole('list', { name: 'Facts' })).toContainText('Sign-in and sessions');
+  repo.write({ 'infra/.ctx': 'gotchas:\n\t- One.\n' });
+  await expect(page.getByRole('list', { name: 'Problems' })).toContainText('infra/.ctx:2 is indented with a tab');
+  await expectWellMade(page);
+  repo.write({ 'infra/.ctx': 'gotchas:\n  - One.\n' });
+  await expect(page.getByRole('list', { name: 'Problems' })).toHaveCount(0);
+});
+
+test('the demo says that it is one, and the switcher leads out of it', async ({ page, repo }) => {
+  repo.json('validate');
+  await open(page, new Checkout(repo.json('demo', '--no-serve').path, repo.home));
+  await expect(page.getByText('Demo data')).toBeVisible();
+  await expect(page.getByRole('region', { name: 'Most used' }).getByRole('listitem')).toHaveCount(5);
+  await expectWellMade(page);
+  await page.getByLabel('Repository', { exact: true }).selectOption({ label: `shop · main · ${repo.root}` });
+  await expect(page.getByRole('heading', { name: 'No agent has been served yet' })).toBeVisible();
+  await expect(page.getByText('Demo data')).toHaveCount(0);
+});
+
+test('the Playground follows typing, survives a reload and records nothing', async ({ page, repo }) => {
+  await open(page, repo, '/playground');
+  await page.getByLabel('Request').pressSequentially('terraform state');
+  await expect(page.getByRole('list', { name: 'Served facts' })).toContainText('one bucket');
+  await page.getByLabel('Files').fill('src/auth/login.ts');
+  await expect(page.getByRole('list', { name: 'Served facts' })).toContainText('Contract covers src/auth/*.ts');
+  await expectWellMade(page);
+  await page.getByLabel('Budget').fill('lots');
+  await expect(page.getByRole('alert')).toContainText('expected a whole number');
+  await page.getByLabel('Budget').fill('10');
+  await page.getByRole('tab', { name: /Omitted/ }).click();
+  await expect(page).toHaveURL(/budget=10/);
+  await page.reload();
+  await expect(page.getByLabel('Request')).toHaveValue('terraform state');
+  await expect(page.getByRole('list', { name: 'Omitted facts' })).toContainText('Over budget');
+  expect(repo.json('usage').bundles.totals.receipts).toBe(0);
+});
+
+test('Config shows which layer set a value, and checks a draft', async ({ page, repo }) => {
+  repo.write({ '.ctxl/config.yaml': 'budget: 900\nagents:\n  codex:\n    budget: 700\n' });
+  await open(page, repo, '/config');
+  const budget = page.getByRole('listitem').filter({ hasText: 'Most tokens in one pack' });
+  await expect(budget).toContainText(/900.*workspace/);
+  await page.getByLabel('Agent', { exact: true }).selectOption('codex');
+  await expect(budget).toContainText(/700.*agent/);
+  await page.getByLabel('Config to check').fill('budgit: 3');
+  await expect(page.getByText('did you mean "budget"')).toBeVisible();
+  await expectWellMade(page);
+});
+
+test('search opens a fact by keyboard', async ({ page, repo }) => {
+  await open(page, repo);
+  await page.keyboard.press('ControlOrMeta+k');
+  await page.getByRole('dialog').getByRole('combobox').pressSequentially('terraform');
+  await expect(page.getByRole('option', { selected: true, name: /one bucket/ })).toBeVisible();
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('region', { name: 'In its source' })).toContainText('- Terraform state');
+});
+
+test('it says when the daemon is gone, and catches up when it is back', async ({ page, repo }) => {
+  const { url } = await open(page, repo, '/receipts');
+  await expect(page.getByText('No receipts yet')).toBeVisible();
+  repo.json('daemon', 'stop');
+  await expect(page.getByLabel('Connection')).toHaveText('Offline');
+  repo.json('inject', '--request', 'refunds');
+  repo.json('daemon', 'start', '--port', new URL(url).port);
+  await expect(page.getByRole('list', { name: 'Receipts' })).toContainText('refunds');
+});
+
+test('without the token it asks to sign in, and an unknown receipt is explained', async ({ page, repo }) => {
+  await page.goto(repo.serve().url);
+  await expect(page.getByRole('heading', { name: 'Sign in to ctxkit' })).toBeVisible();
+  await open(page, repo, '/receipts/rcpt_1');
+  await expect(page.getByText('There is no receipt rcpt_1')).toBeVisible();
+});

@@ -1,0 +1,36 @@
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+
+const pending: (() => unknown)[] = [];
+
+/** Runs after the test, latest first. */
+export function afterTest(step: () => unknown) {
+  pending.push(step);
+}
+
+export async function cleanUp() {
+  for (const step of pending.splice(0).reverse()) await step();
+}
+
+export function scratchFolder() {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'ctxkit-test-')));
+  afterTest(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+  return folder;
+}
+
+/** Keeps the developer's own home, git config and session out of a test. */
+export function isolatedEnvironment(home: string) {
+  return {
+    HOME: home,
+    XDG_CONFIG_HOME: join(home, '.config'),
+    CTXKIT_HOME: join(home, '.ctxl'),
+    CTXKIT_SESSION_ID: '',
+    PM_CONTEXT_SESSION: '',
+    GIT_CONFIG_NOSYSTEM: '1',
+    GIT_AUTHOR_NAME: 'Test',
+    GIT_AUTHOR_EMAIL: 'test@example.com',
+    GIT_COMMITTER_NAME: 'Test',
+    GIT_COMMITTER_EMAIL: 'test@example.com',
+  };
+}
