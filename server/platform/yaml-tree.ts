@@ -48,6 +48,19 @@ export function mergeMarkerRefusal(text: string): Refusal | null {
   };
 }
 
+/** Marks of text pasted from a page or a chat. YAML's own complaint about them would name something else. */
+function pastedRefusal(text: string): Refusal | null {
+  if (/^\s*```/.test(text))
+    return { code: 'INVALID_YAML', line: 1, message: 'is inside a Markdown code fence; remove the ``` lines' };
+  const space = text.search(/^(?:[ -]*[\w-]+:| *-| *)\u00A0/m);
+  if (space === -1) return null;
+  return {
+    code: 'INVALID_YAML',
+    line: lineAt(text, space),
+    message: 'has a no-break space where YAML needs an ordinary one',
+  };
+}
+
 class TreeBuilder {
   refusal: Refusal | null = null;
   private readonly anchors = new Map<string, yaml.Node>();
@@ -113,7 +126,10 @@ export function parseYamlTree(text: string): YamlTree {
   const document = yaml.parseDocument(text, options);
   const builder = new TreeBuilder(lineCounter);
   const root = builder.build(document.contents, 1, 0, null);
-  return { root, refusal: mergeMarkerRefusal(text) ?? syntaxRefusal(text, document) ?? builder.refusal };
+  return {
+    root,
+    refusal: mergeMarkerRefusal(text) ?? pastedRefusal(text) ?? syntaxRefusal(text, document) ?? builder.refusal,
+  };
 }
 
 export function fieldOf(node: YamlNode | undefined, key: string): YamlNode | undefined {

@@ -118,6 +118,8 @@ const ALIAS_BOMB = [
 
 test.each([
   ['tabs', 'gotchas:\n\t- One.\n', 2, /tab/],
+  ['a no-break space', 'tags: []\nsummary:\u00A0One.\n', 2, /no-break space/],
+  ['a code fence', '```yaml\nsummary: One.\n```\n', 1, /code fence/],
   ['duplicate keys', 'summary: One.\ntags: []\nsummary: Two.\n', 3, /duplicate key "summary" \(first on line 1\)/],
   ['merge markers', 'gotchas:\n<<<<<<< HEAD\n  - One.\n=======\n  - Two.\n>>>>>>> other\n', 2, /merge conflict/],
   ['invalid bytes', Buffer.from('tags: []\nsummary: caf\u00FF\n', 'latin1'), 2, /not valid UTF-8/],

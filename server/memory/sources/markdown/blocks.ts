@@ -8,7 +8,7 @@ import { splitCodeBlock } from './code-blocks';
 
 const LEAD_IN_CHARACTERS = 140;
 const WHOLE_ITEM_CHARACTERS = 500;
-const TINY_ITEM_CHARACTERS = 24;
+const TINY_ITEM_BYTES = 22;
 
 // Rule files indent prose inside XML-like tags, so neither HTML blocks nor indented code are wanted. Inline
 // markup is served as written; not parsing it also avoids the parser's slow cases.
@@ -75,8 +75,8 @@ class BlockSplitter {
   private list(node: List, leadIns: string[]): void {
     const numberOf = (index: number): string => (node.ordered ? `${(node.start ?? 1) + index}. ` : '');
     const texts = node.children.map((item, index) => `${numberOf(index)}${this.render(item)}`);
-    const areTiny =
-      texts.length <= 30 && texts.every((text) => text.length <= TINY_ITEM_CHARACTERS && !/[^ -~]/.test(text));
+    const averageBytes = Buffer.byteLength(texts.join('')) / texts.length;
+    const areTiny = texts.length <= 30 && averageBytes <= TINY_ITEM_BYTES && !texts.some((text) => /[\n`]/.test(text));
     if (areTiny && texts.length >= 3) this.add(lineOf(node), texts.join('; '), leadIns);
     else node.children.forEach((item, index) => this.item(item, numberOf(index), leadIns));
   }

@@ -25,7 +25,8 @@ export function readMarkdown(text: string, format: Format): SourceReading {
       { severity: 'error', code: 'TOO_DEEP', line: lineAt(text, deep), message: 'is nested too deeply' },
     ]);
   }
-  const { values, body } = splitFrontMatter(text);
+  // Pasted text has no-break spaces where its author sees ordinary ones.
+  const { values, body } = splitFrontMatter(text.replaceAll('\u00A0', ' '));
   const prepared = prepareMarkdown(body, format.imports === true);
   const description = unquote(values.get('description'));
   const facts = splitMarkdown(prepared.text).map((fact) => ({ ...fact, keywords: `${fact.keywords} ${description}` }));
