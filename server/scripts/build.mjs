@@ -10,6 +10,7 @@ const DIST = join(ROOT, 'dist');
 /** Each is a program of its own, so that none pays for another's code at start-up. */
 const PROGRAMS = {
   ctxkit: 'server/adapters/cli/main.ts',
+  'ctxkit-mcp': 'server/adapters/mcp/main.ts',
   daemon: 'server/adapters/http/main.ts',
 };
 

@@ -1,5 +1,7 @@
 import { Hono } from 'hono';
 import type { ApiEnv } from './context';
+import { activityRoutes } from './routes/activity';
+import { changeRoutes } from './routes/changes';
 import { configRoutes } from './routes/config';
 import { daemonRoutes } from './routes/daemon';
 import { memoryRoutes } from './routes/memory';
@@ -13,6 +15,8 @@ export const api = new Hono<ApiEnv>()
   .route('/', memoryRoutes)
   .route('/', usageRoutes)
   .route('/', sessionRoutes)
+  .route('/', activityRoutes)
+  .route('/', changeRoutes)
   .route('/', configRoutes);
 
 /** All that the dashboard takes from the server. */

@@ -8,6 +8,7 @@ import { listOrEmpty, realPath, statOrNull } from '#platform/files';
 import { git } from '#platform/git';
 import { daysAgo } from '#platform/time';
 import { playActivity } from './activity';
+import { playChanges } from './changes';
 import { isDemo, markAsDemo } from './marker';
 import { COMMITS } from './sample/commits';
 
@@ -42,6 +43,7 @@ async function build(root: string): Promise<Repository> {
   const workspace = new Workspace(repository);
   try {
     await playActivity(workspace);
+    await playChanges(workspace);
   } finally {
     workspace.close();
   }

@@ -18,7 +18,7 @@ function coversWork(fact: Fact, { query, focusFiles }: Evidence, likelihood: num
 }
 
 function categoryOf(fact: Fact, evidence: Evidence): Category {
-  if (fact.section === 'contracts') return 'contracts';
+  if (fact.section === 'contracts' || fact.section === 'history') return fact.section;
   return coversWork(fact, evidence, 0) ? 'local_ctx' : 'related_ctx';
 }
 
@@ -41,6 +41,7 @@ export function rank(evidence: Evidence, config: Config): Ranked[] {
     const assessment = assess(candidate);
     const isContract = isRequiredContract(fact);
     const isPinned = pins.has(fact.key) || (fact.pinned && coversWork(fact, evidence, 0));
+    if (fact.section === 'history') assessment.reasons.push('HISTORY_RELEVANT');
     if (isPinned) assessment.reasons.push('PINNED');
     if (isContract) {
       assessment.reasons.push('CONTRACT_REQUIRED');
