@@ -1,4 +1,17 @@
 import { Hono } from 'hono';
-import type { ApiEnv } from '../context';
+import { countActivity, listActivity } from '#features/sessions/activity';
+import { activityFeed, activityFilter, activityQuery, activityStats } from '#shared/activity';
+import { workspaceOf, type ApiEnv } from '../context';
+import { withQuery } from '../operation';
 
-export const activityRoutes = new Hono<ApiEnv>();
+export const activityRoutes = new Hono<ApiEnv>()
+  .get(
+    '/activity',
+    withQuery(activityQuery, { summary: 'Events of every session, newest first', returns: activityFeed }),
+    (c) => c.json(listActivity(workspaceOf(c), c.req.valid('query'))),
+  )
+  .get(
+    '/activity/stats',
+    withQuery(activityFilter, { summary: 'Count events by kind, agent and day', returns: activityStats }),
+    (c) => c.json(countActivity(workspaceOf(c), c.req.valid('query'))),
+  );

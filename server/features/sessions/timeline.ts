@@ -1,0 +1,34 @@
+import { fromStored, type Database } from '#platform/sqlite';
+import type { SessionEvent, SessionSummary } from '#shared/sessions';
+
+const MOST_EVENTS = 5000;
+
+/** Sums over rows of `events`. */
+export const EVENT_COUNTS = `total(kind = 'prompt') AS prompt_count,
+  total(kind IN ('read', 'edit', 'run', 'tool')) AS tool_call_count, total(type = 'tool_failure') AS failure_count`;
+export type EventCounts = Pick<SessionSummary, 'prompt_count' | 'tool_call_count' | 'failure_count'>;
+
+/** From `events` joined to `receipts`, these columns make an `EventRow`. */
+export const EVENT_COLUMNS = `events.id, type AS event_type, kind, at AS created_at, request AS request_text, receipt_id,
+  tool AS tool_name, summary, coalesce(total_tokens, 0) AS token_count, coalesce(budget_tokens, 0) AS budget,
+  exit_code, events.subagent, coalesce(served_facts, 0) AS served_facts, already_sent,
+  (SELECT count(DISTINCT fact_id) FROM evidence WHERE event_id = events.id) AS evidence_facts,
+  (SELECT count(*) FROM misses WHERE event_id = events.id) AS misses`;
+export type EventRow = Omit<SessionEvent, 'payload' | 'failed'>;
+
+export function withOutcome<Row extends EventRow>(row: Row): Row & { failed: boolean } {
+  return { ...row, failed: row.event_type === 'tool_failure' };
+}
+
+/** A session's latest events, oldest first. */
+export function timelineOf(ledger: Database, session: string): SessionEvent[] {
+  const rows = ledger.all<EventRow & { payload: string | null }>(
+    `SELECT ${EVENT_COLUMNS}, payload FROM events LEFT JOIN receipts ON receipts.id = receipt_id
+     WHERE events.session_id = ? ORDER BY at DESC, events.rowid DESC LIMIT ?`,
+    session,
+    MOST_EVENTS,
+  );
+  return rows
+    .toReversed()
+    .map((row) => ({ ...withOutcome(row), payload: row.payload && fromStored<unknown>(row.payload) }));
+}
