@@ -1,0 +1,262 @@
+import * as z from 'zod/mini';
+import { changeSection, diffSegment, entryFields, fieldName } from './ctx';
+import { flag, name, paging, path, textList, wholeNumber } from './fields';
+import { LIMITS } from './limits';
+
+export const proposalStatus = z.enum(['proposed', 'approved', 'conflicted', 'applied', 'rejected', 'expired']);
+export type ProposalStatus = z.infer<typeof proposalStatus>;
+
+export const operationKind = z.enum(['add', 'update', 'remove']);
+export type OperationKind = z.infer<typeof operationKind>;
+
+export const fieldText = z.string().check(z.maxLength(LIMITS.fieldCharacters));
+const text = z.nullish(fieldText);
+const texts = z.array(fieldText).check(z.maxLength(200));
+
+/** The fields to set. Null clears one. Text alone sets the section's main field, such as a contract's `content`. */
+export const entryValue = z.union(
+  [fieldText, z.record(z.string(), z.unknown())],
+  'expected text, or an object of fields',
+);
+export type EntryValue = z.infer<typeof entryValue>;
+
+/** What the object form of an `entryValue` may hold. */
+export const fieldEdits = z.strictObject({
+  text,
+  path: text,
+  why: text,
+  name: text,
+  content: text,
+  scope: z.nullish(z.strictObject({ paths: z._default(texts, []), tags: z._default(texts, []) })),
+  id: text,
+  title: text,
+  status: text,
+  date: text,
+  rationale: text,
+  alternatives: z.nullish(texts),
+  command: text,
+  tags: z.nullish(texts),
+  verified_at: text,
+  owner: text,
+  locked: z.nullish(z.boolean()),
+  pinned: z.nullish(z.boolean()),
+});
+
+export const operation = z.strictObject({
+  op: operationKind,
+  section: changeSection,
+  /** The entry's path, name or id (a fact's `entry_id`), its `f-` id, or a gotcha's exact text. */
+  key: z.optional(fieldText),
+  /** The `f-` id of the wording that the author saw. By default the last one served to the session, else the file's. */
+  base: z.optional(name),
+  value: z.optional(entryValue),
+});
+export type Operation = z.infer<typeof operation>;
+
+const authorship = {
+  title: z.optional(fieldText),
+  reason: z.optional(fieldText),
+  session: z.optional(name),
+  /** Used when the session names no agent. */
+  author: z.optional(name),
+};
+
+/** POST /proposals. Give `operations`, or `diff_content` as the whole new file or a unified diff. */
+export const proposeInput = z.object({
+  ctx_path: path,
+  operations: z.optional(z.array(operation).check(z.minLength(1), z.maxLength(LIMITS.proposalOperations))),
+  diff_content: z.optional(z.string().check(z.maxLength(LIMITS.sourceBytes))),
+  /** ctxl's account of where a change came from. It stands in for `reason`. */
+  provenance: z.optional(z.unknown()),
+  ...authorship,
+});
+export type ProposeInput = z.infer<typeof proposeInput>;
+
+export const PROPOSE_ALIASES = { session_id: 'session', ops: 'operations', agent: 'author' };
+
+/** POST /remember: proposes one gotcha, for the `.ctx` in `path` or else the one nearest to `files`. */
+export const rememberInput = z.object({
+  text: fieldText,
+  path: z.optional(path),
+  files: z._default(textList.check(z.maxLength(LIMITS.requestFiles)), []),
+  ...authorship,
+});
+export type RememberInput = z.infer<typeof rememberInput>;
+
+export const proposed = z.object({
+  /** For a duplicate, the proposal that it repeats, if any. */
+  id: z.nullable(z.string()),
+  /** `duplicate` and `unchanged` mean that nothing joined the queue. */
+  status: z.enum([...proposalStatus.options, 'duplicate', 'unchanged']),
+  ctx_path: z.string(),
+  created_at: z.string(),
+  diff: z.string(),
+  conflicts: z.array(z.string()),
+  /** Why an operation was left out, or why an automatic approval did not go through. */
+  notes: z.array(z.string()),
+});
+export type Proposed = z.infer<typeof proposed>;
+
+/** GET /proposals. `pending` is proposed, approved and conflicted together. */
+export const proposalsQuery = z.object({
+  status: z.optional(z.enum([...proposalStatus.options, 'pending', 'all'])),
+  ctx_path: z.optional(path),
+  session: z.optional(name),
+  ...paging(50),
+});
+export type ProposalsQuery = z.infer<typeof proposalsQuery>;
+
+export const proposalSummary = z.object({
+  id: z.string(),
+  title: z.string(),
+  ctx_path: z.string(),
+  status: proposalStatus,
+  counts: z.record(operationKind, z.number()),
+  author: z.string(),
+  session_id: z.nullable(z.string()),
+  created_at: z.string(),
+  resolved_at: z.nullable(z.string()),
+  resolved_by: z.nullable(z.string()),
+});
+export type ProposalSummary = z.infer<typeof proposalSummary>;
+
+export const proposalList = z.object({
+  proposals: z.array(proposalSummary),
+  total: z.number(),
+  /** Whatever the `status` filter. */
+  counts: z.record(z.enum([...proposalStatus.options, 'pending']), z.number()),
+});
+export type ProposalList = z.infer<typeof proposalList>;
+
+/** GET /review/counts: what waits for a person. */
+export const reviewCounts = z.object({ proposals: z.number(), conflicts: z.number() });
+export type ReviewCounts = z.infer<typeof reviewCounts>;
+
+export const origin = z.object({
+  session_id: z.nullable(z.string()),
+  session_title: z.nullable(z.string()),
+  agent: z.nullable(z.string()),
+  branch: z.nullable(z.string()),
+  /** The checkout's folder. */
+  worktree: z.string(),
+  /** The change then goes to the main checkout. */
+  worktree_gone: z.boolean(),
+  /** Files that the session edited. */
+  edited_files: z.array(z.string()),
+});
+export type Origin = z.infer<typeof origin>;
+
+export const fieldChange = z.object({
+  field: fieldName,
+  /** As text: a list has one item on each line. */
+  before: z.nullable(z.string()),
+  after: z.nullable(z.string()),
+  segments: z.array(diffSegment),
+  /** Whether the field is text, so that an edit can send `{ [field]: text }`. */
+  editable: z.boolean(),
+});
+export type FieldChange = z.infer<typeof fieldChange>;
+
+export const operationDetail = z.object({
+  index: z.number(),
+  op: operationKind,
+  section: changeSection,
+  key: z.string(),
+  /** The path or name to show. Null for a gotcha or a summary. */
+  label: z.nullable(z.string()),
+  /** Null for a tag or a ref. A pending addition has no fact yet. */
+  fact_key: z.nullable(z.string()),
+  state: z.enum(['pending', 'applied', 'dropped']),
+  before: z.nullable(entryFields),
+  after: z.nullable(entryFields),
+  /** The fields that differ, the main one first. */
+  changes: z.array(fieldChange),
+  locked: z.boolean(),
+  usage: z.object({ served: z.number(), used: z.number() }),
+  conflict_id: z.nullable(z.string()),
+});
+export type OperationDetail = z.infer<typeof operationDetail>;
+
+export const check = z.object({
+  name: z.enum(['secrets', 'locked', 'duplicate', 'applies']),
+  ok: z.boolean(),
+  /** A sentence to show, whether it passed or not. */
+  message: z.string(),
+});
+export type Check = z.infer<typeof check>;
+
+export const proposalPreview = z.object({
+  /** A unified diff, without the history entry. Empty when nothing would change. */
+  diff: z.string(),
+  /** Empty once the proposal is applied. */
+  checks: z.array(check),
+  /** The number of the revision that applying would write, or did write. */
+  revision: z.nullable(z.number()),
+});
+export type ProposalPreview = z.infer<typeof proposalPreview>;
+
+/** GET /proposals/:id */
+export const proposalDetail = z.object({
+  ...proposalSummary.shape,
+  ...proposalPreview.shape,
+  reason: z.nullable(z.string()),
+  /** Why it was rejected. */
+  note: z.nullable(z.string()),
+  origin,
+  /** Changes when the operations do, or the entries that they touch. */
+  version: z.string(),
+  operations: z.array(operationDetail),
+  conflicts: z.array(z.string()),
+  can_undo: z.boolean(),
+});
+export type ProposalDetail = z.infer<typeof proposalDetail>;
+
+/** The operations to include, each with any edits to its value. Left out, it means all as they are. */
+const selection = z.optional(
+  z
+    .array(z.object({ index: wholeNumber(0, LIMITS.proposalOperations), value: z.optional(entryValue) }))
+    .check(z.maxLength(LIMITS.proposalOperations)),
+);
+export type Selection = z.infer<typeof selection>;
+
+/** POST /proposals/:id/preview */
+export const previewInput = z.object({ operations: selection });
+export type PreviewInput = z.infer<typeof previewInput>;
+
+/** POST /proposals/:id/review: approves and applies. 409 `STALE_VERSION` when `version` is no longer current. */
+export const reviewInput = z.object({ version: name, operations: selection, unlock: z._default(flag, false) });
+export type ReviewInput = z.infer<typeof reviewInput>;
+
+/** PATCH /proposals/:id: approves, rejects with a `reason`, or reopens with `proposed`. Answers with the detail. */
+export const decisionInput = z.object({
+  status: z.enum(['approved', 'rejected', 'proposed']),
+  version: z.optional(name),
+  reason: z.optional(fieldText),
+  /** Replaces the operations, as `diff_content` would make them. */
+  edited_diff: z.optional(z.string().check(z.maxLength(LIMITS.sourceBytes))),
+});
+export type DecisionInput = z.infer<typeof decisionInput>;
+
+/** POST /proposals/:id/apply, for an approved proposal, and POST /proposals/:id/undo, for an applied one. */
+export const applyInput = z.object({ unlock: z._default(flag, false) });
+export type ApplyInput = z.infer<typeof applyInput>;
+
+/** The answer to review, apply and undo. After an undo the proposal is `proposed` again. */
+export const applied = z.object({
+  id: z.string(),
+  status: proposalStatus,
+  ctx_path: z.string(),
+  /** With any, nothing was written. */
+  conflicts: z.array(z.string()),
+  /** Null when nothing was written. */
+  revision: z.nullable(z.number()),
+  audit_id: z.nullable(z.string()),
+});
+export type Applied = z.infer<typeof applied>;
+
+/** POST /facts/marks: edits `pins` and `mutes` in the repository's config. Setting one clears the other. */
+export const markInput = z.object({ key: path, pinned: z.optional(flag), muted: z.optional(flag) });
+export type MarkInput = z.infer<typeof markInput>;
+
+export const marks = z.object({ key: z.string(), pinned: z.boolean(), muted: z.boolean() });
+export type Marks = z.infer<typeof marks>;
