@@ -1,0 +1,56 @@
+import { isRecord } from '#platform/collections';
+import { hookCommand, type Host } from './hosts';
+import type { JsonSettings } from './json-settings';
+
+// All three hosts have one shape: hooks > event > groups > hooks > { command }.
+
+interface Entry {
+  event: string;
+  group: number;
+  index: number;
+  isAlone: boolean;
+  command: string;
+}
+
+/** Each hook that runs ctxkit, whoever wrote it. */
+function entriesOf(settings: JsonSettings, host: Host): Entry[] {
+  const runsCtxkit = new RegExp(String.raw`\bctxkit(\.cjs)?["']? hook ${host.name}\b`);
+  return Object.entries(settings.objectAt(['hooks'])).flatMap(([event, groups]) =>
+    (Array.isArray(groups) ? groups : []).flatMap((each: unknown, group) => {
+      const hooks: unknown[] = isRecord(each) && Array.isArray(each.hooks) ? each.hooks : [];
+      return hooks.flatMap((hook, index) => {
+        const command = isRecord(hook) && typeof hook.command === 'string' ? hook.command : '';
+        return runsCtxkit.test(command) ? { event, group, index, isAlone: hooks.length === 1, command } : [];
+      });
+    }),
+  );
+}
+
+export function hookedEvents(settings: JsonSettings, host: Host): string[] {
+  return entriesOf(settings, host).map(({ event }) => event);
+}
+
+export function hookGroup(host: Host, event: string): object {
+  // Gemini CLI shows a hook by its name, and otherwise by its whole command.
+  const label = host.name === 'gemini' ? { name: 'ctxkit' } : {};
+  return { hooks: [{ ...label, type: 'command', command: hookCommand(host.name), timeout: host.events[event] }] };
+}
+
+/** An event that already runs ctxkit keeps its entry, with whatever the user changed in it. */
+export function addHooks(settings: JsonSettings, host: Host): void {
+  const hooked = hookedEvents(settings, host);
+  for (const event of Object.keys(host.events).filter((each) => !hooked.includes(each))) {
+    settings.add(['hooks', event, settings.listAt(['hooks', event]).length], hookGroup(host, event));
+  }
+}
+
+/** Returns warnings. A command that the user has rewritten may do more than run ctxkit, so it stays. */
+export function removeHooks(settings: JsonSettings, host: Host): string[] {
+  const ours = [hookCommand(host.name), `ctxkit hook ${host.name}`];
+  for (const { event, group, index, isAlone, command } of entriesOf(settings, host).toReversed()) {
+    if (ours.includes(command)) settings.remove(['hooks', event, group, ...(isAlone ? [] : ['hooks', index])]);
+  }
+  return hookedEvents(settings, host).map(
+    (event) => `${settings.name}: the ${event} hook runs ctxkit with a command of your own, so it was kept`,
+  );
+}
