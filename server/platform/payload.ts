@@ -30,9 +30,12 @@ export function boundPayload(payload: unknown, limit: number): unknown {
     if (typeof value !== 'object' || value === null) return value;
     if (depth === MAX_DEPTH) return OMITTED;
     if (!isRecord(value)) return members(Object.values(value), (item) => copy(item, depth + 1));
+    const holdsSecret = (name: string): boolean =>
+      isSecretName(name) ||
+      (name === 'value' && [value.name, value.key].some((label) => typeof label === 'string' && isSecretName(label)));
     const entries = members(Object.entries(value), ([name, item]): [string, unknown] => [
       text(name),
-      typeof item === 'string' && isSecretName(name) ? REDACTED : copy(item, depth + 1),
+      holdsSecret(name) ? REDACTED : copy(item, depth + 1),
     ]);
     return Object.fromEntries(entries);
   }

@@ -18,6 +18,12 @@ test.each([
   'Set API_KEY=$API_KEY or API_KEY=<your key>',
   'Send a Bearer token in the header',
   'max_tokens: 4096',
+  'Pass --token to the CLI',
+  'A file that starts with `-----BEGIN PRIVATE KEY-----` is never committed',
+  'connect(password=password, token: Uint8Array)',
+  'design token: color-blue-500, password: argon2id, second-pass: es2022',
+  'TOKEN_URL=https://example.com/token',
+  'http://localhost:3000/users/@me',
   'see https://example.com:8080/docs and git@example.com:shop.git',
   'the key src/components/checkout/PaymentForm2.tsx',
   'npm_config_ignore_scripts and task-runner-for-everything',
@@ -41,7 +47,8 @@ test('no part of a secret survives, wherever the text is cut', () => {
 
 test('a payload is redacted at every depth and by field name, and is bounded', () => {
   const payload = {
-    env: { DB_PASSWORD: 'swordfish' },
+    env: { DB_PASSWORD: 'swordfish', api_key: ['swordfish'] },
+    variables: [{ name: 'DB_PASSWORD', value: 'swordfish' }],
     out: [{ text: 'PGPASSWORD=swordfish' }],
     rows: Array(5000).fill('x'.repeat(900)),
   };

@@ -11,36 +11,72 @@ interface SecretRule {
 
 const hasDigit = (text: string): boolean => /\d/.test(text);
 
+const unquoted = (value: string): string => value.replaceAll(/^["'`]|["'`]$/g, '');
+
+/** A reference to a secret, or a gap where one would go. */
 function isPlaceholder(value: string): boolean {
-  const bare = value.replaceAll(/^["']|["']$/g, '');
-  const reference = /^(\$|<|\{|%|\[|\*{3}|\.{3}|…|x{3,}$|process\.env|os\.environ|env[.(]|your[-_])/i;
-  return bare === '' || reference.test(bare) || /^(true|false|null|none|nil|undefined|\d{1,5})$/i.test(bare);
+  const bare = unquoted(value);
+  const reference = /^(\$[({]|\$[A-Z_][A-Z0-9_]*\b|\$[a-z_]+$|<|\{|%|\[|\*{3}|\.{3}|…)/;
+  const filler = /^(x{3,}$|process\.env|os\.environ|env[.(]|your[-_ ]|(true|false|null|none|nil|undefined|\d{1,5})$)/i;
+  return bare === '' || reference.test(bare) || filler.test(bare);
+}
+
+/** Words joined as in a name or a path, such as `color-blue-500` or `Uint8Array`. */
+function isWordy(value: string): boolean {
+  return /^[A-Za-z]+\d{0,3}([_./-]+([A-Za-z]+\d{0,3}|\d{1,4}))+$|^(Big)?(Uint|Int|Float)\d+\w*$|^(argon2|pbkdf2|sha\d|base\d\d|ed25519)\w{0,6}$/i.test(
+    value,
+  );
 }
 
 function looksRandom(value: string): boolean {
-  const wordy = /^[A-Za-z]+\d{0,3}([_./-]+([A-Za-z]+\d{0,3}|\d{1,4}))*$/.test(value);
-  return value.length >= 16 && new Set(value).size >= 10 && hasDigit(value) && !wordy;
+  return (
+    value.length >= 16 &&
+    new Set(value).size >= 10 &&
+    hasDigit(value) &&
+    !isWordy(value) &&
+    !/^[A-Za-z]+\d{1,3}$/.test(value)
+  );
 }
 
 /** `token: string` is code and `password: see the vault` is prose. `PASSWORD=swordfish` is neither. */
 function isAssignedSecret(value: string, before: string): boolean {
-  if (isPlaceholder(value)) return false;
-  const bare = value.replaceAll(/^["']|["']$/g, '');
-  if (/^[\w.]+[([]/.test(bare)) return false;
-  const isShellStyle = /(^|[^a-z])[A-Z_]{3,}=$/.test(before) || before.startsWith('--');
+  const bare = unquoted(value);
+  const isCode = /^[A-Za-z_.]+[([]/.test(bare) || before.toLowerCase().startsWith(bare.toLowerCase());
+  if (isPlaceholder(value) || isCode) return false;
   const isPassword = /pass|pwd/i.test(before);
-  if (isShellStyle || (isPassword && (bare !== value || /\w=$/.test(before)))) return true;
-  if (bare.includes(' ')) return false;
+  if (isPassword && (/^["']/.test(value) || /\w=$/.test(before))) return true;
+  if (bare.includes(' ') || isWordy(bare)) return false;
   return looksRandom(bare) || (bare.length >= (isPassword ? 6 : 10) && hasDigit(bare) && /[A-Za-z]/.test(bare));
 }
 
-const SECRET_NAME = String.raw`(?:password|passwd|passphrase|[_-]pass|[_-]pwd|secret|token|credentials?|(?:api|access|secret|private|auth|signing|encryption|master|account|license)[_-]?key(?:[_-]?base)?)`;
-const VALUE = String.raw`("[^"\n]{1,4096}"|'[^'\n]{1,4096}'|[^\s"'\x60,;&)}\\]{1,4096})`;
+/** `TOKEN_URL` and `PASSWORD_FILE` say where a secret is, or something else about it. */
+function isVariableSecret(value: string, before: string): boolean {
+  const describes = /_(URL|URI|FILE|PATH|DIR|NAME|TTL|LENGTH|TYPE|HEADER|LIMIT|BUDGET|COUNT|EXPIRY|TIMEOUT|MODE)S?=$/;
+  return !describes.test(before) && !isPlaceholder(value);
+}
+
+function isFlagSecret(value: string, before: string): boolean {
+  return (
+    !isPlaceholder(value) && (before.endsWith('=') || !/^([A-Z_]+|[a-z]{1,5}|option|argument|instead)\W?$/.test(value))
+  );
+}
+
+const SECRET_NAME = String.raw`(?:password|passwd|passphrase|_pass|_pwd|secret|token|credentials?|(?:api|access|secret|private|auth|signing|encryption|master|account|license)[_ -]?key(?:[_-]?base)?)`;
+const SECRET_FIELD = new RegExp(`(${SECRET_NAME}|^authorization|cookie)$`, 'i');
+const QUOTED = String.raw`"[^"\n]{1,4096}"|'[^'\n]{1,4096}'`;
+const SHELL_VALUE = String.raw`(${QUOTED}|[^\s"'\x60]{1,4096})`;
+const VALUE = String.raw`(${QUOTED}|\x60[^\x60\n]{1,4096}\x60|[^\s"'\x60,;&)}\\]{1,4096})`;
+const SEPARATOR = String.raw`\\?["'*\x60]{0,2}[ \t]{0,8}(?:=>|:=|[:=])\*{0,2}[ \t]{0,8}\\?`;
+
+/** A header alone is only a mention. A key that was cut short ends where its text does. */
+const PRIVATE_KEY =
+  /()(-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----(?=(?:\s|\\[rn]){0,200}(?:[A-Za-z0-9+/]{16}|[A-Z][\w-]+: ))(?:[\s\S]*?-----END [A-Z ]{1,50}-----|[\s\S]*))/g;
 
 const RULES: SecretRule[] = [
+  { kind: 'private key', pattern: PRIVATE_KEY },
   {
-    kind: 'private key',
-    pattern: /()(-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----(?:[\s\S]*?-----END [A-Z ]{1,50}-----|[\s\S]*))/g,
+    kind: 'webhook address',
+    pattern: /(hooks\.slack\.com\/\w+\/|discord(?:app)?\.com\/api\/webhooks\/)([\w/-]{20,})/g,
   },
   { kind: 'AWS access key', pattern: /()\b((?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16})\b/g },
   { kind: 'GitHub token', pattern: /()\b(gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{20,})/g },
@@ -61,7 +97,7 @@ const RULES: SecretRule[] = [
   },
   {
     kind: 'connection string',
-    pattern: /(:\/\/[^\s:/@]{0,128}:)([^\s/]{1,256})(?=@)/g,
+    pattern: /(:\/\/[^\s:/@]{0,128}:)(?!\d{1,5}\/)([^\s]{1,256})(?=@)/g,
     accepts: (password) => !isPlaceholder(password),
   },
   {
@@ -70,11 +106,23 @@ const RULES: SecretRule[] = [
     accepts: (password) => !isPlaceholder(password),
   },
   {
+    kind: 'password',
+    pattern: /(\b(?:mysql|mysqldump|mariadb)\b[^\n]{0,300}? -p)(\S{4,256})/g,
+    accepts: (password) => !isPlaceholder(password),
+  },
+  {
     kind: 'assigned secret',
-    pattern: new RegExp(
-      String.raw`(--(?:password|token|secret|api-key)[ =](?!-)|${SECRET_NAME}\\?["']?[ \t]{0,8}(?:=>|:=|[:=])[ \t]{0,8}\\?)${VALUE}`,
-      'gi',
-    ),
+    pattern: new RegExp(String.raw`(${SECRET_NAME.toUpperCase()}(?:_[A-Z0-9]{1,20}){0,3}=)${SHELL_VALUE}`, 'g'),
+    accepts: isVariableSecret,
+  },
+  {
+    kind: 'assigned secret',
+    pattern: new RegExp(String.raw`(--(?:password|token|secret|api-key)[ =])(?!-)${SHELL_VALUE}`, 'g'),
+    accepts: isFlagSecret,
+  },
+  {
+    kind: 'assigned secret',
+    pattern: new RegExp(`(${SECRET_NAME}${SEPARATOR})${VALUE}`, 'gi'),
     accepts: isAssignedSecret,
   },
   {
@@ -115,7 +163,7 @@ export function findSecrets(text: string): string[] {
 
 /** Whether a field's name alone says that its value is secret. */
 export function isSecretName(name: string): boolean {
-  return new RegExp(`(${SECRET_NAME}|^authorization|^cookie)$`, 'i').test(name);
+  return SECRET_FIELD.test(name);
 }
 
 /** Text fit to store. It is scanned well past the cut, so that the cut cannot leave half of a secret. */

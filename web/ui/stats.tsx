@@ -8,7 +8,7 @@ export interface Stat {
 
 export function Stats({ stats }: { stats: Stat[] }): ReactNode {
   return (
-    <dl className="flex flex-wrap gap-x-9 gap-y-3">
+    <dl className="grid grid-cols-2 gap-x-9 gap-y-3 max-sm:w-full sm:flex sm:flex-wrap">
       {stats.map(({ value, label, hint }) => (
         <div key={label} title={hint} className="flex flex-col-reverse">
           <dt className="text-muted whitespace-nowrap">{label}</dt>

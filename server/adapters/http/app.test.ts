@@ -47,6 +47,25 @@ describe('guards', () => {
     expect((await api('GET', `/sessions/${body.context_receipt.session}`)).body.repo_path).toBe(other.root);
   });
 
+  test("a request that names only a session goes to that session's checkout", async () => {
+    const other = makeRepo(SHOP);
+    const side = new TestRepo(other.addWorktree('side')).write({
+      '.ctx': 'key_files: [{path: a.ts, why: Vouchers.}]\n',
+    });
+    rememberRepository(other.workspace.repository);
+    const api = makeRepo().api();
+    const { id } = (await api('POST', '/sessions', { repo_path: side.root })).body;
+    expect((await api('POST', '/context-pack', { request: 'vouchers', session_id: id })).body.text).toContain(
+      'Vouchers',
+    );
+    await api('POST', `/sessions/${id}/events`, {
+      event_type: 'tool_success',
+      tool_name: 'Edit',
+      tool_input: { file_path: side.path('a.ts') },
+    });
+    expect((await api('GET', `/sessions/${id}`)).body.metrics.edit_facts).toBe(1);
+  });
+
   test('a worktree is picked by its id', async () => {
     const repo = makeRepo(SHOP);
     new TestRepo(repo.addWorktree('side')).write({ '.ctx': 'summary: Vouchers.\n' });

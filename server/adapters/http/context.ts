@@ -42,5 +42,8 @@ export function workspaceOf(c: ApiRequest): Workspace {
 
 /** For a route with an id: ctxl's clients name no repository there, so the one that holds the id is found. */
 export function workspaceHolding(c: ApiRequest, table: string, id: string): Workspace {
-  return c.var.repositories.workspaceHolding(choiceOf(c), table, id);
+  const { repositories } = c.var;
+  return table === 'sessions'
+    ? repositories.workspaceOfSession(choiceOf(c), id)
+    : repositories.workspaceHolding(choiceOf(c), table, id);
 }

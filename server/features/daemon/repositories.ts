@@ -1,4 +1,5 @@
 import { isAbsolute } from 'node:path';
+import { findSession } from '#memory/ledger/sessions';
 import { Workspace } from '#memory/workspace';
 import { describeCheckout, listCheckouts, worktreeId } from '#memory/workspace/checkouts';
 import { knownRepositories, knownRepository } from '#memory/workspace/known-repositories';
@@ -68,6 +69,15 @@ export class Repositories {
         .map(({ id: repo }) => this.workspaceFor({ repo }))
         .find(holds) ?? chosen
     );
+  }
+
+  /** The checkout that a session works in, so that its paths and its facts are that checkout's. */
+  workspaceOfSession(choice: RepositoryChoice, id: string): Workspace {
+    const holder = this.workspaceHolding(choice, 'sessions', id);
+    const { repo: _repo, ...places } = choice;
+    const root = Object.values(places).some(Boolean) ? undefined : findSession(holder.ledger, id)?.repo_path;
+    const isOnDisk = listCheckouts(holder.repository).some((checkout) => checkout.root === root);
+    return isOnDisk ? this.workspaceFor({ repo: holder.repository.id, worktree: root }) : holder;
   }
 
   list(): RepositoryList {

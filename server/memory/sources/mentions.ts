@@ -43,9 +43,13 @@ const INSTRUCTION =
   /\b(must|never|always|do not|don't|avoid|prefer|should|required?|forbidden|ensure|make sure|instead of)\b|必须|禁止|不要|不得|务必|必ず|してください|しないで|こと$/i;
 const IMPERATIVE = /^\W{0,4}(use|keep|run|write|follow|preserve|treat|put|validate|no|only)\b/i;
 const RULE_HEADING =
-  /\b(rules?|conventions?|guidelines?|standards?|gotchas?|anti-patterns?|invariants?|constraints?|style|do|don't|avoid)\b/i;
+  /\b(rules?|conventions?|guidelines?|standards?|gotchas?|anti-patterns?|invariants?|constraints?|style|do|don't|avoid|never|always|forbidden)\b/i;
+
+export function statesRule(text: string): boolean {
+  return INSTRUCTION.test(text) || IMPERATIVE.test(text);
+}
 
 /** A guess at whether prose tells an agent how to work, rather than describing the code. */
 export function soundsLikeRule(context: string, content: string): boolean {
-  return INSTRUCTION.test(content) || IMPERATIVE.test(content) || RULE_HEADING.test(context);
+  return statesRule(content) || RULE_HEADING.test(context);
 }

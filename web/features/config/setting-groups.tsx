@@ -20,7 +20,7 @@ function shown(value: unknown): string {
 function SettingRow({ setting }: { setting: SettingReport }): ReactNode {
   const { key, value, layer, description } = setting;
   return (
-    <li className="grid grid-cols-[minmax(0,1fr)_auto] gap-x-5 gap-y-1 px-4 py-2.5 sm:grid-cols-[minmax(0,1fr)_10rem_5.5rem]">
+    <li className="grid grid-cols-[minmax(0,1fr)_auto] gap-x-5 gap-y-1 px-4 py-2.5 sm:grid-cols-[minmax(0,1fr)_13rem_5.5rem]">
       <div className="max-sm:col-span-2">
         <Code>{key}</Code>
         <p className="text-muted">

@@ -1,10 +1,12 @@
-import type { Code, List, ListItem, Nodes, Paragraph, RootContent, Table } from 'mdast';
+import type { Code, Heading as HeadingNode, List, ListItem, Nodes, Paragraph, RootContent, Table } from 'mdast';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { gfmTableFromMarkdown } from 'mdast-util-gfm-table';
 import { gfmTable } from 'micromark-extension-gfm-table';
 import { clip, oneLine } from '#platform/text';
 import type { DraftFact } from '../source';
+import { statesRule } from '../mentions';
 import { splitCodeBlock } from './code-blocks';
+import type { PreparedMarkdown, TagSpan } from './prepare';
 
 const LEAD_IN_CHARACTERS = 140;
 const WHOLE_ITEM_CHARACTERS = 500;
@@ -14,6 +16,14 @@ const TINY_ITEM_BYTES = 22;
 // markup is served as written; not parsing it also avoids the parser's slow cases.
 const UNWANTED = ['htmlFlow', 'htmlText', 'codeIndented', 'attention', 'labelStartLink', 'labelStartImage', 'labelEnd'];
 const PARSER = { extensions: [gfmTable(), { disable: { null: UNWANTED } }], mdastExtensions: [gfmTableFromMarkdown()] };
+
+const NEGATION =
+  /\b(never|not|don'?t|avoid|forbidden|prohibit\w*|banned|bad|wrong|anti.?patterns?|deprecated)\b|❌|禁止|不要|しない/i;
+
+interface Heading {
+  depth: number;
+  title: string;
+}
 
 function lineOf(node: Nodes): number {
   return node.position?.start.line ?? 1;
@@ -27,10 +37,12 @@ function asLabel(text: string): string {
 class BlockSplitter {
   readonly facts: DraftFact[] = [];
   private readonly text: string;
-  private headings: { depth: number; title: string }[] = [];
+  private readonly tags: TagSpan[];
+  private headings: Heading[] = [];
 
-  constructor(text: string) {
+  constructor(text: string, tags: TagSpan[]) {
     this.text = text;
+    this.tags = tags;
   }
 
   private raw(node: Nodes): string {
@@ -48,12 +60,23 @@ class BlockSplitter {
   private add(line: number, content: string, leadIns: string[], path?: string): void {
     if (!/[\p{L}\p{N}]/u.test(content)) return;
     const titles = this.headings.map(({ title }) => title);
-    const [parent, nearest = parent] = this.headings.slice(-2);
-    // "Avoid" or "Example" says little without the heading above it, unless that is the document's title.
-    const needsParent = parent && nearest !== parent && parent.depth > 1 && (nearest?.title.length ?? 0) < 16;
-    const context = [needsParent ? parent.title : '', nearest?.title ?? '', ...leadIns].filter(Boolean).join(' › ');
-    const keywords = [...titles, ...leadIns].join(' ');
+    const last = this.headings.length - 1;
+    // "Example" says little without the heading above it, and under "Never" a line means its opposite.
+    const isNeeded = ({ depth, title }: Heading, index: number): boolean =>
+      index === last || NEGATION.test(title) || (index === last - 1 && depth > 1 && (titles[last]?.length ?? 0) < 16);
+    const needed = this.headings.filter(isNeeded).map(({ title }) => title);
+    const tags = this.tags.filter(({ from, to }) => from < line && line < to).map(({ name }) => name);
+    const context = [...needed, ...tags.filter((name) => NEGATION.test(name)), ...leadIns].filter(Boolean).join(' › ');
+    const keywords = [...titles, ...tags, ...leadIns].join(' ');
     this.facts.push({ section: 'rules', entryId: null, line, context, content, keywords, paths: path ? [path] : [] });
+  }
+
+  private heading(node: HeadingNode, next: RootContent | undefined): void {
+    const text = node.children.map((child) => this.raw(child)).join('');
+    this.headings = this.headings.filter(({ depth }) => depth < node.depth);
+    const isBare = !next || (next.type === 'heading' && next.depth <= node.depth);
+    if (isBare && statesRule(text) && text.split(' ').length > 3) this.add(lineOf(node), oneLine(text), []);
+    this.headings.push({ depth: node.depth, title: asLabel(text) });
   }
 
   private paragraph(node: Paragraph, leadIns: string[]): void {
@@ -119,14 +142,20 @@ class BlockSplitter {
     nodes.forEach((node, index) => {
       const [previous, next] = [nodes[index - 1], nodes[index + 1]];
       if (node.type === 'heading') {
-        const title = asLabel(node.children.map((child) => this.raw(child)).join(''));
-        this.headings = [...this.headings.filter(({ depth }) => depth < node.depth), { depth: node.depth, title }];
+        this.heading(node, next);
       } else if (node.type === 'paragraph' && (next?.type === 'list' || next?.type === 'table')) {
         introduced = this.leadIn(node, leadIns, inItem && index === 0);
         return;
       } else if (node.type === 'paragraph' && next?.type !== 'code') this.paragraph(node, leadIns);
-      else if (node.type === 'code') this.code(node, previous?.type === 'paragraph' ? previous : null, leadIns);
-      else if (node.type === 'list') this.list(node, introduced);
+      else if (node.type === 'code' && previous?.type === 'paragraph') {
+        this.code(node, previous, leadIns);
+        // "Never write either of these:" also introduces the blocks after the first.
+        introduced = next?.type === 'code' ? [...leadIns, asLabel(this.render(previous))] : leadIns;
+        return;
+      } else if (node.type === 'code') {
+        this.code(node, null, introduced);
+        if (next?.type === 'code') return;
+      } else if (node.type === 'list') this.list(node, introduced);
       else if (node.type === 'table') this.table(node, introduced);
       else if (node.type === 'blockquote') this.walk(node.children, leadIns);
       introduced = leadIns;
@@ -134,8 +163,8 @@ class BlockSplitter {
   }
 }
 
-export function splitMarkdown(text: string): DraftFact[] {
-  const splitter = new BlockSplitter(text);
+export function splitMarkdown({ text, tags }: PreparedMarkdown): DraftFact[] {
+  const splitter = new BlockSplitter(text, tags);
   splitter.walk(fromMarkdown(text, PARSER).children, []);
   return splitter.facts;
 }

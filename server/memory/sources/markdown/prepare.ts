@@ -1,8 +1,16 @@
 import type { Link, Problem } from '../source';
 
+/** The lines between an XML-like tag and its closing tag. */
+export interface TagSpan {
+  name: string;
+  from: number;
+  to: number;
+}
+
 export interface PreparedMarkdown {
   /** Line for line with the original. */
   text: string;
+  tags: TagSpan[];
   imports: Link[];
   problems: Problem[];
 }
@@ -11,6 +19,7 @@ const FENCE = /^\s*(?:[-*+] +|\d+[.)] +)?(`{3,}|~{3,})(.*)$/;
 const GENERATED_START = /^\s*<!--\s*CTXKIT:BEGIN/;
 const GENERATED_END = /^\s*<!--\s*CTXKIT:END/;
 const LONE_TAG = /^\s*<(\/?)([A-Za-z][\w-]*)(?:\s[^<>]*)?>\s*$/;
+const MOST_TAGS = 500;
 const CODE_SPAN = /`[^`]*`/g;
 const IMPORT = /(?<![\w@/.[-])@([\w~./][\w./-]*)/g;
 
@@ -41,6 +50,9 @@ function stripComments(line: string, startsInComment: boolean): [kept: string, e
   let position = 0;
   for (let inComment = startsInComment; ; inComment = !inComment) {
     const next = inComment ? line.indexOf('-->', position) : masked.indexOf('<!--', position);
+    // In the middle of a sentence, an opener that its line does not close is only a mention.
+    const isMention = !inComment && masked.slice(0, next).trim() !== '' && !line.includes('-->', next);
+    if (isMention) return [kept + line.slice(position), false];
     if (!inComment) kept += line.slice(position, next === -1 ? undefined : next);
     if (next === -1) return [kept, inComment];
     position = next + (inComment ? 3 : 2);
@@ -52,9 +64,21 @@ function importsIn(line: string, number: number): Link[] {
   return targets.map((target) => ({ target, line: number }));
 }
 
+/** True when the line is a lone tag. One that is never closed covers nothing. */
+function noteTag(tags: TagSpan[], text: string, line: number): boolean {
+  const [, closes, written] = LONE_TAG.exec(text) ?? [];
+  if (written === undefined) return false;
+  const name = written.replaceAll(/[_-]/g, ' ');
+  const open = closes ? tags.findLast((tag) => tag.name === name && tag.to === 0) : undefined;
+  if (open) open.to = line;
+  else if (!closes && tags.length < MOST_TAGS) tags.push({ name, from: line, to: 0 });
+  return true;
+}
+
 /** Blanks what is not the team's prose: comments, ctxkit's own generated block, lone tags and import lines. */
 export function prepareMarkdown(text: string, hasImports: boolean): PreparedMarkdown {
   const imports: Link[] = [];
+  const tags: TagSpan[] = [];
   const fences = new FenceTracker();
   let generatedSince = 0;
   let commentSince = 0;
@@ -73,7 +97,7 @@ export function prepareMarkdown(text: string, hasImports: boolean): PreparedMark
     commentSince = inComment ? commentSince || index + 1 : 0;
     if (hasImports) imports.push(...importsIn(kept, index + 1));
     const isImportLine = hasImports && /^@[\w~./-]+$/.test(kept.trim());
-    return isImportLine || LONE_TAG.test(kept) ? '' : kept;
+    return isImportLine || noteTag(tags, kept, index + 1) ? '' : kept;
   });
 
   const line = generatedSince || commentSince;
@@ -84,5 +108,5 @@ export function prepareMarkdown(text: string, hasImports: boolean): PreparedMark
     line,
     message: `${opener}, so the rest is not served`,
   };
-  return { text: lines.join('\n'), imports, problems: line > 0 ? [unclosed] : [] };
+  return { text: lines.join('\n'), tags, imports, problems: line > 0 ? [unclosed] : [] };
 }

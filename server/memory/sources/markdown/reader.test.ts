@@ -61,6 +61,23 @@ The marker \`<!-- CTXKIT:BEGIN -->\` may be mentioned.
   ]);
 });
 
+test('a prohibition keeps the words that make it one', async () => {
+  const markdown = [
+    '## Forbidden\n### Database migrations\n- Drop columns.\n## Git',
+    '<never>\n- Force-push.\n</never>',
+    'Never write these:\n```\nDROP\n```\n```\nDELETE\n```',
+    'A <!-- marker is fine.\n## Never push to the release branch\n## Other',
+  ];
+  expect(await split(markdown.join('\n\n'))).toEqual([
+    [3, 'Forbidden › Database migrations', 'Drop columns.'],
+    [7, 'Git › never', 'Force-push.'],
+    [10, 'Git', 'Never write these:\n```\nDROP\n```'],
+    [14, 'Git › Never write these', '```\nDELETE\n```'],
+    [18, 'Git', 'A <!-- marker is fine.'],
+    [19, '', 'Never push to the release branch'],
+  ]);
+});
+
 test('a long directory tree becomes its described rows, each linked to its file', async () => {
   const tree = [
     'src/',

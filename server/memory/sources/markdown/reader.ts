@@ -29,6 +29,6 @@ export function readMarkdown(text: string, format: Format): SourceReading {
   const { values, body } = splitFrontMatter(text.replaceAll('\u00A0', ' '));
   const prepared = prepareMarkdown(body, format.imports === true);
   const description = unquote(values.get('description'));
-  const facts = splitMarkdown(prepared.text).map((fact) => ({ ...fact, keywords: `${fact.keywords} ${description}` }));
+  const facts = splitMarkdown(prepared).map((fact) => ({ ...fact, keywords: `${fact.keywords} ${description}` }));
   return { ...emptyReading(prepared.problems), ...readScope(format, values), imports: prepared.imports, facts };
 }
