@@ -1,5 +1,6 @@
 import { matchesAny, type PathPattern } from '#platform/path-pattern';
 import { isWithin } from '#platform/repo-path';
+import { oneLine } from '#platform/text';
 import type { FactSummary } from '#shared/packs';
 import type { Section } from '#shared/vocabulary';
 
@@ -47,6 +48,11 @@ export function covers(fact: Fact, path: string): boolean {
 export function isAbout(fact: Pick<Fact, 'files' | 'section'>, path: string): boolean {
   const isKeyFolder = (named: string): boolean => fact.section === 'key_files' && named.endsWith('/');
   return fact.files.some((named) => named === path || (isKeyFolder(named) && path.startsWith(named)));
+}
+
+/** Facts with the same wording say the same thing, wherever they stand. */
+export function wordingOf({ content, section, files }: Pick<Fact, 'content' | 'section' | 'files'>): string {
+  return `${oneLine(content)}\0${section === 'key_files' ? files[0] : ''}`;
 }
 
 export function summarize(fact: Fact): FactSummary {

@@ -1,6 +1,7 @@
 import { systemCode } from '#platform/errors';
 import { statOrNull } from '#platform/files';
 import { IN_MEMORY, isCorrupt, type Database } from '#platform/sqlite';
+import type { Deadline } from './catalog/deadline';
 import { deleteCatalog, openCatalog, openMemoryCatalog } from './catalog/open';
 import { loadConfig, refresh, type Memory, type Reach } from './catalog/refresh';
 import { openLedger } from './ledger/open';
@@ -13,6 +14,8 @@ export interface WorkspaceOptions {
   reach?: Reach;
   /** How long to wait for another process's write. */
   lockTimeoutMs?: number;
+  /** Set by a caller that cannot wait. A refresh that is large, or passes this time, fails with `LARGE_REFRESH`. */
+  deadline?: Deadline;
 }
 
 /** One checkout with its two databases, each opened on first use. Every feature starts from this. */
@@ -40,7 +43,9 @@ export class Workspace {
     const { latest } = this;
     if (latest && performance.now() - latest.startedAt < (this.options.reuseMs ?? 0)) return latest.memory;
     const start = (): Promise<Memory> =>
-      this.withCatalog((catalog) => refresh(catalog, this.repository, this.options.reach ?? 'everything'));
+      this.withCatalog((catalog) =>
+        refresh(catalog, this.repository, this.options.reach ?? 'everything', this.options.deadline),
+      );
     this.latest = { startedAt: performance.now(), memory: latest ? latest.memory.then(start, start) : start() };
     return this.latest.memory;
   }

@@ -1,54 +1,79 @@
+import { randomUUID } from 'node:crypto';
+import { deliveriesOf } from '#memory/ledger/receipts';
 import type { Workspace } from '#memory/workspace';
+import { unique } from '#platform/collections';
+import { newId } from '#platform/ids';
 import { withClock } from '#platform/time';
-import type { PackResult } from '#shared/packs';
 import type { EventInput } from '#shared/sessions';
-import { servePack } from '../packs/serve-pack';
-import { logEvent } from '../sessions/log-event';
-import { endSession, startSession } from '../sessions/sessions';
-import { submitUsage } from '../usage/submit';
+import type { Happening, HostName } from '../agents/events';
+import { handleEvent } from '../agents/handle-event';
 import { SESSIONS, type SampleSession, type Step } from './sample/sessions';
 
-const STEP_MS = 95_000;
+const STEP_MS = 55_000;
 
-function toolCall(step: Step): EventInput | null {
-  if ('read' in step) return { event_type: 'tool_success', tool_name: 'Read', tool_input: { file_path: step.read } };
-  if ('edit' in step) return { event_type: 'tool_success', tool_name: 'Edit', tool_input: { file_path: step.edit } };
-  if (!('run' in step)) return null;
-  const outcome = step.fails
-    ? ({ event_type: 'tool_failure', exit_code: 1 } as const)
-    : ({ event_type: 'tool_success', exit_code: 0 } as const);
-  return { ...outcome, tool_name: 'Bash', tool_input: { command: step.run } };
+const TOOLS: Record<HostName, Record<'read' | 'edit' | 'run', string>> = {
+  claude: { read: 'Read', edit: 'Edit', run: 'Bash' },
+  codex: { read: 'Bash', edit: 'apply_patch', run: 'Bash' },
+  gemini: { read: 'read_file', edit: 'replace', run: 'run_shell_command' },
+};
+
+function fileInput(host: HostName, action: 'read' | 'edit', path: string): object {
+  if (host !== 'codex') return { file_path: path };
+  return { command: action === 'read' ? `cat ${path}` : `*** Begin Patch\n*** Update File: ${path}\n*** End Patch\n` };
 }
 
-function cite(workspace: Workspace, { pack, context_receipt: receipt }: PackResult, phrases: string[]): void {
-  const ids = pack.items
-    .filter(({ content }) => phrases.some((phrase) => content.includes(phrase)))
-    .map(({ id }) => id);
-  if (receipt && ids.length > 0)
-    submitUsage(workspace, { receipt: receipt.receipt_id, cite: ids, touch: [], edited_files: [] });
+function toolCall(tool_name: string, tool_input: object, fails = false): Extract<Happening, { input: EventInput }> {
+  const input: EventInput = fails
+    ? { event_type: 'tool_failure', tool_name, tool_input, exit_code: 1, error: '1 test failed' }
+    : { event_type: 'tool_success', tool_name, tool_input };
+  return { type: 'after_tool', id: newId('call'), input };
 }
 
-async function playSession(workspace: Workspace, { agent, hoursAgo, steps }: SampleSession): Promise<void> {
+function finalMessage({ ledger }: Workspace, session: string, phrases: string[]): string {
+  const cited = deliveriesOf(ledger, 'session_id', session).filter(({ content }) =>
+    phrases.some((phrase) => content.includes(phrase)),
+  );
+  const labels = unique(cited.map(({ label }) => `[${label}]`));
+  return labels.length > 0 ? `Done, in keeping with ${labels.join(' and ')}.` : 'Done, and the checks pass.';
+}
+
+async function playSession(workspace: Workspace, { agent: host, hoursAgo, steps }: SampleSession): Promise<void> {
+  const memory = await workspace.memory();
+  const [session, cwd, tools] = [randomUUID(), workspace.repository.root, TOOLS[host]];
   let time = Date.now() - hoursAgo * 3_600_000;
+
+  const send = (happening: Happening, subagent: string | null = null): void => {
+    time += STEP_MS;
+    handleEvent(workspace, memory, { host, session, subagent, cwd, fingerprint: newId('demo'), happening });
+  };
+  const play = (step: Step, subagent: string | null): void => {
+    if ('prompt' in step) send({ type: 'prompt', text: step.prompt });
+    else if ('read' in step) send(toolCall(tools.read, fileInput(host, 'read', step.read)), subagent);
+    else if ('edit' in step) send(toolCall(tools.edit, fileInput(host, 'edit', step.edit)), subagent);
+    else if ('run' in step) send(toolCall(tools.run, { command: step.run }, step.fails), subagent);
+    else if ('cite' in step) send({ type: 'turn_end', message: finalMessage(workspace, session, step.cite) });
+    else if ('compact' in step) send({ type: 'compacted' });
+    else delegate(step.delegate, step.steps);
+  };
+  const delegate = (task: string, ownSteps: Step[]): void => {
+    const [call, subagent, type] = [toolCall('Agent', { description: task }), newId('agent'), 'general-purpose'];
+    send({ ...call, type: 'before_tool', delegates: { type, task } });
+    send({ type: 'subagent', name: type }, subagent);
+    for (const step of ownSteps) play(step, subagent);
+    send(call);
+  };
+
   await withClock(
     () => time,
     async () => {
-      const { id: session } = startSession(workspace, { agent_id: agent });
-      let latest: PackResult | undefined;
-      for (const step of steps) {
-        time += STEP_MS;
-        const call = toolCall(step);
-        if (call) await logEvent(workspace, session, call);
-        else if ('prompt' in step)
-          latest = await servePack(workspace, { request: step.prompt, files: [], session, preview: false }, 'cli');
-        else if ('cite' in step && latest) cite(workspace, latest, step.cite);
-      }
-      endSession(workspace, session);
+      send({ type: 'start', source: 'startup' });
+      for (const step of steps) play(step, null);
+      send({ type: 'end', reason: 'exit' });
     },
   );
 }
 
-/** Two weeks of agents' work, made by calling the same features that real agents do. */
+/** Two weeks of agents' work, sent through the handler that real agents' hooks call. */
 export async function playActivity(workspace: Workspace): Promise<void> {
   for (const session of SESSIONS) await playSession(workspace, session);
 }

@@ -1,24 +1,31 @@
 import type { Memory } from '#memory/catalog/refresh';
+import type { Fact } from '#memory/fact';
 import { describeProblems } from '#memory/problems';
 import type { Config } from '#memory/workspace/config';
+import { sumBy } from '#platform/collections';
 import { clip, oneLine } from '#platform/text';
 import { LIMITS } from '#shared/limits';
 import type { OmittedItem, Pack, PackItem } from '#shared/packs';
+import type { OmissionReason } from '#shared/vocabulary';
 import { deepRead } from './deep-read';
 import { screen, type Omission } from './exclusions';
 import { fill, type Chosen } from './fill';
 import { labeller } from './labels';
-import { gatherEvidence } from './ranking/candidates';
-import { parseQuery, type QueryInput } from './ranking/query';
-import { rank } from './ranking/rank';
-import { byPriority, toScoredFact } from './ranking/ranked';
-import { isOnTopic } from './ranking/topic';
-import { FOOTER_TOKENS, inReadingOrder, OPENING, renderFacts, type Phrase } from './render';
+import type { QueryInput } from './ranking/query';
+import { byPriority, toScoredFact, type Ranked } from './ranking/ranked';
+import { bytesOf, FOOTER_TOKENS, inReadingOrder, joinPhrases, OPENING, renderFacts, type Phrase } from './render';
+import { selectForRequest, type Selection } from './selection';
 
-export interface PackRequest extends QueryInput {
+export interface DraftOptions {
   config: Config;
   /** Ids that the session has been shown, which new labels must not be confused with. */
   idsInSession: string[];
+  /** The host's cap on the text, leaving out the footer. */
+  mostBytes?: number;
+  /** Lines that stand before the facts. They are left out if they would take over half of the budget. */
+  preamble?: Phrase[];
+  /** Why the agent does not need this fact again. */
+  withheld?: (fact: Fact) => 'ALREADY_SENT' | 'HOST_LOADED' | null;
 }
 
 /** A pack before it has a receipt, and so before it has a footer. */
@@ -32,44 +39,70 @@ export interface Draft {
 
 function requiredButOmitted(omitted: Omission[], budget: number): string[] {
   return omitted
-    .filter(({ ranked, reason }) => ranked.required && reason === 'BUDGET_EXCEEDED')
+    .filter(({ ranked, reason }) => ranked.required && (reason === 'BUDGET_EXCEEDED' || reason === 'HOST_LIMIT'))
     .slice(0, 10)
-    .map(({ ranked: { fact, required } }) => {
+    .map(({ ranked: { fact, required }, reason }) => {
       const noun = required === 'pin' ? 'pinned fact' : 'contract';
-      return `${fact.source}:${fact.line}: the ${noun} "${fact.entryId}" (${fact.tokens} tokens) does not fit the budget of ${budget} and was omitted`;
+      const limit = reason === 'HOST_LIMIT' ? "the host's limit" : `the budget of ${budget}`;
+      return `${fact.source}:${fact.line}: the ${noun} "${fact.entryId}" (${fact.tokens} tokens) does not fit ${limit} and was omitted`;
     });
 }
 
-/** Chooses the facts for one request. It reads the catalog, and writes nothing. */
-export function draftPack(memory: Memory, request: PackRequest): Draft {
-  const { config } = request;
+function fitting(lines: Phrase[], room: number): Phrase {
+  let tokens = 0;
+  return joinPhrases(lines.filter((line) => (tokens += line.tokens) <= room));
+}
+
+/** Fits a selection into the budget. It reads the catalog, and writes nothing. */
+export function draftSelection(memory: Memory, { ranked, query }: Selection, options: DraftOptions): Draft {
+  const { config, idsInSession, mostBytes = Infinity, withheld } = options;
   const budget = config.get('budget');
-  const evidence = memory.catalog.read(() => {
-    const query = parseQuery(memory, request);
-    return gatherEvidence(memory, query, config.get('scoring.mode'), isOnTopic(query, memory.survey.facts));
-  });
-  const screened = screen(rank(evidence, config), evidence.query, memory, config);
-  const eligible = [...screened.eligible, ...deepRead(memory, evidence.query.files)];
-  const labelOf = labeller([...request.idsInSession, ...eligible.map(({ fact }) => fact.id)]);
-  const filled = fill(eligible, budget - OPENING.tokens - FOOTER_TOKENS, config, labelOf);
+  const screened = screen(ranked, query, memory, config);
+  const eligible: Ranked[] = [];
+  const held: Omission[] = [];
+  for (const candidate of screened.eligible) {
+    const reason = withheld?.(candidate.fact);
+    if (reason) held.push({ ranked: candidate, reason });
+    else eligible.push(candidate);
+  }
+
+  const preamble = fitting(options.preamble ?? [], (budget - FOOTER_TOKENS) / 2);
+  const sentRules = held.filter(
+    (each) => each.reason === 'ALREADY_SENT' && each.ranked.governs && !each.ranked.required,
+  );
+  const room = {
+    tokens: budget - preamble.tokens - OPENING.tokens - FOOTER_TOKENS,
+    bytes: mostBytes - bytesOf(`${preamble.text}${OPENING.text}`),
+    spentOnRules: sumBy(sentRules, ({ ranked: { fact } }) => fact.tokens + sumBy(Object.values(fact.framing), Number)),
+  };
+  const filled = fill(eligible, room, config, labeller([...idsInSession, ...eligible.map(({ fact }) => fact.id)]));
 
   const chosen = inReadingOrder(
     filled.chosen.sort((a, b) => Number(!a.required) - Number(!b.required) || byPriority(a, b)),
   );
-  const text = `${renderFacts(chosen)}${filled.notice?.text ?? ''}`;
-  const left = filled.left.map((ranked): Omission => ({
-    ranked,
-    reason: ranked.isBelowFloor ? 'LOW_SCORE' : 'BUDGET_EXCEEDED',
-  }));
-  const omitted = [...screened.omitted, ...left];
+  const facts = { text: `${renderFacts(chosen)}${filled.notice?.text ?? ''}`, tokens: filled.tokens };
+  const whyLeft = (left: Ranked): OmissionReason => {
+    if (filled.overCap.has(left)) return 'HOST_LIMIT';
+    return left.isBelowFloor ? 'LOW_SCORE' : 'BUDGET_EXCEEDED';
+  };
+  const omitted = [
+    ...screened.omitted,
+    ...held,
+    ...filled.left.map((left) => ({ ranked: left, reason: whyLeft(left) })),
+  ];
   return {
-    body:
-      text === '' ? { text, tokens: 0 } : { text: `${OPENING.text}${text}`, tokens: OPENING.tokens + filled.tokens },
+    body: facts.text === '' ? preamble : joinPhrases([preamble, OPENING, facts]),
     chosen,
     omitted,
     warnings: [...describeProblems(memory), ...requiredButOmitted(omitted, budget)],
     config,
   };
+}
+
+/** Chooses the facts for one request, with outlines of the files that it names and no fact covers. */
+export function draftPack(memory: Memory, request: QueryInput & DraftOptions): Draft {
+  const { query, ranked } = selectForRequest(memory, request, request.config);
+  return draftSelection(memory, { query, ranked: [...ranked, ...deepRead(memory, query.files)] }, request);
 }
 
 function toItem(chosen: Chosen): PackItem {
@@ -106,7 +139,7 @@ export function finishPack(
       mode: config.get('scoring.mode'),
       total_tokens: tokens,
       budget_tokens: budget,
-      budget_used_pct: Math.round((1000 * tokens) / budget) / 10,
+      budget_used_pct: budget > 0 ? Math.round((1000 * tokens) / budget) / 10 : 0,
       warnings,
       items: chosen.map(toItem),
       omitted: omitted.toSorted(byInterest).slice(0, LIMITS.omittedListed).map(toOmittedItem),

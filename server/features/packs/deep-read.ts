@@ -75,7 +75,7 @@ export function deepRead(memory: Memory, files: string[]): Ranked[] {
     const decoded = 'code' in bytes ? bytes : decodeText(bytes);
     const outline = 'code' in decoded ? null : outlineOf(path, decoded.text);
     if (!outline) return [];
-    const assessment = { signals: {}, matched: { file: path }, isRelevant: true, governs: false };
+    const assessment = { signals: {}, matched: { file: path }, isRelevant: true, governs: false, isUnscored: true };
     const fact = outlineFact(path, outline.line, outline.content);
     return [
       { ...assessment, fact, reasons: ['DEEP_READ'], score: 0, priority: 0, category: 'reserve', required: null },

@@ -1,10 +1,9 @@
 import type { Memory } from '#memory/catalog/refresh';
-import type { Fact } from '#memory/fact';
+import { wordingOf, type Fact } from '#memory/fact';
 import type { Config } from '#memory/workspace/config';
 import { groupBy } from '#platform/collections';
 import { matchesAny } from '#platform/path-pattern';
 import { depthOf, isWithin } from '#platform/repo-path';
-import { oneLine } from '#platform/text';
 import type { OmissionReason, Section } from '#shared/vocabulary';
 import type { Query } from './ranking/query';
 import type { Ranked } from './ranking/ranked';
@@ -69,8 +68,8 @@ export function screen(all: Ranked[], query: Query, memory: Memory, config: Conf
   const texts = new Set<string>();
   for (const ranked of [...all.filter(({ required }) => required), ...all.filter(({ required }) => !required)]) {
     const { fact, required, governs } = ranked;
-    const text = `${oneLine(fact.content)}\0${fact.section === 'key_files' ? fact.files[0] : ''}`;
-    const isBelowFloor = supportOf(ranked) < floor && !required;
+    const text = wordingOf(fact);
+    const isBelowFloor = supportOf(ranked) < floor && !required && !ranked.isUnscored;
     const reason = barred(ranked) ?? (texts.has(text) ? 'DUPLICATE' : isBelowFloor && !governs ? 'LOW_SCORE' : null);
     if (reason) {
       screened.omitted.push({ ranked, reason });

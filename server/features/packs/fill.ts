@@ -1,33 +1,49 @@
 import type { Fact } from '#memory/fact';
-import { SHORTEST_LABEL } from '#memory/fact-text';
+import { bodyText, contextText, headingText, labelText, SHORTEST_LABEL } from '#memory/fact-text';
 import type { Config } from '#memory/workspace/config';
 import { CATEGORIES, type Category } from '#shared/vocabulary';
 import type { Ranked } from './ranking/ranked';
-import { missingContractsNotice, type Phrase } from './render';
+import { bytesOf, missingContractsNotice, type Phrase } from './render';
 
 export interface Chosen extends Ranked {
   label: string;
 }
 
+export interface Room {
+  tokens: number;
+  /** The host's cap, or Infinity. */
+  bytes: number;
+  /** Tokens of the rules' share that went to rules which the agent already has. */
+  spentOnRules: number;
+}
+
 export interface Filled {
   chosen: Chosen[];
   left: Ranked[];
+  /** Those left out only because of the host's cap. */
+  overCap: ReadonlySet<Ranked>;
   /** Names the required contracts that did not fit, if there was room even for that. */
   notice: Phrase | null;
   tokens: number;
 }
 
+/** Kept back under a host's cap, so that the contracts which it cuts off can be named. */
+const NOTICE_BYTES = 400;
+
 /** Tracks what a pack holds. A heading is paid for by the first fact under it. */
 class Basket {
   readonly chosen = new Map<Ranked, Chosen>();
   readonly spentOn = new Map<Category, number>();
+  readonly overCap = new Set<Ranked>();
   spent = 0;
+  bytesLeft: number;
   private readonly room: number;
   private readonly labelOf: (id: string) => string;
   private readonly contexts = new Map<string, Set<string>>();
 
-  constructor(room: number, labelOf: (id: string) => string) {
-    this.room = room;
+  constructor(room: Room, labelOf: (id: string) => string) {
+    this.room = room.tokens;
+    this.bytesLeft = room.bytes - NOTICE_BYTES;
     this.labelOf = labelOf;
   }
 
@@ -39,6 +55,13 @@ class Basket {
     return fact.tokens + fact.framing.label + longerLabel + headings;
   }
 
+  private sizeOf({ source, context, content }: Fact, label: string): number {
+    if (this.bytesLeft === Infinity) return 0;
+    const contexts = this.contexts.get(source);
+    const headings = `${contexts ? '' : headingText(source)}${contexts?.has(context) ? '' : contextText(context)}`;
+    return bytesOf(`${headings}${labelText(label)}${bodyText(content)}`);
+  }
+
   /** Takes each fact that still fits, in order, spending at most `allowance`. */
   take(offered: Ranked[], allowance = Infinity): void {
     const limit = Math.min(this.room, this.spent + allowance);
@@ -48,6 +71,12 @@ class Basket {
       const label = this.labelOf(fact.id);
       const cost = this.costOf(fact, label);
       if (this.spent + cost > limit) continue;
+      const size = this.sizeOf(fact, label);
+      if (size > this.bytesLeft) {
+        this.overCap.add(ranked);
+        continue;
+      }
+      this.bytesLeft -= size;
       this.spent += cost;
       this.spentOn.set(category, (this.spentOn.get(category) ?? 0) + cost);
       this.chosen.set(ranked, { ...ranked, label });
@@ -56,8 +85,8 @@ class Basket {
   }
 }
 
-/** Chooses whole facts for `room` tokens: contracts, pins, the rules' share, the categories' shares, then by score. */
-export function fill(eligible: Ranked[], room: number, config: Config, labelOf: (id: string) => string): Filled {
+/** Chooses whole facts for the room: contracts, pins, the rules' share, the categories' shares, then by score. */
+export function fill(eligible: Ranked[], room: Room, config: Config, labelOf: (id: string) => string): Filled {
   const basket = new Basket(room, labelOf);
   const contracts = eligible.filter(({ required }) => required === 'contract');
   basket.take(contracts);
@@ -65,18 +94,22 @@ export function fill(eligible: Ranked[], room: number, config: Config, labelOf: 
 
   const missing = contracts.filter((contract) => !basket.chosen.has(contract)).map(({ fact }) => fact);
   const wanted = missing.length > 0 ? missingContractsNotice(missing) : null;
-  const notice = wanted && basket.spent + wanted.tokens <= room ? wanted : null;
+  basket.bytesLeft += NOTICE_BYTES;
+  const fits = wanted && basket.spent + wanted.tokens <= room.tokens && bytesOf(wanted.text) <= basket.bytesLeft;
+  const notice = fits ? wanted : null;
   basket.spent += notice?.tokens ?? 0;
+  basket.bytesLeft -= bytesOf(notice?.text ?? '');
 
   const optional = eligible.filter(({ required }) => !required);
   basket.take(
     optional.filter(({ governs }) => governs),
-    room * config.get('scoring.rules_share'),
+    room.tokens * config.get('scoring.rules_share') - room.spentOnRules,
   );
   const aboveFloor = optional.filter(({ isBelowFloor }) => !isBelowFloor);
   if (config.get('index.enabled') || config.get('scoring.mode') === 'index') {
     for (const category of CATEGORIES) {
-      const allowance = room * config.get(`index.category_budgets.${category}`) - (basket.spentOn.get(category) ?? 0);
+      const allowance =
+        room.tokens * config.get(`index.category_budgets.${category}`) - (basket.spentOn.get(category) ?? 0);
       basket.take(
         aboveFloor.filter((ranked) => ranked.category === category),
         allowance,
@@ -85,5 +118,5 @@ export function fill(eligible: Ranked[], room: number, config: Config, labelOf: 
   }
   basket.take(aboveFloor);
   const left = eligible.filter((ranked) => !basket.chosen.has(ranked));
-  return { chosen: [...basket.chosen.values()], left, notice, tokens: basket.spent };
+  return { chosen: [...basket.chosen.values()], left, overCap: basket.overCap, notice, tokens: basket.spent };
 }

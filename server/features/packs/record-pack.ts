@@ -2,17 +2,17 @@ import type { Memory } from '#memory/catalog/refresh';
 import { sectionId } from '#memory/fact-text';
 import { addReceipt } from '#memory/ledger/receipts';
 import { applyRetentionIfDue } from '#memory/ledger/retention';
-import { addEvent, closeSession, openSession, titleSession } from '#memory/ledger/sessions';
+import { addEvent, closeSession, findSession, openSession, titleSession } from '#memory/ledger/sessions';
 import { currentBranch } from '#memory/workspace/checkouts';
 import { groupBy } from '#platform/collections';
 import { newReceiptId } from '#platform/ids';
 import { matchesAny } from '#platform/path-pattern';
 import type { Database } from '#platform/sqlite';
 import { now } from '#platform/time';
-import type { ContextReceipt, PackResult } from '#shared/packs';
+import type { ContextReceipt, Pack, PackResult } from '#shared/packs';
 import { USAGE_PROTOCOL } from '#shared/vocabulary';
 import { finishPack, type Draft } from './build-pack';
-import { receiptFooter } from './render';
+import { receiptFooter, type Phrase } from './render';
 
 export interface Occasion {
   request: string;
@@ -45,6 +45,38 @@ function receiptContents({ chosen }: Draft): Pick<ContextReceipt, 'sections' | '
   };
 }
 
+export interface Handover extends Occasion {
+  id: string;
+  session: string;
+  subagent?: string | null;
+  footer: Phrase | null;
+}
+
+/** Call it in a transaction, for a session that is open. */
+export function writeReceipt(
+  ledger: Database,
+  memory: Memory,
+  draft: Draft,
+  handover: Handover,
+): { text: string; pack: Pack; author: string; servedAt: string } {
+  const { id, session, request, cwd, via, agent, subagent = null } = handover;
+  const author = agent ?? findSession(ledger, session)?.agent_id ?? via;
+  const written = { ...finishPack(draft, handover.footer), author, servedAt: now() };
+  addReceipt(ledger, memory.catalog, {
+    ...written,
+    id,
+    session,
+    subagent,
+    via,
+    request,
+    cwd,
+    files: handover.files.filter((path) => !matchesAny(memory.survey.neverLog, path)),
+    branch: currentBranch(memory.repository),
+    facts: draft.chosen.map(({ fact }) => fact),
+  });
+  return written;
+}
+
 /** Writes the receipt for a draft, and returns the pack with the footer that names it. */
 export function recordPack(
   ledger: Database,
@@ -52,35 +84,17 @@ export function recordPack(
   draft: Draft,
   occasion: Occasion,
 ): Omit<PackResult, 'deep_read'> {
-  const { request, cwd, via, agent = null } = occasion;
+  const { request, cwd, agent = null } = occasion;
   const id = newReceiptId();
   const session = occasion.session ?? id;
-  const { text, pack } = finishPack(draft, receiptFooter(id));
   const branch = currentBranch(memory.repository);
-  const files = occasion.files.filter((path) => !matchesAny(memory.survey.neverLog, path));
-  const facts = draft.chosen.map(({ fact }) => fact);
 
   applyRetentionIfDue(ledger, memory.config);
   return ledger.write(() => {
     openSession(ledger, { id: session, root: memory.repository.root, folder: cwd, branch, agent });
     titleSession(ledger, session, request);
-    const author =
-      agent ?? ledger.column<string | null>('SELECT agent_id FROM sessions WHERE id = ?', session)[0] ?? via;
-    const servedAt = now();
-    addReceipt(ledger, memory.catalog, {
-      id,
-      session,
-      author,
-      via,
-      servedAt,
-      request,
-      cwd,
-      files,
-      branch,
-      text,
-      pack,
-      facts,
-    });
+    const handover = { ...occasion, id, session, footer: receiptFooter(id) };
+    const { text, pack, author, servedAt } = writeReceipt(ledger, memory, draft, handover);
     const event = addEvent(ledger, { session, type: 'request', summary: request, receipt: id });
     if (session === id) closeSession(ledger, session);
     const receipt = {

@@ -1,6 +1,6 @@
 import type { Fact } from '#memory/fact';
 import { bodyText, contextText, headingText, labelText } from '#memory/fact-text';
-import { compareText, groupBy } from '#platform/collections';
+import { compareText, groupBy, sumBy } from '#platform/collections';
 import { clip, oneLine } from '#platform/text';
 
 /** Fixed text with its token count, so that serving needs no tokenizer. A test checks each count. */
@@ -20,12 +20,29 @@ export function receiptFooter(receiptId: string): Phrase {
   };
 }
 
-/** Made for one request, so it is counted by its bytes, which are never fewer than its tokens. */
+/** A hook's agent cites in its own messages, so it needs only the receipt's name. */
+export function hookFooter(receiptId: string): Phrase {
+  return { text: `Receipt: ${receiptId}\n`, tokens: 12 };
+}
+
+/** Text made for one request is counted by its bytes, which are never fewer than its tokens. */
+export function uncounted(text: string): Phrase {
+  return { text, tokens: Buffer.byteLength(text) };
+}
+
+export function joinPhrases(phrases: Phrase[]): Phrase {
+  return { text: phrases.map(({ text }) => text).join(''), tokens: sumBy(phrases, ({ tokens }) => tokens) };
+}
+
+/** Its size inside the JSON that a host reads. */
+export function bytesOf(text: string): number {
+  return Buffer.byteLength(JSON.stringify(text)) - 2;
+}
+
 export function missingContractsNotice(contracts: Fact[]): Phrase {
   const names = contracts.slice(0, 3).map(({ entryId, source }) => oneLine(`${clip(entryId, 60)} (${source})`));
   const more = contracts.length > names.length ? `, ${contracts.length - names.length} more` : '';
-  const text = `Contracts omitted for length: ${names.join(', ')}${more}\n`;
-  return { text, tokens: Buffer.byteLength(text) };
+  return uncounted(`Contracts omitted for length: ${names.join(', ')}${more}\n`);
 }
 
 /** Sources in the order of their first chosen fact. Within one, facts stand as they do in the file. */

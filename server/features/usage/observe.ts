@@ -1,12 +1,12 @@
 import { linkedFacts } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
-import { covers, isAbout, type Fact } from '#memory/fact';
+import { covers, isAbout, wordingOf, type Fact } from '#memory/fact';
 import { addEvidence, addMiss } from '#memory/ledger/evidence';
 import { deliveriesOf, type Delivery } from '#memory/ledger/receipts';
 import { lineageOf } from '#platform/repo-path';
-import type { Database } from '#platform/sqlite';
+import { LIST, type Database } from '#platform/sqlite';
 import { oneLine } from '#platform/text';
-import type { EvidenceKind } from '#shared/vocabulary';
+import { VIA_HOST, type EvidenceKind } from '#shared/vocabulary';
 import { isIgnored } from '../packs/exclusions';
 
 /** What an agent was seen to do. */
@@ -15,6 +15,10 @@ export interface Action {
   event: string | null;
   editedFiles: string[];
   command: string | null;
+  /** Counts only what this subagent was given, or with null the main agent. Without it, the whole session's. */
+  subagent?: string | null;
+  /** Receipts that the action itself brought about, and so came too late to shape it. */
+  lateReceipts?: string[];
 }
 
 const MOST_MISSES_FOR_A_FILE = 50;
@@ -42,19 +46,26 @@ function factsConcerning(memory: Memory, path: string): Fact[] {
   );
 }
 
+/** The latest pack that could have carried a missed fact: the agent's own, and one that ctxkit chose, if there is one. */
+function receiptToBlame(ledger: Database, { session, subagent, lateReceipts = [] }: Action): string | undefined {
+  const sql = `SELECT id FROM receipts WHERE session_id = ? AND id NOT IN ${LIST}
+    ORDER BY subagent IS ? DESC, via = ?, served_at DESC, rowid DESC LIMIT 1`;
+  return ledger.column<string>(sql, session, JSON.stringify(lateReceipts), subagent ?? null, VIA_HOST)[0];
+}
+
 /**
  * Turns an action into evidence for the facts that the session already has, and misses for those that it lacks.
  * Call it in a transaction, before serving anything for the same action.
  */
-export function observeAction(
-  ledger: Database,
-  memory: Memory,
-  { session, event, editedFiles, command }: Action,
-): void {
+export function observeAction(ledger: Database, memory: Memory, action: Action): void {
+  const { session, event, editedFiles, command, subagent, lateReceipts = [] } = action;
   if (editedFiles.length === 0 && command === null) return;
-  const served = deliveriesOf(ledger, 'session_id', session);
+  const served = deliveriesOf(ledger, 'session_id', session).filter(
+    (delivery) => subagent === undefined || delivery.subagent === subagent,
+  );
+  const isInTime = ({ receipt }: Delivery): boolean => !lateReceipts.includes(receipt);
   // A fact that was delivered again is credited once, to its latest delivery.
-  const latest = new Map(served.map((delivery) => [delivery.key, delivery]));
+  const latest = new Map(served.filter(isInTime).map((delivery) => [delivery.key, delivery]));
   const credit = (kind: EvidenceKind, detailFor: (delivery: Delivery) => string | undefined): void => {
     for (const delivery of latest.values()) {
       const detail = detailFor(delivery);
@@ -65,11 +76,13 @@ export function observeAction(
   credit('edited', (delivery) => editedFiles.find((path) => isAbout(delivery, path)));
   if (command !== null) credit('ran', ({ commands }) => commands.find((known) => runsCommand(command, known)));
 
-  const sql = 'SELECT id FROM receipts WHERE session_id = ? ORDER BY served_at DESC, rowid DESC LIMIT 1';
-  const [receipt] = ledger.column<string>(sql, session);
+  const receipt = editedFiles.length > 0 ? receiptToBlame(ledger, action) : undefined;
   if (receipt === undefined) return;
+  // When the host loads its own rule files is not ctxkit's choice, so they are never misses.
+  const given = served.filter((delivery) => isInTime(delivery) || delivery.via === VIA_HOST);
+  const known = new Set(given.flatMap((delivery) => [delivery.key, wordingOf(delivery)]));
   for (const file of editedFiles) {
-    const missed = factsConcerning(memory, file).filter(({ key }) => !latest.has(key));
+    const missed = factsConcerning(memory, file).filter((fact) => !known.has(fact.key) && !known.has(wordingOf(fact)));
     for (const fact of missed) addMiss(ledger, memory.catalog, { session, receipt, fact, file, event });
   }
 }

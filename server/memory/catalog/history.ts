@@ -3,6 +3,7 @@ import { redact } from '#platform/secrets';
 import { LIST, type Database } from '#platform/sqlite';
 import { indexedText } from '#platform/words';
 import { LIMITS } from '#shared/limits';
+import { requireSmall, type Deadline } from './deadline';
 import { writeMeta } from './meta';
 
 interface Commit {
@@ -56,14 +57,18 @@ function storeCommits(catalog: Database, order: string[], added: Commit[]): void
 }
 
 /** Makes the stored commits the latest ones behind `head`, reading only those that are new. */
-export async function syncHistory(catalog: Database, root: string, head: string | null): Promise<void> {
+export async function syncHistory(
+  catalog: Database,
+  root: string,
+  head: string | null,
+  deadline: Deadline,
+): Promise<void> {
   const listed = head ? await git(root, ['rev-list', '--no-merges', `--max-count=${LIMITS.historyCommits}`, head]) : '';
   const order = listed.split('\n').filter((id) => id !== '');
   const known = new Set(catalog.column<string>('SELECT id FROM commits'));
-  const added = await readCommits(
-    root,
-    order.filter((id) => !known.has(id)),
-  );
+  const unread = order.filter((id) => !known.has(id));
+  requireSmall(deadline, 'commits', () => unread.length);
+  const added = await readCommits(root, unread);
   catalog.write(() => {
     storeCommits(catalog, order, added);
     writeMeta(catalog, 'head', { commit: head, time: catalog.number('SELECT max(time) FROM commits') });

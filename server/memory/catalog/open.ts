@@ -1,10 +1,12 @@
-import { rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { toCtxkitError } from '#platform/errors';
 import { VERSION } from '#platform/package';
 import { Database, DATABASE_SUFFIXES, IN_MEMORY, isBusy, isCorrupt } from '#platform/sqlite';
-import { ensureStateFolder, type Repository } from '../workspace/repository';
+import { ensureStateFolder, stateFolder, type Repository } from '../workspace/repository';
 import { CATALOG_SCHEMA, CATALOG_VERSION } from './schema';
+
+const CATALOG_FILE = 'catalog.db';
 
 // Any release may read sources differently, so each has its own number.
 const STAMP =
@@ -37,6 +39,10 @@ export function deleteCatalog(path: string): void {
   if (path !== IN_MEMORY) for (const suffix of DATABASE_SUFFIXES) rmSync(`${path}${suffix}`, { force: true });
 }
 
+export function catalogExists(repository: Repository): boolean {
+  return existsSync(join(stateFolder(repository, 'worktree'), CATALOG_FILE));
+}
+
 export function openMemoryCatalog(): Database {
   return prepare(IN_MEMORY);
 }
@@ -44,7 +50,7 @@ export function openMemoryCatalog(): Database {
 /** The catalog is only a cache: a damaged one is replaced, and where none can be kept it lives in memory. */
 export function openCatalog(repository: Repository, timeoutMs?: number): Database {
   try {
-    const path = join(ensureStateFolder(repository, 'worktree'), 'catalog.db');
+    const path = join(ensureStateFolder(repository, 'worktree'), CATALOG_FILE);
     try {
       return prepare(path, timeoutMs);
     } catch (error) {

@@ -1,6 +1,7 @@
 import { fromStored, LIST, type Database } from '#platform/sqlite';
 import type { EntryFields } from '#shared/ctx';
 import type { Fact } from '../fact';
+import type { SourceEntry, SourceTraits } from '../sources/source';
 import type { LinkKind } from './store';
 
 export interface StoredFact {
@@ -43,6 +44,17 @@ export function factsWith(catalog: Database, column: 'id' | 'key' | 'source', va
 
 export function linkedFacts(catalog: Database, kind: LinkKind, values: string[], limit: number): Fact[] {
   return factsInRows(catalog, linkedRows(catalog, kind, values, limit)).map(({ fact }) => fact);
+}
+
+export interface StoredSource extends SourceEntry {
+  traits: SourceTraits;
+}
+
+export function sourcesWith(catalog: Database, column: 'path' | 'format', values: string[]): StoredSource[] {
+  const sql = `SELECT path, format, folder, traits FROM sources WHERE ${column} IN ${LIST} ORDER BY path`;
+  return catalog
+    .all<SourceEntry & { traits: string }>(sql, JSON.stringify(values))
+    .map((row) => ({ ...row, traits: fromStored<SourceTraits>(row.traits) }));
 }
 
 /** The `.ctx` entry behind a fact. Null for a fact from a rule file. */

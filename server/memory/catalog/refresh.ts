@@ -5,6 +5,7 @@ import type { Database } from '#platform/sqlite';
 import { headCommit } from '../workspace/checkouts';
 import { Config, configPaths, type ConfigFiles } from '../workspace/config';
 import type { Repository } from '../workspace/repository';
+import { isLargeRefresh, type Deadline } from './deadline';
 import { clearMeta, readMeta, writeMeta, type Survey } from './meta';
 
 /** The catalog once it agrees with the files, and what was learnt on the way. */
@@ -46,24 +47,29 @@ function isCurrent(catalog: Database, { root }: Repository, reach: Reach): boole
   return sources.every(({ path, signature }) => holds(path, signature));
 }
 
-async function refreshHistory(catalog: Database, repository: Repository): Promise<number> {
+async function refreshHistory(catalog: Database, repository: Repository, deadline: Deadline): Promise<number> {
   const head = await headCommit(repository);
   if (readMeta(catalog, 'head')?.commit !== head) {
     const { syncHistory } = await import('./history');
-    await syncHistory(catalog, repository.root, head).catch((error: unknown) => {
+    await syncHistory(catalog, repository.root, head, deadline).catch((error: unknown) => {
       // The sweep reports a git that does not work. Packs go on without history.
-      if (!(error instanceof CtxkitError)) throw error;
+      if (!(error instanceof CtxkitError) || isLargeRefresh(error)) throw error;
     });
   }
   return readMeta(catalog, 'head')?.time ?? 0;
 }
 
-export async function refresh(catalog: Database, repository: Repository, reach: Reach): Promise<Memory> {
+export async function refresh(
+  catalog: Database,
+  repository: Repository,
+  reach: Reach,
+  deadline?: Deadline,
+): Promise<Memory> {
   const config = await loadConfig(catalog, repository);
   const saved = isCurrent(catalog, repository, reach) ? readMeta(catalog, 'survey') : null;
   const [headTime, survey] = await Promise.all([
-    refreshHistory(catalog, repository),
-    saved ?? import('./sweep').then(({ sweep }) => sweep(catalog, repository, config)),
+    refreshHistory(catalog, repository, deadline),
+    saved ?? import('./sweep').then(({ sweep }) => sweep(catalog, repository, config, deadline)),
   ]);
   return { repository, catalog, config, survey, headTime };
 }

@@ -1,10 +1,12 @@
 import { join } from 'node:path';
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
-import { isUnchanged, readInside, signatureOf } from '#platform/files';
+import { sumBy } from '#platform/collections';
+import { isUnchanged, readInside, signatureOf, statOrNull } from '#platform/files';
 import { sha256 } from '#platform/ids';
 import { fromStored, type Database } from '#platform/sqlite';
 import { LIMITS } from '#shared/limits';
 import type { SourceEntry, SourceTraits } from '../sources/source';
+import { requireSmall, type Deadline } from './deadline';
 import { removeSource, storeSources, type ReadSource } from './store';
 
 interface SourceRow extends SourceEntry {
@@ -20,16 +22,28 @@ const FACTS_IN_BATCH = 2000;
 export class SourceCache {
   private readonly catalog: Database;
   private readonly root: string;
+  private readonly deadline: Deadline;
   private readonly stored: Map<string, SourceRow>;
   private readonly touched: [signature: string, path: string, hash: string][] = [];
   private batch: ReadSource[] = [];
   private batchedFacts = 0;
+  private parsedBytes = 0;
 
-  constructor(catalog: Database, root: string) {
+  constructor(catalog: Database, root: string, deadline: Deadline) {
     const rows = catalog.all<SourceRow>('SELECT path, format, folder, signature, hash, traits FROM sources');
     this.catalog = catalog;
     this.root = root;
+    this.deadline = deadline;
     this.stored = new Map(rows.map((row) => [row.path, row]));
+  }
+
+  /** The size of those that may need parsing. One that is too large to read costs nothing. */
+  changedBytes(entries: SourceEntry[]): number {
+    return sumBy(entries, ({ path }) => {
+      const file = join(this.root, path);
+      const size = isUnchanged(this.stored.get(path)?.signature, signatureOf(file)) ? 0 : (statOrNull(file)?.size ?? 0);
+      return size > LIMITS.sourceBytes ? 0 : size;
+    });
   }
 
   async load(entry: SourceEntry): Promise<SourceTraits> {
@@ -45,6 +59,9 @@ export class SourceCache {
       return fromStored<SourceTraits>(known.traits);
     }
 
+    // Imports and refs are not in the listing, so their size is learnt only here.
+    this.parsedBytes += 'code' in bytes ? 0 : bytes.length;
+    requireSmall(this.deadline, 'bytes', () => this.parsedBytes);
     const { readSource } = await import('../sources/read-source');
     const source = { ...entry, ...readSource(entry, bytes), signature, hash };
     this.batch.push(source);

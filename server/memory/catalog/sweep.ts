@@ -11,7 +11,8 @@ import { listRepository } from '../sources/listing';
 import type { Problem, SourceEntry } from '../sources/source';
 import type { Config } from '../workspace/config';
 import type { Repository } from '../workspace/repository';
-import { clearMeta, writeMeta, type Survey } from './meta';
+import { requireSmall, requireTime, type Deadline } from './deadline';
+import { clearMeta, readMeta, writeMeta, type Survey } from './meta';
 import { storePaths } from './paths';
 import { SourceCache } from './source-cache';
 import { relinkFacts } from './store';
@@ -72,14 +73,24 @@ function byPlace(a: Diagnostic, b: Diagnostic): number {
 }
 
 /** Looks at the whole repository and makes the catalog agree with it. */
-export async function sweep(catalog: Database, repository: Repository, config: Config): Promise<Survey> {
-  const listing = await listRepository(repository);
+export async function sweep(
+  catalog: Database,
+  repository: Repository,
+  config: Config,
+  deadline: Deadline,
+): Promise<Survey> {
+  const listing = await listRepository(repository, () => requireTime(deadline));
+  const cache = new SourceCache(catalog, repository.root, deadline);
+  requireSmall(deadline, 'paths', () => Math.abs(listing.paths.length - catalog.number('SELECT count(*) FROM paths')));
+  const unread = readMeta(catalog, 'survey')?.neverRead ?? [];
+  requireSmall(deadline, 'bytes', () =>
+    cache.changedBytes(listing.sources.filter(({ path }) => !matchesAny(unread, path))),
+  );
   catalog.write(() => {
     clearMeta(catalog, 'watched');
     relinkFacts(catalog, storePaths(catalog, listing.paths));
   });
 
-  const cache = new SourceCache(catalog, repository.root);
   const policy: Policy = { neverRead: [], neverLog: [] };
   addToPolicy(policy, '', config.all('ignore.never_read'), config.all('ignore.never_log'));
   const visits = await visitSources(repository.root, listing.sources, cache, policy);

@@ -40,10 +40,12 @@ class TreeWalker {
   private readonly root: string;
   private readonly ignored: Set<string> | null;
   private readonly listing: Listing;
+  private readonly beforeFolder: () => void;
   private readonly followedLinks = new Set<string>();
 
-  constructor(root: string, ignored: Set<string> | null, listing: Listing) {
+  constructor(root: string, ignored: Set<string> | null, listing: Listing, beforeFolder: () => void) {
     this.root = root;
+    this.beforeFolder = beforeFolder;
     this.ignored = ignored;
     this.listing = listing;
   }
@@ -87,6 +89,7 @@ class TreeWalker {
 
   walk(folder: string, inIgnored: boolean): void {
     if (this.listing.paths.length > LIMITS.listedPaths) return;
+    this.beforeFolder();
     this.watch(folder);
     for (const entry of this.entriesOf(folder)) {
       const path = childOf(folder, entry.name);
@@ -114,12 +117,13 @@ function withoutTwins(root: string, sources: SourceEntry[]): SourceEntry[] {
   return [...byPath.values()];
 }
 
-export async function listRepository(repository: Repository): Promise<Listing> {
+/** `beforeFolder` may throw, to stop the walk. */
+export async function listRepository(repository: Repository, beforeFolder = (): void => {}): Promise<Listing> {
   const { root, git: folders } = repository;
   const gitFiles = folders ? [join(folders.dir, 'index'), join(folders.commonDir, 'info/exclude')] : [];
   const watched = gitFiles.map((path): [string, string] => [path, signatureOf(path)]);
   const listing: Listing = { paths: [], sources: [], watched, diagnostics: [] };
-  new TreeWalker(root, await ignoredPaths(repository, listing), listing).walk('', false);
+  new TreeWalker(root, await ignoredPaths(repository, listing), listing, beforeFolder).walk('', false);
   if (listing.paths.length > LIMITS.listedPaths) {
     const message = `has over ${LIMITS.listedPaths} files; the rest were not searched for sources`;
     listing.diagnostics.push({ severity: 'warning', code: 'TOO_MANY_FILES', path: '.', line: 1, message });

@@ -27,6 +27,8 @@ export interface Ranked extends Assessment {
   required: 'contract' | 'pin' | null;
   /** A governing rule with a low score. It may use the rules' share, and no more. */
   isBelowFloor?: boolean;
+  /** Chosen for an occasion rather than scored for a request, so the floor does not apply. */
+  isUnscored?: boolean;
 }
 
 export function round(value: number): number {

@@ -1,0 +1,57 @@
+import { writeSync } from 'node:fs';
+import { answerEvent } from '#features/agents/answer';
+import { logHookProblem } from '#features/agents/hook-log';
+import { findRepository, type Repository } from '#memory/workspace/repository';
+import { messageOf } from '#platform/errors';
+import { badInput } from './fields';
+import { readEvent, writeAnswer } from './translate';
+
+// Started as `ctxkit hook HOST` by a host, and with `index` by a hook that has more to index than it has time for.
+
+const MOST_INPUT_MIB = 10;
+/** Since the process began. */
+const GIVE_UP_AT_MS = 1800;
+
+const [command, host = ''] = process.argv.slice(2);
+let repository: Repository | null = null;
+
+function giveUp(problem: unknown): never {
+  logHookProblem(repository, `${command === 'index' ? 'indexer' : host || 'hook'}: ${messageOf(problem)}`);
+  process.exit(0);
+}
+
+/** Input past the limit is still read, so that the host's write does not fail. */
+function readInput(): Promise<string> {
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  const fits = (): boolean => bytes <= MOST_INPUT_MIB * 2 ** 20;
+  return new Promise((resolve, reject) => {
+    process.stdin.on('error', reject).on('data', (chunk: Buffer) => {
+      bytes += chunk.length;
+      if (fits()) chunks.push(chunk);
+    });
+    process.stdin.on('end', () => {
+      if (fits()) resolve(Buffer.concat(chunks).toString());
+      else reject(badInput(`the input has ${bytes} bytes, over the limit of ${MOST_INPUT_MIB} MiB`));
+    });
+  });
+}
+
+async function runHook(): Promise<void> {
+  let stage = 'waiting for its input';
+  setTimeout(() => giveUp(`ran out of time while ${stage}`), Math.max(200, GIVE_UP_AT_MS - performance.now()));
+  const read = readEvent(host, await readInput());
+  if (!read) return;
+  stage = `answering ${read.name}`;
+  repository = findRepository(read.event.cwd);
+  const output = writeAnswer(read.name, await answerEvent(repository, read.event));
+  if (output !== '') writeSync(1, output);
+}
+
+async function index(): Promise<void> {
+  repository = findRepository('.');
+  await (await import('#features/agents/indexer')).runIndexer(repository);
+}
+
+process.on('uncaughtException', giveUp);
+(command === 'index' ? index() : runHook()).then(() => process.exit(0), giveUp);

@@ -1,0 +1,115 @@
+import { isLargeRefresh } from '#memory/catalog/deadline';
+import { catalogExists } from '#memory/catalog/open';
+import type { Memory } from '#memory/catalog/refresh';
+import { AgentState } from '#memory/ledger/agent-state';
+import { Workspace } from '#memory/workspace';
+import { rememberRepository } from '#memory/workspace/known-repositories';
+import type { Repository } from '#memory/workspace/repository';
+import { toCtxkitError } from '#platform/errors';
+import { draftSelection, finishPack, type DraftOptions } from '../packs/build-pack';
+import { NO_RECEIPT } from '../packs/render';
+import { selectForRequest, selectStanding } from '../packs/selection';
+import { describeCall, type ToolCall } from '../sessions/tool-call';
+import { MOST_TEXT_BYTES } from './deliver';
+import { opensWork, type AgentEvent } from './events';
+import { handleEvent, postponeEvent, workingFolderOf } from './handle-event';
+import { logHookProblem } from './hook-log';
+
+export interface Answer {
+  /** For the model. */
+  context?: string;
+  /** For the person at the keyboard. */
+  notice?: string;
+}
+
+/** In milliseconds since the process began. With a wait for the ledger after it, a hook still ends within two seconds. */
+const REFRESH_DEADLINE = 1200;
+const LOCK_TIMEOUT_MS = 600;
+const STILL_INDEXING = 'ctxkit is still indexing this repository. Its notes will follow.';
+
+async function isWorthAnswering(repository: Repository, event: AgentEvent, call: ToolCall | null): Promise<boolean> {
+  if (catalogExists(repository)) return true;
+  const { hasSources, hasSourcesNear, isHomeFolder } = await import('./has-sources');
+  if (isHomeFolder(repository)) return false;
+  if (hasSourcesNear(repository, [workingFolderOf(repository, event), ...(call?.files ?? [])])) return true;
+  return opensWork(event.happening) && hasSources(repository, REFRESH_DEADLINE);
+}
+
+/** Null while the indexer is at work. */
+async function memoryInTime(workspace: Workspace): Promise<Memory | null> {
+  const ifSmall = (): Promise<Memory | null> =>
+    workspace.memory().catch((error: unknown) => {
+      if (isLargeRefresh(error)) return null;
+      throw error;
+    });
+  const memory = await ifSmall();
+  if (memory) return memory;
+  const { indexInBackground } = await import('./indexer');
+  return (await indexInBackground(workspace.repository, REFRESH_DEADLINE)) ? ifSmall() : null;
+}
+
+/** A ledger that cannot be written can often still be read. */
+function holdingsIfKnown(workspace: Workspace, { session, subagent }: AgentEvent): DraftOptions['withheld'] {
+  try {
+    return new AgentState(workspace.ledger, session, subagent).holdings();
+  } catch {
+    return undefined;
+  }
+}
+
+/** Facts without a receipt. Not for tool calls, which would then repeat them every time. */
+function unrecordedText(workspace: Workspace, memory: Memory, event: AgentEvent): string {
+  const { happening } = event;
+  const [config, cwd] = [memory.config.for(event.host), workingFolderOf(memory.repository, event)];
+  const selection =
+    happening.type === 'prompt'
+      ? selectForRequest(memory, { request: happening.text, cwd, files: [] }, config)
+      : selectStanding(memory, cwd, config);
+  const withheld = happening.type === 'compacted' ? undefined : holdingsIfKnown(workspace, event);
+  const draft = draftSelection(memory, selection, { config, idsInSession: [], mostBytes: MOST_TEXT_BYTES, withheld });
+  return finishPack(draft, NO_RECEIPT).text;
+}
+
+function report(repository: Repository, { host, happening }: AgentEvent, error: unknown): Answer {
+  const { message, hint } = toCtxkitError(error);
+  const problem = hint === null ? message : `${message} ${hint}`;
+  logHookProblem(repository, `${host} ${happening.type}: ${problem}`);
+  const isSeen = happening.type === 'start' || happening.type === 'prompt';
+  return isSeen ? { notice: `ctxkit served no notes. ${message.slice(0, 120)} See \`ctxkit doctor\`.` } : {};
+}
+
+async function answerFrom(workspace: Workspace, event: AgentEvent): Promise<Answer> {
+  const { repository } = workspace;
+  const isOpening = opensWork(event.happening);
+  const memory = await memoryInTime(workspace);
+  if (memory?.survey.sources === 0) return {};
+  if (isOpening) rememberRepository(repository);
+  if (!memory) {
+    if (isOpening) postponeEvent(workspace, event);
+    return event.happening.type === 'prompt' ? { notice: STILL_INDEXING } : {};
+  }
+  try {
+    return { context: handleEvent(workspace, memory, event) };
+  } catch (error) {
+    report(repository, event, error);
+    return isOpening ? { context: unrecordedText(workspace, memory, event) } : {};
+  }
+}
+
+/** A hook's whole job for one event. It never throws: a fault goes to the hook log. */
+export async function answerEvent(repository: Repository, event: AgentEvent): Promise<Answer> {
+  const { happening } = event;
+  const call =
+    'input' in happening ? describeCall(repository, happening.input, workingFolderOf(repository, event)) : null;
+  const mayHaveNewSources =
+    happening.type === 'start' || (happening.type === 'after_tool' && !!call?.editedFiles.length);
+  const reach = mayHaveNewSources ? 'everything' : 'known';
+  const workspace = new Workspace(repository, { reach, lockTimeoutMs: LOCK_TIMEOUT_MS, deadline: REFRESH_DEADLINE });
+  try {
+    return (await isWorthAnswering(repository, event, call)) ? await answerFrom(workspace, event) : {};
+  } catch (error) {
+    return report(repository, event, error);
+  } finally {
+    workspace.close();
+  }
+}

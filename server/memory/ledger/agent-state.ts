@@ -1,0 +1,85 @@
+import { shortHash } from '#platform/ids';
+import type { Database } from '#platform/sqlite';
+import { now } from '#platform/time';
+import { VIA_HOST } from '#shared/vocabulary';
+import { wordingOf, type Fact } from '../fact';
+
+/**
+ * `greeted`: the agent has had the opening lines. `owed`: its start came before the index was ready.
+ * `loaded`: a rule file that its host has read. `task`: what a subagent is about to be asked.
+ * `call` and `boundary`: fingerprints of recent events.
+ */
+export type Topic = 'greeted' | 'owed' | 'loaded' | 'task' | 'call' | 'boundary';
+
+interface HeldFact {
+  key: string;
+  fact_id: string;
+  wording: string;
+  via: string;
+}
+
+const OWN = 'session_id = ? AND subagent = ?';
+
+function wordingHash(fact: Fact): string {
+  return shortHash(16, wordingOf(fact));
+}
+
+/** What hooks remember about one agent: a session's main agent, or one of its subagents. */
+export class AgentState {
+  private readonly ledger: Database;
+  private readonly owner: [session: string, subagent: string];
+
+  constructor(ledger: Database, session: string, subagent: string | null) {
+    this.ledger = ledger;
+    this.owner = [session, subagent ?? ''];
+  }
+
+  hold(facts: Fact[], via: string): void {
+    const sql = 'INSERT OR REPLACE INTO held_facts VALUES (?, ?, ?, ?, ?, ?)';
+    for (const fact of facts) this.ledger.run(sql, ...this.owner, fact.key, fact.id, wordingHash(fact), via);
+  }
+
+  /** Returns a function that says how the agent already has a fact, as it stands now or from a copy elsewhere. */
+  holdings(): (fact: Fact) => 'ALREADY_SENT' | 'HOST_LOADED' | null {
+    const rows = this.ledger.all<HeldFact>(
+      `SELECT key, fact_id, wording, via FROM held_facts WHERE ${OWN}`,
+      ...this.owner,
+    );
+    const byKey = new Map(rows.map((row) => [row.key, row]));
+    const byWording = new Map(rows.map((row) => [row.wording, row]));
+    return (fact) => {
+      const own = byKey.get(fact.key);
+      const held = own ?? (rows.length > 0 ? byWording.get(wordingHash(fact)) : undefined);
+      if (!held || (own && own.fact_id !== fact.id)) return null;
+      return held.via === VIA_HOST ? 'HOST_LOADED' : 'ALREADY_SENT';
+    };
+  }
+
+  /** Compaction drops all that hooks and the host had put in the context window. */
+  forgetContext(): void {
+    this.ledger.run(`DELETE FROM held_facts WHERE ${OWN}`, ...this.owner);
+    this.clear('greeted');
+    this.clear('loaded');
+  }
+
+  /** Oldest first. */
+  notes(topic: Topic, since = ''): string[] {
+    const sql = `SELECT value FROM hook_notes WHERE ${OWN} AND topic = ? AND at >= ? ORDER BY rowid`;
+    return this.ledger.column<string>(sql, ...this.owner, topic, since);
+  }
+
+  note(topic: Topic, value = ''): void {
+    this.ledger.run('INSERT INTO hook_notes VALUES (?, ?, ?, ?, ?)', ...this.owner, topic, value, now());
+  }
+
+  /** Removes one note that has this value. */
+  drop(topic: Topic, value: string): void {
+    const first = `SELECT min(rowid) FROM hook_notes WHERE ${OWN} AND topic = ? AND value = ?`;
+    this.ledger.run(`DELETE FROM hook_notes WHERE rowid = (${first})`, ...this.owner, topic, value);
+  }
+
+  /** Whether there were any. */
+  clear(topic: Topic): boolean {
+    return this.ledger.run(`DELETE FROM hook_notes WHERE ${OWN} AND topic = ?`, ...this.owner, topic).changes > 0;
+  }
+}
