@@ -36,8 +36,8 @@ function carryOut({ edits, warnings }: Plan, input: SetupInput): SetupResult {
 async function buildIndex(open: () => Workspace): Promise<Pick<SetupResult, 'index' | 'warnings'>> {
   try {
     const memory = await open().memory();
-    const index = { sources: memory.catalog.number('SELECT count(*) FROM sources'), facts: memory.survey.facts };
-    return { index, warnings: describeProblems(memory) };
+    const { sources, facts } = memory.survey;
+    return { index: { sources, facts }, warnings: describeProblems(memory) };
   } catch (error) {
     return { index: null, warnings: [`No index was built: ${toCtxkitError(error).message} See \`ctxkit doctor\`.`] };
   }

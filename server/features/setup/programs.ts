@@ -1,7 +1,7 @@
 import { delimiter, join } from 'node:path';
 import { statOrNull } from '#platform/files';
 
-/** Where an agent would find the program. Folders that npm adds for one script do not count. */
+/** Where an agent would find the program. The folder that npx adds for one run does not count. */
 export function findProgram(name: string): string | null {
   const folders = (process.env.PATH ?? '')
     .split(delimiter)

@@ -1,0 +1,40 @@
+import type { Workspace } from '#memory/workspace';
+import { toCtxkitError } from '#platform/errors';
+import { VERSION } from '#platform/package';
+import type { DoctorCheck, DoctorReport } from '#shared/doctor';
+import { checkHookLog, checkHooks, checkMcp } from './agents';
+import { failure, warning, type Finding } from './finding';
+import { checkGit, checkNode, checkSources, checkSqlite, checkState } from './machine';
+
+type Check = [id: DoctorCheck['id'], title: string, run: (workspace: Workspace) => Finding | Promise<Finding>];
+
+const CHECKS: Check[] = [
+  ['node', 'Node', () => checkNode()],
+  ['sqlite', 'SQLite add-on', checkSqlite],
+  ['git', 'git', checkGit],
+  ['state', 'State', checkState],
+  ['sources', 'Sources', checkSources],
+  ['hooks', 'Hooks', ({ repository }) => checkHooks(repository)],
+  ['mcp', 'MCP server', ({ repository }) => checkMcp(repository)],
+  ['hook_log', 'Hook log', ({ repository }) => checkHookLog(repository)],
+];
+
+function findingFrom(thrown: unknown): Finding {
+  const { code, message, hint } = toCtxkitError(thrown);
+  if (code === 'SQLITE_ADD_ON') return warning('Not checked.', 'Mend the SQLite add-on first.');
+  return failure(message.replace(' Nothing was changed.', ''), hint);
+}
+
+/** Checks everything that agents depend on. One check that fails stops no other. */
+export async function diagnose(workspace: Workspace): Promise<DoctorReport> {
+  const checks = await Promise.all(
+    CHECKS.map(async ([id, title, run]): Promise<DoctorCheck> => {
+      try {
+        return { id, title, ...(await run(workspace)) };
+      } catch (error) {
+        return { id, title, ...findingFrom(error) };
+      }
+    }),
+  );
+  return { ok: checks.every(({ status }) => status !== 'error'), version: VERSION, checks };
+}

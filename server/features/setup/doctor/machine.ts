@@ -1,0 +1,83 @@
+import { accessSync, constants } from 'node:fs';
+import { dirname } from 'node:path';
+import { LEDGER_FILE } from '#memory/ledger/open';
+import { describeProblem } from '#memory/problems';
+import type { Workspace } from '#memory/workspace';
+import { homePath } from '#memory/workspace/home';
+import { stateFolder } from '#memory/workspace/repository';
+import { unique } from '#platform/collections';
+import { CtxkitError } from '#platform/errors';
+import { listOrEmpty, statOrNull } from '#platform/files';
+import { git } from '#platform/git';
+import { packagePath } from '#platform/package';
+import { Database, IN_MEMORY } from '#platform/sqlite';
+import { plural } from '#platform/text';
+import { engines } from '../../../../package.json';
+import { validate } from '../../catalog/validate';
+import { failure, fine, warning, type Finding } from './finding';
+
+const MOST_DETAILS = 10;
+
+export function checkNode(version = process.versions.node): Finding {
+  const oldest = engines.node.replace('>=', '');
+  const isSupported = version.localeCompare(oldest, 'en', { numeric: true }) >= 0;
+  return isSupported ? fine(version) : failure(`${version} is too old.`, `Install Node ${oldest} or later.`);
+}
+
+export function checkSqlite(): Finding {
+  try {
+    const database = new Database(IN_MEMORY);
+    const [version] = database.column<string>('SELECT sqlite_version()');
+    database.close();
+    return fine(`SQLite ${version}`);
+  } catch (error) {
+    if (!(error instanceof CtxkitError)) throw error;
+    return failure(error.message, `Run \`npm rebuild better-sqlite3\` in ${packagePath()}, as after any Node upgrade.`);
+  }
+}
+
+export async function checkGit({ repository }: Workspace): Promise<Finding> {
+  if (!repository.git)
+    return warning('This folder is not in a git repository.', 'Run `git init`, so that history helps to rank facts.');
+  // The second command is the one that fails in a repository which git refuses to trust.
+  const [version] = await Promise.all([git(repository.root, ['--version']), git(repository.root, ['rev-parse'])]);
+  return fine(version.replace('git version ', '').trim());
+}
+
+function isWritable(path: string): boolean {
+  if (!statOrNull(path) && dirname(path) !== path) return isWritable(dirname(path));
+  try {
+    accessSync(path, constants.W_OK);
+    return statOrNull(path)?.isDirectory() === true;
+  } catch {
+    return false;
+  }
+}
+
+export function checkState(workspace: Workspace): Finding {
+  const shared = stateFolder(workspace.repository, 'shared');
+  const folders = unique([shared, stateFolder(workspace.repository, 'worktree'), homePath()]);
+  const closed = folders.find((folder) => !isWritable(folder));
+  if (closed !== undefined)
+    return failure(`${closed} cannot be written.`, 'Make it a folder that you own, or run outside the sandbox.');
+
+  const { ledger } = workspace;
+  const faults = ledger.column<string>(`PRAGMA quick_check(${MOST_DETAILS})`).filter((line) => line !== 'ok');
+  if (faults.length > 0)
+    return failure('The ledger is damaged.', `Move ${ledger.path} away; a new one is started.`, faults);
+  const setAside = listOrEmpty(shared).filter((name) => name.startsWith(`${LEDGER_FILE}.damaged-`));
+  if (setAside.length > 0)
+    return warning(`A damaged ledger was set aside in ${shared}.`, 'Delete it once it is not needed.', setAside);
+  return fine(`${plural(ledger.number('SELECT count(*) FROM receipts'), 'receipt')} in ${ledger.path}`);
+}
+
+export async function checkSources(workspace: Workspace): Promise<Finding> {
+  const { facts, sources, errors, warnings } = await validate(workspace, { check_files: false });
+  const found = `${plural(facts, 'fact')} in ${plural(sources, 'source')}`;
+  const details = [...errors, ...warnings].slice(0, MOST_DETAILS).map(describeProblem);
+  const hint = 'Mend the lines named here. `ctxkit validate` lists them all.';
+  if (errors.length > 0) return failure(`${found}, with ${plural(errors.length, 'error')}.`, hint, details);
+  if (warnings.length > 0) return warning(`${found}, with ${plural(warnings.length, 'warning')}.`, hint, details);
+  if (facts > 0) return fine(found);
+  return warning('There are no facts to serve.', 'Write an AGENTS.md, or propose a fact with `ctxkit remember "…"`.');
+}
