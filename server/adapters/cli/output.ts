@@ -13,6 +13,11 @@ export interface Outcome {
 }
 
 const REFUSALS = new Set<ErrorKind>(['invalid', 'not_found', 'too_large', 'forbidden', 'unauthorized']);
+/** `ctxkit run` stands in for its command, so it fails to start one as a shell does. */
+const SHELL_EXIT_CODES = new Map([
+  ['COMMAND_NOT_RUNNABLE', 126],
+  ['COMMAND_NOT_FOUND', 127],
+]);
 
 function write(stream: NodeJS.WriteStream, text: string): void {
   if (text === '') return;
@@ -27,9 +32,13 @@ function writeJson(value: unknown): void {
   write(process.stdout, JSON.stringify(value, null, 2));
 }
 
+export function printWarnings(warnings: string[]): void {
+  write(process.stderr, stripControls(warnings.map((warning) => `warning: ${warning}`).join('\n')));
+}
+
 /** Repository text reaches a terminal only through here, without its escape codes. */
 export function printOutcome({ json, text, warnings = [], failed }: Outcome, asJson: boolean): void {
-  write(process.stderr, stripControls(warnings.map((warning) => `warning: ${warning}`).join('\n')));
+  printWarnings(warnings);
   if (asJson) writeJson(json);
   else write(process.stdout, stripControls(text));
   if (failed) process.exitCode = 1;
@@ -44,7 +53,7 @@ export function printError(thrown: unknown, asJson: boolean): void {
       process.stderr,
       stripControls(redact([`error: ${error.message}`, error.hint ?? cause].filter(Boolean).join('\n'))),
     );
-  process.exitCode = REFUSALS.has(error.kind) ? 2 : 1;
+  process.exitCode = SHELL_EXIT_CODES.get(error.code) ?? (REFUSALS.has(error.kind) ? 2 : 1);
 }
 
 /** Columns padded to line up. The last may run long. */
