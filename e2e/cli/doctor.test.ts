@@ -1,0 +1,81 @@
+import { spawnSync } from 'node:child_process';
+import { cpSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { beforeEach, expect, test, vi } from 'vitest';
+import { logHookProblem } from '#features/agents/hook-log';
+import { diagnose } from '#features/setup/doctor/doctor';
+import { checkNode } from '#features/setup/doctor/machine';
+import { doctorReport } from '#shared/doctor';
+import { BUILT_CLI, Checkout } from '#testing/checkout';
+import { barePath, forgetHostFolders, pathWithPrograms } from '#testing/programs';
+import { makeRepo, TestRepo } from '#testing/repo';
+import { SHOP } from '#testing/shop';
+
+beforeEach(forgetHostFolders);
+
+const byId = ({ checks }) => Object.fromEntries(checks.map((check) => [check.id, check]));
+const checksOf = async (repo: TestRepo) => byId(await diagnose(repo.workspace));
+
+test('after an install every check passes, until the programs leave PATH', () => {
+  const repo = makeRepo(SHOP);
+  const env = { PATH: pathWithPrograms() };
+  repo.run(['install', 'claude'], { env });
+  const report = doctorReport.parse(JSON.parse(repo.run(['doctor', '--json'], { env }).stdout));
+  expect(report.checks.filter(({ status }) => status !== 'ok')).toEqual([]);
+  expect(byId(report).hooks.message).toBe('Claude Code (project)');
+  expect(repo.run(['doctor'], { env: { PATH: barePath() } })).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/ctxkit is not on PATH\.\n.*npm install --global/),
+  });
+});
+
+test('an add-on that does not load is named, with the command that mends it', () => {
+  const [repo, copy] = [makeRepo(SHOP), new Checkout()];
+  cpSync(dirname(BUILT_CLI), copy.path('dist'), { recursive: true });
+  copy.write({ 'package.json': '{}', 'node_modules/better-sqlite3/build/Release/better_sqlite3.node': 'another Node' });
+  const options = { cwd: repo.root, env: repo.env, encoding: 'utf8' } as const;
+  const { status, stdout } = spawnSync(process.execPath, [copy.path('dist/ctxkit.cjs'), 'doctor', '--json'], options);
+  const { sqlite, git, sources } = byId(JSON.parse(stdout));
+  expect(status).toBe(1);
+  expect(sqlite.message).toMatch(/did not load: .*better_sqlite3\.node/);
+  expect(sqlite.hint).toContain(`\`npm rebuild better-sqlite3\` in ${copy.root}`);
+  expect([git.status, sources.message]).toEqual(['ok', 'Not checked.']);
+});
+
+test('each fault is named, and stops no other check', async () => {
+  const repo = makeRepo({ '.ctx': 'gotchas: [unclosed\n', '.codex/hooks.json': '{' });
+  repo.write({ '.git/ctxkit': 'a file' });
+  logHookProblem(repo.workspace.repository, 'The input was empty.');
+  expect(await checksOf(repo)).toMatchObject({
+    state: { status: 'error', message: expect.stringContaining('cannot be written') },
+    sources: { status: 'error', details: [expect.stringMatching(/^\.ctx:\d/)] },
+    hooks: { status: 'error', message: expect.stringContaining('.codex/hooks.json is not valid JSON') },
+    hook_log: { status: 'warning', details: [expect.stringContaining('The input was empty.')] },
+  });
+  expect(['20.9.0', '20.19.0', '100.0.0'].map((version) => checkNode(version).status)).toEqual(['error', 'ok', 'ok']);
+});
+
+test('a new folder gets warnings that say what to do next', async () => {
+  const { git, sources, hooks, mcp } = await checksOf(new TestRepo());
+  expect([git, sources, hooks, mcp].map(({ status }) => status)).toEqual(Array(4).fill('warning'));
+  expect(hooks.hint).toContain('ctxkit install claude');
+});
+
+test('the plugin counts, and so do a partial install, hooks switched off and another ctxkit on PATH', async () => {
+  vi.stubEnv('PATH', pathWithPrograms());
+  const repo = makeRepo({ '.claude/settings.json': '{ "enabledPlugins": { "ctxkit@ctxkit": true } }' });
+  expect((await checksOf(repo)).mcp).toMatchObject({ status: 'ok', message: 'Claude Code (plugin)' });
+
+  repo.write({ '.codex/hooks.json': '{ "hooks": { "Stop": [{ "hooks": [{ "command": "ctxkit hook codex" }] }] } }' });
+  expect(await checksOf(repo)).toMatchObject({
+    hooks: { message: expect.stringContaining('lacks SessionStart'), hint: 'Run `ctxkit install codex`.' },
+    mcp: { message: 'Codex (project) lacks the MCP server.' },
+  });
+
+  const other = new Checkout().link('ctxkit', process.execPath);
+  vi.stubEnv('PATH', `${other.root}:${process.env.PATH}`);
+  expect((await checksOf(repo)).hooks.message).toContain(`Agents run ${join(other.root, 'ctxkit')}`);
+
+  repo.write({ '.claude/settings.local.json': '{ "disableAllHooks": true }' });
+  expect((await checksOf(repo)).hooks.hint).toContain('disableAllHooks');
+});

@@ -1,0 +1,171 @@
+import {
+  chmodSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { parse } from 'smol-toml';
+import { beforeEach, expect, test, vi } from 'vitest';
+import { findRepository } from '#memory/workspace/repository';
+import { packagePath, VERSION } from '#platform/package';
+import { HOST_NAMES, type HostName } from '#shared/setup';
+import { forgetHostFolders } from '#testing/programs';
+import { makeRepo, TestRepo } from '#testing/repo';
+import { scratchFolder } from '#testing/sandbox';
+import { SHOP } from '#testing/shop';
+import { hookGroup } from './hook-entries';
+import { HOSTS } from './hosts';
+import { install, uninstall } from './install';
+
+beforeEach(forgetHostFolders);
+
+const inputFor = (host: HostName, options: object) => ({ host, global: false, dry_run: false, ...options });
+const add = (repo: TestRepo, host: HostName, options = {}) =>
+  install(findRepository(repo.root), inputFor(host, options), () => repo.workspace);
+const remove = (repo: TestRepo, host: HostName, options = {}) =>
+  uninstall(findRepository(repo.root), inputFor(host, options));
+const changes = (repo: TestRepo) => repo.git('status', '--porcelain', '--untracked-files=all');
+
+const FOREIGN_HOOKS = `{
+\t"someday": [1,2,  3],
+\t"hooks": {
+\t\t"SessionStart": [
+\t\t\t{ "matcher": "startup", "hooks": [{ "type": "command", "command": "./greet.sh" }] }
+\t\t]
+\t}
+}
+`;
+const FOREIGN = {
+  '.claude/settings.json': FOREIGN_HOOKS,
+  '.mcp.json': '\uFEFF{\r\n  "mcpServers": {\r\n    "db": { "command": "db-mcp" }\r\n  }\r\n}',
+  '.codex/hooks.json': FOREIGN_HOOKS,
+  '.codex/config.toml': '# Chosen in March.\nmodel = "small"\n\n[mcp_servers.db]\ncommand = "db-mcp" # local',
+  '.gemini/settings.json': FOREIGN_HOOKS.replace('{', '{\n\t// Agreed by the team.'),
+};
+
+test.each(HOST_NAMES)('%s: ours appears once and then goes, and foreign bytes survive', async (host) => {
+  const repo = makeRepo({ ...SHOP, ...FOREIGN });
+  const first = await add(repo, host);
+  expect(first.index).toEqual({ sources: 3, facts: 9 });
+  expect((await add(repo, host)).files.map(({ action }) => action)).toEqual(first.files.map(() => 'unchanged'));
+
+  const { hooks, mcp } = HOSTS[host].project;
+  expect(repo.read(hooks).split(`ctxkit hook ${host}`)).toHaveLength(Object.keys(HOSTS[host].events).length + 1);
+  expect(repo.read(hooks)).toContain('{ "type": "command", "command": "./greet.sh" }');
+  expect(repo.read(mcp).split('ctxkit-mcp')).toHaveLength(2);
+  for (const { path } of first.files) expect(repo.read(path)).not.toMatch(/["' ]\/(?!dev\/null)\w+\//);
+  expect(readdirSync(repo.home)).toEqual([]);
+
+  remove(repo, host);
+  expect(changes(repo)).toBe('');
+});
+
+test('a dry run names the files and writes none', async () => {
+  const repo = makeRepo();
+  const { files, next_steps } = await add(repo, 'codex', { dry_run: true });
+  expect(files).toContainEqual({ path: '.codex/config.toml', action: 'created' });
+  expect(next_steps.join()).toContain('/hooks');
+  expect(readdirSync(repo.root)).toEqual(['.git']);
+});
+
+test('each host gets timeouts in its own unit', () => {
+  expect(HOST_NAMES.map((host) => hookGroup(HOSTS[host], 'SessionStart').hooks[0].timeout)).toEqual([10, 10, 10_000]);
+});
+
+test.each([
+  ['claude', '.mcp.json', '{\n  "mcpServers": {},\n}', /\.mcp\.json is not valid JSON at line 3/],
+  ['claude', '.claude/settings.json', '{ // no comments here\n}', /not valid JSON at line 1/],
+  ['claude', '.claude/settings.json', '{ "hooks": { "Stop": {} } }', /should hold a list at "hooks.Stop"/],
+  ['claude', '.mcp.json', Buffer.from('{}', 'utf16le'), /not UTF-8/],
+  ['gemini', '.gemini/settings.json', '[]', /should hold an object/],
+  ['gemini', '.gemini', 'a file', /a file in place of its folder/],
+  ['codex', '.codex/config.toml', 'model = "a"\nmodel', /not valid TOML at line 2/],
+  ['codex', '.codex/config.toml', 'mcp_servers = { db = { command = "x" } }', /cannot edit/],
+] as const)('%s: a bad %s is refused, and no file changes', async (host, path, content, message) => {
+  const repo = makeRepo({ [path]: content });
+  await expect(add(repo, host)).rejects.toThrow(message);
+  expect(changes(repo)).toBe('');
+});
+
+test('a project install follows no link out of the project', async () => {
+  const [repo, outside] = [makeRepo(), scratchFolder()];
+  await expect(add(repo.link('.claude', outside), 'claude')).rejects.toThrow(/links outside/);
+  await expect(add(repo.link('.codex', join(outside, 'gone')), 'codex')).rejects.toThrow(/leads nowhere/);
+  expect(readdirSync(outside)).toEqual([]);
+});
+
+test('a skill, server or hook command that the user wrote is kept, with a warning', async () => {
+  const repo = makeRepo({
+    '.claude/skills/ctx/SKILL.md': 'My own.\n',
+    '.mcp.json': '{ "mcpServers": { "ctxkit": { "command": "other" } } }',
+    '.claude/settings.json': '{ "hooks": { "Stop": [{ "hooks": [{ "command": "lint && ctxkit hook claude" }] }] } }',
+  });
+  expect((await add(repo, 'claude')).warnings).toHaveLength(2);
+  expect(JSON.parse(repo.read('.claude/settings.json')).hooks.Stop).toHaveLength(1);
+  expect(remove(repo, 'claude').warnings).toHaveLength(2);
+  expect(changes(repo)).toBe('');
+});
+
+test('tables and comments added after ours survive its removal', async () => {
+  const repo = makeRepo({ '.codex/config.toml': 'model = "small"\n' });
+  await add(repo, 'codex');
+  const later = '\n# Ours.\n[features]\nfast = true\n';
+  repo.write({ '.codex/config.toml': `${repo.read('.codex/config.toml')}[mcp_servers.ctxkit.env]\nA = "1"\n${later}` });
+  expect(parse(repo.read('.codex/config.toml')).mcp_servers.ctxkit.command).toBe('ctxkit-mcp');
+  remove(repo, 'codex');
+  expect(repo.read('.codex/config.toml')).toBe(`model = "small"\n${later}`);
+});
+
+test('skills that two hosts share go with the last of them', async () => {
+  const repo = makeRepo();
+  await add(repo, 'codex');
+  await add(repo, 'gemini');
+  remove(repo, 'codex');
+  expect(repo.read('.agents/skills/ctx/SKILL.md')).toContain('name: ctx');
+  remove(repo, 'gemini');
+  expect(readdirSync(repo.root)).toEqual(['.git']);
+});
+
+test('a global install edits the user’s files through their links and keeps their modes', async () => {
+  const repo = new TestRepo();
+  const [dotfile, state] = [join(scratchFolder(), 'settings.json'), join(repo.home, '.claude.json')];
+  writeFileSync(dotfile, '{}\n');
+  writeFileSync(state, '{ "userID": "1" }');
+  chmodSync(state, 0o600);
+  mkdirSync(join(repo.home, '.claude'));
+  symlinkSync(dotfile, join(repo.home, '.claude/settings.json'));
+
+  expect((await add(repo, 'claude', { global: true })).index).toBeNull();
+  expect(readFileSync(dotfile, 'utf8')).toContain('ctxkit hook claude');
+  expect(JSON.parse(readFileSync(state, 'utf8')).mcpServers.ctxkit.command).toBe('ctxkit-mcp');
+  expect(statSync(state).mode & 0o777).toBe(0o600);
+  expect(readdirSync(repo.root)).toEqual([]);
+
+  remove(repo, 'claude', { global: true });
+  expect(lstatSync(join(repo.home, '.claude/settings.json')).isSymbolicLink()).toBe(true);
+  expect([dotfile, state].map((path) => readFileSync(path, 'utf8'))).toEqual(['{}\n', '{ "userID": "1" }']);
+});
+
+test('a host’s own variable moves its global files, and the home folder is no project', async () => {
+  const [repo, elsewhere] = [makeRepo(), scratchFolder()];
+  vi.stubEnv('CODEX_HOME', elsewhere);
+  await add(repo, 'codex', { global: true });
+  expect(readdirSync(elsewhere).sort()).toEqual(['config.toml', 'hooks.json']);
+  await expect(add(new TestRepo(repo.home), 'claude')).rejects.toThrow(/home folder/);
+});
+
+test('the plugin has the hooks that install writes, and this version', () => {
+  const read = (...path: string[]) => JSON.parse(readFileSync(packagePath(...path), 'utf8'));
+  const [{ source }] = read('.claude-plugin/marketplace.json').plugins;
+  const { hooks } = read(source, 'hooks/hooks.json');
+  expect(Object.keys(hooks)).toEqual(Object.keys(HOSTS.claude.events));
+  for (const event of Object.keys(hooks)) expect(hooks[event][0]).toEqual(hookGroup(HOSTS.claude, event));
+  expect(read(source, '.claude-plugin/plugin.json').version).toBe(VERSION);
+  expect(existsSync(packagePath(source, 'skills/ctxkit/SKILL.md'))).toBe(true);
+});
