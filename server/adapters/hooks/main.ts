@@ -9,7 +9,8 @@ import { readEvent, writeAnswer } from './translate';
 // Started as `ctxkit hook HOST` by a host, and with `index` by a hook that has more to index than it has time for.
 
 const MOST_INPUT_MIB = 10;
-/** Since the process began. */
+/** Both since the process began. The first leaves time to wait for the ledger, so that a hook ends within two seconds. */
+const INDEX_UNTIL_MS = 1200;
 const GIVE_UP_AT_MS = 1800;
 
 const [command, host = ''] = process.argv.slice(2);
@@ -44,7 +45,7 @@ async function runHook(): Promise<void> {
   if (!read) return;
   stage = `answering ${read.name}`;
   repository = findRepository(read.event.cwd);
-  const output = writeAnswer(read.name, await answerEvent(repository, read.event));
+  const output = writeAnswer(read.name, await answerEvent(repository, read.event, INDEX_UNTIL_MS));
   if (output !== '') writeSync(1, output);
 }
 

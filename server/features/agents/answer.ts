@@ -1,4 +1,4 @@
-import { isLargeRefresh } from '#memory/catalog/deadline';
+import { isLargeRefresh, type Deadline } from '#memory/catalog/deadline';
 import { catalogExists } from '#memory/catalog/open';
 import type { Memory } from '#memory/catalog/refresh';
 import { AgentState } from '#memory/ledger/agent-state';
@@ -22,30 +22,33 @@ export interface Answer {
   notice?: string;
 }
 
-/** In milliseconds since the process began. With a wait for the ledger after it, a hook still ends within two seconds. */
-const REFRESH_DEADLINE = 1200;
 const LOCK_TIMEOUT_MS = 600;
 const STILL_INDEXING = 'ctxkit is still indexing this repository. Its notes will follow.';
 
-async function isWorthAnswering(repository: Repository, event: AgentEvent, call: ToolCall | null): Promise<boolean> {
+async function isWorthAnswering(
+  repository: Repository,
+  event: AgentEvent,
+  call: ToolCall | null,
+  deadline: Deadline,
+): Promise<boolean> {
   if (catalogExists(repository)) return true;
   const { hasSources, hasSourcesNear, isHomeFolder } = await import('./has-sources');
   if (isHomeFolder(repository)) return false;
   if (hasSourcesNear(repository, [workingFolderOf(repository, event), ...(call?.files ?? [])])) return true;
-  return opensWork(event.happening) && hasSources(repository, REFRESH_DEADLINE);
+  return opensWork(event.happening) && hasSources(repository, deadline);
 }
 
 /** Null while the indexer is at work. */
-async function memoryInTime(workspace: Workspace): Promise<Memory | null> {
+async function memoryInTime(workspace: Workspace, deadline: Deadline): Promise<Memory | null> {
   const ifSmall = (): Promise<Memory | null> =>
     workspace.memory().catch((error: unknown) => {
       if (isLargeRefresh(error)) return null;
       throw error;
     });
   const memory = await ifSmall();
-  if (memory) return memory;
+  if (memory || deadline === undefined) return memory;
   const { indexInBackground } = await import('./indexer');
-  return (await indexInBackground(workspace.repository, REFRESH_DEADLINE)) ? ifSmall() : null;
+  return (await indexInBackground(workspace.repository, deadline)) ? ifSmall() : null;
 }
 
 /** A ledger that cannot be written can often still be read. */
@@ -78,10 +81,10 @@ function report(repository: Repository, { host, happening }: AgentEvent, error: 
   return isSeen ? { notice: `ctxkit served no notes. ${message.slice(0, 120)} See \`ctxkit doctor\`.` } : {};
 }
 
-async function answerFrom(workspace: Workspace, event: AgentEvent): Promise<Answer> {
+async function answerFrom(workspace: Workspace, event: AgentEvent, deadline: Deadline): Promise<Answer> {
   const { repository } = workspace;
   const isOpening = opensWork(event.happening);
-  const memory = await memoryInTime(workspace);
+  const memory = await memoryInTime(workspace, deadline);
   if (memory?.survey.sources === 0) return {};
   if (isOpening) rememberRepository(repository);
   if (!memory) {
@@ -96,17 +99,19 @@ async function answerFrom(workspace: Workspace, event: AgentEvent): Promise<Answ
   }
 }
 
-/** A hook's whole job for one event. It never throws: a fault goes to the hook log. */
-export async function answerEvent(repository: Repository, event: AgentEvent): Promise<Answer> {
+/** A hook's whole job for one event. It never throws: a fault goes to the hook log. Indexing stops at the deadline. */
+export async function answerEvent(repository: Repository, event: AgentEvent, deadline?: Deadline): Promise<Answer> {
   const { happening } = event;
   const call =
     'input' in happening ? describeCall(repository, happening.input, workingFolderOf(repository, event)) : null;
   const mayHaveNewSources =
     happening.type === 'start' || (happening.type === 'after_tool' && !!call?.editedFiles.length);
   const reach = mayHaveNewSources ? 'everything' : 'known';
-  const workspace = new Workspace(repository, { reach, lockTimeoutMs: LOCK_TIMEOUT_MS, deadline: REFRESH_DEADLINE });
+  const workspace = new Workspace(repository, { reach, lockTimeoutMs: LOCK_TIMEOUT_MS, deadline });
   try {
-    return (await isWorthAnswering(repository, event, call)) ? await answerFrom(workspace, event) : {};
+    return (await isWorthAnswering(repository, event, call, deadline))
+      ? await answerFrom(workspace, event, deadline)
+      : {};
   } catch (error) {
     return report(repository, event, error);
   } finally {

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { isLargeRefresh, requireTime } from '#memory/catalog/deadline';
+import { isLargeRefresh, requireTime, type Deadline } from '#memory/catalog/deadline';
 import { sourceAt } from '#memory/sources/formats';
 import { listRepository } from '#memory/sources/listing';
 import type { Repository } from '#memory/workspace/repository';
@@ -20,7 +20,7 @@ export function hasSourcesNear({ root }: Repository, paths: string[]): boolean {
 }
 
 /** Searches the whole repository, writing nothing. One too large to search in time is taken to have none. */
-export async function hasSources(repository: Repository, deadline: number): Promise<boolean> {
+export async function hasSources(repository: Repository, deadline: Deadline): Promise<boolean> {
   try {
     return (await listRepository(repository, () => requireTime(deadline))).sources.length > 0;
   } catch (error) {

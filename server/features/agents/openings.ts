@@ -69,7 +69,7 @@ export function onCompacted(visit: Visit): string {
   state.forgetContext();
   recordHostRules(visit);
   const selection = withMore(standing(visit), selectAgain(memory, keys));
-  const draft = draftFor(visit, selection, { preamble: [...lines, ...greetOnce(visit)] });
+  const draft = draftFor(visit, selection, { preamble: [...greetOnce(visit), ...lines] });
   return withReceipt(visit, event, deliverIfAny(visit, draft, 'After compaction'));
 }
 

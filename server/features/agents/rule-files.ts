@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { factsWith, sourcesWith } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
 import { covers, type Fact } from '#memory/fact';
+import { bodyText } from '#memory/fact-text';
 import { followLinks } from '#memory/sources/links';
 import { unique } from '#platform/collections';
 import { readInside, resolveInside, statOrNull } from '#platform/files';
@@ -66,8 +67,19 @@ export function ruleFilesAt(memory: Memory, host: HostProfile, { cwd, files }: P
   return withImports(memory, direct, host.importDepth).filter(isNew);
 }
 
+/** The `.ctx` facts that `codex sync-agents` wrote into this file, and that have not changed since. */
+function exportedFacts({ catalog }: Memory, path: string, bytes: Buffer): Fact[] {
+  if (!bytes.includes('CTXKIT:BEGIN')) return [];
+  const text = bytes.toString().replaceAll('\r\n', '\n');
+  return factsWith(catalog, 'source', [childOf(folderOf(path), '.ctx')]).filter(({ content, globs }) => {
+    const line = `\n-${bodyText(content)}`;
+    return text.includes(globs.length > 0 ? `${line.trimEnd()} (` : line);
+  });
+}
+
 /** The facts that reach the agent when the host reads these files in order. */
-export function factsLoadedFrom({ catalog, repository }: Memory, host: HostProfile, paths: string[]): Fact[] {
+export function factsLoadedFrom(memory: Memory, host: HostProfile, paths: string[]): Fact[] {
+  const { catalog, repository } = memory;
   let room = host.mostRuleBytes;
   return paths.flatMap((path) => {
     const facts = factsWith(catalog, 'source', [path]);
@@ -75,8 +87,8 @@ export function factsLoadedFrom({ catalog, repository }: Memory, host: HostProfi
     if ('code' in bytes) return [];
     const kept = bytes.subarray(0, Math.min(room, bytes.length));
     room -= kept.length;
-    if (kept.length === bytes.length) return facts;
-    const lines = kept.filter((byte) => byte === NEWLINE).length;
-    return facts.filter(({ line, content }) => line + content.split('\n').length - 1 <= lines);
+    const lines = kept.length === bytes.length ? Infinity : kept.filter((byte) => byte === NEWLINE).length;
+    const whole = facts.filter(({ line, content }) => line + content.split('\n').length - 1 <= lines);
+    return [...whole, ...exportedFacts(memory, path, kept)];
   });
 }

@@ -22,7 +22,7 @@ export interface DraftOptions {
   idsInSession: string[];
   /** The host's cap on the text, leaving out the footer. */
   mostBytes?: number;
-  /** Lines that stand before the facts. They are left out if they would take over half of the budget. */
+  /** Lines that stand before the facts. They may take up to half of the room, and the rest of them are left out. */
   preamble?: Phrase[];
   /** Why the agent does not need this fact again. */
   withheld?: (fact: Fact) => 'ALREADY_SENT' | 'HOST_LOADED' | null;
@@ -48,9 +48,11 @@ function requiredButOmitted(omitted: Omission[], budget: number): string[] {
     });
 }
 
-function fitting(lines: Phrase[], room: number): Phrase {
-  let tokens = 0;
-  return joinPhrases(lines.filter((line) => (tokens += line.tokens) <= room));
+function fitting(lines: Phrase[], mostTokens: number, mostBytes: number): Phrase {
+  let [tokens, bytes] = [0, 0];
+  const fits = (line: Phrase): boolean =>
+    (tokens += line.tokens) <= mostTokens && (bytes += bytesOf(line.text)) <= mostBytes;
+  return joinPhrases(lines.filter(fits));
 }
 
 /** Fits a selection into the budget. It reads the catalog, and writes nothing. */
@@ -66,7 +68,7 @@ export function draftSelection(memory: Memory, { ranked, query }: Selection, opt
     else eligible.push(candidate);
   }
 
-  const preamble = fitting(options.preamble ?? [], (budget - FOOTER_TOKENS) / 2);
+  const preamble = fitting(options.preamble ?? [], (budget - FOOTER_TOKENS) / 2, mostBytes / 2);
   const sentRules = held.filter(
     (each) => each.reason === 'ALREADY_SENT' && each.ranked.governs && !each.ranked.required,
   );

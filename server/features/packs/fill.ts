@@ -57,6 +57,7 @@ class Basket {
 
   private sizeOf({ source, context, content }: Fact, label: string): number {
     if (this.bytesLeft === Infinity) return 0;
+    if (content.length > this.bytesLeft) return Infinity;
     const contexts = this.contexts.get(source);
     const headings = `${contexts ? '' : headingText(source)}${contexts?.has(context) ? '' : contextText(context)}`;
     return bytesOf(`${headings}${labelText(label)}${bodyText(content)}`);

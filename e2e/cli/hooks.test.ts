@@ -1,0 +1,211 @@
+import { spawn } from 'node:child_process';
+import { cpSync, existsSync, readdirSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test, vi } from 'vitest';
+import { recentHookProblems, logHookProblem } from '#features/agents/hook-log';
+import { showSession } from '#features/sessions/sessions';
+import { homePath } from '#memory/workspace/home';
+import { tryLock } from '#platform/process-lock';
+import { labelOf } from '#testing/agent';
+import { BUILT_CLI } from '#testing/checkout';
+import { makeRepo, TestRepo } from '#testing/repo';
+import { afterTest, scratchFolder } from '#testing/sandbox';
+import { SHOP } from '#testing/shop';
+
+const LOGIN = 'src/auth/login.ts';
+const PROMPT = { hook_event_name: 'UserPromptSubmit', prompt: 'fix how invoices round' };
+
+/** With null for the input, stdin stays open. Every run must exit 0 and keep stderr empty. */
+async function hook(repo: TestRepo, host: string, input: object | string | null, cli = BUILT_CLI) {
+  const child = spawn(process.execPath, [cli, 'hook', host], { cwd: repo.root, env: repo.env });
+  const output = { stdout: '', stderr: '' };
+  child.stdout.on('data', (chunk) => (output.stdout += chunk));
+  child.stderr.on('data', (chunk) => (output.stderr += chunk));
+  if (typeof input === 'string') child.stdin.end(input);
+  else if (input)
+    child.stdin.end(JSON.stringify({ session_id: 's1', transcript_path: '/none', cwd: repo.root, ...input }));
+  const status = await new Promise((resolve) => child.on('close', resolve));
+  expect({ status, stderr: output.stderr }).toEqual({ status: 0, stderr: '' });
+  return output.stdout;
+}
+
+async function indexed(files = SHOP) {
+  const repo = makeRepo(files);
+  await repo.workspace.memory();
+  return repo;
+}
+
+const patch = `*** Begin Patch\n*** Update File: ${LOGIN}\n@@\n-60\n+120\n*** End Patch\n`;
+const tool = (hook_event_name: string, tool_name: string, tool_input: object, more = {}) => ({
+  hook_event_name,
+  tool_name,
+  tool_input,
+  ...more,
+});
+
+const HOSTS = {
+  claude: (root: string) => ({
+    prompt: { ...PROMPT, prompt_id: 'p1', permission_mode: 'default' },
+    read: tool('PreToolUse', 'Read', { file_path: join(root, LOGIN) }, { tool_use_id: 't1' }),
+    rest: [
+      tool(
+        'PostToolUse',
+        'Read',
+        { file_path: join(root, LOGIN) },
+        { tool_use_id: 't1', tool_response: { type: 'text' } },
+      ),
+      tool('PostToolUse', 'Edit', { file_path: join(root, LOGIN) }, { tool_use_id: 't2', duration_ms: 4 }),
+      tool('PostToolUseFailure', 'Bash', { command: 'make' }, { tool_use_id: 't3', error: 'Exit code 2' }),
+      { hook_event_name: 'TaskCompleted', task_id: '1', task_subject: 'Round' },
+    ],
+    stop: (text: string) => ({ hook_event_name: 'Stop', stop_hook_active: false, last_assistant_message: text }),
+    failures: 1,
+  }),
+  codex: () => ({
+    prompt: { ...PROMPT, turn_id: 'u1', model: 'gpt' },
+    read: tool('PreToolUse', 'Bash', { command: `cat ${LOGIN}` }, { tool_use_id: 't1' }),
+    rest: [
+      tool('PostToolUse', 'Bash', { command: `cat ${LOGIN}` }, { tool_use_id: 't1', tool_response: 'export' }),
+      tool('PostToolUse', 'apply_patch', { command: patch }, { tool_use_id: 't2', tool_response: 'Exit code: 0\n' }),
+    ],
+    stop: (text: string) => ({ hook_event_name: 'Stop', last_assistant_message: text }),
+    failures: 0,
+  }),
+  gemini: () => ({
+    prompt: { hook_event_name: 'BeforeAgent', prompt: `<hook_context>terraform</hook_context>\n\n${PROMPT.prompt}` },
+    read: tool('AfterTool', 'read_file', { file_path: LOGIN }, { tool_response: { llmContent: 'export' } }),
+    rest: [
+      tool('AfterTool', 'replace', { file_path: LOGIN }, { tool_response: { llmContent: 'Done' } }),
+      tool(
+        'AfterTool',
+        'read_file',
+        { file_path: 'gone.ts' },
+        { tool_response: { error: { message: 'File not found' } } },
+      ),
+      { hook_event_name: 'PreCompress', trigger: 'auto' },
+    ],
+    stop: (text: string) => ({ hook_event_name: 'AfterAgent', prompt_response: text }),
+    failures: 1,
+  }),
+};
+
+test.each(Object.entries(HOSTS))('a whole %s session', async (host, shapes) => {
+  const repo = await indexed();
+  const { prompt, read, rest, stop, failures } = shapes(repo.root);
+  const contextOf = async (event: { hook_event_name: string; source?: string }) => {
+    const answer = JSON.parse(await hook(repo, host, event));
+    expect(answer).toEqual({
+      hookSpecificOutput: { hookEventName: event.hook_event_name, additionalContext: expect.any(String) },
+    });
+    return answer.hookSpecificOutput.additionalContext;
+  };
+  expect(await contextOf({ hook_event_name: 'SessionStart', source: 'startup' })).toContain('final message');
+  const label = labelOf(await contextOf(prompt), 'half to even');
+  expect(await contextOf(read)).toContain('cookie lifetime');
+  for (const event of [...rest, stop(`As ${label} says.`), { hook_event_name: 'SessionEnd', reason: 'other' }])
+    expect(await hook(repo, host, event)).toBe('');
+  expect(showSession(repo.workspace, 's1')).toMatchObject({
+    title: PROMPT.prompt,
+    agent_id: host,
+    status: 'completed',
+    failure_count: failures,
+    metrics: { cited_facts: 1, edit_facts: 1, misses: 0 },
+  });
+  expect(recentHookProblems(null)).toEqual([]);
+});
+
+test('an event that arrives twice at once is served and logged once', async () => {
+  const repo = await indexed();
+  for (const event of [PROMPT, tool('PostToolUse', 'Read', { file_path: LOGIN }, { tool_use_id: 't1' })]) {
+    const answers = await Promise.all([hook(repo, 'claude', event), hook(repo, 'claude', event)]);
+    expect(answers.filter((answer) => answer !== '')).toHaveLength(1);
+  }
+  expect(showSession(repo.workspace, 's1').events.map(({ kind }) => kind)).toEqual(['prompt', 'read']);
+});
+
+test('bad input gets no answer, and one line in the log', async () => {
+  const repo = await indexed();
+  const cases: [host: string, input: object | string | null, logged: string][] = [
+    ['claude', '', 'empty'],
+    ['claude', '{"prompt": "my pass', 'cut short'],
+    ['codex', '[]', 'not a JSON object'],
+    ['claude', { ...PROMPT, prompt: 'x'.repeat(11 * 2 ** 20) }, 'over the limit of 10 MiB'],
+    ['gemini', { hook_event_name: 'constructor' }, 'constructor is unknown'],
+    ['claude', { ...PROMPT, session_id: 7 }, 'session_id is missing'],
+    ['claude', { ...PROMPT, cwd: repo.path('gone') }, 'not a folder'],
+    ['--cursor', PROMPT, 'one of claude, codex, gemini'],
+    ['claude', null, 'waiting for its input'],
+  ];
+  for (const [host, input] of cases) expect(await hook(repo, host, input)).toBe('');
+  expect(recentHookProblems(repo.workspace.repository)).toEqual(
+    cases.map(([, , logged]) => expect.stringContaining(logged)),
+  );
+});
+
+test('the log is bounded, and a repository sees only its own problems', () => {
+  const [one, other] = [makeRepo().workspace.repository, makeRepo().workspace.repository];
+  for (let count = 0; count < 1000; count++) logHookProblem(one, `${count} ${'long '.repeat(100)}`);
+  expect(statSync(homePath('hooks.log')).size).toBeLessThanOrEqual(64 * 1024);
+  expect(recentHookProblems(one).at(-1)).toContain(' 999 long');
+  expect(recentHookProblems(other)).toEqual([]);
+});
+
+test('with the ledger locked, a prompt still gets its facts', async () => {
+  const repo = await indexed();
+  repo.workspace.ledger.exec('BEGIN IMMEDIATE');
+  expect(await hook(repo, 'claude', PROMPT)).toMatch(/half to even.*No receipt could be kept/);
+  expect(await hook(repo, 'claude', tool('PostToolUse', 'Read', { file_path: LOGIN }))).toBe('');
+  expect(recentHookProblems(null).join()).toContain('still writing');
+});
+
+test('without the SQLite add-on there is one short notice, and the log names the cure', async () => {
+  const repo = makeRepo(SHOP);
+  const copy = scratchFolder();
+  for (const name of ['ctxkit.cjs', 'hook.cjs', 'hook'])
+    cpSync(join(dirname(BUILT_CLI), name), join(copy, 'dist', name), { recursive: true });
+  new TestRepo(copy).write({
+    'node_modules/better-sqlite3/build/Release/better_sqlite3.node': 'built for another Node',
+  });
+  const answer = JSON.parse(await hook(repo, 'claude', PROMPT, join(copy, 'dist/ctxkit.cjs')));
+  expect(answer).toEqual({ systemMessage: expect.stringMatching(/^.{0,40}SQLite add-on.{0,150}ctxkit doctor`\.$/) });
+  expect(recentHookProblems(null)).toEqual([expect.stringContaining('npm rebuild better-sqlite3')]);
+});
+
+test('a repository with no sources is left without a trace', async () => {
+  const [withGit, without] = [makeRepo({ 'a.ts': '' }), new TestRepo().write({ 'a.ts': '' })];
+  for (const repo of [withGit, without]) {
+    for (const event of [
+      { hook_event_name: 'SessionStart' },
+      PROMPT,
+      tool('PostToolUse', 'Edit', { file_path: 'a.ts' }),
+    ])
+      expect(await hook(repo, 'claude', event)).toBe('');
+  }
+  expect(existsSync(withGit.path('.git/ctxkit'))).toBe(false);
+  expect(readdirSync(without.root)).toEqual(['a.ts']);
+  expect(existsSync(homePath())).toBe(false);
+});
+
+test('a large first index is left to one indexer, and the start that it delayed is made up for', async () => {
+  const gotchas = Array.from({ length: 800 }, (_, index) => `  - Widget ${index} ${'has a long story '.repeat(6)}\n`);
+  const repo = makeRepo({
+    ...SHOP,
+    '.ctx': 'commands:\n  lint: npm run lint\n',
+    'big/.ctx': `gotchas:\n${gotchas.join('')}`,
+  });
+  const lockPath = repo.write({ '.git/ctxkit/indexer.lock': '' }).path('.git/ctxkit/indexer.lock');
+  const otherIndexer = tryLock(lockPath);
+  afterTest(() => otherIndexer?.release());
+  expect(await hook(repo, 'claude', { hook_event_name: 'SessionStart' })).toBe('');
+  expect(JSON.parse(await hook(repo, 'claude', PROMPT))).toEqual({
+    systemMessage: expect.stringContaining('still indexing'),
+  });
+
+  otherIndexer?.release();
+  let attempt = 0;
+  const served = async () =>
+    expect(await hook(repo, 'claude', { ...PROMPT, prompt_id: attempt++ })).toMatch(
+      /(?=.*half to even)(?=.*npm run lint)(?=.*final message)/,
+    );
+  await vi.waitFor(served, { timeout: 60_000 });
+});
