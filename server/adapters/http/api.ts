@@ -1,12 +1,15 @@
 import { Hono } from 'hono';
 import type { ApiEnv } from './context';
 import { activityRoutes } from './routes/activity';
+import { bootstrapRoutes } from './routes/bootstrap';
 import { changeRoutes } from './routes/changes';
 import { configRoutes } from './routes/config';
 import { daemonRoutes } from './routes/daemon';
+import { doctorRoutes } from './routes/doctor';
 import { memoryRoutes } from './routes/memory';
 import { packRoutes } from './routes/packs';
 import { sessionRoutes } from './routes/sessions';
+import { upkeepRoutes } from './routes/upkeep';
 import { usageRoutes } from './routes/usage';
 
 export const api = new Hono<ApiEnv>()
@@ -17,6 +20,9 @@ export const api = new Hono<ApiEnv>()
   .route('/', sessionRoutes)
   .route('/', activityRoutes)
   .route('/', changeRoutes)
+  .route('/', upkeepRoutes)
+  .route('/', bootstrapRoutes)
+  .route('/', doctorRoutes)
   .route('/', configRoutes);
 
 /** All that the dashboard takes from the server. */

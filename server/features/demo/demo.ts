@@ -9,6 +9,7 @@ import { git } from '#platform/git';
 import { daysAgo } from '#platform/time';
 import { playActivity } from './activity';
 import { playChanges } from './changes';
+import { playDrift } from './drift';
 import { isDemo, markAsDemo } from './marker';
 import { COMMITS } from './sample/commits';
 
@@ -44,6 +45,7 @@ async function build(root: string): Promise<Repository> {
   try {
     await playActivity(workspace);
     await playChanges(workspace);
+    await playDrift(workspace);
   } finally {
     workspace.close();
   }
