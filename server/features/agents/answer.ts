@@ -2,6 +2,7 @@ import { isLargeRefresh, type Deadline } from '#memory/catalog/deadline';
 import { catalogExists } from '#memory/catalog/open';
 import type { Memory } from '#memory/catalog/refresh';
 import { AgentState } from '#memory/ledger/agent-state';
+import { sourceAt } from '#memory/sources/formats';
 import { Workspace } from '#memory/workspace';
 import { rememberRepository } from '#memory/workspace/known-repositories';
 import type { Repository } from '#memory/workspace/repository';
@@ -104,9 +105,9 @@ export async function answerEvent(repository: Repository, event: AgentEvent, dea
   const { happening } = event;
   const call =
     'input' in happening ? describeCall(repository, happening.input, workingFolderOf(repository, event)) : null;
-  const mayHaveNewSources =
-    happening.type === 'start' || (happening.type === 'after_tool' && !!call?.editedFiles.length);
-  const reach = mayHaveNewSources ? 'everything' : 'known';
+  // A search for new sources walks the whole repository, which is too slow to follow every edit.
+  const wroteSource = happening.type === 'after_tool' && call?.editedFiles.some((path) => sourceAt(path));
+  const reach = happening.type === 'start' || wroteSource ? 'everything' : 'known';
   const workspace = new Workspace(repository, { reach, lockTimeoutMs: LOCK_TIMEOUT_MS, deadline });
   try {
     return (await isWorthAnswering(repository, event, call, deadline))

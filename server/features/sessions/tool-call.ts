@@ -29,6 +29,7 @@ const EDITING_TOOL = /edit|write|replace|patch|create/i;
 const READING_TOOL = /read|view/i;
 const FILE_FIELDS = ['file_path', 'path', 'notebook_path', 'absolute_path'];
 const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
+const MOST_PATCHED_FILES = 1000;
 const MOST_COMMAND_CHARACTERS = 20_000;
 
 export function textField(input: unknown, name: string): string | null {
@@ -38,7 +39,7 @@ export function textField(input: unknown, name: string): string | null {
 
 function patchedFiles(tool: string, text: string | null): string[] {
   if (text === null || !(/patch/i.test(tool) || /\bapply_patch\s*(<<|['"])/.test(text))) return [];
-  return [...text.matchAll(PATCHED_FILE)].map(([, path = '']) => path.trim());
+  return [...text.matchAll(PATCHED_FILE)].slice(0, MOST_PATCHED_FILES).map(([, path = '']) => path.trim());
 }
 
 /** Relative paths in the tool's own fields are from `base`, and those in a command from `cwd`. */

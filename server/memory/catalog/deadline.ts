@@ -21,6 +21,5 @@ export function requireTime(deadline: Deadline): void {
 }
 
 export function requireSmall(deadline: Deadline, measure: keyof typeof SMALL, amount: () => number): void {
-  requireTime(deadline);
   if (deadline !== undefined && amount() > SMALL[measure]) throw largeRefresh();
 }

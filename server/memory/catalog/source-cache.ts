@@ -6,7 +6,7 @@ import { sha256 } from '#platform/ids';
 import { fromStored, type Database } from '#platform/sqlite';
 import { LIMITS } from '#shared/limits';
 import type { SourceEntry, SourceTraits } from '../sources/source';
-import { requireSmall, type Deadline } from './deadline';
+import { requireSmall, requireTime, type Deadline } from './deadline';
 import { removeSource, storeSources, type ReadSource } from './store';
 
 interface SourceRow extends SourceEntry {
@@ -47,6 +47,8 @@ export class SourceCache {
   }
 
   async load(entry: SourceEntry): Promise<SourceTraits> {
+    // Loading the parsers is most of a small refresh, so one that has got that far is finished.
+    if (this.parsedBytes === 0) requireTime(this.deadline);
     const row = this.stored.get(entry.path);
     const known = row?.format === entry.format && row.folder === entry.folder ? row : undefined;
     const signature = signatureOf(join(this.root, entry.path));

@@ -50,6 +50,7 @@ export function byPriority(a: Ranked, b: Ranked): number {
 
 /** Returns a function that gives those of a fact's tags which the request mentions. */
 export function tagMatcher({ words }: Query): (tags: string[]) => string[] {
+  if (words.length === 0) return () => [];
   const terms = new Set(words.map(({ term }) => term));
   const verdicts = new Map<string, boolean>();
   const isMentioned = (tag: string): boolean => {
