@@ -14,6 +14,8 @@ export interface WorkspaceOptions {
   reach?: Reach;
   /** How long to wait for another process's write. */
   lockTimeoutMs?: number;
+  /** The same for the ledger alone. It is asked for when the ledger is opened, so it can depend on the time left. */
+  ledgerTimeoutMs?: () => number;
   /** Set by a caller that cannot wait. A refresh that is large, or passes this time, fails with `LARGE_REFRESH`. */
   deadline?: Deadline;
 }
@@ -34,7 +36,7 @@ export class Workspace {
   get ledger(): Database {
     // A long-running process would otherwise go on writing to a file that has been deleted.
     if (this.openedLedger && !statOrNull(this.openedLedger.path)) this.closeLedger();
-    this.openedLedger ??= openLedger(this.repository, this.options.lockTimeoutMs);
+    this.openedLedger ??= openLedger(this.repository, this.options.ledgerTimeoutMs?.() ?? this.options.lockTimeoutMs);
     return this.openedLedger;
   }
 

@@ -7,6 +7,7 @@ import { Workspace } from '#memory/workspace';
 import { rememberRepository } from '#memory/workspace/known-repositories';
 import type { Repository } from '#memory/workspace/repository';
 import { toCtxkitError } from '#platform/errors';
+import { isBusy } from '#platform/sqlite';
 import { draftSelection, finishPack, type DraftOptions } from '../packs/build-pack';
 import { NO_RECEIPT } from '../packs/render';
 import { selectForRequest, selectStanding } from '../packs/selection';
@@ -23,8 +24,14 @@ export interface Answer {
   notice?: string;
 }
 
-const LOCK_TIMEOUT_MS = 600;
+/** A refresh may wait for the catalog several times. */
+const CATALOG_TIMEOUT_MS = 200;
 const STILL_INDEXING = 'ctxkit is still indexing this repository. Its notes will follow.';
+
+/** Hooks that run at once queue for the ledger, so it gets all the time that can be spared. */
+function ledgerTimeout(deadline: Deadline): number {
+  return Math.round(Math.max(200, Math.min(1000, (deadline ?? Infinity) - performance.now())));
+}
 
 async function isWorthAnswering(
   repository: Repository,
@@ -39,11 +46,11 @@ async function isWorthAnswering(
   return opensWork(event.happening) && hasSources(repository, deadline);
 }
 
-/** Null while the indexer is at work. */
+/** Null while the indexer is at work. It also takes over when the catalog is busy, since it can wait its turn. */
 async function memoryInTime(workspace: Workspace, deadline: Deadline): Promise<Memory | null> {
   const ifSmall = (): Promise<Memory | null> =>
     workspace.memory().catch((error: unknown) => {
-      if (isLargeRefresh(error)) return null;
+      if (isLargeRefresh(error) || isBusy(error)) return null;
       throw error;
     });
   const memory = await ifSmall();
@@ -108,7 +115,12 @@ export async function answerEvent(repository: Repository, event: AgentEvent, dea
   // A search for new sources walks the whole repository, which is too slow to follow every edit.
   const wroteSource = happening.type === 'after_tool' && call?.editedFiles.some((path) => sourceAt(path));
   const reach = happening.type === 'start' || wroteSource ? 'everything' : 'known';
-  const workspace = new Workspace(repository, { reach, lockTimeoutMs: LOCK_TIMEOUT_MS, deadline });
+  const workspace = new Workspace(repository, {
+    reach,
+    lockTimeoutMs: CATALOG_TIMEOUT_MS,
+    ledgerTimeoutMs: () => ledgerTimeout(deadline),
+    deadline,
+  });
   try {
     return (await isWorthAnswering(repository, event, call, deadline))
       ? await answerFrom(workspace, event, deadline)

@@ -1,3 +1,4 @@
+import { pendingProposalsOf } from '#memory/ledger/pending';
 import { requireSession } from '#memory/ledger/sessions';
 import { unique } from '#platform/collections';
 import { clip, oneLine } from '#platform/text';
@@ -53,12 +54,14 @@ export function spineOf(visit: Visit): Spine {
   const prompt = latestPrompt(visit);
   const isFirstPrompt = title !== null && prompt?.summary.startsWith(title.replace(/…$/, ''));
   const edited = filesOf(visit, 'edit');
+  const pending = pendingProposalsOf(ledger, event.session).map(({ id, title }) => `${id} (${clip(title, 60)})`);
   const used = deliveredTo(visit, 'used = ?', 1);
   const current = deliveredTo(visit, 'served_at >= ?', prompt?.at ?? '');
   return {
     lines: [
       ...line('First request of this session', title === null || isFirstPrompt ? [] : [title]),
       ...line('Task before compaction', prompt ? [prompt.summary] : []),
+      ...line('Proposals waiting for review', pending),
       ...line('Files edited', edited),
       ...line(
         'Files read',
