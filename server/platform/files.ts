@@ -93,17 +93,27 @@ export function readInside(root: string, path: string, limit: number): Buffer | 
   return readBounded(join(root, real), limit);
 }
 
+/** A name beside `path`, so that renaming it into place stays on one file system. */
+export function temporaryBeside(path: string): string {
+  return join(dirname(path), `.${newId('ctxkit')}.tmp`);
+}
+
+/** Creates a file, and returns once it is on the disk. */
+export function writeDurably(path: string, content: string | Uint8Array, mode: number): void {
+  const descriptor = fs.openSync(path, 'wx', mode);
+  try {
+    fs.writeFileSync(descriptor, content);
+    fs.fsyncSync(descriptor);
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
 /** Readers see the old content or the new, never a part. */
 export function writeAtomically(path: string, content: string | Uint8Array, mode = 0o644): void {
-  const temporary = join(dirname(path), `.${newId('ctxkit')}.tmp`);
+  const temporary = temporaryBeside(path);
   try {
-    const descriptor = fs.openSync(temporary, 'wx', mode);
-    try {
-      fs.writeFileSync(descriptor, content);
-      fs.fsyncSync(descriptor);
-    } finally {
-      fs.closeSync(descriptor);
-    }
+    writeDurably(temporary, content, mode);
     fs.renameSync(temporary, path);
   } catch (error) {
     fs.rmSync(temporary, { force: true });

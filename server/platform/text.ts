@@ -49,10 +49,37 @@ export function decodeText(bytes: Uint8Array): DecodedText | Refusal {
     const message = `has bytes that are not valid ${encoding.toUpperCase()}; save the file as UTF-8`;
     return { code: 'INVALID_ENCODING', line, message };
   }
-  const text = decoded.replaceAll(/\r\n?/g, '\n');
+  const text = withNewlines(decoded);
   const nul = text.indexOf('\0');
   if (nul === -1) return { text, encoding };
   return { code: 'INVALID_ENCODING', line: lineAt(text, nul), message: 'has NUL bytes; save the file as UTF-8 text' };
+}
+
+/** A file's text with its own line ends, and the way to turn an edit of it back into the same kind of bytes. */
+export interface EditableText {
+  text: string;
+  encode: (text: string) => Buffer;
+}
+
+export function decodeForEditing(bytes: Uint8Array): EditableText | Refusal {
+  const checked = decodeText(bytes);
+  if ('code' in checked) return checked;
+  const { encoding } = checked;
+  const whole = new TextDecoder(encoding, { ignoreBOM: true }).decode(bytes);
+  const mark = whole.startsWith('\uFEFF') ? '\uFEFF' : '';
+  const encode = (text: string): Buffer => {
+    const encoded = Buffer.from(`${mark}${text}`, encoding === 'utf-8' ? 'utf8' : 'utf16le');
+    return encoding === 'utf-16be' ? encoded.swap16() : encoded;
+  };
+  return { text: whole.slice(mark.length), encode };
+}
+
+export function withNewlines(text: string): string {
+  return text.replaceAll(/\r\n?/g, '\n');
+}
+
+export function lineEndOf(text: string): string {
+  return /\r\n?|\n/.exec(text)?.[0] ?? '\n';
 }
 
 export function lineAt(text: string, offset: number): number {

@@ -4,7 +4,7 @@ import { lineAt, type Refusal } from './text';
 /** YAML with aliases resolved and each value's line. Scalars stay as written, so `12e4567` is not a number. */
 export type YamlNode =
   | { kind: 'empty'; line: number }
-  | { kind: 'text'; line: number; value: string }
+  | { kind: 'text'; line: number; value: string; bare: boolean }
   | { kind: 'list'; line: number; items: YamlNode[] }
   | { kind: 'map'; line: number; fields: YamlField[] };
 
@@ -18,6 +18,8 @@ export interface YamlTree {
   /** With a refusal, this is only as much as could be made out. */
   root: YamlNode;
   refusal: Refusal | null;
+  /** The syntax behind `root`, for its source ranges. */
+  document: yaml.Document;
 }
 
 const MAX_ALIASED_SIZE = 1_000_000;
@@ -94,7 +96,7 @@ class TreeBuilder {
     if (yaml.isMap(node)) return { kind: 'map', line, fields: this.fields(node, line, depth + 1, aliasLine) };
     const value = typeof node.value === 'string' ? node.value : (node.source ?? '');
     const isNull = node.type === 'PLAIN' && /^(|~|null|Null|NULL)$/.test(value);
-    return isNull ? { kind: 'empty', line } : { kind: 'text', line, value };
+    return isNull ? { kind: 'empty', line } : { kind: 'text', line, value, bare: node.type === 'PLAIN' };
   }
 
   private fields(map: yaml.YAMLMap, line: number, depth: number, aliasLine: number | null): YamlField[] {
@@ -119,15 +121,16 @@ class TreeBuilder {
   }
 }
 
-export function parseYamlTree(text: string): YamlTree {
+export function parseYamlTree(text: string, keepSourceTokens = false): YamlTree {
   const lineCounter = new yaml.LineCounter();
   // The library's own check for duplicate keys is quadratic, and does not name the key.
-  const options = { schema: 'failsafe', lineCounter, uniqueKeys: false, prettyErrors: false };
+  const options = { schema: 'failsafe', lineCounter, uniqueKeys: false, prettyErrors: false, keepSourceTokens };
   const document = yaml.parseDocument(text, options);
   const builder = new TreeBuilder(lineCounter);
   const root = builder.build(document.contents, 1, 0, null);
   return {
     root,
+    document,
     refusal: mergeMarkerRefusal(text) ?? pastedRefusal(text) ?? syntaxRefusal(text, document) ?? builder.refusal,
   };
 }

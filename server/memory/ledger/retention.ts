@@ -1,6 +1,7 @@
 import type { Database } from '#platform/sqlite';
 import { daysAgo, now } from '#platform/time';
 import type { Config } from '../workspace/config';
+import { IS_PENDING } from './pending';
 
 const CHECK_EVERY_DAYS = 1 / 24;
 /** Room for the write-ahead log, which counts towards the cap, and for the writes until the next check. */
@@ -10,6 +11,29 @@ const ROWS_DROPPED_AT_ONCE = 200;
 function usedBytes(ledger: Database): number {
   const pages = ledger.number('PRAGMA page_count') - ledger.number('PRAGMA freelist_count');
   return pages * ledger.number('PRAGMA page_size');
+}
+
+/** A proposal that has waited too long leaves the queue. It is kept, and can be reopened. */
+export function expireProposals(ledger: Database, config: Config): void {
+  const overdue = `${IS_PENDING} AND opened_at < ?`;
+  const cutoff = daysAgo(config.get('retention.proposals'));
+  if (ledger.number(`SELECT 1 FROM proposals WHERE ${overdue}`, cutoff) === 0) return;
+  ledger.run(`UPDATE proposals SET status = 'expired', resolved_at = ? WHERE ${overdue}`, now(), cutoff);
+}
+
+/** Only proposals that reached a file are dropped. A rejection is kept so that the fact is not proposed again. */
+function dropOldChanges(ledger: Database, config: Config): void {
+  const cutoff = daysAgo(config.get('retention.history'));
+  expireProposals(ledger, config);
+  ledger.run('DELETE FROM audit WHERE created_at < ?', daysAgo(config.get('retention.audit_log')));
+  ledger.run('DELETE FROM snapshots WHERE created_at < ?', cutoff);
+  ledger.run("DELETE FROM proposals WHERE status = 'applied' AND resolved_at < ?", cutoff);
+  ledger.run("DELETE FROM conflicts WHERE status = 'resolved' AND resolved_at < ?", cutoff);
+}
+
+/** The last resort of the size cap: git holds most of what snapshots do. */
+function dropOldestSnapshot(ledger: Database): boolean {
+  return ledger.run('DELETE FROM snapshots WHERE created_at = (SELECT min(created_at) FROM snapshots)').changes > 0;
 }
 
 function dropExpired(ledger: Database, config: Config): void {
@@ -44,9 +68,10 @@ function capBytes(config: Config): number {
 export function applyRetention(ledger: Database, config: Config): void {
   ledger.write(() => {
     dropExpired(ledger, config);
+    dropOldChanges(ledger, config);
     dropUnusedRevisions(ledger);
     if (usedBytes(ledger) > capBytes(config)) {
-      while (usedBytes(ledger) > capBytes(config) * 0.8 && dropOldest(ledger));
+      while (usedBytes(ledger) > capBytes(config) * 0.8 && (dropOldest(ledger) || dropOldestSnapshot(ledger)));
     }
     ledger.run("INSERT OR REPLACE INTO meta VALUES ('retention_at', ?)", now());
   });

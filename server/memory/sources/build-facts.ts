@@ -3,12 +3,13 @@ import { compileGlob } from '#platform/globs';
 import { shortHash } from '#platform/ids';
 import { findSecrets, redact } from '#platform/secrets';
 import { fromStored } from '#platform/sqlite';
-import { oneLine, stripControls } from '#platform/text';
+import { stripControls } from '#platform/text';
 import { countTokens } from '#platform/tokens';
 import { indexedText } from '#platform/words';
 import type { EntryFields } from '#shared/ctx';
 import type { Fact } from '../fact';
 import { bodyText, contextText, headingText, labelText, SHORTEST_LABEL } from '../fact-text';
+import { textId } from './ctx/reader';
 import { commandsIn, pathsIn, soundsLikeRule, workItemsIn } from './mentions';
 import type { DraftFact, Problem, SourceEntry, SourceReading } from './source';
 
@@ -20,11 +21,6 @@ export interface IndexedFact {
   mentions: { subjects: string[]; others: string[] };
   words: string;
   contextWords: string;
-}
-
-/** The name of an entry that has none, which its first edit writes down as its `id`. */
-export function textId(text: string): string {
-  return shortHash(8, oneLine(text));
 }
 
 function clean(text: string): string {
@@ -82,6 +78,9 @@ export function buildFacts(source: SourceEntry, reading: SourceReading, problems
     const context = cleanContext(draft.context);
     // Verifying an entry again does not make it a new revision.
     const id = `f-${shortHash(12, path, section, entryId, context, content, JSON.stringify({ ...fields, verified_at: undefined }))}`;
+    // A revision tells of the past, so nothing that it names is linked.
+    const isHistory = section === 'history';
+    const linked = isHistory ? '' : content;
     const globs = fields?.scope?.paths ?? reading.globs;
     const fact: Fact = {
       id,
@@ -97,11 +96,11 @@ export function buildFacts(source: SourceEntry, reading: SourceReading, problems
       patterns: globs.flatMap(patternsOf),
       scopeTags: fields?.scope?.tags ?? [],
       onRequest: reading.onRequest,
-      isRule: section === 'rules' ? soundsLikeRule(context, content) : section !== 'key_files',
+      isRule: section === 'rules' ? soundsLikeRule(context, content) : section !== 'key_files' && !isHistory,
       tags: unique([...(fields?.tags ?? []), ...(fields?.scope?.tags ?? []), ...reading.tags]),
       files: [],
-      items: workItemsIn(content).filter((item) => item !== fields?.id),
-      commands: fields?.command === undefined ? commandsIn(content) : [fields.command],
+      items: workItemsIn(linked).filter((item) => item !== fields?.id),
+      commands: fields?.command === undefined ? commandsIn(linked) : [fields.command],
       pinned: fields?.pinned === true,
       locked: fields?.locked === true,
       superseded: /^(superseded|deprecated|rejected)/.test(fields?.status ?? ''),
@@ -110,7 +109,7 @@ export function buildFacts(source: SourceEntry, reading: SourceReading, problems
       framing: { label: countTokens(labelText(id.slice(0, SHORTEST_LABEL))), context: contextTokens(context), heading },
     };
     const paths = draft.paths ?? [];
-    const prose = pathsIn(fields?.path === undefined ? content : (fields.why ?? ''));
+    const prose = pathsIn(fields?.path === undefined ? linked : (fields.why ?? ''));
     const mentions = fields ? { subjects: paths, others: prose } : { subjects: [], others: [...paths, ...prose] };
     return {
       fact,

@@ -1,1 +1,37 @@
-export function register(): void {}
+import type { Command } from 'commander';
+import { reviewProposal } from '#features/changes/proposals/apply';
+import { decideProposal } from '#features/changes/proposals/decide';
+import { addCommand, daemonOption, textOption, type Call } from '../command';
+import type { Outcome } from '../output';
+import { appliedOutcome } from '../proposal-output';
+
+async function run(call: Call): Promise<Outcome> {
+  const {
+    args: [id = ''],
+    options,
+    workspace,
+  } = call;
+  const version = textOption(call, 'reviewed');
+  if (options.reject !== true)
+    return appliedOutcome(await reviewProposal(workspace(), id, { version, unlock: options.unlock === true }));
+  const { status, ctx_path } = await decideProposal(workspace(), id, {
+    status: 'rejected',
+    version,
+    reason: textOption(call, 'reason'),
+  });
+  return { json: { id, status, ctx_path, conflicts: [], revision: null, audit_id: null }, text: `Rejected ${id}.` };
+}
+
+export function register(program: Command): void {
+  const description = {
+    usage: 'apply <id>',
+    summary: 'Approve and apply a proposal; exit 1 unless the file then holds it',
+    example: 'ctxkit apply prop_5f2c9a41d07be386',
+  };
+  addCommand(program, description, run)
+    .option('--reject', 'reject it instead')
+    .option('--reason <text>', 'why it is rejected; whoever proposes it again is told')
+    .option('--unlock', 'allow changes to locked entries')
+    .option('--reviewed <version>', 'refuse unless it is still the version that `proposals show` printed')
+    .addOption(daemonOption());
+}

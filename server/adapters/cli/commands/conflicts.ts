@@ -1,1 +1,71 @@
-export function register(): void {}
+import type { Command } from 'commander';
+import { listConflicts, resolveConflict, showConflict } from '#features/changes/conflicts/conflicts';
+import { parseInput } from '#platform/input';
+import { conflictsQuery, resolveInput } from '#shared/conflicts';
+import { addCommand, addGroup, collect, type Call } from '../command';
+import { table, type Outcome } from '../output';
+import { askForResolution, describeConflict } from '../resolve-prompt';
+
+async function list({ options, workspace }: Call): Promise<Outcome> {
+  const found = await listConflicts(workspace(), parseInput(conflictsQuery, options));
+  const rows = found.conflicts.map(({ id, status, ctx_path, section, key, sides }) => [
+    id,
+    status,
+    ctx_path,
+    [section, key].filter(Boolean).join('/') || '-',
+    sides.map(({ author }) => author).join(', '),
+  ]);
+  return {
+    json: found,
+    text: rows.length > 0 ? table([['CONFLICT', 'STATUS', 'FILE', 'ENTRY', 'SIDES'], ...rows]) : 'No conflicts.',
+  };
+}
+
+async function show({ args: [id = ''], workspace }: Call): Promise<Outcome> {
+  const conflict = await showConflict(workspace(), id);
+  return { json: conflict, text: describeConflict(conflict) };
+}
+
+async function resolve({ args: [id = ''], options, workspace: open }: Call): Promise<Outcome> {
+  const workspace = open();
+  let input = parseInput(resolveInput, { ...options, picks: options.pick });
+  const isUndecided = [input.strategy, input.accept, input.picks, input.text].every((choice) => choice === undefined);
+  if (isUndecided && process.stdin.isTTY && process.stderr.isTTY && options.json !== true) {
+    const shown = await showConflict(workspace, id);
+    if (shown.status === 'active') input = { ...input, ...(await askForResolution(shown)), version: shown.version };
+  }
+  const conflict = await resolveConflict(workspace, id, input);
+  return { json: conflict, text: `Resolved ${id} in ${conflict.ctx_path}.\n${conflict.resolution?.result ?? ''}` };
+}
+
+export function register(program: Command): void {
+  const example = 'ctxkit conflicts list --status all';
+  const id = 'conflict_7d41c0b95e2a68f3';
+  const conflicts = addGroup(program, { usage: 'conflicts', summary: 'List and resolve conflicts', example });
+  addCommand(
+    conflicts,
+    { usage: 'list', summary: 'List conflicts, and .ctx files that git left unmerged', example, isDefault: true },
+    list,
+  )
+    .option('--status <status>', 'active (default), resolved or all')
+    .option('--limit <count>', 'most conflicts (default: 50)');
+  addCommand(
+    conflicts,
+    { usage: 'show <id>', summary: 'Show the base, each side and their merge', example: `ctxkit conflicts show ${id}` },
+    show,
+  );
+  addCommand(
+    conflicts,
+    {
+      usage: 'resolve <id>',
+      summary: 'Resolve a conflict; on a terminal it asks how',
+      example: `ctxkit conflicts resolve ${id} --strategy three-way-merge --accept codex`,
+    },
+    resolve,
+  )
+    .option('--strategy <name>', 'three-way-merge, accept, reject, keep-both, manual or last-write-wins')
+    .option('--accept <side>', 'a session, author or side id; with three-way-merge it wins the overlaps')
+    .option('--pick <side>', 'the side for the next overlap; may be repeated', collect)
+    .option('--text <text>', 'the result, typed')
+    .option('--unlock', 'allow changes to a locked entry');
+}

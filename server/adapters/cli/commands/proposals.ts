@@ -1,1 +1,68 @@
-export function register(): void {}
+import type { Command } from 'commander';
+import { decideProposal } from '#features/changes/proposals/decide';
+import { listProposals, showProposal } from '#features/changes/proposals/detail';
+import { parseInput } from '#platform/input';
+import { clip } from '#platform/text';
+import { proposalsQuery } from '#shared/proposals';
+import { addCommand, addGroup, type Call } from '../command';
+import { table, type Outcome } from '../output';
+import { shortTime } from '../proposal-output';
+
+async function list({ options, workspace }: Call): Promise<Outcome> {
+  const found = await listProposals(workspace(), parseInput(proposalsQuery, { status: 'pending', ...options }));
+  const rows = found.proposals.map(({ id, status, author, created_at, ctx_path, title }) => [
+    id,
+    status,
+    author,
+    shortTime(created_at),
+    ctx_path,
+    clip(title, 60),
+  ]);
+  const head = ['PROPOSAL', 'STATUS', 'AUTHOR', 'CREATED', 'FILE', 'TITLE'];
+  const more = found.total > rows.length ? `\n${found.total - rows.length} more; raise --limit.` : '';
+  return {
+    json: found,
+    text: rows.length > 0 ? `${table([head, ...rows])}${more}` : 'No proposals. `ctxkit remember` makes one.',
+  };
+}
+
+async function show({ args: [id = ''], workspace }: Call): Promise<Outcome> {
+  const proposal = await showProposal(workspace(), id);
+  const { title, status, author, origin, reason, note, diff, checks, conflicts, version } = proposal;
+  const lines = [
+    title,
+    [id, status, author, origin.branch, origin.session_id, `version ${version}`].filter(Boolean).join(' · '),
+    reason !== title && reason,
+    note && `Rejected: ${note}`,
+    origin.worktree_gone && 'Its worktree is gone, so it goes to the main checkout.',
+    diff && `\n${diff}`,
+    ...checks.map(({ ok, message }) => `${ok ? 'ok' : 'NO'}  ${message}`),
+    ...conflicts.map((conflict) => `See \`ctxkit conflicts show ${conflict}\`.`),
+  ];
+  return { json: proposal, text: lines.filter(Boolean).join('\n') };
+}
+
+function decide(status: 'approved' | 'proposed'): (call: Call) => Promise<Outcome> {
+  return async ({ args: [id = ''], workspace }) => {
+    const proposal = await decideProposal(workspace(), id, { status });
+    return { json: proposal, text: `${id} is now ${proposal.status}.` };
+  };
+}
+
+export function register(program: Command): void {
+  const example = 'ctxkit proposals --status applied';
+  const proposals = addGroup(program, { usage: 'proposals', summary: 'List proposals, or show one', example });
+  addCommand(proposals, { usage: 'list', summary: 'List proposals, newest first', example, isDefault: true }, list)
+    .option('--status <status>', 'pending (default), proposed, approved, conflicted, applied, rejected, expired or all')
+    .option('--session <id>', 'only those of one session')
+    .option('--limit <count>', 'most proposals (default: 50)');
+  const withId = (name: string, summary: string, run: (call: Call) => Promise<Outcome>): Command =>
+    addCommand(
+      proposals,
+      { usage: `${name} <id>`, summary, example: `ctxkit proposals ${name} prop_5f2c9a41d07be386` },
+      run,
+    );
+  withId('show', 'Show its diff, origin and checks', show);
+  withId('approve', 'Approve it without applying, so that an agent may apply it', decide('approved'));
+  withId('reopen', 'Return a rejected or expired proposal to the queue', decide('proposed'));
+}

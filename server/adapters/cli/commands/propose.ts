@@ -1,1 +1,64 @@
-export function register(): void {}
+import { resolve } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { Option, type Command } from 'commander';
+import { propose, proposeUpkeep } from '#features/changes/proposals/propose';
+import { isRecord } from '#platform/collections';
+import { CtxkitError } from '#platform/errors';
+import { readBounded } from '#platform/files';
+import { parseInput } from '#platform/input';
+import { decodeText } from '#platform/text';
+import { LIMITS } from '#shared/limits';
+import { proposeInput } from '#shared/proposals';
+import { addCommand, daemonOption, sessionOf, textOption, type Call } from '../command';
+import type { Outcome } from '../output';
+import { proposedOutcome } from '../proposal-output';
+
+async function readOperations(source: string): Promise<unknown> {
+  const name = source === '-' ? 'Standard input' : source;
+  const bytes = source === '-' ? await buffer(process.stdin) : readBounded(source, LIMITS.httpBodyBytes);
+  const decoded = 'code' in bytes ? bytes : decodeText(bytes);
+  if ('code' in decoded) throw new CtxkitError('invalid', `${name} ${decoded.message}.`);
+  try {
+    const parsed: unknown = JSON.parse(decoded.text);
+    return isRecord(parsed) ? (parsed.operations ?? [parsed]) : parsed;
+  } catch (error) {
+    throw new CtxkitError('invalid', `${name} is not valid JSON.`, {
+      hint: 'Give a list such as [{"op": "add", "section": "gotchas", "value": "…"}].',
+      cause: error,
+    });
+  }
+}
+
+async function run(call: Call): Promise<Outcome> {
+  const {
+    args: [path = ''],
+    options,
+    workspace,
+  } = call;
+  const source = textOption(call, 'ops');
+  const operations = source === undefined ? undefined : await readOperations(source);
+  const input = parseInput(proposeInput, {
+    ...options,
+    ctx_path: resolve(path),
+    operations,
+    author: options.agent,
+    session: sessionOf(call),
+  });
+  return proposedOutcome(await (source === undefined ? proposeUpkeep : propose)(workspace(), input));
+}
+
+export function register(program: Command): void {
+  const description = {
+    usage: 'propose <ctx-path>',
+    summary: 'Propose changes to a .ctx',
+    example: 'ctxkit propose src/billing/.ctx --ops ops.json --reason "Retry five times"',
+  };
+  addCommand(program, description, run)
+    .option('--ops <file>', 'operations as JSON, or - for standard input (default: retire key files that are gone)')
+    .option('--title <text>', 'one line for the queue')
+    .option('--reason <text>', 'why; it goes into the history')
+    .option('--session <id>', 'the session that it comes from')
+    .option('--agent <name>', 'its author, when the session names none')
+    .addOption(new Option('--check-files').hideHelp())
+    .addOption(daemonOption());
+}

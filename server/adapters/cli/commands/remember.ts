@@ -1,1 +1,37 @@
-export function register(): void {}
+import { resolve } from 'node:path';
+import type { Command } from 'commander';
+import { remember } from '#features/changes/proposals/propose';
+import { parseInput } from '#platform/input';
+import { rememberInput } from '#shared/proposals';
+import { addCommand, collect, sessionOf, type Call } from '../command';
+import type { Outcome } from '../output';
+import { proposedOutcome } from '../proposal-output';
+
+async function run(call: Call): Promise<Outcome> {
+  const { args, options, workspace } = call;
+  const input = parseInput(rememberInput, {
+    ...options,
+    text: args[0],
+    files: options.file,
+    author: options.agent,
+    session: sessionOf(call),
+  });
+  const files = input.files.map((file) => resolve(file));
+  return proposedOutcome(
+    await remember(workspace(), { ...input, files, path: input.path && resolve(input.path) }, resolve('.')),
+  );
+}
+
+export function register(program: Command): void {
+  const description = {
+    usage: 'remember <text>',
+    summary: 'Propose one gotcha',
+    example: 'ctxkit remember "Webhooks arrive out of order." --path src/billing',
+  };
+  addCommand(program, description, run)
+    .option('--path <folder>', 'the folder whose .ctx gets it (default: the nearest .ctx)')
+    .option('--file <path>', 'a file that it is about; may be repeated', collect)
+    .option('--reason <text>', 'why it is worth keeping')
+    .option('--session <id>', 'the session that learnt it')
+    .option('--agent <name>', 'its author, when the session names none');
+}

@@ -1,1 +1,29 @@
-export function register(): void {}
+import { resolve } from 'node:path';
+import type { Command } from 'commander';
+import { revert } from '#features/changes/history/contents';
+import { parseInput } from '#platform/input';
+import { revertInput } from '#shared/history';
+import { addCommand, sessionOf, type Call } from '../command';
+import type { Outcome } from '../output';
+import { proposedOutcome } from '../proposal-output';
+
+async function run(call: Call): Promise<Outcome> {
+  const {
+    args: [path = '', revision],
+    options,
+    workspace,
+  } = call;
+  const input = parseInput(revertInput, { ...options, path: resolve(path), revision, session: sessionOf(call) });
+  return proposedOutcome(await revert(workspace(), input));
+}
+
+export function register(program: Command): void {
+  const description = {
+    usage: 'revert <ctx-path> <revision>',
+    summary: 'Propose going back to a revision or a commit',
+    example: 'ctxkit revert src/auth/.ctx 3',
+  };
+  addCommand(program, description, run)
+    .option('--reason <text>', 'why; it goes into the history')
+    .option('--session <id>', 'the session that it comes from');
+}

@@ -1,1 +1,21 @@
-export function register(): void {}
+import type { Command } from 'commander';
+import { undo } from '#features/changes/history/undo';
+import { addCommand, type Call } from '../command';
+import type { Outcome } from '../output';
+
+async function run({ args: [id], options, workspace }: Call): Promise<Outcome> {
+  const result = await undo(workspace(), id, { unlock: options.unlock === true });
+  return {
+    json: result,
+    text: `Took it back in revision ${result.revision} of ${result.ctx_path}. ${result.id} is now ${result.status}.`,
+  };
+}
+
+export function register(program: Command): void {
+  const description = {
+    usage: 'undo [id]',
+    summary: 'Take back the last write, or that of a proposal, conflict or revision',
+    example: 'ctxkit undo',
+  };
+  addCommand(program, description, run).option('--unlock', 'allow changes to locked entries');
+}

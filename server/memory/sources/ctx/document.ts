@@ -13,6 +13,7 @@ export interface CtxDocument {
   neverRead: string[];
   neverLog: string[];
   problems: Problem[];
+  root: YamlNode;
 }
 
 const TOP_LEVEL = [...CTX_SECTIONS, 'version', 'tags', 'refs', 'ignore', '_history', '_conflicts'];
@@ -48,7 +49,8 @@ export function parseCtx(text: string): CtxDocument {
   const reader = new ValueReader();
   // Read even from a broken file: a typing mistake must not expose what the file protects.
   const ignore = readIgnore(fieldOf(root, 'ignore'), reader);
-  if (refusal) return { entries: [], tags: [], refs: [], ...ignore, problems: [{ severity: 'error', ...refusal }] };
+  if (refusal)
+    return { root, entries: [], tags: [], refs: [], ...ignore, problems: [{ severity: 'error', ...refusal }] };
   if (root.kind === 'text' || root.kind === 'list') {
     reader.error('INVALID_VALUE', root.line, 'must be a YAML map of sections, such as "summary:" and "gotchas:"');
   }
@@ -59,5 +61,5 @@ export function parseCtx(text: string): CtxDocument {
   });
   const tags = reader.texts(fieldOf(root, 'tags'), 'tags');
   const refs = reader.items(fieldOf(root, 'refs')).flatMap((node) => readRef(node, reader));
-  return { entries, tags, refs, ...ignore, problems: reader.problems };
+  return { root, entries, tags, refs, ...ignore, problems: reader.problems };
 }

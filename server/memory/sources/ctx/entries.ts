@@ -6,6 +6,8 @@ import type { ValueReader } from './values';
 export interface CtxEntry {
   section: CtxSection;
   line: number;
+  /** Its place in its section's list. */
+  index: number;
   fields: EntryFields;
 }
 
@@ -80,11 +82,11 @@ function shorthandOf(section: ListSection, node: YamlNode): EntryFields | null {
   return section === 'decisions' ? { title: sentence } : null;
 }
 
-function readListEntry(section: ListSection, node: YamlNode, reader: ValueReader): CtxEntry[] {
+function readListEntry(section: ListSection, node: YamlNode, index: number, reader: ValueReader): CtxEntry[] {
   const fields = shorthandOf(section, node) ?? readFields(section, node, reader);
   const { noun, required } = LIST_SECTIONS[section];
   const missing = required.filter((name) => fields[name] === undefined);
-  if (missing.length === 0) return [{ section, line: node.line, fields }];
+  if (missing.length === 0) return [{ section, line: node.line, index, fields }];
   reader.error('MISSING_FIELD', node.line, `this ${noun} has no ${missing.join(' and no ')}, so it is not served`);
   return [];
 }
@@ -94,9 +96,9 @@ function readCommands(node: YamlNode, reader: ValueReader): CtxEntry[] {
     reader.error('INVALID_VALUE', node.line, 'commands must map each name to a command, such as "test: npm test"');
     return [];
   }
-  return node.fields.flatMap(({ key, line, value }) => {
+  return node.fields.flatMap(({ key, line, value }, index) => {
     const command = reader.text(value, `the command "${key}"`);
-    return command === undefined ? [] : [{ section: 'commands', line, fields: { name: key, command } }];
+    return command === undefined ? [] : [{ section: 'commands', line, index, fields: { name: key, command } }];
   });
 }
 
@@ -104,7 +106,10 @@ function readCommands(node: YamlNode, reader: ValueReader): CtxEntry[] {
 export function readSection(section: CtxSection, line: number, node: YamlNode, reader: ValueReader): CtxEntry[] {
   if (node.kind === 'empty' || (node.kind === 'list' && node.items.length === 0)) return [];
   if (section === 'commands') return readCommands(node, reader);
-  if (section !== 'summary') return reader.items(node).flatMap((item) => readListEntry(section, item, reader));
+  if (section !== 'summary') {
+    const items = node.kind === 'list' ? node.items : [node];
+    return items.flatMap((item, index) => (item.kind === 'empty' ? [] : readListEntry(section, item, index, reader)));
+  }
   const text = reader.text(node, 'summary');
-  return text === undefined ? [] : [{ section, line, fields: { text } }];
+  return text === undefined ? [] : [{ section, line, index: 0, fields: { text } }];
 }

@@ -1,8 +1,12 @@
+import { shortHash } from '#platform/ids';
+import { oneLine } from '#platform/text';
+import { fieldOf } from '#platform/yaml-tree';
 import type { EntryFields } from '#shared/ctx';
 import type { CtxSection } from '#shared/vocabulary';
 import { emptyReading, type DraftFact, type SourceReading } from '../source';
 import { parseCtx } from './document';
 import type { CtxEntry } from './entries';
+import { recentRevisions } from './history';
 
 const CONTEXTS: Record<CtxSection, string> = {
   summary: '',
@@ -34,6 +38,11 @@ export function entryName(section: CtxSection, fields: EntryFields): string | nu
   return section === 'summary' ? section : (fields.path ?? fields.name ?? fields.id ?? null);
 }
 
+/** The name of an entry that has none, which its first edit writes down as its `id`. */
+export function textId(text: string): string {
+  return shortHash(8, oneLine(text));
+}
+
 function toDraft({ section, line, fields }: CtxEntry): DraftFact {
   const literalScope = fields.scope?.paths.filter((path) => /^[^*?{[]+\.\w+$/.test(path)) ?? [];
   return {
@@ -49,6 +58,7 @@ function toDraft({ section, line, fields }: CtxEntry): DraftFact {
 }
 
 export function readCtx(text: string): SourceReading {
-  const { entries, ...traits } = parseCtx(text);
-  return { ...emptyReading(), ...traits, facts: entries.map(toDraft) };
+  const { entries, root, ...traits } = parseCtx(text);
+  const history = entries.length > 0 ? recentRevisions(fieldOf(root, '_history')) : [];
+  return { ...emptyReading(), ...traits, facts: [...entries.map(toDraft), ...history] };
 }

@@ -1,0 +1,36 @@
+import type { Applied, Proposed } from '#shared/proposals';
+import type { Outcome } from './output';
+
+function nextStep({ id, status, ctx_path, conflicts }: Proposed): string {
+  if (status === 'duplicate') return 'Nothing was added to the queue.';
+  if (status === 'unchanged') return `There is nothing to propose for ${ctx_path}.`;
+  if (status === 'applied') return `${id} was approved by the config and applied to ${ctx_path}.`;
+  if (status === 'conflicted')
+    return `${id} disagrees with another change. See \`ctxkit conflicts show ${conflicts[0]}\`.`;
+  return `Proposed ${id}. It is served once a person runs \`ctxkit apply ${id}\`.`;
+}
+
+export function proposedOutcome(result: Proposed): Outcome {
+  return { json: result, text: [result.diff.trimEnd(), ...result.notes, nextStep(result)].filter(Boolean).join('\n') };
+}
+
+export function appliedOutcome(result: Applied): Outcome {
+  const { id, ctx_path, conflicts, revision } = result;
+  if (conflicts.length > 0) {
+    const steps = conflicts.map((conflict) => `\`ctxkit conflicts resolve ${conflict}\``).join(' and ');
+    return {
+      json: result,
+      text: `${id} disagrees with another change, so nothing was written. Run ${steps}.`,
+      failed: true,
+    };
+  }
+  const text =
+    revision === null
+      ? `${ctx_path} already holds ${id}.`
+      : `Wrote revision ${revision} of ${ctx_path}. \`ctxkit undo\` takes it back.`;
+  return { json: result, text };
+}
+
+export function shortTime(time: string): string {
+  return time === '' ? '-' : `${time.slice(0, 16)}Z`;
+}

@@ -1,0 +1,83 @@
+import { createInterface } from 'node:readline/promises';
+import { CtxkitError } from '#platform/errors';
+import { stripControls } from '#platform/text';
+import type { ConflictDetail, MergeSegment, ResolveInput } from '#shared/conflicts';
+
+type Answer = Partial<ResolveInput>;
+
+function segmentText(segment: MergeSegment): string {
+  return segment.kind === 'overlap'
+    ? `{${segment.options.map(({ text }) => text ?? '(removed)').join(' | ')}}`
+    : segment.text;
+}
+
+export function describeConflict({
+  id,
+  title,
+  ctx_path,
+  section,
+  key,
+  sides,
+  fields,
+  diff,
+  resolution,
+}: ConflictDetail): string {
+  const names = sides.map(
+    ({ id: side, author, branch }, index) => `${index + 1}. ${[author, branch, side].filter(Boolean).join(' · ')}`,
+  );
+  const blocks = fields.map((field) =>
+    [
+      `${field.field}:`,
+      `  base: ${field.base ?? '(none)'}`,
+      ...field.sides.map(({ text }, index) => `  ${index + 1}: ${text ?? '(removed)'}`),
+      `  merged: ${field.merge.map(segmentText).join('')}`,
+    ].join('\n'),
+  );
+  const head = `${title}\n${[id, ctx_path, section, key].filter(Boolean).join(' · ')}`;
+  return [
+    head,
+    names.join('\n'),
+    diff.trimEnd(),
+    ...blocks,
+    resolution && `Resolved (${resolution.strategy}): ${resolution.result}`,
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+/** Asks a person at a terminal how to resolve it. */
+export async function askForResolution(conflict: ConflictDetail): Promise<Answer> {
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const stopped = new Promise<never>((_, reject) => {
+    terminal.once('close', () => reject(new CtxkitError('conflict', 'Stopped. The conflict is still there.')));
+  });
+  const ask = (question: string): Promise<string> =>
+    Promise.race([terminal.question(stripControls(question)), stopped]);
+  const sideAt = (answer: string): string | undefined => conflict.sides[Number(answer) - 1]?.id;
+  const pickEach = async (): Promise<string[]> => {
+    const picks: string[] = [];
+    for (const segment of conflict.fields.flatMap(({ merge }) => merge)) {
+      if (segment.kind !== 'overlap') continue;
+      const options = segment.options.map(({ text }, index) => `[${index + 1}] ${text ?? '(removed)'}`).join('  ');
+      let side: string | undefined;
+      while (side === undefined) side = sideAt(await ask(`Instead of "${segment.was}": ${options} > `));
+      picks.push(side);
+    }
+    return picks;
+  };
+  try {
+    process.stderr.write(`${stripControls(describeConflict(conflict))}\n\n`);
+    for (;;) {
+      const answer = (
+        await ask(`[1-${conflict.sides.length}] take a side, [m]erge, keep [b]oth, [t]ype, [r]eject, [q]uit > `)
+      ).trim();
+      if (sideAt(answer)) return { strategy: 'accept', accept: sideAt(answer) };
+      if (answer === 'm') return { strategy: 'three-way-merge', picks: await pickEach() };
+      if (answer === 't') return { text: await ask('New text > ') };
+      if (answer === 'b' || answer === 'r') return { strategy: answer === 'b' ? 'keep-both' : 'reject' };
+      if (answer === 'q') throw new CtxkitError('conflict', 'Stopped. The conflict is still there.');
+    }
+  } finally {
+    terminal.close();
+  }
+}

@@ -1,0 +1,30 @@
+import type { Repository } from '#memory/workspace/repository';
+import { currentFields, type Change } from '#memory/writer/change';
+import type { CtxText } from '#memory/writer/ctx-text';
+import type { LedgerWrite } from '#memory/writer/journal';
+import type { Proposal } from '../proposals/store';
+import { disputeOf, fileSide } from './detect';
+import { conflictEntry, resolutionOf, resolvedColumns } from './record';
+import { newConflictRow } from './store';
+
+/** The records of a conflict that `last-write-wins` settles in the moment that it arises. */
+export function overruled(
+  proposal: Proposal,
+  change: Change,
+  checkout: Repository,
+  file: CtxText,
+  by: string,
+): { entry: ReturnType<typeof conflictEntry>; row: LedgerWrite } {
+  const dispute = disputeOf(
+    file.path,
+    change,
+    [fileSide(checkout, currentFields(file, change))],
+    [{ proposal, change }],
+  );
+  const row = newConflictRow(dispute);
+  const resolution = resolutionOf('last-write-wins', `Took the later write, by ${proposal.author}`, by);
+  return {
+    entry: conflictEntry({ ...row, dispute }, resolution),
+    row: { table: 'conflicts', row: { ...row, ...resolvedColumns(resolution, null) } },
+  };
+}

@@ -1,0 +1,85 @@
+import { IS_PENDING } from '#memory/ledger/pending';
+import { expireProposals } from '#memory/ledger/retention';
+import type { Workspace } from '#memory/workspace';
+import type { Config } from '#memory/workspace/config';
+import { hasUnfinishedWrites, recover } from '#memory/writer/journal';
+import { tryLease } from '#memory/writer/lock';
+import type { Database } from '#platform/sqlite';
+import { pendingProposals } from '../proposals/store';
+import { detectDisputes } from './detect';
+import { activeConflicts, newConflictRow, subjectOf, type Dispute } from './store';
+import { findUnmerged } from './unmerged';
+
+// Conflicts follow from the proposals and the files, and anyone may edit a file. So they are worked out afresh, and
+// the ledger only gives each a lasting id. It is written only when it differs, since every write wakes the dashboard.
+
+type Step = () => unknown;
+
+function stepsTowards(ledger: Database, kind: Dispute['kind'], disputes: Dispute[]): Step[] {
+  const known = activeConflicts(ledger).filter(({ dispute }) => dispute.kind === kind);
+  const stored = new Map(known.map((conflict) => [subjectOf(conflict.dispute), conflict]));
+  const subjects = new Set(disputes.map(subjectOf));
+  const ended = known.filter(({ dispute }) => !subjects.has(subjectOf(dispute)));
+  return [
+    ...ended.map(
+      ({ id }) =>
+        () =>
+          ledger.run('DELETE FROM conflicts WHERE id = ?', id),
+    ),
+    ...disputes.flatMap((dispute): Step[] => {
+      const [conflict, json] = [stored.get(subjectOf(dispute)), JSON.stringify(dispute)];
+      if (!conflict) return [() => ledger.insert('conflicts', newConflictRow(dispute))];
+      return JSON.stringify(conflict.dispute) === json
+        ? []
+        : [() => ledger.run('UPDATE conflicts SET dispute = ? WHERE id = ?', json, conflict.id)];
+    }),
+  ];
+}
+
+function carryOut(ledger: Database, plan: () => Step[]): void {
+  if (plan().length > 0) ledger.write(() => plan().forEach((step) => step()));
+}
+
+/** Expires what is overdue, and makes the conflicts and the proposals' statuses agree with the files. */
+export function syncQueue(workspace: Workspace, config: Config): void {
+  const { ledger } = workspace;
+  expireProposals(ledger, config);
+  carryOut(ledger, () => {
+    const pending = pendingProposals(ledger);
+    const disputes =
+      config.get('conflict_resolution.strategy') === 'last-write-wins' ? [] : detectDisputes(workspace, pending);
+    const parties = new Set(disputes.flatMap(({ sides }) => sides.map(({ proposal_id }) => proposal_id)));
+    const moves = pending
+      .filter(({ id, status }) => parties.has(id) !== (status === 'conflicted'))
+      .map(
+        ({ id }) =>
+          () =>
+            ledger.run(
+              `UPDATE proposals SET status = ? WHERE id = ? AND ${IS_PENDING}`,
+              parties.has(id) ? 'conflicted' : 'proposed',
+              id,
+            ),
+      );
+    return [...stepsTowards(ledger, 'entry', disputes), ...moves];
+  });
+}
+
+export async function syncUnmerged(workspace: Workspace): Promise<void> {
+  const disputes = (await findUnmerged(workspace)).map(({ dispute }) => dispute);
+  carryOut(workspace.ledger, () => stepsTowards(workspace.ledger, 'git', disputes));
+}
+
+/** Call it before reporting on changes. It also finishes what a crashed writer left, and never waits for a live one. */
+export async function settle(workspace: Workspace): Promise<void> {
+  const config = await workspace.config();
+  const { ledger, repository } = workspace;
+  const lease = hasUnfinishedWrites(ledger)
+    ? tryLease(ledger, repository, config.get('conflict_resolution.lock_timeout'))
+    : null;
+  try {
+    if (lease) recover(lease);
+  } finally {
+    lease?.release();
+  }
+  syncQueue(workspace, config);
+}

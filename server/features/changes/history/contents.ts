@@ -1,0 +1,131 @@
+import type { Workspace } from '#memory/workspace';
+import { archiveFolderOf, revisionsOf } from '#memory/writer/archive';
+import { diffCtx, parseCtxText } from '#memory/writer/ctx-text';
+import { withoutSecrets } from '#memory/writer/fields';
+import { readTarget } from '#memory/writer/target';
+import { CtxkitError } from '#platform/errors';
+import { git } from '#platform/git';
+import { REDACTED, redact } from '#platform/secrets';
+import type { Database } from '#platform/sqlite';
+import type { CompareQuery, Comparison, RevertInput, Revision, RevisionContent, RevisionQuery } from '#shared/history';
+import type { Proposed } from '#shared/proposals';
+import { settle } from '../conflicts/sync';
+import { changesTowards } from '../proposals/from-text';
+import { submit, viewOf } from '../proposals/submit';
+import { pathWithHistory } from './timeline';
+
+export interface Snapshot {
+  worktree: string;
+  ctx_path: string;
+  version: number;
+  text_before: string;
+  text_after: string;
+}
+
+/** A file on each side of one step in its past. */
+interface Step extends Pick<RevisionContent, 'revision' | 'source'> {
+  before: string;
+  after: string;
+}
+
+export function snapshotsOf(ledger: Database, revision: string): Snapshot[] {
+  return ledger.all<Snapshot>('SELECT * FROM snapshots WHERE revision_id = ? ORDER BY rowid', revision);
+}
+
+async function stepInGit({ repository }: Workspace, path: string, commit: string): Promise<Step | null> {
+  const read = (name: string): Promise<string | null> =>
+    git(repository.root, ['cat-file', 'blob', `${name}:${path}`]).then(
+      (text) => redact(text.replace(/^\uFEFF/, '')),
+      () => null,
+    );
+  const [before, after] = await Promise.all([read(`${commit}^`), read(commit)]);
+  return after === null ? null : { revision: null, source: 'git', before: before ?? '', after };
+}
+
+async function stepOf(workspace: Workspace, revision: Revision): Promise<Step> {
+  const { ledger, repository } = workspace;
+  const { id, ctx_path: path, timestamp, version } = revision;
+  const snapshots = snapshotsOf(ledger, id).filter(({ ctx_path }) => ctx_path === path);
+  const snapshot = snapshots.find(({ worktree }) => worktree === repository.root) ?? snapshots[0];
+  if (snapshot) return { revision, source: 'ledger', before: snapshot.text_before, after: snapshot.text_after };
+  // An entry that ctxl wrote has no id of its own, so it is found by its time.
+  for (const mark of repository.git ? [id, timestamp].filter(Boolean) : []) {
+    const search = [
+      'log',
+      '--format=%H',
+      '--reverse',
+      '--no-textconv',
+      '--no-ext-diff',
+      '--no-patch',
+      '--diff-merges=separate',
+      `-S${mark}`,
+      '--',
+      path,
+      archiveFolderOf(path),
+    ];
+    const [commit] = (
+      await git(repository.root, search, { env: { GIT_LITERAL_PATHSPECS: '1' } }).catch(() => '')
+    ).split('\n');
+    const step = commit ? await stepInGit(workspace, path, commit) : null;
+    if (step) return { ...step, revision };
+  }
+  throw new CtxkitError('not_found', `Neither the ledger nor git holds revision ${version} of ${path}.`, {
+    hint: 'A shallow clone may lack its commit.',
+  });
+}
+
+async function findStep(workspace: Workspace, path: string, name: string): Promise<Step> {
+  const revisions = revisionsOf(workspace.repository, path);
+  const oldest = revisions.at(-1);
+  if (name === 'current' || (name === '0' && !oldest)) {
+    const text = redact(readTarget(workspace.repository, path).text);
+    return { revision: null, source: 'file', before: text, after: text };
+  }
+  if (name === '0' && oldest) {
+    const { source, before } = await stepOf(workspace, oldest);
+    return { revision: null, source, before: '', after: before };
+  }
+  const [revision, ...namesakes] = revisions.filter(({ id, version }) => id === name || String(version) === name);
+  if (revision && namesakes.length > 0) {
+    throw new CtxkitError('invalid', `Several branches wrote a revision ${name} of ${path}.`, {
+      hint: `Name one by its id: ${[revision, ...namesakes].map(({ id }) => id).join(', ')}.`,
+    });
+  }
+  if (revision) return stepOf(workspace, revision);
+  const step = /^([0-9a-f]{7,64}|HEAD)([~^]\d*)*$/.test(name) ? await stepInGit(workspace, path, name) : null;
+  if (step) return step;
+  throw new CtxkitError('not_found', `${path} has no revision ${name}.`, {
+    hint: `\`ctxkit history ${path}\` lists them.`,
+  });
+}
+
+export async function showRevision(workspace: Workspace, query: RevisionQuery): Promise<RevisionContent> {
+  await settle(workspace);
+  const path = await pathWithHistory(workspace, query.path);
+  const { revision, source, after } = await findStep(workspace, path, query.revision);
+  return { ctx_path: path, revision: withoutSecrets(revision), content: after, source };
+}
+
+export async function compareRevisions(
+  workspace: Workspace,
+  { path: written, from, to }: CompareQuery,
+): Promise<Comparison> {
+  await settle(workspace);
+  const path = await pathWithHistory(workspace, written);
+  const step = await findStep(workspace, path, to);
+  const before = from === undefined ? step.before : (await findStep(workspace, path, from)).after;
+  return { ctx_path: path, diff: diffCtx(path, before, step.after) };
+}
+
+/** Proposes giving the file the entries that it had at a revision. */
+export async function revert(workspace: Workspace, input: RevertInput): Promise<Proposed> {
+  const { ctx_path: path, content, revision } = await showRevision(workspace, input);
+  const view = await viewOf(workspace, path, input.session);
+  const draft = changesTowards(view.file, parseCtxText(`${path} at ${input.revision}`, content));
+  if (draft.changes.some(({ after }) => JSON.stringify(after).includes(REDACTED)))
+    draft.notes.push(`A secret in that revision comes back as ${REDACTED}.`);
+  return submit(workspace, view, draft, {
+    ...input,
+    title: `Revert to revision ${revision?.version ?? input.revision}`,
+  });
+}

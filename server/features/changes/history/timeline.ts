@@ -1,0 +1,49 @@
+import { join } from 'node:path';
+import { CTX_FORMAT } from '#memory/sources/formats';
+import type { Workspace } from '#memory/workspace';
+import { archiveFolderOf, byNewest, revisionsOf } from '#memory/writer/archive';
+import { withoutSecrets } from '#memory/writer/fields';
+import { resolveCtxPath } from '#memory/writer/target';
+import { CtxkitError } from '#platform/errors';
+import { readTextOrNull, statOrNull } from '#platform/files';
+import { matchesAny } from '#platform/path-pattern';
+import type { History, HistoryQuery } from '#shared/history';
+import { settle } from '../conflicts/sync';
+
+/** The `.ctx` whose past is asked for. It may have been deleted since. */
+export async function pathWithHistory(workspace: Workspace, written: string): Promise<string> {
+  const { repository } = workspace;
+  const path = resolveCtxPath(repository, written);
+  if (matchesAny((await workspace.memory()).survey.neverRead, path)) {
+    throw new CtxkitError('forbidden', `${path} is under ignore.never_read.`);
+  }
+  const isKnown =
+    statOrNull(join(repository.root, path)) !== null ||
+    workspace.ledger.number('SELECT 1 FROM snapshots WHERE ctx_path = ?', path) === 1;
+  if (isKnown) return path;
+  throw new CtxkitError('not_found', `There is no ${path}.`);
+}
+
+/** The revisions that the files themselves record, so a teammate's are here too. */
+export async function listHistory(
+  workspace: Workspace,
+  { path: written, limit, offset }: HistoryQuery,
+): Promise<History> {
+  await settle(workspace);
+  const { catalog, repository } = await workspace.memory();
+  const wanted = written === undefined ? null : await pathWithHistory(workspace, written);
+  // Parsing every `.ctx` of a large repository would be slow, and most have no history.
+  const mayHaveHistory = (path: string): boolean =>
+    [archiveFolderOf(path), '.ctxl.history'].some((folder) => statOrNull(join(repository.root, folder))) ||
+    /_history|\0/.test(readTextOrNull(join(repository.root, path)) ?? '');
+  const sources = catalog.column<string>('SELECT path FROM sources WHERE format = ? ORDER BY path', CTX_FORMAT);
+  const all = [...new Set([...sources, ...(wanted === null ? [] : [wanted])])]
+    .filter(mayHaveHistory)
+    .flatMap((path) => revisionsOf(repository, path));
+  const revisions = all.filter(({ ctx_path }) => wanted === null || ctx_path === wanted).sort(byNewest);
+  return {
+    history: withoutSecrets(revisions.slice(offset, offset + limit)),
+    total: revisions.length,
+    paths: [...new Set(all.map(({ ctx_path }) => ctx_path))],
+  };
+}

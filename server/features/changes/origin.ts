@@ -1,0 +1,60 @@
+import { findSession } from '#memory/ledger/sessions';
+import type { Workspace } from '#memory/workspace';
+import { listCheckouts } from '#memory/workspace/checkouts';
+import type { Repository } from '#memory/workspace/repository';
+import { readCtxFile } from '#memory/writer/target';
+import type { CtxText } from '#memory/writer/ctx-text';
+import { CtxkitError } from '#platform/errors';
+import type { Origin } from '#shared/proposals';
+
+export interface Provenance {
+  session_id: string | null;
+  branch: string | null;
+  /** The checkout's folder. */
+  worktree: string;
+}
+
+/** Where a change from this worktree goes: there, or to the main checkout once it is gone. */
+export function checkoutFor({ repository }: Workspace, worktree: string): Repository {
+  if (worktree === repository.root) return repository;
+  const checkouts = listCheckouts(repository);
+  return checkouts.find(({ root }) => root === worktree) ?? checkouts[0] ?? repository;
+}
+
+/** For reports. Whatever is wrong with the file is told when someone tries to write it. */
+export function readIfSound(checkout: Repository, path: string): CtxText | null {
+  try {
+    return readCtxFile(checkout, path).file;
+  } catch (error) {
+    if (error instanceof CtxkitError) return null;
+    throw error;
+  }
+}
+
+const EDITED_FILES = `
+  SELECT DISTINCT file.value FROM events, json_each(payload, '$.files') AS file
+  WHERE session_id = ? AND events.type = 'tool_success' AND file.type = 'text'
+    AND (tool LIKE '%edit%' OR tool LIKE '%write%' OR tool LIKE '%patch%' OR tool LIKE '%replace%')
+  ORDER BY at LIMIT 20`;
+
+export function originOf(workspace: Workspace, { session_id, branch, worktree }: Provenance): Origin {
+  const { ledger } = workspace;
+  const session = session_id === null ? undefined : findSession(ledger, session_id);
+  return {
+    session_id,
+    session_title: session?.title ?? null,
+    agent: session?.agent_id ?? null,
+    branch,
+    worktree,
+    worktree_gone: checkoutFor(workspace, worktree).root !== worktree,
+    edited_files: session ? ledger.column<string>(EDITED_FILES, session.id) : [],
+  };
+}
+
+export function requireVersion(subject: string, current: string, named: string | undefined): void {
+  if (named === undefined || named === current) return;
+  throw new CtxkitError('conflict', `${subject} has changed since it was reviewed.`, {
+    code: 'STALE_VERSION',
+    hint: 'Look at it again. Nothing was written.',
+  });
+}

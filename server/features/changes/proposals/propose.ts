@@ -1,0 +1,70 @@
+import { join } from 'node:path';
+import type { Workspace } from '#memory/workspace';
+import { requirePathInRepository } from '#memory/workspace/repository';
+import { CtxkitError } from '#platform/errors';
+import { statOrNull } from '#platform/files';
+import { childOf, folderOf, isWithin, joinInside, lineageOf, nameOf } from '#platform/repo-path';
+import type { Proposed, ProposeInput, RememberInput } from '#shared/proposals';
+import { changesFromText, type Draft } from './from-text';
+import { changesFromOperations } from './operations';
+import { submit, viewOf, type Authorship } from './submit';
+
+export async function propose(workspace: Workspace, input: ProposeInput): Promise<Proposed> {
+  const { operations, diff_content: content, provenance } = input;
+  if ((operations === undefined) === (content === undefined))
+    throw new CtxkitError('invalid', 'Give either operations or diff_content.');
+  const view = await viewOf(workspace, input.ctx_path, input.session);
+  const draft: Draft = operations
+    ? { changes: changesFromOperations(view, operations), notes: [] }
+    : changesFromText(view, content ?? '');
+  const account = typeof provenance === 'string' || provenance === undefined ? provenance : JSON.stringify(provenance);
+  return submit(workspace, view, draft, { ...input, reason: input.reason ?? account });
+}
+
+/** The nearest folder with a `.ctx` that covers all of the files, or else the root. */
+function folderCovering({ repository }: Workspace, files: string[]): string {
+  const covers = (folder: string): boolean =>
+    files.every((file) => isWithin(file, folder)) && statOrNull(join(repository.root, folder, '.ctx')) !== null;
+  return lineageOf(files[0] ?? '').find(covers) ?? '';
+}
+
+/**
+ * Proposes one gotcha. Its text comes to name each of `files`, which is what links a fact to a file. With no path
+ * and no files, it goes to the `.ctx` nearest to `cwd`.
+ */
+export async function remember(
+  workspace: Workspace,
+  { text, path, files: written, ...by }: RememberInput,
+  cwd = '',
+): Promise<Proposed> {
+  if (text.trim() === '') throw new CtxkitError('invalid', 'There is no text to remember.');
+  const files = written.map((file) => requirePathInRepository(workspace.repository, file));
+  const subjects = files.length > 0 ? files : [requirePathInRepository(workspace.repository, cwd)];
+  const view = await viewOf(workspace, path ?? childOf(folderCovering(workspace, subjects), '.ctx'), by.session);
+  const unnamed = files.filter((file) => !text.includes(nameOf(file)));
+  const value = unnamed.length > 0 ? `${text.trim()} (${unnamed.map((file) => `\`${file}\``).join(', ')})` : text;
+  const changes = changesFromOperations(view, [{ op: 'add', section: 'gotchas', value }]);
+  return submit(workspace, view, { changes, notes: [] }, by);
+}
+
+/** Proposes removing the key files that are no longer on disk. */
+export async function proposeUpkeep(workspace: Workspace, input: Authorship & { ctx_path: string }): Promise<Proposed> {
+  const view = await viewOf(workspace, input.ctx_path, input.session);
+  const isGone = (written: string): boolean => {
+    const paths = [folderOf(view.file.path), ''].flatMap((folder) => joinInside(folder, written) ?? []);
+    return (
+      paths.length > 0 &&
+      !/[*?{[]/.test(written) &&
+      paths.every((path) => !statOrNull(join(workspace.repository.root, path)))
+    );
+  };
+  const changes = view.file.entries
+    .filter(({ section, fields }) => section === 'key_files' && isGone(fields.path ?? ''))
+    .map(({ section, key, fields }) => ({ section, key, before: fields, after: null }));
+  return submit(
+    workspace,
+    view,
+    { changes, notes: [] },
+    { ...input, reason: input.reason ?? 'Retire key files that no longer exist' },
+  );
+}

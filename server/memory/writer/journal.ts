@@ -1,0 +1,124 @@
+import { accessSync, chmodSync, constants, mkdirSync, renameSync, rmSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { CtxkitError } from '#platform/errors';
+import { readBounded, statOrNull, temporaryBeside, writeDurably } from '#platform/files';
+import { newId, sha256 } from '#platform/ids';
+import { fromStored, type Database } from '#platform/sqlite';
+import { LIMITS } from '#shared/limits';
+import type { Lease } from './lock';
+import type { Target } from './target';
+
+// Files and the ledger cannot share a transaction. So the intent is stored first, the new files are staged beside the
+// old, and the first rename is the point of no return: before it a crashed write is discarded, after it finished.
+
+/** A row to insert or, with an `id`, the columns to set in an existing one. */
+export interface LedgerWrite {
+  table: 'proposals' | 'conflicts' | 'snapshots' | 'audit';
+  id?: string;
+  row: Record<string, string | number | null>;
+}
+
+export interface FileWrite {
+  target: Target;
+  text: string;
+}
+
+interface Staged {
+  path: string;
+  temporary: string;
+  /** The hash of what it replaces. */
+  replaces: string | null;
+}
+
+function hashOnDisk(path: string): string | null {
+  const bytes = readBounded(path, LIMITS.sourceBytes);
+  return 'code' in bytes ? null : sha256(bytes);
+}
+
+function isUntouched({ path, replaces }: Staged): boolean {
+  return hashOnDisk(path) === replaces;
+}
+
+export function record(ledger: Database, writes: LedgerWrite[]): void {
+  for (const { table, id, row } of writes) {
+    const assignments = Object.keys(row).map((column) => `${column} = ?`);
+    if (id === undefined) ledger.insert(table, row);
+    else ledger.run(`UPDATE ${table} SET ${assignments.join(', ')} WHERE id = ?`, ...Object.values(row), id);
+  }
+}
+
+export function hasUnfinishedWrites(ledger: Database): boolean {
+  return ledger.number('SELECT 1 FROM journal') === 1;
+}
+
+/** Brings the files and the ledger back into agreement after a writer stopped part-way. */
+export function recover({ ledger, confirm }: Lease): void {
+  if (!hasUnfinishedWrites(ledger)) return;
+  ledger.write(() => {
+    confirm();
+    for (const row of ledger.all<{ staged: number; files: string; records: string }>('SELECT * FROM journal')) {
+      const files = fromStored<Staged[]>(row.files);
+      const hasLanded = row.staged === 1 && files.some((file) => !statOrNull(file.temporary) && !isUntouched(file));
+      for (const file of files) {
+        if (hasLanded && statOrNull(file.temporary) && isUntouched(file)) renameSync(file.temporary, file.path);
+        else rmSync(file.temporary, { force: true });
+      }
+      if (hasLanded) record(ledger, fromStored<LedgerWrite[]>(row.records));
+    }
+    ledger.run('DELETE FROM journal');
+  });
+}
+
+function stage({ target, text }: FileWrite, temporary: string): void {
+  const { absolute, path } = target;
+  const bytes = target.encode(text);
+  if (bytes.length > LIMITS.sourceBytes) throw new CtxkitError('too_large', `${path} would pass the limit of 1 MiB.`);
+  const mode = statOrNull(absolute)?.mode;
+  // A rename would replace a read-only file without complaint.
+  if (mode !== undefined && (mode & 0o222) === 0) {
+    throw new CtxkitError('unavailable', `${path} is read-only.`, {
+      code: 'NOT_WRITABLE',
+      hint: 'Make it writable and try again.',
+    });
+  }
+  if (mode !== undefined) accessSync(absolute, constants.W_OK);
+  mkdirSync(dirname(absolute), { recursive: true });
+  writeDurably(temporary, bytes, mode === undefined ? 0o666 : 0o600);
+  if (mode !== undefined) chmodSync(temporary, mode & 0o777);
+}
+
+/** Writes all of the files and records, or none. */
+export function commit(lease: Lease, writes: FileWrite[], records: LedgerWrite[]): void {
+  const { ledger } = lease;
+  const id = newId('write');
+  const planned = writes.map((write) => {
+    const { absolute: path, bytes } = write.target;
+    return { write, file: { path, temporary: temporaryBeside(path), replaces: bytes && sha256(bytes) } };
+  });
+  const files = planned.map(({ file }) => file);
+  ledger.insert('journal', { id, staged: 0, files: JSON.stringify(files), records: JSON.stringify(records) });
+  try {
+    for (const { write, file } of planned) stage(write, file.temporary);
+    ledger.run('UPDATE journal SET staged = 1 WHERE id = ?', id);
+    ledger.write(() => {
+      lease.confirm();
+      const moved = planned.find(({ file }) => !isUntouched(file));
+      if (moved) {
+        throw new CtxkitError('conflict', `${moved.write.target.path} was edited during the write.`, {
+          code: 'FILE_CHANGED',
+          hint: 'Try again.',
+        });
+      }
+      record(ledger, records);
+      ledger.run('DELETE FROM journal WHERE id = ?', id);
+      for (const { temporary, path } of files) renameSync(temporary, path);
+    });
+  } catch (error) {
+    try {
+      recover(lease);
+    } catch {
+      // The fault that stopped the write can stop this too. The next writer does it instead.
+    }
+    throw error;
+  }
+}

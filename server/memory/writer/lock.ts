@@ -1,0 +1,84 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { CtxkitError } from '#platform/errors';
+import { listOrEmpty, makePrivateFolder, statOrNull } from '#platform/files';
+import { newId } from '#platform/ids';
+import { tryLock } from '#platform/process-lock';
+import type { Database } from '#platform/sqlite';
+import { DAY_MS } from '#platform/time';
+import { ensureStateFolder, type Repository } from '../workspace/repository';
+
+// The lock is a lease in the ledger, so that it can expire. Its holder also holds an operating-system lock on a file
+// of its own, so that its death shows at once.
+
+export interface Lease {
+  ledger: Database;
+  /** Throws if the lease has passed to another writer. */
+  confirm: () => void;
+  release: () => void;
+}
+
+function removeLockFile(path: string): void {
+  for (const suffix of ['', '-journal']) rmSync(`${path}${suffix}`, { force: true });
+}
+
+function isAlive(path: string): boolean {
+  if (!statOrNull(path)) return false;
+  const lock = tryLock(path);
+  if (!lock) return true;
+  lock.release();
+  removeLockFile(path);
+  return false;
+}
+
+function isHeld(ledger: Database, folder: string): boolean {
+  const [holder] = ledger.column<string>('SELECT holder FROM write_lock WHERE expires_at > ?', Date.now());
+  return holder !== undefined && isAlive(join(folder, holder));
+}
+
+/** Null while another writer holds it. One lock covers every worktree, since a resolution writes to several. */
+export function tryLease(ledger: Database, repository: Repository, seconds: number): Lease | null {
+  const folder = join(ensureStateFolder(repository, 'shared'), 'locks');
+  if (isHeld(ledger, folder)) return null;
+  makePrivateFolder(folder);
+  for (const name of listOrEmpty(folder)) {
+    if ((statOrNull(join(folder, name))?.mtimeMs ?? Infinity) < Date.now() - 2 * DAY_MS)
+      removeLockFile(join(folder, name));
+  }
+  const holder = newId('writer');
+  const life = tryLock(join(folder, holder));
+  const letGo = (): void => {
+    life?.release();
+    removeLockFile(join(folder, holder));
+  };
+  let isTaken = false;
+  try {
+    isTaken = ledger.write(() => {
+      if (isHeld(ledger, folder)) return false;
+      ledger.run('DELETE FROM write_lock');
+      ledger.insert('write_lock', { holder, expires_at: Date.now() + seconds * 1000 });
+      return true;
+    });
+  } finally {
+    if (!isTaken) letGo();
+  }
+  const confirm = (): void => {
+    if (ledger.number('SELECT 1 FROM write_lock WHERE holder = ?', holder)) return;
+    throw new CtxkitError('unavailable', 'The write lock expired before the write was done.', {
+      code: 'LOCK_EXPIRED',
+      hint: 'Try again.',
+    });
+  };
+  // The row can stay: without its holder's file it locks nothing.
+  return isTaken ? { ledger, confirm, release: letGo } : null;
+}
+
+/** Waits for its turn. No holder can keep it waiting past the end of that holder's lease. */
+export async function takeLease(ledger: Database, repository: Repository, seconds: number): Promise<Lease> {
+  for (;;) {
+    const lease = tryLease(ledger, repository, seconds);
+    if (lease) return lease;
+    await sleep(20 + Math.random() * 80);
+  }
+}
