@@ -114,6 +114,20 @@ test.each(Object.entries(HOSTS))('a whole %s session', async (host, shapes) => {
   expect(recentHookProblems(null)).toEqual([]);
 });
 
+test('a proposal joins the timeline, and compaction names it while it waits', async () => {
+  const repo = await indexed();
+  await hook(repo, 'claude', PROMPT);
+  const { id } = repo.json('remember', 'Credit notes round down.', '--path', 'src/billing', '--session', 's1');
+  expect(await hook(repo, 'claude', { hook_event_name: 'SessionStart', source: 'compact' })).toContain(
+    `waiting for review: ${id}`,
+  );
+  expect(showSession(repo.workspace, 's1').events.map(({ kind }) => kind)).toEqual([
+    'prompt',
+    'proposal',
+    'compaction',
+  ]);
+});
+
 test('an event that arrives twice at once is served and logged once', async () => {
   const repo = await indexed();
   for (const event of [PROMPT, tool('PostToolUse', 'Read', { file_path: LOGIN }, { tool_use_id: 't1' })]) {
