@@ -31,8 +31,8 @@ function topicOf({ section, entryId, files }: Fact): string {
 }
 
 /** Facts that a nearer `.ctx` replaces, because all of the work lies under it. */
-function overriddenFacts(facts: Fact[], { cwd, files }: Query): Set<Fact> {
-  const work = files.length > 0 ? files : [cwd];
+function overriddenFacts(facts: Fact[], { cwd, files, likelyWork = [] }: Query): Set<Fact> {
+  const work = [files, cwd === '' ? likelyWork : []].find((paths) => paths.length > 0) ?? [cwd];
   const applying = facts.filter(
     ({ section, folder }) => OVERRIDABLE.has(section) && work.every((path) => isWithin(path, folder)),
   );

@@ -17,7 +17,7 @@ describe('relevance mode', () => {
     );
   });
 
-  test.each(['thanks!', 'ok, go ahead', 'what is the tallest mountain?', 'fix AND "(( NEAR* -x:'])(
+  test.each(['thanks!', 'ok, go ahead', 'what is the tallest mountain?', 'AND "(( NEAR* -x:'])(
     '"%s" gets nothing',
     async (request) => {
       expect(
@@ -35,6 +35,18 @@ describe('relevance mode', () => {
     expect(codes(result, 'cookie lifetime')).toContain('FILE_MATCH');
     expect(codes(result, 'Five wrong')).toContain('CONTRACT_REQUIRED');
     expect(result.text).not.toContain('Terraform');
+  });
+
+  test('a task in words that memory does not know still gets the contracts over the whole repository', async () => {
+    const repo = makeRepo({ ...SHOP, '.ctx': 'contracts: [{name: privacy, content: Never log personal data.}]' });
+    expect(contents(await repo.preview('add a newsletter form'))).toEqual(['privacy: Never log personal data.']);
+  });
+
+  test('a guessed file gets the nearer of two contracts with one name', async () => {
+    const repo = makeRepo({ ...SHOP, '.ctx': 'contracts: [{name: lockout, content: Nobody is locked out.}]' });
+    const result = await repo.preview('fix the login');
+    expect(codes(result, 'Five wrong')).toContain('CONTRACT_REQUIRED');
+    expect(omissionOf(result, 'Nobody')).toBe('OVERRIDDEN');
   });
 
   test('a similar commit leads to a fact that shares no word with the request', async () => {

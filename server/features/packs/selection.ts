@@ -33,7 +33,7 @@ const EVERYDAY_PROGRAM = /^(cd|ls|echo|printf|pwd|true|test|cat|head|tail|sed|nl
 export function selectForRequest(memory: Memory, input: QueryInput, config: Config): Selection {
   const evidence = memory.catalog.read(() => {
     const query = parseQuery(memory, input);
-    return gatherEvidence(memory, query, config.get('scoring.mode'), isOnTopic(query, memory.survey.facts));
+    return gatherEvidence(memory, query, config, isOnTopic(query, memory.survey.facts));
   });
   return { query: evidence.query, ranked: rank(evidence, config) };
 }

@@ -11,12 +11,13 @@ import {
 import type { Memory } from '#memory/catalog/refresh';
 import type { Fact } from '#memory/fact';
 import type { RefEdge } from '#memory/sources/links';
+import type { Config } from '#memory/workspace/config';
 import { compareText, unique } from '#platform/collections';
 import { folderOf, isWithin, lineageOf } from '#platform/repo-path';
 import { LIMITS } from '#shared/limits';
-import type { Mode } from '#shared/vocabulary';
 import { findLikelyFiles, type LikelyFile } from './likely-files';
 import { termsFor, type Query } from './query';
+import { asksForWork } from './topic';
 
 export interface Candidate extends StoredFact {
   /** BM25 for the request, or 0. */
@@ -71,12 +72,18 @@ function mostOf(fact: Fact, churn: Map<string, Churn>, measure: keyof Churn): nu
   return Math.max(0, ...fact.files.map((path) => churn.get(path)?.[measure] ?? 0));
 }
 
+/** More than the budget could hold, so that what is left out is the budget's doing. */
+function textMatchesFor(config: Config): number {
+  return Math.min(MOST_IN_HIERARCHY, Math.max(TEXT_MATCHES, Math.ceil(config.get('budget') / 25)));
+}
+
 function lineages(paths: string[]): string[] {
   return unique(paths.flatMap(lineageOf)).sort((a, b) => b.length - a.length || compareText(a, b));
 }
 
-export function gatherEvidence(memory: Memory, query: Query, mode: Mode, isOnTopic: boolean): Evidence {
-  const { catalog, config, survey, headTime } = memory;
+export function gatherEvidence(memory: Memory, query: Query, config: Config, isOnTopic: boolean): Evidence {
+  const { catalog, survey, headTime } = memory;
+  const mode = config.get('scoring.mode');
   const guesses = mode === 'relevance' && isOnTopic;
   const likelyFiles = findLikelyFiles(catalog, guesses ? query : { ...query, words: [] });
   const focusFiles = likelyFiles.filter(
@@ -84,7 +91,7 @@ export function gatherEvidence(memory: Memory, query: Query, mode: Mode, isOnTop
   );
   const focus = [query.cwd, ...focusFiles.map(({ path }) => path)];
   const refs = refsFrom(survey.refs, focus);
-  const hits = guesses ? searchText(catalog, 'facts', termsFor(query.words, 'facts'), TEXT_MATCHES) : [];
+  const hits = guesses ? searchText(catalog, 'facts', termsFor(query.words, 'facts'), textMatchesFor(config)) : [];
 
   const rows = [
     ...linkedRows(catalog, 'pin', [''], MOST_IN_HIERARCHY),
@@ -109,6 +116,8 @@ export function gatherEvidence(memory: Memory, query: Query, mode: Mode, isOnTop
       ...linkedRows(catalog, 'tag', mode === 'relevance' ? [] : query.words.map(({ term }) => term), MOST_LINKED),
       ...rowsWith(catalog, 'source', [...refs.keys()]),
     );
+  } else if (asksForWork(query)) {
+    rows.push(...linkedRows(catalog, 'contract', lineages(focus), MOST_LINKED));
   }
 
   const stored = factsInRows(catalog, unique(rows));
@@ -126,5 +135,6 @@ export function gatherEvidence(memory: Memory, query: Query, mode: Mode, isOnTop
       time: Math.max(verified, mostOf(fact, churn, 'time')),
     };
   });
-  return { query, isOnTopic, likelyFiles, focusFiles, candidates, headTime };
+  const likelyWork = focusFiles.map(({ path }) => path);
+  return { query: { ...query, likelyWork }, isOnTopic, likelyFiles, focusFiles, candidates, headTime };
 }

@@ -22,6 +22,8 @@ export interface Query {
   cwd: string;
   /** Given by the caller or named in the request. */
   files: string[];
+  /** The likeliest files, once they have been guessed. */
+  likelyWork?: string[];
 }
 
 const EDGE_CHARACTERS = 10_000;

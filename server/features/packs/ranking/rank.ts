@@ -5,6 +5,7 @@ import type { Evidence } from './candidates';
 import { presetAssessor } from './presets';
 import { byPriority, coversFolder, round, scopeLabel, tagMatcher, totalOf, type Ranked } from './ranked';
 import { relevanceAssessor } from './relevance';
+import { asksForWork } from './topic';
 
 /** A guessed file makes a contract required only when it is about as likely as the best guess. */
 const CONTRACT_LIKELIHOOD = 0.9;
@@ -27,10 +28,11 @@ export function rank(evidence: Evidence, config: Config): Ranked[] {
   const mode = config.get('scoring.mode');
   const assess = mode === 'relevance' ? relevanceAssessor(evidence) : presetAssessor(evidence, mode, config);
   const mentionedTags = tagMatcher(evidence.query);
+  const isSmallTalk = mode === 'relevance' && !evidence.isOnTopic && !asksForWork(evidence.query);
   const pins = new Set(config.all('pins'));
 
   const isRequiredContract = (fact: Fact): boolean => {
-    if (fact.section !== 'contracts' || (mode === 'relevance' && !evidence.isOnTopic)) return false;
+    if (fact.section !== 'contracts' || isSmallTalk) return false;
     if (mentionedTags(fact.scopeTags).length > 0) return true;
     const isScopedByTagsAlone = fact.globs.length === 0 && fact.scopeTags.length > 0;
     return !isScopedByTagsAlone && coversWork(fact, evidence, CONTRACT_LIKELIHOOD);

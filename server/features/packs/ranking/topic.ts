@@ -13,6 +13,11 @@ function isKnown({ counts }: QueryWord): boolean {
   return counts.facts + counts.paths + counts.commits > 0;
 }
 
+/** Whether it asks for work, even in words that memory does not know. Contracts over the working folder then apply. */
+export function asksForWork({ words }: Query): boolean {
+  return words.some(({ isTopical }) => !isTopical);
+}
+
 /** Whether the request concerns this repository at all. Small talk gets only pinned facts. */
 export function isOnTopic({ words, files, cwd }: Query, factCount: number): boolean {
   if (files.length > 0) return true;
