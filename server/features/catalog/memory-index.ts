@@ -108,8 +108,8 @@ export async function generateIndex(workspace: Workspace, { force }: GenerateInd
   if (force) workspace.discardCatalog();
   workspace.invalidate();
   const index = await showIndex(workspace, {});
-  const { stringify } = await import('yaml');
-  const text = `${NOTICE}${stringify(index, { lineWidth: 0, aliasDuplicateObjects: false })}`;
+  const { indexText } = await import('./index-text');
+  const text = `${NOTICE}${indexText(index)}`;
   const written = force || readTextOrNull(path) !== text;
   if (written) {
     mkdirSync(dirname(path), { recursive: true });

@@ -56,6 +56,15 @@ export function parseCtxText(path: string, text: string): CtxText {
   return { path, text, data: isMap(data) ? data : {}, entries: keyed };
 }
 
+/** A past text, from which secrets were redacted. A value that now opens with the mark would read as a list. */
+export function parseRedacted(path: string, text: string): CtxText {
+  const quoted = text.replaceAll(
+    /^( *(?:- +|[\w-]+: +)+)(\[REDACTED\][^\r\n]*)/gm,
+    (_, start: string, value: string) => `${start}${JSON.stringify(value)}`,
+  );
+  return parseCtxText(path, quoted);
+}
+
 export function findEntry({ entries }: CtxText, section: ChangeSection, key: string): Entry | undefined {
   return entries.find((entry) => entry.section === section && entry.key === key);
 }

@@ -63,11 +63,13 @@ export function writeItem(place: Place, old: Data | undefined, before: EntryFiel
   }
   const { fields, required } = SECTION_SHAPES[section];
   const isMapped = (item: Data): boolean => required.some((field) => memberOf(item, field) !== undefined);
-  const start = isMap(old) && isMapped(old) ? old : null;
+  const shorthand = SHORTHANDS[section];
+  const expanded = typeof old === 'string' && shorthand ? { [shorthand]: old } : null;
+  const start = isMap(old) && isMapped(old) ? old : expanded;
   const changed = differingFields(section, start && before, after);
   const item = fields
     .filter((field) => changed.includes(field))
     .reduce((map, field) => writeField(place, map, field, after), start ?? {});
   const isBare = section === 'gotchas' && Object.keys(item).length === 1 && !prefers(data, siblings, isMapped);
-  return isBare ? (after.text ?? '') : item;
+  return isBare ? (item.text ?? '') : item;
 }

@@ -8,7 +8,7 @@ import { BOOKKEEPING, findEntry, parseCtxText, type CtxText, type Entry } from '
 import { likeOld, writeItem } from './dialect';
 import { describeEntry, differingFields, keyOf, SECTION_SHAPES } from './fields';
 
-const NEW_FILE = 'version: "2"\n';
+export const NEW_FILE = 'version: "2"\n';
 
 /** An entry that was known by its text keeps that identity as its `id`. */
 function keepingIdentity({ section, key, before }: Change, after: EntryFields): EntryFields {

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { CtxkitError } from '#platform/errors';
+import { CtxkitError, systemCode } from '#platform/errors';
 import { listOrEmpty, makePrivateFolder, statOrNull } from '#platform/files';
 import { newId } from '#platform/ids';
 import { tryLock } from '#platform/process-lock';
@@ -25,9 +25,15 @@ function removeLockFile(path: string): void {
 
 function isAlive(path: string): boolean {
   if (!statOrNull(path)) return false;
-  const lock = tryLock(path);
-  if (!lock) return true;
-  lock.release();
+  try {
+    const lock = tryLock(path);
+    if (!lock) return true;
+    lock.release();
+  } catch (error) {
+    // The holder, or another waiter, removed the file under this look. The next look tells.
+    if (/^SQLITE_(IOERR|CANTOPEN|READONLY_DBMOVED)/.test(systemCode(error))) return true;
+    throw error;
+  }
   removeLockFile(path);
   return false;
 }

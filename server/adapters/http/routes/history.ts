@@ -48,7 +48,12 @@ export const historyRoutes = new Hono<ApiEnv>()
   .get(
     '/history/:path{.+}',
     withQuery(historyQuery, { summary: "One file's revisions, newest first", returns: history }),
-    async (c) => c.json(await listHistory(workspaceOf(c), { ...c.req.valid('query'), path: c.req.param('path') })),
+    async (c) => {
+      // The router cannot tell where a path with bare slashes ends, so the route above takes only encoded ones.
+      const [, path = c.req.param('path'), revision] = /^((?:.*\/)?\.ctx)\/([^/]+)$/.exec(c.req.param('path')) ?? [];
+      if (revision !== undefined) return c.json(await showRevision(workspaceOf(c), { path, revision }));
+      return c.json(await listHistory(workspaceOf(c), { ...c.req.valid('query'), path }));
+    },
   )
   .get(
     '/audit',

@@ -1,10 +1,11 @@
 import { USER } from '#memory/ledger/audit';
 import type { Workspace } from '#memory/workspace';
 import { currentFields, type Change } from '#memory/writer/change';
-import type { CtxText } from '#memory/writer/ctx-text';
+import { parseCtxText, splitBookkeeping, type CtxText } from '#memory/writer/ctx-text';
 import { applyChanges } from '#memory/writer/edit';
 import { describeEntry, SECTION_SHAPES, withFields, wordingOf } from '#memory/writer/fields';
 import type { LedgerWrite } from '#memory/writer/journal';
+import { mergeFiles } from '#memory/writer/merge-files';
 import { readCtxFile } from '#memory/writer/target';
 import { writeRevision, type Rewrite, type Writer, type Written } from '#memory/writer/writer';
 import { unique } from '#platform/collections';
@@ -57,6 +58,19 @@ export function changesFor(dispute: EntryDispute, outcome: Outcome, file: CtxTex
   return [{ section, key, before, after: withFields(start, Object.fromEntries(edits)) }];
 }
 
+/** Copies that now differ only in their history get all of it, or git would stop at that difference. */
+function withSharedHistory(first: Rewrite, others: Rewrite[]): [Rewrite, ...Rewrite[]] {
+  const { path, text } = first.after;
+  const { body } = splitBookkeeping(text);
+  if (others.some(({ after }) => splitBookkeeping(after.text).body !== body)) return [first, ...others];
+  const base = parseCtxText(path, body);
+  const after = others.reduce(
+    (ours, other) => parseCtxText(path, mergeFiles({ base, ours, theirs: other.after }).text),
+    first.after,
+  );
+  return [{ ...first, after }, ...others.map((other) => ({ ...other, after }))];
+}
+
 /** Settles the entry in every side's checkout, with one revision, so that their branches merge afterwards. */
 export function writeResolution(
   workspace: Workspace,
@@ -98,7 +112,7 @@ export function writeResolution(
       ];
     });
   return writeRevision(writer, {
-    rewrites: [first, ...roots.map(rewrite)],
+    rewrites: withSharedHistory(first, roots.map(rewrite)),
     type: 'resolve',
     author: USER,
     approvedBy: USER,

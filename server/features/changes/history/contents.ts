@@ -1,6 +1,6 @@
 import type { Workspace } from '#memory/workspace';
 import { archiveFolderOf, revisionsOf } from '#memory/writer/archive';
-import { diffCtx, parseCtxText } from '#memory/writer/ctx-text';
+import { diffCtx, parseRedacted } from '#memory/writer/ctx-text';
 import { withoutSecrets } from '#memory/writer/fields';
 import { readTarget } from '#memory/writer/target';
 import { CtxkitError } from '#platform/errors';
@@ -121,7 +121,7 @@ export async function compareRevisions(
 export async function revert(workspace: Workspace, input: RevertInput): Promise<Proposed> {
   const { ctx_path: path, content, revision } = await showRevision(workspace, input);
   const view = await viewOf(workspace, path, input.session);
-  const draft = changesTowards(view.file, parseCtxText(`${path} at ${input.revision}`, content));
+  const draft = changesTowards(view.file, parseRedacted(`${path} at ${input.revision}`, content));
   if (draft.changes.some(({ after }) => JSON.stringify(after).includes(REDACTED)))
     draft.notes.push(`A secret in that revision comes back as ${REDACTED}.`);
   return submit(workspace, view, draft, {

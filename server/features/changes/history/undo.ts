@@ -1,7 +1,8 @@
 import { USER } from '#memory/ledger/audit';
 import type { Workspace } from '#memory/workspace';
 import { revisionsOf } from '#memory/writer/archive';
-import { BOOKKEEPING, parseCtxText, splitBookkeeping } from '#memory/writer/ctx-text';
+import { BOOKKEEPING, parseCtxText, parseRedacted, splitBookkeeping } from '#memory/writer/ctx-text';
+import { NEW_FILE } from '#memory/writer/edit';
 import { mergeFiles } from '#memory/writer/merge-files';
 import { readCtxFile } from '#memory/writer/target';
 import { withWriter, writeRevision, type Rewrite } from '#memory/writer/writer';
@@ -43,10 +44,10 @@ function revisionMeant({ ledger, repository }: Workspace, id: string | undefined
 function takeBack(workspace: Workspace, snapshot: Snapshot): Rewrite {
   const { ctx_path: path, version } = snapshot;
   const { target, file } = readCtxFile(checkoutFor(workspace, snapshot.worktree), path);
-  const base = parseCtxText(path, snapshot.text_after);
-  const { body } = splitBookkeeping(snapshot.text_before);
+  const base = parseRedacted(path, snapshot.text_after);
+  const { body } = splitBookkeeping(snapshot.text_before || NEW_FILE);
   // History only grows, so the other side is given the base's.
-  const earlier = parseCtxText(
+  const earlier = parseRedacted(
     path,
     /^\s*\{/.test(body) ? body : `${body}${/[^\n]$/.test(body) ? '\n' : ''}${splitBookkeeping(base.text).bookkeeping}`,
   );

@@ -1,0 +1,149 @@
+import { readdirSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { listAudit } from '#features/changes/history/audit';
+import { addGotcha, BILLING, billingRepo, ChangeRepo, RETRIES, setRetries } from '#testing/changes';
+import { BUILT_CLI, Checkout } from '#testing/checkout';
+import { scratchFolder } from '#testing/sandbox';
+
+test('propose, apply, conflict, resolve, revert and undo, with their exit codes', () => {
+  const repo = billingRepo();
+  const propose = (value: string, session: string) =>
+    JSON.parse(
+      repo.run(['propose', '.ctx', '--ops', '-', '--session', session, '--json'], {
+        input: JSON.stringify([setRetries(value)]),
+      }).stdout,
+    );
+  expect(propose('Retry once.', 'a')).toMatchObject({
+    status: 'proposed',
+    diff: expect.stringContaining('+    content: Retry once.'),
+  });
+  const { id, conflicts } = propose('Retry twice.', 'b');
+  expect(repo.run(['apply', id])).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining(`conflicts resolve ${conflicts[0]}`),
+  });
+  expect(repo.json('conflicts', 'list').conflicts).toMatchObject([
+    { section: 'contracts', key: 'retries', base: { content: RETRIES } },
+  ]);
+  expect(repo.run(['conflicts', 'resolve', conflicts[0]])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('overlap'),
+  });
+  repo.json('conflicts', 'resolve', conflicts[0], '--accept', 'b');
+  expect(repo.run(['history', '--diff', '1']).stdout).toContain('+    content: Retry twice.');
+  repo.json('apply', repo.json('revert', '.ctx', '0').id);
+  expect(repo.body()).toBe(BILLING);
+  repo.json('undo');
+  expect(repo.json('audit').entries.map(({ change_type }) => change_type)).toEqual(['undo', 'update', 'resolve']);
+  expect(repo.run(['propose', '.ctx', '--ops', '-'], { input: '[{' })).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('not valid JSON'),
+  });
+  expect(repo.run(['apply', 'prop_none']).status).toBe(2);
+});
+
+test('50 processes each add a fact to one file at once', { timeout: 300_000 }, async () => {
+  const repo = billingRepo({ '.ctxl/config.yaml': 'auto_approve: true\n' });
+  const facts = Array.from({ length: 50 }, (_, index) => `Fact number ${index}.`);
+  const runs = await Promise.all(facts.map((fact) => repo.start(['remember', fact, '--json'])));
+  expect(runs.filter(({ status, stdout }) => status !== 0 || JSON.parse(stdout).status !== 'applied')).toEqual([]);
+  expect(repo.data().gotchas.slice(2).sort()).toEqual(facts.sort());
+  expect(repo.json('history').history.map(({ version }) => version)).toEqual(facts.map((_, index) => 50 - index));
+});
+
+/** Loaded into the CLI. It strikes before or after the nth call that syncs or renames a file, or with ENOSPC. */
+const FAULT = `
+  const fs = require('node:fs');
+  let step = 0;
+  const strike = () => {
+    if (++step !== Number(process.env.STEP)) return;
+    if (process.env.FAULT === 'kill') process.kill(process.pid, 'SIGKILL');
+    throw Object.assign(new Error('no space left on device'), { code: 'ENOSPC' });
+  };
+  for (const name of ['openSync', 'renameSync']) {
+    const original = fs[name];
+    fs[name] = (path, ...rest) => {
+      const isStaged = String(path).startsWith(process.cwd()) && String(path).endsWith('.tmp');
+      if (isStaged) strike();
+      const result = original(path, ...rest);
+      if (isStaged) strike();
+      return result;
+    };
+  }`;
+
+async function applyWithFault(fault: string, step: number) {
+  // The history goes to a second file, so the write has two renames to be caught between.
+  const repo = billingRepo({ '.ctxl/config.yaml': 'history: {inline: false}\n' });
+  const preload = new Checkout(scratchFolder()).write({ 'fault.cjs': FAULT }).path('fault.cjs');
+  const { id } = await repo.propose(addGotcha('New.'));
+  const run = repo.run(['apply', id], {
+    env: { NODE_OPTIONS: `--require ${preload}`, FAULT: fault, STEP: String(step) },
+  });
+  const text = repo.read('.ctx');
+  const { status } = await repo.proposal(id);
+  const { total } = await listAudit(repo.workspace, { limit: 50, offset: 0 });
+  const untracked = repo.git('ls-files', '--others').replace(/-\w+\.yaml$/, '');
+  await repo.apply(id);
+  expect([repo.read('.ctx'), readdirSync(repo.path('.ctxl/history')).length]).toEqual([`${BILLING}  - New.\n`, 1]);
+  return { run, state: [text, status, total, untracked] };
+}
+
+const OLD = [BILLING, 'proposed', 0, ''];
+const NEW = [`${BILLING}  - New.\n`, 'applied', 1, '.ctxl/history/revision-1'];
+
+test.each([1, 2, 3, 4, 5, 6, 7, 8])(
+  'a writer killed at step %i leaves a file and a ledger that agree',
+  async (step) => {
+    const { run, state } = await applyWithFault('kill', step);
+    expect([run.signal, state]).toEqual(['SIGKILL', step <= 5 ? OLD : NEW]);
+  },
+);
+
+test('a full disk is named, and leaves the file and the proposal', async () => {
+  const { run, state } = await applyWithFault('full', 4);
+  expect([run.status, run.stderr, state]).toEqual([1, expect.stringContaining('The disk is full'), OLD]);
+});
+
+async function branches(ours, theirs, withDriver: boolean) {
+  const repo = billingRepo({ '.gitattributes': '.ctx merge=ctxkit\n' });
+  if (withDriver)
+    repo.git('config', 'merge.ctxkit.driver', `"${process.execPath}" "${BUILT_CLI}" merge-driver %O %A %B`);
+  const other = new ChangeRepo(repo.addWorktree('other'));
+  await repo.change(ours);
+  other.commit('Theirs', { '.ctx': theirs });
+  return [repo.commit('Ours'), other];
+}
+
+const SWAP = [{ op: 'remove', section: 'gotchas', key: 'Webhooks arrive out of order.' }, addGotcha('Y.')];
+
+test('with the driver, appends merge and a deletion stays deleted, the same both ways', async () => {
+  const [repo, other] = await branches(SWAP, BILLING, true);
+  await other.change(addGotcha('Z.'));
+  other.commit('Z');
+  const ours = repo.git('rev-parse', 'HEAD');
+  repo.git('merge', 'other');
+  other.git('merge', ours);
+  expect(other.read('.ctx')).toBe(repo.read('.ctx'));
+  expect(repo.data().gotchas.sort()).toEqual(['Invoices round half to even.', 'Y.', 'Z.']);
+  expect(new Set(repo.data()._history.map(({ id }) => id)).size).toBe(2);
+  expect(repo.run(['history', '--show', '1']).stderr).toContain('Several branches wrote a revision 1');
+});
+
+test('without the driver, git stops and `conflicts resolve` reaches the same entries', async () => {
+  const [repo] = await branches(SWAP, `${BILLING}  - Z.\n`, false);
+  expect(() => repo.git('merge', 'other')).toThrow();
+  repo.json('conflicts', 'resolve', repo.json('conflicts').conflicts[0].id);
+  repo.git('commit', '--no-edit');
+  expect(repo.data().gotchas.sort()).toEqual(['Invoices round half to even.', 'Y.', 'Z.']);
+});
+
+test.each([
+  ['a true clash', BILLING.replace('3 times', '9 times')],
+  ['a side that is not valid YAML', BILLING.replace('3 times', '9: times')],
+])('%s fails the merge with both sides in the file', async (_, theirs) => {
+  const [repo] = await branches(setRetries('Retry once.'), theirs, true);
+  expect(() => repo.git('merge', 'other')).toThrow();
+  expect(repo.read('.ctx')).toMatch(/<{7} ours\n.*Retry once\.\n={7}\n.*9/);
+  await repo.resolve({ accept: 'ours' });
+  expect([repo.data().contracts[0].content, repo.git('ls-files', '--unmerged')]).toEqual(['Retry once.', '']);
+});

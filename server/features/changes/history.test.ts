@@ -1,0 +1,87 @@
+import { expect, test } from 'vitest';
+import { history } from '#shared/history';
+import { addGotcha, BILLING, billingRepo, ChangeRepo, setRetries } from '#testing/changes';
+import { scratchFolder } from '#testing/sandbox';
+import { SECRETS } from '#testing/secrets';
+import { revert, showRevision } from './history/contents';
+import { undo } from './history/undo';
+
+const REMOVE_FILE = { op: 'remove', section: 'key_files', key: 'retry.ts' } as const;
+
+test('revisions are listed, shown and compared, by either spelling of the path', async () => {
+  const repo = billingRepo({ 'src/pay/.ctx': BILLING });
+  const api = repo.api();
+  for (const text of ['One.', 'Two.']) await repo.change(addGotcha(text), { ctx_path: 'src/pay/.ctx' });
+  await repo.change(setRetries('Retry once.'));
+  expect(history.parse((await api('GET', '/timeline?limit=1')).body)).toMatchObject({
+    total: 3,
+    paths: ['.ctx', 'src/pay/.ctx'],
+    history: [{ ctx_path: '.ctx' }],
+  });
+  for (const path of ['src/pay/.ctx', 'src%2Fpay%2F.ctx']) {
+    expect((await api('GET', `/history/${path}`)).body.history.map(({ version }) => version)).toEqual([2, 1]);
+    expect((await api('GET', `/history/${path}/1`)).body).toMatchObject({
+      source: 'ledger',
+      content: expect.stringContaining('- One.\n\n_history'),
+    });
+  }
+  const added = async (range: string) =>
+    (await api('GET', `/timeline/diff?path=src/pay/.ctx&${range}`)).body.diff.match(/^\+ .*/gm);
+  expect([await added('to=2'), await added('from=0'), await added('from=HEAD&to=1')]).toEqual([
+    ['+  - Two.'],
+    ['+  - One.', '+  - Two.'],
+    ['+  - One.'],
+  ]);
+  expect((await api('GET', '/history/.ctx/9')).status).toBe(404);
+});
+
+test("a clone reads a teammate's revisions from git, and reverts to one with its unknown keys", async () => {
+  const origin = billingRepo();
+  await origin.change(addGotcha('One.'));
+  await origin.commit('One').change([REMOVE_FILE, setRetries('Retry once.')]);
+  const root = scratchFolder();
+  origin.commit('Two').git('clone', '--quiet', '.', root);
+  const repo = new ChangeRepo(root);
+  expect(await showRevision(repo.workspace, { path: '.ctx', revision: '1' })).toMatchObject({
+    source: 'git',
+    content: expect.stringContaining('3 times'),
+  });
+  const before = repo.read('.ctx');
+  const { id } = await revert(repo.workspace, { path: '.ctx', revision: '1' });
+  expect(repo.read('.ctx')).toBe(before);
+  await repo.apply(id);
+  expect(repo.body()).toBe(`${BILLING.replace('   # the schedule', '')}  - One.\n`);
+});
+
+test('undo restores the bytes of a removed entry, keeps later edits, and walks backwards', async () => {
+  const repo = billingRepo();
+  const removal = await repo.change(REMOVE_FILE);
+  await repo.change(addGotcha('Later.'));
+  await undo(repo.workspace, removal.id, { unlock: false });
+  expect(repo.body()).toBe(`${BILLING}  - Later.\n`);
+  await undo(repo.workspace, undefined, { unlock: false });
+  expect([repo.body(), repo.data()._history.length]).toEqual([BILLING, 4]);
+  await expect(undo(repo.workspace, undefined, { unlock: false })).rejects.toThrow('nothing to undo');
+});
+
+test('undo never overwrites a later change to the same field', async () => {
+  const repo = billingRepo();
+  const { id } = await repo.change(setRetries('Retry once.'));
+  await repo.change(setRetries('Retry twice.'));
+  await expect(undo(repo.workspace, id, { unlock: false })).rejects.toMatchObject({ code: 'CHANGED_SINCE' });
+  expect(repo.data().contracts[0].content).toBe('Retry twice.');
+});
+
+test('a secret in the file does not stop an undo, and is not redacted by it', async () => {
+  const text = `${BILLING}  - ${SECRETS[2][1]} is the sandbox key.\n`;
+  const repo = billingRepo({ '.ctx': text });
+  await undo(repo.workspace, (await repo.change(setRetries('Retry once.'))).id, { unlock: false });
+  expect(repo.body()).toBe(text);
+});
+
+test('undoing the write that made a file leaves it without entries', async () => {
+  const repo = billingRepo({ 'src/a.ts': '' });
+  const { id } = await repo.change(addGotcha('Only.'), { ctx_path: 'src' });
+  await undo(repo.workspace, id, { unlock: false });
+  expect(Object.keys(repo.data('src/.ctx'))).toEqual(['version', '_history']);
+});
