@@ -36,11 +36,13 @@ export function useApi<Data>(
 /** Writes through the API, then refreshes what is on screen. */
 export function useAction<Input, Data>(
   call: (api: Client, input: Input) => Promise<Reply<Data>>,
+  onDone?: (result: Data) => unknown,
 ): UseMutationResult<Data, Error, Input> {
   const scope = useScope();
   const queries = useQueryClient();
   return useMutation({
     mutationFn: async (input: Input) => (await call(clientFor(scope), input)).json(),
+    onSuccess: (result) => void onDone?.(result),
     onSettled: () => queries.invalidateQueries(),
   });
 }

@@ -1,4 +1,5 @@
 import { lazy, type ComponentType } from 'react';
+import { ConflictCount, DriftCount, ProposalCount } from '../domain/review';
 
 export const NAVIGATION_GROUPS = ['Review', 'Observe', 'Memory'] as const;
 
@@ -17,6 +18,8 @@ function page<Name extends string>(
   return lazy<ComponentType>(async () => ({ default: (await load())[name] }));
 }
 
+const ProposalsPage = page('ProposalsPage', () => import('../features/proposals/proposals-page'));
+
 export const PAGES: PageEntry[] = [
   {
     path: '/',
@@ -24,16 +27,54 @@ export const PAGES: PageEntry[] = [
     navigation: { group: 'Review', label: 'Overview' },
   },
   {
+    path: '/proposals',
+    Component: ProposalsPage,
+    navigation: { group: 'Review', label: 'Proposals', Count: ProposalCount },
+  },
+  { path: '/proposals/:id', Component: ProposalsPage },
+  {
+    path: '/conflicts',
+    Component: page('ConflictsPage', () => import('../features/conflicts/conflicts-page')),
+    navigation: { group: 'Review', label: 'Conflicts', Count: ConflictCount },
+  },
+  { path: '/conflicts/:id', Component: page('ConflictPage', () => import('../features/conflicts/conflict-page')) },
+  {
+    path: '/drift',
+    Component: page('DriftPage', () => import('../features/drift/drift-page')),
+    navigation: { group: 'Review', label: 'Drift', Count: DriftCount },
+  },
+  {
+    path: '/sessions',
+    Component: page('SessionsPage', () => import('../features/sessions/sessions-page')),
+    navigation: { group: 'Observe', label: 'Sessions' },
+  },
+  { path: '/sessions/:id', Component: page('SessionPage', () => import('../features/sessions/session-page')) },
+  {
     path: '/receipts',
     Component: page('ReceiptsPage', () => import('../features/receipts/receipts-page')),
     navigation: { group: 'Observe', label: 'Receipts' },
   },
   { path: '/receipts/:id', Component: page('ReceiptPage', () => import('../features/receipts/receipt-page')) },
+  {
+    path: '/activity',
+    Component: page('ActivityPage', () => import('../features/activity/activity-page')),
+    navigation: { group: 'Observe', label: 'Activity' },
+  },
   { path: '/facts/:key', Component: page('FactPage', () => import('../features/fact/fact-page')) },
+  {
+    path: '/map',
+    Component: page('MapPage', () => import('../features/map/map-page')),
+    navigation: { group: 'Memory', label: 'Map' },
+  },
   {
     path: '/playground',
     Component: page('PlaygroundPage', () => import('../features/playground/playground-page')),
     navigation: { group: 'Memory', label: 'Playground' },
+  },
+  {
+    path: '/timeline',
+    Component: page('TimelinePage', () => import('../features/timeline/timeline-page')),
+    navigation: { group: 'Memory', label: 'Timeline' },
   },
   {
     path: '/config',

@@ -1,9 +1,7 @@
 import { Command } from 'cmdk';
 import { useState, type ReactNode } from 'react';
-import { useNavigate } from 'react-router';
 import { useApi } from '../api/queries';
-import { useScope, withScope } from '../api/scope';
-import { factPath, playgroundPath, receiptPath } from '../domain/links';
+import { factPath, playgroundPath, receiptPath, sessionPath, useGoTo } from '../domain/links';
 import { useDebounced } from '../ui/debounce';
 import { Dialog } from '../ui/dialog';
 import { timeAgo } from '../ui/format';
@@ -28,6 +26,11 @@ function useResults(typed: string): [heading: string, results: Result[]][] {
     (api) => api.receipts.$get({ query: { text, limit: 4 } }),
     options,
   );
+  const sessions = useApi(
+    ['search-sessions', text],
+    (api) => api.sessions.$get({ query: { text, limit: 3 } }),
+    options,
+  );
   const pages = PAGES.flatMap(({ path, navigation }) =>
     navigation?.label.toLowerCase().includes(typed.trim().toLowerCase()) ? [{ to: path, text: navigation.label }] : [],
   );
@@ -41,6 +44,14 @@ function useResults(typed: string): [heading: string, results: Result[]][] {
   return [
     ['Pages', pages],
     ['Facts', [...byId, ...(found ?? [])]],
+    [
+      'Sessions',
+      sessions.data?.sessions.map(({ id, title, started_at }) => ({
+        to: sessionPath(id),
+        text: title ?? id,
+        detail: timeAgo(started_at),
+      })) ?? [],
+    ],
     [
       'Receipts',
       receipts.data?.receipts.map(({ id, request, served_at }) => ({
@@ -58,16 +69,15 @@ export function SearchDialog({ onClose }: { onClose: () => void }): ReactNode {
   const [chosen, setChosen] = useState('');
   const groups = useResults(typed).filter(([, results]) => results.length > 0);
   const targets = groups.flatMap(([, results]) => results.map(({ to }) => to));
-  const navigate = useNavigate();
-  const scope = useScope();
+  const goTo = useGoTo();
   const open = (to: string): void => {
     onClose();
-    void navigate(withScope(to, scope));
+    goTo(to);
   };
   return (
     <Dialog label="Search" onClose={onClose}>
       <Command
-        label="Search facts and receipts"
+        label="Search facts and sessions"
         shouldFilter={false}
         loop
         value={targets.includes(chosen) ? chosen : (targets[0] ?? '')}
@@ -77,7 +87,7 @@ export function SearchDialog({ onClose }: { onClose: () => void }): ReactNode {
           value={typed}
           onValueChange={setTyped}
           maxLength={500}
-          placeholder="Search facts and receipts"
+          placeholder="Search facts and sessions"
           className="h-12 w-full border-b px-4 text-[0.9375rem] outline-none"
         />
         <Command.List className="max-h-[60vh] overflow-y-auto p-1.5">

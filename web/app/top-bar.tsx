@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { Connection } from '../api/live';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
+import { keyLabel } from '../ui/keys';
 
 const CONNECTIONS: Record<Connection, ReactNode> = {
   connecting: <Badge>Connecting</Badge>,
@@ -42,8 +43,8 @@ export function TopBar({ connection, isDemo, isMenuOpen, onMenu, onSearch, onCru
         className="bg-card text-muted hover:bg-hover flex h-7.5 items-center gap-2 rounded-lg border px-2 lg:w-64"
       >
         <Search className="size-3.5" />
-        <span className="flex-1 text-left max-lg:hidden">Search facts and receipts</span>
-        <kbd className="font-sans text-xs max-lg:hidden">{navigator.userAgent.includes('Mac') ? '⌘K' : 'Ctrl K'}</kbd>
+        <span className="flex-1 text-left max-lg:hidden">Search facts and sessions</span>
+        <kbd className="font-sans text-xs max-lg:hidden">{keyLabel('mod+K')}</kbd>
       </button>
       <output aria-label="Connection" className="flex">
         {CONNECTIONS[connection]}

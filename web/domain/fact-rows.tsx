@@ -63,6 +63,7 @@ export function ServedRow({ item, status, actions, isOpen, onToggle }: ServedRow
         <div className={FACT_CELL}>{status}</div>
         <div className={FACT_CELL}>
           <FactText fact={item} />
+          {item.staleness.is_stale && <Badge tone="warn">Its file changed since it was verified</Badge>}
         </div>
         <p className="text-muted">
           <Prose text={reasonsInWords(item)[0] ?? ''} />

@@ -19,16 +19,16 @@ export function FactContent({ fact: { section, content } }: { fact: Pick<Shown, 
 }
 
 /** A fact with its kind, and its place as a link to its own page. */
-export function FactText({ fact, clamp = false }: { fact: Shown; clamp?: boolean }): ReactNode {
+export function FactText({ fact }: { fact: Shown }): ReactNode {
   const place = `${fact.source}:${fact.line} · ${fact.id.slice(0, 8)}`;
   return (
     <div className="min-w-0">
       {fact.section === 'rules' && fact.context && (
         <p className="text-muted truncate text-xs/5">{fact.context.replaceAll('`', '')}</p>
       )}
-      <p className={classes(clamp && 'line-clamp-2')}>
-        <FactContent fact={fact} /> {fact.section !== 'rules' && !clamp && <Badge>{SECTION_NAMES[fact.section]}</Badge>}{' '}
-        {fact.locked && !clamp && <Badge>locked</Badge>}
+      <p>
+        <FactContent fact={fact} /> {fact.section !== 'rules' && <Badge>{SECTION_NAMES[fact.section]}</Badge>}{' '}
+        {fact.locked && <Badge>locked</Badge>}
       </p>
       <p className="text-muted font-mono text-xs/6 wrap-anywhere">
         {fact.key === '' ? (

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { Link, type LinkProps } from 'react-router';
+import { Link, Navigate, useNavigate, type LinkProps } from 'react-router';
 import { useScope, withScope } from '../api/scope';
 
 /** A link that stays in the current repository. */
@@ -15,8 +15,30 @@ export function receiptPath(id: string): string {
   return `/receipts/${encodeURIComponent(id)}`;
 }
 
-export function sessionPath(id: string): string {
-  return `/receipts?session=${encodeURIComponent(id)}`;
+export function sessionPath(id: string, event?: string): string {
+  return `/sessions/${encodeURIComponent(id)}${event ? `?event=${encodeURIComponent(event)}` : ''}`;
+}
+
+export function proposalPath(id: string): string {
+  return `/proposals/${encodeURIComponent(id)}`;
+}
+
+export function conflictPath(id: string): string {
+  return `/conflicts/${encodeURIComponent(id)}`;
+}
+
+export function timelinePath(path: string): string {
+  return `/timeline?path=${encodeURIComponent(path)}`;
+}
+
+export function useGoTo(): (path: string) => void {
+  const navigate = useNavigate();
+  const scope = useScope();
+  return (path) => void navigate(withScope(path, scope));
+}
+
+export function Redirect({ to }: { to: string }): ReactNode {
+  return <Navigate replace to={withScope(to, useScope())} />;
 }
 
 export function playgroundPath(settings: Record<string, string>): string {

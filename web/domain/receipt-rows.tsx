@@ -1,5 +1,7 @@
 import type { ReactNode } from 'react';
 import type { ReceiptSummary } from '#shared/receipts';
+import type { Metrics } from '#shared/usage';
+import { VIA_HOST } from '#shared/vocabulary';
 import { Badge } from '../ui/badge';
 import { Rows } from '../ui/card';
 import { classes } from '../ui/classes';
@@ -9,36 +11,45 @@ import { Meter } from '../ui/meter';
 import { Time } from '../ui/time';
 import { AppLink, receiptPath } from './links';
 
-function ReceiptRow({ receipt }: { receipt: ReceiptSummary }): ReactNode {
-  const { used_facts, served_facts, precision, misses } = receipt.metrics;
+interface UsageRowProps {
+  to: string;
+  title: ReactNode;
+  metrics: Metrics;
+  children: ReactNode;
+}
+
+/** A receipt or a session in a list, with how much of it was used. */
+export function UsageRow({
+  to,
+  title,
+  metrics: { used_facts, served_facts, precision, misses },
+  children,
+}: UsageRowProps): ReactNode {
   return (
-    <AppLink
-      data-row
-      to={receiptPath(receipt.id)}
-      className={classes(ROW_LINK, 'flex flex-wrap items-center gap-x-6 gap-y-1')}
-    >
-      <span className="min-w-0 flex-1 basis-64">
-        <span className="block truncate font-medium">{receipt.request}</span>
-        <span className="text-muted">
-          {receipt.author} · <Time at={receipt.served_at} /> · {plural(receipt.total_tokens, 'token')}
+    <li>
+      <AppLink data-row to={to} className={classes(ROW_LINK, 'flex flex-wrap items-center gap-x-6 gap-y-1')}>
+        <span className="min-w-0 flex-1 basis-64">
+          <span className="block truncate font-medium">{title}</span>
+          <span className="text-muted wrap-anywhere">{children}</span>
         </span>
-      </span>
-      {misses > 0 && <Badge tone="warn">{count(misses)} missed</Badge>}
-      <span className="text-muted flex w-52 items-center gap-3">
-        <Meter share={precision ?? 0} className="w-24" />
-        {served_facts === 0 ? 'nothing served' : `used ${count(used_facts)} of ${count(served_facts)}`}
-      </span>
-    </AppLink>
+        {misses > 0 && <Badge tone="warn">{count(misses)} missed</Badge>}
+        <span className="text-muted flex w-52 items-center gap-3">
+          <Meter share={precision ?? 0} className="w-24" />
+          {served_facts === 0 ? 'nothing served' : `used ${count(used_facts)} of ${count(served_facts)}`}
+        </span>
+      </AppLink>
+    </li>
   );
 }
 
 export function ReceiptRows({ receipts }: { receipts: ReceiptSummary[] }): ReactNode {
   return (
     <Rows label="Receipts">
-      {receipts.map((receipt) => (
-        <li key={receipt.id}>
-          <ReceiptRow receipt={receipt} />
-        </li>
+      {receipts.map(({ id, request, metrics, author, via, served_at, total_tokens }) => (
+        <UsageRow key={id} to={receiptPath(id)} title={request} metrics={metrics}>
+          {author} · <Time at={served_at} /> · {plural(total_tokens, 'token')}{' '}
+          {via === VIA_HOST && '· loaded by the host'}
+        </UsageRow>
       ))}
     </Rows>
   );

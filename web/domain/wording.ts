@@ -1,10 +1,14 @@
+import type { ChangeSection } from '#shared/ctx';
+import type { DriftReason } from '#shared/drift';
 import type { Matched } from '#shared/packs';
 import type { OmissionReason, ReasonCode, Section, Signal } from '#shared/vocabulary';
 import { plural } from '../ui/format';
 
 // Codes are for JSON. These are what people read.
 
-export const SECTION_NAMES: Record<Section, string> = {
+export const SECTION_NAMES: Record<Section | ChangeSection, string> = {
+  tags: 'tag',
+  refs: 'ref',
   summary: 'summary',
   contracts: 'contract',
   key_files: 'key file',
@@ -28,6 +32,17 @@ export const OMISSIONS: Record<OmissionReason, string> = {
   STALE: 'Stale',
   MUTED: 'Muted',
   IGNORED: 'Ignored',
+};
+
+export const DRIFT_NAMES: Record<DriftReason, string> = {
+  file_deleted: 'File deleted',
+  file_renamed: 'Renamed',
+  anchor_changed: 'Anchor changed',
+  symbol_missing: 'Symbol gone',
+  script_missing: 'Script gone',
+  dead_ref: 'Dead ref',
+  file_modified: 'Changed since verified',
+  expired: 'Due for another look',
 };
 
 export const SIGNAL_NAMES: Record<Signal, string> = {

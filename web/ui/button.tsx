@@ -1,5 +1,6 @@
 import type { ComponentProps, ReactNode } from 'react';
 import { classes } from './classes';
+import { keyLabel } from './keys';
 
 const VARIANTS = {
   primary: 'border-action bg-action px-3 text-white enabled:hover:brightness-110',
@@ -26,7 +27,7 @@ export function Button({ variant = 'plain', shortcut, className, children, ...re
       {children}
       {shortcut && (
         <kbd aria-hidden className="font-mono text-xs font-normal opacity-85">
-          {shortcut}
+          {keyLabel(shortcut)}
         </kbd>
       )}
     </button>

@@ -20,7 +20,7 @@ export function Card({ title, note, actions, className, children }: CardProps): 
     >
       {title && (
         <div className="flex flex-wrap items-center gap-x-2.5 gap-y-1 px-4 pt-3.5 pb-2.5">
-          <h2 id={id} className="font-semibold">
+          <h2 id={id} className="min-w-0 font-semibold wrap-anywhere">
             {title}
           </h2>
           {note && <span className="text-muted min-w-0 wrap-anywhere">{note}</span>}

@@ -57,3 +57,12 @@ export function ToggleGroup({ label, choices, value, onChange }: ToggleGroupProp
     </fieldset>
   );
 }
+
+export function Checkbox({ label, ...rest }: ComponentProps<'input'> & { label: string }): ReactNode {
+  return (
+    <label className="flex cursor-pointer items-center gap-1.5">
+      <input type="checkbox" className="accent-action size-3.5" {...rest} />
+      {label}
+    </label>
+  );
+}

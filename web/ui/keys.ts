@@ -7,6 +7,11 @@ function isTyping({ target }: KeyboardEvent): boolean {
   );
 }
 
+/** A shortcut such as `mod+K` as this keyboard writes it. */
+export function keyLabel(shortcut: string): string {
+  return shortcut.replace('mod+', navigator.userAgent.includes('Mac') ? '⌘' : 'Ctrl ');
+}
+
 /** Handles keys on the whole page. `mod+k` is ⌘K or Ctrl+K; a bare key is ignored while someone types. */
 export function useKeys(bindings: Record<string, (() => void) | undefined>): void {
   const onKey = useEffectEvent((event: KeyboardEvent) => {

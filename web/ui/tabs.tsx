@@ -1,4 +1,5 @@
 import { useId, type KeyboardEvent, type ReactNode } from 'react';
+import { classes } from './classes';
 
 export interface Tab {
   id: string;
@@ -13,9 +14,11 @@ interface TabsProps {
   /** An unknown id selects the first tab. */
   selected: string;
   onSelect: (id: string) => void;
+  /** Outside a card, the tabs start at the page's margin. */
+  isFlush?: boolean;
 }
 
-export function Tabs({ label, tabs, selected, onSelect }: TabsProps): ReactNode {
+export function Tabs({ label, tabs, selected, onSelect, isFlush }: TabsProps): ReactNode {
   const prefix = useId();
   const position = Math.max(
     0,
@@ -32,7 +35,11 @@ export function Tabs({ label, tabs, selected, onSelect }: TabsProps): ReactNode 
 
   return (
     <>
-      <div role="tablist" aria-label={label} className="flex gap-4.5 overflow-x-auto border-b px-4">
+      <div
+        role="tablist"
+        aria-label={label}
+        className={classes('flex gap-x-4.5 flex-wrap border-b', !isFlush && 'px-4')}
+      >
         {tabs.map((tab, index) => (
           <button
             key={tab.id}

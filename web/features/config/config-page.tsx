@@ -8,6 +8,7 @@ import { Card, CardBody } from '../../ui/card';
 import { Select, ToggleGroup, type Choice } from '../../ui/fields';
 import { Code } from '../../ui/prose';
 import { ConfigChecker } from './config-checker';
+import { Health } from './health';
 import { SettingGroups } from './setting-groups';
 
 const SHOW_CHOICES: Choice[] = [
@@ -75,6 +76,7 @@ export function ConfigPage(): ReactNode {
               />
             </div>
             <div className="flex flex-col gap-3.5">
+              <Health />
               <Files sources={sources} />
               <ConfigChecker />
             </div>

@@ -14,6 +14,7 @@ import { Code } from '../../ui/prose';
 import { Notice } from '../../ui/states';
 import { Stats } from '../../ui/stats';
 import { About, Revisions } from './about';
+import { FactActions } from './actions';
 import { Deliveries, DELIVERIES_SHOWN } from './deliveries';
 
 function Wording({ detail: { fact, current } }: { detail: FactDetail }): ReactNode {
@@ -70,6 +71,7 @@ function FactView({ detail }: { detail: FactDetail }): ReactNode {
           )}
         </div>
         <div className="flex flex-col gap-3.5">
+          {current && <FactActions key={fact.key} fact={fact} current={current} />}
           <About detail={detail} />
           <Revisions detail={detail} />
         </div>

@@ -1,12 +1,13 @@
 import type { ReactNode } from 'react';
 import { useApi } from '../../api/queries';
 import { useAddress } from '../../domain/address';
+import { Bootstrap } from '../../domain/bootstrap';
+import { ConnectAgent } from '../../domain/connect-agent';
 import { FactText } from '../../domain/fact-text';
 import { AppLink } from '../../domain/links';
 import { Loaded } from '../../domain/page';
 import { Card, CardBody, Rows } from '../../ui/card';
 import { classes } from '../../ui/classes';
-import { Snippet } from '../../ui/copy';
 import { count } from '../../ui/format';
 import { ROW_LINK, TEXT_LINK } from '../../ui/link-styles';
 import { Pager } from '../../ui/pager';
@@ -15,7 +16,6 @@ import { Empty } from '../../ui/states';
 
 const FACTS_SHOWN = 10;
 const SOURCES_SHOWN = 12;
-const FIRST_CTX = 'summary: What this repository is for.\ngotchas:\n  - Something that a newcomer would get wrong.';
 
 function FactsIn({ source }: { source: string }): ReactNode {
   const [read, change] = useAddress();
@@ -51,19 +51,7 @@ function FoundMemory(): ReactNode {
     <Loaded query={query}>
       {({ sources, total }) => {
         const selected = read('source') || sources[0]?.path;
-        if (selected === undefined) {
-          return (
-            <Card>
-              <Empty title="This repository has no memory yet">
-                <p>
-                  ctxkit reads AGENTS.md, CLAUDE.md and other rule files as they are. Or save this as <Code>.ctx</Code>{' '}
-                  in any folder:
-                </p>
-                <Snippet text={FIRST_CTX} label="Copy the example" />
-              </Empty>
-            </Card>
-          );
-        }
+        if (selected === undefined) return <Bootstrap />;
         return (
           <div className="grid items-start gap-3.5 lg:grid-cols-[20rem_minmax(0,1fr)]">
             <Card title="Sources" note={total > sources.length && `the largest ${sources.length} of ${count(total)}`}>
@@ -98,17 +86,20 @@ function FoundMemory(): ReactNode {
 export function FirstSteps(): ReactNode {
   return (
     <>
-      <Card title="Serve the first pack">
+      <Card title="Connect an agent">
         <CardBody className="flex flex-col gap-2.5">
           <p className="text-muted">
-            Run this in the repository, or have an agent run it. Its receipt appears here at once. To try requests
-            without recording them, use the{' '}
+            Run this in the repository. The agent then gets its facts by itself, and its sessions appear here.
+          </p>
+          <ConnectAgent />
+          <p className="text-muted">
+            Any other agent can run <Code>ctxkit inject --request "…"</Code>. To try requests without recording them,
+            use the{' '}
             <AppLink to="/playground" className={TEXT_LINK}>
               Playground
             </AppLink>
             .
           </p>
-          <Snippet text='ctxkit inject --request "what you are working on"' />
         </CardBody>
       </Card>
       <FoundMemory />

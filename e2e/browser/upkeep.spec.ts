@@ -1,0 +1,58 @@
+import { Checkout } from '#testing/checkout';
+import { expect, expectWellMade, open, test } from './fixtures';
+
+test('a file is renamed with git, the rename is followed from the Drift page, and the .ctx is corrected', async ({
+  page,
+  repo,
+}) => {
+  await open(page, repo, '/drift');
+  await expect(page.getByText('Memory agrees with the code')).toBeVisible();
+  repo.git('mv', 'src/billing/invoice.ts', 'src/billing/bill.ts');
+  await expect(page.getByRole('list', { name: 'Findings' })).toContainText('Renamed');
+  await expect(page.getByRole('link', { name: 'Drift 1' })).toBeVisible();
+  await expectWellMade(page);
+  await page.getByRole('button', { name: 'Follow the rename' }).click();
+  await expect(page.getByText('Memory agrees with the code')).toBeVisible();
+  expect(repo.read('src/billing/.ctx')).toContain('  - path: bill.ts\n    why: Adds up invoice lines.\n');
+});
+
+test('facts about deleted files are retired together', async ({ page, repo }) => {
+  repo.git('rm', '--quiet', 'src/billing/invoice.ts', 'src/auth/login.ts');
+  await open(page, repo.commit('Remove both'), '/drift');
+  await page.getByLabel('Select all').check();
+  await page.getByRole('button', { name: 'Retire (2)' }).click();
+  await expect(page.getByText('2 findings resolved')).toBeVisible();
+  expect(repo.json('search', 'cookie', 'adds').results.filter(({ section }) => section === 'key_files')).toEqual([]);
+});
+
+test("the Map shows use by folder, and a folder's effective context", async ({ page, repo }) => {
+  repo.write({ '.ctx': 'summary: The whole shop.\ngotchas: [Prices are in cents.]\n' });
+  const { context_receipt, pack } = repo.json('inject', '--request', 'terraform');
+  repo.json('usage', '--receipt', context_receipt.receipt_id, '--cite', pack.items[0].id);
+  await open(page, repo, '/map');
+  await expect(page.getByRole('button', { name: /^infra.*100% used/ })).toBeVisible();
+  await page.getByRole('button', { name: /^src\/auth.*never served/ }).click();
+  await page.getByRole('tab', { name: 'Effective' }).click();
+  const facts = page.getByRole('list', { name: 'Facts' }).getByRole('listitem');
+  await expect(facts.filter({ hasText: 'Prices are in cents' })).toContainText('from .ctx');
+  await expect(facts.filter({ hasText: 'The whole shop' })).toContainText('Overridden');
+  await expectWellMade(page);
+  await page.getByRole('button', { name: 'Links' }).click();
+  await expect(page.getByTitle('src/auth/.ctx. Inherits from .ctx.')).toBeVisible();
+  await page.getByRole('button', { name: 'Table' }).click();
+  await page.getByRole('button', { name: 'src/', exact: true }).click();
+  await expect(page.getByRole('rowheader', { name: /^billing/ })).toBeVisible();
+});
+
+test('a repository without memory is bootstrapped after a preview', async ({ page, repo }) => {
+  const bare = new Checkout(undefined, repo.home).init({
+    'package.json': '{"name": "shop", "scripts": {"test": "vitest run"}}',
+  });
+  await open(page, bare);
+  await page.getByRole('button', { name: 'Preview a draft' }).click();
+  await expect(page.getByRole('list', { name: 'Drafts' })).toContainText('npm test');
+  expect(bare.git('status', '--porcelain')).toBe('');
+  await page.getByRole('button', { name: 'Create 1 file' }).click();
+  await expect(page.getByRole('list', { name: 'Facts' })).toContainText('npm test');
+  expect(bare.read('.ctx')).toContain('npm test');
+});

@@ -1,0 +1,69 @@
+import type { ReactNode } from 'react';
+import type { ActivityFilter } from '#shared/activity';
+import { useApi } from '../../api/queries';
+import { useAddress } from '../../domain/address';
+import { ConnectAgent } from '../../domain/connect-agent';
+import { EventOutcome, EventTitle } from '../../domain/event-text';
+import { AppLink, sessionPath } from '../../domain/links';
+import { Loaded } from '../../domain/page';
+import { Rows } from '../../ui/card';
+import { classes } from '../../ui/classes';
+import { ROW_LINK } from '../../ui/link-styles';
+import { Pager } from '../../ui/pager';
+import { Empty } from '../../ui/states';
+import { Time } from '../../ui/time';
+
+const PAGE_SIZE = 50;
+
+export function Feed({ filter }: { filter: ActivityFilter }): ReactNode {
+  const [read, change] = useAddress();
+  const offset = Number(read('offset')) || 0;
+  const query = useApi(
+    ['activity', filter, offset],
+    (api) => api.activity.$get({ query: { ...filter, offset, limit: PAGE_SIZE } }),
+    { keepPrevious: true },
+  );
+  const nothing = Object.values(filter).some(Boolean) ? (
+    <Empty title="No event matches">Widen the period, or clear a filter.</Empty>
+  ) : (
+    <Empty title="No activity yet">
+      Connect an agent, and its prompts and tool calls appear here as they happen.
+      <ConnectAgent />
+    </Empty>
+  );
+  return (
+    <Loaded query={query}>
+      {({ events, total }) =>
+        total === 0 ? (
+          nothing
+        ) : (
+          <>
+            <Rows label="Events">
+              {events.map((event) => (
+                <li key={event.id}>
+                  <AppLink
+                    data-row
+                    to={sessionPath(event.session_id, event.id)}
+                    className={classes(ROW_LINK, 'grid gap-x-5 md:grid-cols-[6rem_minmax(0,1fr)_20rem]')}
+                  >
+                    <span className="text-muted">
+                      <Time at={event.created_at} />
+                    </span>
+                    <span>
+                      <EventTitle event={event} />
+                      <EventOutcome event={event} />
+                    </span>
+                    <span className="text-muted truncate">
+                      {[event.agent_id, event.session_title].filter(Boolean).join(' · ')}
+                    </span>
+                  </AppLink>
+                </li>
+              ))}
+            </Rows>
+            <Pager offset={offset} size={PAGE_SIZE} total={total} onChange={(next) => change({ offset: next })} />
+          </>
+        )
+      }
+    </Loaded>
+  );
+}

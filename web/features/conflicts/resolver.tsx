@@ -1,0 +1,90 @@
+import { useState, type ReactNode } from 'react';
+import type { ConflictDetail } from '#shared/conflicts';
+import { useAction } from '../../api/queries';
+import { ErrorNotice } from '../../domain/page';
+import { Button } from '../../ui/button';
+import { Card } from '../../ui/card';
+import { useDraft } from '../../ui/draft';
+import { Checkbox } from '../../ui/fields';
+import { useKeys } from '../../ui/keys';
+import { mergedText, picksOf, toResolution, type Plan } from './plan';
+import { Result } from './result';
+import { Sides } from './sides';
+
+export function Resolver({ conflict, isOutdated }: { conflict: ConflictDetail; isOutdated: boolean }): ReactNode {
+  const { id, version, sides, fields, locked, kind } = conflict;
+  const [plan, save, discard] = useDraft<Plan>(`conflict.${id}`, { mode: 'merge', picks: {}, version });
+  const [unlock, setUnlock] = useState(false);
+  const choose = (change: Partial<Plan>): void => save({ ...plan, ...change });
+  const resolution = toResolution(plan, conflict);
+  const resolve = useAction(
+    (api, _: null) =>
+      api.conflicts[':id'].resolve.$post({
+        param: { id: encodeURIComponent(id) },
+        json: { ...resolution, version, unlock },
+      }),
+    discard,
+  );
+  const needsUnlock = locked && plan.mode !== 'base';
+  const canResolve = resolution !== null && !isOutdated && !resolve.isPending && (unlock || !needsUnlock);
+  const [firstField] = fields;
+  const editAsText =
+    firstField &&
+    ((): void => choose({ mode: 'text', text: plan.text ?? mergedText(firstField, picksOf(plan, conflict)) }));
+
+  useKeys({
+    ...Object.fromEntries(
+      sides.slice(0, 9).map((side, position) => [String(position + 1), () => choose({ mode: 'side', side: side.id })]),
+    ),
+    0: () => choose({ mode: 'base' }),
+    m: () => choose({ mode: 'merge' }),
+    b: () => choose({ mode: 'both' }),
+    e: editAsText,
+    'mod+enter': canResolve ? () => resolve.mutate(null) : undefined,
+  });
+
+  const modes = firstField && (
+    <>
+      <Button shortcut="M" aria-pressed={plan.mode === 'merge'} onClick={() => choose({ mode: 'merge' })}>
+        Merge
+      </Button>
+      <Button shortcut="B" aria-pressed={plan.mode === 'both'} onClick={() => choose({ mode: 'both' })}>
+        Keep both
+      </Button>
+      <Button shortcut="E" aria-pressed={plan.mode === 'text'} onClick={editAsText}>
+        Edit as text
+      </Button>
+    </>
+  );
+  return (
+    <>
+      {firstField && <Sides conflict={conflict} plan={plan} onChoose={choose} />}
+      <Card
+        title="Result"
+        note={plan.mode === 'merge' && conflict.overlaps > 0 && 'Pick a value for each overlap, or type your own'}
+        actions={modes}
+        className="border-accent"
+      >
+        <Result conflict={conflict} plan={plan} onChoose={choose} />
+        <div className="flex flex-wrap items-center gap-x-4 gap-y-2 px-4 py-2.5">
+          <Button variant="primary" shortcut="mod+↵" disabled={!canResolve} onClick={() => resolve.mutate(null)}>
+            Resolve
+          </Button>
+          {needsUnlock && (
+            <Checkbox
+              label="Change the locked entry"
+              checked={unlock}
+              onChange={(event) => setUnlock(event.target.checked)}
+            />
+          )}
+          <p className="text-muted ml-auto">
+            {kind === 'git'
+              ? 'This writes the file. You then finish the merge in git.'
+              : 'Every side and your choice stay in the file’s history.'}
+          </p>
+        </div>
+      </Card>
+      <ErrorNotice error={resolve.error} />
+    </>
+  );
+}

@@ -1,0 +1,181 @@
+import { useState, type ReactNode } from 'react';
+import type { DriftAction, DriftFinding, DriftReason, DriftReport } from '#shared/drift';
+import { useAction, useApi } from '../../api/queries';
+import { useAddress } from '../../domain/address';
+import { FactContent } from '../../domain/fact-text';
+import { ErrorNotice, Loaded, Page, PageHeader } from '../../domain/page';
+import { DRIFT_NAMES } from '../../domain/wording';
+import { Badge } from '../../ui/badge';
+import { Card, Rows } from '../../ui/card';
+import { Checkbox, Select, type Choice } from '../../ui/fields';
+import { count, plural } from '../../ui/format';
+import { Pager } from '../../ui/pager';
+import { Empty, Notice } from '../../ui/states';
+import { Stats } from '../../ui/stats';
+import { ActionButtons, Outcome } from './actions';
+import { FindingPanel } from './finding-panel';
+
+const PAGE_SIZE = 50;
+
+function isReason(name: string): name is DriftReason {
+  return Object.hasOwn(DRIFT_NAMES, name);
+}
+
+interface FindingRowProps {
+  finding: DriftFinding;
+  isOpen: boolean;
+  isChecked: boolean;
+  onOpen: () => void;
+  onCheck: () => void;
+}
+
+function FindingRow({ finding, isOpen, isChecked, onOpen, onCheck }: FindingRowProps): ReactNode {
+  const { fact, ctx_path, line, reason, broken, details } = finding;
+  return (
+    <li className="hover:bg-hover has-aria-[current=true]:bg-accent-soft has-aria-[current=true]:border-l-accent flex gap-1 border-l-2 border-l-transparent pl-2">
+      <label className="cursor-pointer px-1.5 pt-3">
+        <input
+          type="checkbox"
+          aria-label={`Select ${ctx_path}:${line}`}
+          checked={isChecked}
+          onChange={onCheck}
+          className="accent-action size-3.5"
+        />
+      </label>
+      <button
+        data-row
+        type="button"
+        aria-current={isOpen}
+        onClick={onOpen}
+        className="min-w-0 flex-1 py-2.5 pr-4 pl-1 text-left"
+      >
+        <span className="line-clamp-2">{fact ? <FactContent fact={fact} /> : details}</span>
+        <span className="text-muted font-mono text-xs/6 wrap-anywhere">
+          <Badge tone={broken ? 'bad' : 'warn'}>{DRIFT_NAMES[reason]}</Badge> {ctx_path}:{line}
+        </span>
+      </button>
+    </li>
+  );
+}
+
+function Findings({ report, offset, total }: { report: DriftReport; offset: number; total: number }): ReactNode {
+  const [read, change] = useAddress();
+  const [checkedIds, setChecked] = useState<string[]>([]);
+  const findings = report.results.flatMap(({ stale_entries }) => stale_entries);
+  const checked = findings.filter(({ id }) => checkedIds.includes(id));
+  const open = findings.find(({ id }) => id === read('finding')) ?? findings[0];
+  const resolve = useAction(
+    (api, json: { action: DriftAction; ids: string[]; unlock: boolean }) => api.drift.resolve.$post({ json }),
+    () => setChecked([]),
+  );
+  const actionsFor = (targets: DriftFinding[]): ReactNode => (
+    <ActionButtons findings={targets} isBusy={resolve.isPending} onAct={resolve.mutate} />
+  );
+  const toggle = (id: string): void =>
+    setChecked(checkedIds.includes(id) ? checkedIds.filter((other) => other !== id) : [...checkedIds, id]);
+
+  return (
+    <>
+      <ErrorNotice error={resolve.error} />
+      {resolve.data && <Outcome key={resolve.submittedAt} result={resolve.data} />}
+      {open ? (
+        <div className="grid items-start gap-3.5 lg:grid-cols-[24rem_minmax(0,1fr)]">
+          <Card className="max-lg:order-last">
+            <div className="text-muted px-4 py-2.5">
+              <Checkbox
+                label={checked.length > 0 ? `${count(checked.length)} selected` : 'Select all'}
+                checked={checked.length === findings.length}
+                onChange={(event) => setChecked(event.target.checked ? findings.map(({ id }) => id) : [])}
+              />
+            </div>
+            <Rows label="Findings">
+              {findings.map((finding) => (
+                <FindingRow
+                  key={finding.id}
+                  finding={finding}
+                  isOpen={finding === open}
+                  isChecked={checked.includes(finding)}
+                  onOpen={() => change({ finding: finding.id }, true)}
+                  onCheck={() => toggle(finding.id)}
+                />
+              ))}
+            </Rows>
+            <Pager
+              offset={offset}
+              size={PAGE_SIZE}
+              total={total}
+              onChange={(next) => change({ offset: next, finding: '' })}
+            />
+          </Card>
+          <div className="flex min-w-0 flex-col gap-3.5">
+            {checked.length > 0 && (
+              <Card title={`${plural(checked.length, 'finding')} selected`} className="border-accent">
+                {actionsFor(checked)}
+              </Card>
+            )}
+            <FindingPanel key={open.id} finding={open} actions={checked.length === 0 && actionsFor([open])} />
+          </div>
+        </div>
+      ) : (
+        <Card>
+          <Empty title={report.total === 0 && !read('reason') ? 'Memory agrees with the code' : 'No finding matches'}>
+            A fact appears here when a file, symbol or script that it names is renamed, deleted or changed.
+          </Empty>
+        </Card>
+      )}
+    </>
+  );
+}
+
+export function DriftPage(): ReactNode {
+  const [read, change] = useAddress();
+  const asked = read('reason');
+  const filter = { reason: isReason(asked) ? asked : undefined, ctx_path: read('path') || undefined };
+  const offset = Number(read('offset')) || 0;
+  const query = useApi(
+    ['drift', filter, offset],
+    (api) => api.drift.$get({ query: { ...filter, offset, limit: PAGE_SIZE } }),
+    { keepPrevious: true },
+  );
+  return (
+    <Page name="Drift">
+      <Loaded query={query}>
+        {(report) => {
+          const { checked, counts, notes, total, broken } = report;
+          const reasons = Object.keys(counts)
+            .filter(isReason)
+            .filter((reason) => counts[reason] > 0 || reason === filter.reason);
+          const choices = reasons.map((reason): Choice => [
+            reason,
+            `${DRIFT_NAMES[reason]} (${count(counts[reason])})`,
+          ]);
+          return (
+            <>
+              <PageHeader
+                title="What is no longer true?"
+                subtitle={`${plural(checked.facts, 'fact')} in ${plural(checked.sources, 'source')} checked against the code${filter.ctx_path ? `, under ${filter.ctx_path}` : ''}`}
+              >
+                {choices.length > 0 && (
+                  <Select
+                    aria-label="Reason"
+                    value={filter.reason ?? ''}
+                    choices={[['', 'All reasons'], ...choices]}
+                    onChange={(event) => change({ reason: event.target.value, offset: 0, finding: '' })}
+                  />
+                )}
+                <Stats
+                  stats={[
+                    { value: count(broken), label: 'broken' },
+                    { value: count(total - broken), label: 'in doubt' },
+                  ]}
+                />
+              </PageHeader>
+              {notes.length > 0 && <Notice tone="warn">{notes.join(' ')}</Notice>}
+              <Findings report={report} offset={offset} total={filter.reason ? counts[filter.reason] : total} />
+            </>
+          );
+        }}
+      </Loaded>
+    </Page>
+  );
+}

@@ -1,0 +1,64 @@
+import type { ReactNode } from 'react';
+import type { DriftFinding } from '#shared/drift';
+import { useApi } from '../../api/queries';
+import { FactText } from '../../domain/fact-text';
+import { Loaded } from '../../domain/page';
+import { DRIFT_NAMES } from '../../domain/wording';
+import { Badge } from '../../ui/badge';
+import { Card, CardBody } from '../../ui/card';
+import { UnifiedDiff } from '../../ui/diff';
+import { Code, Prose } from '../../ui/prose';
+import { Time } from '../../ui/time';
+
+function CodeChange({ finding: { id, path, new_path } }: { finding: DriftFinding }): ReactNode {
+  const query = useApi(['drift-change', id], (api) => api.drift[':id'].change.$get({ param: { id } }));
+  return (
+    <Loaded query={query}>
+      {({ diff, truncated, commits, note }) => (
+        <Card title="What happened to the code" note={<Code>{[path, new_path].filter(Boolean).join(' → ')}</Code>}>
+          <CardBody className="flex flex-col gap-1">
+            {commits.map((commit) => (
+              <p key={commit.id} className="wrap-anywhere">
+                <span className="text-muted">
+                  <Code>{commit.id.slice(0, 7)}</Code>
+                </span>{' '}
+                {commit.subject}{' '}
+                <span className="text-muted">
+                  · {commit.author} · <Time at={commit.at} />
+                </span>
+              </p>
+            ))}
+            {note && <p className="text-muted">{note}</p>}
+          </CardBody>
+          {diff && <UnifiedDiff diff={diff} />}
+          {truncated && <p className="text-muted border-t px-4 py-2.5">The rest of the change is too long to show.</p>}
+        </Card>
+      )}
+    </Loaded>
+  );
+}
+
+/** A fact beside the change that puts it in doubt. */
+export function FindingPanel({ finding, actions }: { finding: DriftFinding; actions: ReactNode }): ReactNode {
+  const { reason, details, advice, fact, withheld, has_change, ctx_path, line } = finding;
+  return (
+    <>
+      <Card
+        title={DRIFT_NAMES[reason]}
+        note={<Prose text={details} />}
+        actions={withheld && <Badge tone="bad">Withheld from packs</Badge>}
+      >
+        <CardBody className="flex flex-col gap-2">
+          {fact ? <FactText fact={fact} /> : <Code>{`${ctx_path}:${line}`}</Code>}
+          {advice && (
+            <p className="text-muted">
+              <Prose text={advice} />
+            </p>
+          )}
+        </CardBody>
+        {actions}
+      </Card>
+      {has_change && <CodeChange finding={finding} />}
+    </>
+  );
+}

@@ -1,0 +1,139 @@
+import { Pin, VolumeX } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import type { FactDetail } from '#shared/facts';
+import type { MarkInput, Operation } from '#shared/proposals';
+import { CTX_SECTIONS, type CtxSection } from '#shared/vocabulary';
+import { useAction } from '../../api/queries';
+import { AppLink, timelinePath } from '../../domain/links';
+import { ErrorNotice } from '../../domain/page';
+import { NotQueued, useOpenProposal } from '../../domain/proposed-notice';
+import { Button } from '../../ui/button';
+import { Card, CardBody } from '../../ui/card';
+import { useDraft } from '../../ui/draft';
+import { Field, Input, TextArea } from '../../ui/fields';
+import { focusAtEnd } from '../../ui/focus';
+import { TEXT_LINK } from '../../ui/link-styles';
+import { Code } from '../../ui/prose';
+
+const EDITED_FIELD = {
+  summary: 'text',
+  gotchas: 'text',
+  key_files: 'why',
+  contracts: 'content',
+  decisions: 'rationale',
+  commands: 'command',
+} as const;
+
+interface ActionsProps {
+  fact: FactDetail['fact'];
+  current: NonNullable<FactDetail['current']>;
+}
+
+function ProposeForm({ fact, current, section }: ActionsProps & { section: CtxSection }): ReactNode {
+  const field = EDITED_FIELD[section];
+  const original = current.fields?.[field] ?? '';
+  // The base is the wording that the edit began from, so a change made meanwhile becomes a conflict.
+  const [draft, save, discard] = useDraft<{ text: string; reason: string; base: string } | null>(
+    `fact.${fact.key}`,
+    null,
+  );
+  const [isAsked, setAsked] = useState(false);
+  const propose = useAction(
+    (api, change: Pick<Operation, 'op' | 'value'>) =>
+      api.proposals.$post({
+        json: {
+          ctx_path: fact.source,
+          reason: draft?.reason || undefined,
+          operations: [{ ...change, section, key: fact.entry_id, base: draft?.base }],
+        },
+      }),
+    useOpenProposal(discard),
+  );
+  const begin = (): void => {
+    setAsked(true);
+    save({ text: original, reason: '', base: fact.id });
+  };
+
+  if (!draft) return <Button onClick={begin}>Propose a change</Button>;
+  return (
+    <div className="flex flex-col gap-2.5 border-t pt-3">
+      <Field label={`New ${field}`}>
+        {(id) => (
+          <TextArea
+            id={id}
+            ref={isAsked ? focusAtEnd : undefined}
+            rows={5}
+            value={draft.text}
+            onChange={(event) => save({ ...draft, text: event.target.value })}
+          />
+        )}
+      </Field>
+      <Field label="Reason">
+        {(id) => (
+          <Input id={id} value={draft.reason} onChange={(event) => save({ ...draft, reason: event.target.value })} />
+        )}
+      </Field>
+      <ErrorNotice error={propose.error} />
+      <NotQueued result={propose.data} />
+      <div className="flex flex-wrap gap-2">
+        <Button
+          variant="primary"
+          disabled={propose.isPending || draft.text === original}
+          onClick={() => propose.mutate({ op: 'update', value: { [field]: draft.text } })}
+        >
+          Propose
+        </Button>
+        <Button disabled={propose.isPending} onClick={() => propose.mutate({ op: 'remove' })}>
+          Propose removal
+        </Button>
+        <Button onClick={discard}>Cancel</Button>
+      </div>
+    </div>
+  );
+}
+
+export function FactActions({ fact, current }: ActionsProps): ReactNode {
+  const mark = useAction((api, change: Omit<MarkInput, 'key'>) =>
+    api.facts.marks.$post({ json: { key: fact.key, ...change } }),
+  );
+  const section = CTX_SECTIONS.find((name) => name === fact.section);
+  const isPinnedInFile = current.fields?.pinned === true;
+  return (
+    <Card
+      title="Change"
+      actions={
+        section && (
+          <AppLink to={timelinePath(fact.source)} className={TEXT_LINK}>
+            File history
+          </AppLink>
+        )
+      }
+    >
+      <CardBody className="flex flex-col gap-2.5">
+        <div className="grid grid-cols-2 gap-2">
+          <Button
+            aria-pressed={current.pinned}
+            disabled={isPinnedInFile}
+            title={isPinnedInFile ? 'Its .ctx pins it' : 'Serve it with every request'}
+            onClick={() => mark.mutate({ pinned: !current.pinned })}
+          >
+            <Pin /> Pin
+          </Button>
+          <Button
+            aria-pressed={current.muted}
+            title="Never serve it"
+            onClick={() => mark.mutate({ muted: !current.muted })}
+          >
+            <VolumeX /> Mute
+          </Button>
+        </div>
+        <p className="text-muted">
+          These edit <Code>.ctxl/config.yaml</Code>.{' '}
+          {fact.section === 'rules' && 'To change the wording, edit the rule file itself.'}
+        </p>
+        <ErrorNotice error={mark.error} />
+        {section && <ProposeForm fact={fact} current={current} section={section} />}
+      </CardBody>
+    </Card>
+  );
+}

@@ -1,0 +1,74 @@
+import type { ReactNode } from 'react';
+import { useApi } from '../../api/queries';
+import { useAddress } from '../../domain/address';
+import { Loaded } from '../../domain/page';
+import { count } from '../../ui/format';
+import { QUIET_LINK } from '../../ui/link-styles';
+import { Meter } from '../../ui/meter';
+import { Pager } from '../../ui/pager';
+import { Code } from '../../ui/prose';
+import { describeUse, NodeMarks, type Picking } from './nodes';
+
+const PAGE_SIZE = 50;
+
+export function MapTable({ folder, picking }: { folder: string; picking: Picking }): ReactNode {
+  const [read, change] = useAddress();
+  const offset = Number(read('offset')) || 0;
+  // Two more than a page: the folder itself, and the node that stands for the rest.
+  const query = useApi(
+    ['map-table', folder, offset],
+    (api) => api.map.$get({ query: { folder, depth: 1, offset, limit: PAGE_SIZE + 2 } }),
+    { keepPrevious: true },
+  );
+  return (
+    <Loaded query={query}>
+      {({ nodes, children }) => (
+        <>
+          <table className="w-full text-left [&_td]:px-4 [&_td]:py-2 [&_th]:px-4 [&_th]:py-2">
+            <thead className="text-muted">
+              <tr className="*:font-medium">
+                <th>Folder or source</th>
+                <th className="text-right max-sm:hidden">Facts</th>
+                <th className="text-right">Tokens</th>
+                <th>Use</th>
+              </tr>
+            </thead>
+            <tbody>
+              {nodes
+                .filter(({ parent, kind }) => parent !== null && kind !== 'rest')
+                .slice(0, PAGE_SIZE)
+                .map((node) => (
+                  <tr
+                    key={node.id}
+                    aria-current={picking.isPicked(node)}
+                    className="aria-[current=true]:bg-accent-soft border-t"
+                  >
+                    <th scope="row" className="font-normal">
+                      <span className="flex flex-wrap items-center gap-x-2.5">
+                        <button
+                          data-row
+                          type="button"
+                          onClick={() => (node.kind === 'folder' ? picking.zoom(node.path) : picking.pick(node))}
+                          className={`${QUIET_LINK} min-h-6 text-left`}
+                        >
+                          <Code>{node.kind === 'folder' ? `${node.name}/` : node.name}</Code>
+                        </button>
+                        <NodeMarks node={node} />
+                      </span>
+                    </th>
+                    <td className="text-right tabular-nums max-sm:hidden">{count(node.facts)}</td>
+                    <td className="text-right tabular-nums">{count(node.tokens)}</td>
+                    <td className="text-muted whitespace-nowrap">
+                      <Meter share={node.used / Math.max(1, node.served)} className="mr-3 w-20 max-sm:hidden" />
+                      {describeUse(node)}
+                    </td>
+                  </tr>
+                ))}
+            </tbody>
+          </table>
+          <Pager offset={offset} size={PAGE_SIZE} total={children} onChange={(next) => change({ offset: next })} />
+        </>
+      )}
+    </Loaded>
+  );
+}

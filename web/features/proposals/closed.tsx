@@ -1,0 +1,79 @@
+import { useState, type ReactNode } from 'react';
+import type { ProposalDetail } from '#shared/proposals';
+import { useAction } from '../../api/queries';
+import { AppLink, timelinePath, useGoTo } from '../../domain/links';
+import { ErrorNotice } from '../../domain/page';
+import { useReviewCounts } from '../../domain/review';
+import { Badge } from '../../ui/badge';
+import { Button } from '../../ui/button';
+import { Checkbox } from '../../ui/fields';
+import { useKeys } from '../../ui/keys';
+import { TEXT_LINK } from '../../ui/link-styles';
+import { Time } from '../../ui/time';
+
+function Outcome({
+  proposal: { status, revision, ctx_path, resolved_at, note },
+}: {
+  proposal: ProposalDetail;
+}): ReactNode {
+  return (
+    <output className="min-w-0 flex-1 basis-56 wrap-anywhere">
+      {status === 'applied' ? (
+        <Badge tone="good">Applied</Badge>
+      ) : (
+        <Badge tone={status === 'rejected' ? 'bad' : 'neutral'}>{status === 'rejected' ? 'Rejected' : 'Expired'}</Badge>
+      )}{' '}
+      {status === 'applied' && revision !== null && (
+        <>
+          as{' '}
+          <AppLink to={timelinePath(ctx_path)} className={TEXT_LINK}>
+            revision {revision}
+          </AppLink>{' '}
+        </>
+      )}
+      <span className="text-muted">
+        {resolved_at && <Time at={resolved_at} />} {note && `· “${note}”`}
+      </span>
+    </output>
+  );
+}
+
+/** What became of a proposal, and the way back. */
+export function Closed({ proposal }: { proposal: ProposalDetail }): ReactNode {
+  const { id, status, can_undo, operations } = proposal;
+  const [unlock, setUnlock] = useState(false);
+  const undo = useAction((api, _: null) => api.proposals[':id'].undo.$post({ param: { id }, json: { unlock } }));
+  const reopen = useAction((api, _: null) =>
+    api.proposals[':id'].$patch({ param: { id }, json: { status: 'proposed' } }),
+  );
+  const back = status === 'applied' ? undo : reopen;
+  const canGoBack = status !== 'applied' || can_undo;
+  const goTo = useGoTo();
+  const next = useReviewCounts().proposals > 0 ? (): void => goTo('/proposals') : undefined;
+  useKeys({ u: canGoBack && !back.isPending ? () => back.mutate(null) : undefined, n: next });
+  return (
+    <>
+      <ErrorNotice error={back.error} />
+      <div className="flex flex-wrap items-center gap-2.5">
+        <Outcome proposal={proposal} />
+        {can_undo && operations.some(({ locked, after }) => locked || after?.locked) && (
+          <Checkbox
+            label="Change the locked entry"
+            checked={unlock}
+            onChange={(event) => setUnlock(event.target.checked)}
+          />
+        )}
+        {canGoBack && (
+          <Button shortcut="U" disabled={back.isPending} onClick={() => back.mutate(null)}>
+            {status === 'applied' ? 'Undo' : 'Reopen'}
+          </Button>
+        )}
+        {next && (
+          <Button variant="primary" shortcut="N" onClick={next}>
+            Next
+          </Button>
+        )}
+      </div>
+    </>
+  );
+}

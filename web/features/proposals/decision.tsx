@@ -1,0 +1,102 @@
+import { useState, type ReactNode } from 'react';
+import type { ProposalDetail, Selection } from '#shared/proposals';
+import { useAction } from '../../api/queries';
+import { AppLink, conflictPath } from '../../domain/links';
+import { ErrorNotice } from '../../domain/page';
+import { Button } from '../../ui/button';
+import { useDraft } from '../../ui/draft';
+import { Checkbox, TextArea } from '../../ui/fields';
+import { focusAtEnd } from '../../ui/focus';
+import { useKeys } from '../../ui/keys';
+import { TEXT_LINK } from '../../ui/link-styles';
+import { Notice } from '../../ui/states';
+
+function Rejection({ id, onCancel }: { id: string; onCancel: () => void }): ReactNode {
+  const [reason, save, discard] = useDraft(`rejection.${id}`, '');
+  const reject = useAction(
+    (api, _: null) =>
+      api.proposals[':id'].$patch({ param: { id }, json: { status: 'rejected', reason: reason || undefined } }),
+    discard,
+  );
+  useKeys({ 'mod+enter': () => reject.mutate(null) });
+  return (
+    <div className="flex flex-col gap-2">
+      <TextArea
+        ref={focusAtEnd}
+        aria-label="Reason for rejecting"
+        placeholder="Why? An agent that proposes it again is told. Optional."
+        rows={2}
+        value={reason}
+        onChange={(event) => save(event.target.value)}
+        onKeyDown={({ key }) => key === 'Escape' && onCancel()}
+      />
+      <ErrorNotice error={reject.error} />
+      <div className="flex gap-2">
+        <Button variant="primary" shortcut="mod+↵" disabled={reject.isPending} onClick={() => reject.mutate(null)}>
+          Reject
+        </Button>
+        <Button onClick={onCancel}>Cancel</Button>
+      </div>
+    </div>
+  );
+}
+
+interface DecisionProps {
+  proposal: ProposalDetail;
+  selection: NonNullable<Selection>;
+  revision: number | null;
+  isOutdated: boolean;
+  onApplied: () => void;
+}
+
+/** Apply or reject an open proposal. */
+export function Decision({ proposal, selection, revision, isOutdated, onApplied }: DecisionProps): ReactNode {
+  const { id, version, operations } = proposal;
+  const [isRejecting, setRejecting] = useState(false);
+  const [unlock, setUnlock] = useState(false);
+  const review = useAction(
+    (api, _: null) =>
+      api.proposals[':id'].review.$post({ param: { id }, json: { version, operations: selection, unlock } }),
+    ({ status }) => status === 'applied' && onApplied(),
+  );
+  const pending = operations.filter(({ state }) => state === 'pending');
+  const included = pending.filter((operation) => selection.some(({ index }) => index === operation.index));
+  const conflict = included.find(({ conflict_id }) => conflict_id)?.conflict_id;
+  const touchesLocked = included.some(({ locked }) => locked);
+  const canApply = included.length > 0 && !conflict && !isOutdated && !review.isPending && (unlock || !touchesLocked);
+  useKeys(isRejecting ? {} : { a: canApply ? () => review.mutate(null) : undefined, r: () => setRejecting(true) });
+
+  if (isRejecting) return <Rejection id={id} onCancel={() => setRejecting(false)} />;
+  return (
+    <>
+      {conflict && (
+        <Notice tone="warn">
+          Another change disagrees with this one.{' '}
+          <AppLink to={conflictPath(conflict)} className={TEXT_LINK}>
+            Resolve the conflict
+          </AppLink>
+          {pending.length > 1 ? ', or leave that change out.' : '.'}
+        </Notice>
+      )}
+      <ErrorNotice error={review.error} />
+      {touchesLocked && (
+        <Checkbox
+          label="Change the locked entry"
+          checked={unlock}
+          onChange={(event) => setUnlock(event.target.checked)}
+        />
+      )}
+      <div className="flex flex-wrap items-center gap-2.5">
+        <Button variant="primary" shortcut="A" disabled={!canApply} onClick={() => review.mutate(null)}>
+          {included.length === pending.length ? 'Apply' : `Apply ${included.length} of ${pending.length}`}
+        </Button>
+        <Button shortcut="R" onClick={() => setRejecting(true)}>
+          Reject…
+        </Button>
+        {revision !== null && canApply && (
+          <p className="text-muted ml-auto">Writes revision {revision}. You can undo it.</p>
+        )}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,108 @@
+import { useState, type ReactNode } from 'react';
+import type { ProposalDetail } from '#shared/proposals';
+import { useApi } from '../../api/queries';
+import { useAddress } from '../../domain/address';
+import { ErrorNotice, PageHeader } from '../../domain/page';
+import { useHeldVersion } from '../../domain/review';
+import { Card } from '../../ui/card';
+import { useDebounced } from '../../ui/debounce';
+import { UnifiedDiff } from '../../ui/diff';
+import { useKeys } from '../../ui/keys';
+import { Tabs } from '../../ui/tabs';
+import { Closed } from './closed';
+import { Decision } from './decision';
+import { isEditable, OperationCard } from './operation-card';
+import { isPending, useChoices } from './selection';
+import { Checks, Origin } from './side-cards';
+
+function focusedOperation(): number | null {
+  const index = document.activeElement?.closest<HTMLElement>('[data-operation]')?.dataset.operation;
+  return index === undefined ? null : Number(index);
+}
+
+export function Review({ latest }: { latest: ProposalDetail }): ReactNode {
+  const [read, change] = useAddress();
+  const { shown: proposal, isOutdated, notice } = useHeldVersion(latest, isPending);
+  const { id, version, operations } = proposal;
+  const isOpen = isPending(proposal);
+  const { choiceFor, choose, selection, discard } = useChoices(proposal);
+  const [editing, setEditing] = useState<number | null>(null);
+  const preview = useApi(
+    ['proposal-preview', id, version, useDebounced(JSON.stringify(selection))],
+    (api) => api.proposals[':id'].preview.$post({ param: { id }, json: { operations: selection } }),
+    { enabled: isOpen && !isOutdated && selection.length > 0, keepPrevious: true },
+  );
+  const { diff, checks, revision } = (isOpen && preview.data) || proposal;
+
+  const toggles = operations
+    .slice(0, 9)
+    .map((operation, position) => [
+      String(position + 1),
+      () => choose(operation, { isDropped: !choiceFor(operation).isDropped }),
+    ]);
+  useKeys(
+    isOpen
+      ? {
+          ...Object.fromEntries(toggles),
+          e: () => setEditing(focusedOperation() ?? operations.find(isEditable)?.index ?? null),
+        }
+      : {},
+  );
+
+  const cards = (
+    <ul aria-label="Changes" className="flex flex-col gap-3 pt-3">
+      {operations.map((operation) => (
+        <OperationCard
+          key={operation.index}
+          operation={operation}
+          choice={isOpen ? choiceFor(operation) : null}
+          isEditing={isOpen && editing === operation.index && isEditable(operation)}
+          onChoose={(choice) => choose(operation, choice)}
+          onEdit={(isEditing) => setEditing(isEditing ? operation.index : null)}
+        />
+      ))}
+    </ul>
+  );
+  const fileDiff = (
+    <Card className="mt-3">
+      <UnifiedDiff diff={isOpen && selection.length === 0 ? '' : diff} />
+    </Card>
+  );
+
+  return (
+    <div className="grid items-start gap-3.5 xl:grid-cols-[minmax(0,1fr)_18rem]">
+      <div className="flex min-w-0 flex-col gap-3">
+        <PageHeader title={proposal.title} subtitle={proposal.reason !== proposal.title && proposal.reason} />
+        {notice}
+        <div>
+          <Tabs
+            label="View"
+            isFlush
+            selected={read('view')}
+            onSelect={(view) => change({ view }, true)}
+            tabs={[
+              { id: 'changes', label: 'Changes', count: operations.length, content: cards },
+              { id: 'diff', label: 'File diff', content: fileDiff },
+            ]}
+          />
+        </div>
+        {isOpen && !isOutdated && <ErrorNotice error={preview.error} />}
+        {isOpen ? (
+          <Decision
+            proposal={proposal}
+            selection={selection}
+            revision={revision}
+            isOutdated={isOutdated}
+            onApplied={discard}
+          />
+        ) : (
+          <Closed proposal={proposal} />
+        )}
+      </div>
+      <div className="flex flex-col gap-3.5">
+        <Origin proposal={proposal} />
+        {isOpen && <Checks checks={checks} />}
+      </div>
+    </div>
+  );
+}

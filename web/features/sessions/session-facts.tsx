@@ -1,0 +1,25 @@
+import type { ReactNode } from 'react';
+import type { SessionSummary } from '#shared/sessions';
+import { plural } from '../../ui/format';
+import { Code } from '../../ui/prose';
+
+function durationOf({ started_at, last_seen_at }: SessionSummary): string {
+  const minutes = Math.round((Date.parse(last_seen_at) - Date.parse(started_at)) / 60_000);
+  if (minutes < 1) return 'under a minute';
+  return minutes < 120 ? `${minutes} min` : `${Math.round(minutes / 60)} h`;
+}
+
+export function SessionFacts({ session }: { session: SessionSummary }): ReactNode {
+  const { agent_id, branch, prompt_count, tool_call_count } = session;
+  return (
+    <>
+      {agent_id && `${agent_id} · `}
+      {branch && (
+        <>
+          <Code>{branch}</Code> ·{' '}
+        </>
+      )}
+      {durationOf(session)} · {plural(prompt_count, 'prompt')} · {plural(tool_call_count, 'tool call')}
+    </>
+  );
+}

@@ -1,0 +1,115 @@
+import { useEffect, useRef, type ReactNode } from 'react';
+import { useParams } from 'react-router';
+import type { SessionDetail, SessionEvent } from '#shared/sessions';
+import { useApi } from '../../api/queries';
+import { useAddress } from '../../domain/address';
+import { EventOutcome, EventTitle } from '../../domain/event-text';
+import { Loaded, Page, PageHeader } from '../../domain/page';
+import { UsageStats } from '../../domain/usage-stats';
+import { Badge } from '../../ui/badge';
+import { Card, Rows } from '../../ui/card';
+import { PICKED_ROW } from '../../ui/link-styles';
+import { Pager } from '../../ui/pager';
+import { Empty } from '../../ui/states';
+import { EventPanel } from './event-panel';
+import { SessionFacts } from './session-facts';
+import { Swimlanes } from './swimlanes';
+
+const PAGE_SIZE = 200;
+
+interface EventListProps {
+  events: SessionEvent[];
+  selected: number;
+  onSelect: (event: SessionEvent | undefined) => void;
+}
+
+/** The page of events that holds the selected one. */
+function EventList({ events, selected, onSelect }: EventListProps): ReactNode {
+  const offset = selected - (selected % PAGE_SIZE);
+  const scroller = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    // Not scrollIntoView, which would move the page too.
+    const [list, row] = [scroller.current, scroller.current?.querySelectorAll('li')[selected % PAGE_SIZE]];
+    if (!list || !row) return;
+    list.scrollTop = Math.min(
+      row.offsetTop,
+      Math.max(list.scrollTop, row.offsetTop + row.offsetHeight - list.clientHeight),
+    );
+  }, [selected]);
+  return (
+    <Card className="lg:sticky lg:top-15">
+      <div ref={scroller} className="relative max-h-72 overflow-y-auto lg:max-h-[calc(100vh-8rem)]">
+        <Rows label="Events">
+          {events.slice(offset, offset + PAGE_SIZE).map((event, index) => (
+            <li key={event.id}>
+              <button
+                data-row
+                type="button"
+                aria-current={offset + index === selected}
+                onClick={() => onSelect(event)}
+                className={PICKED_ROW}
+              >
+                <EventTitle event={event} />
+                <EventOutcome event={event} />
+              </button>
+            </li>
+          ))}
+        </Rows>
+      </div>
+      <Pager offset={offset} size={PAGE_SIZE} total={events.length} onChange={(next) => onSelect(events[next])} />
+    </Card>
+  );
+}
+
+function Workbench({ session }: { session: SessionDetail }): ReactNode {
+  const [read, change] = useAddress();
+  const { events } = session;
+  const asked = events.findIndex(({ id }) => id === read('event'));
+  const selected =
+    asked === -1
+      ? Math.max(
+          0,
+          events.findIndex(({ kind }) => kind === 'prompt'),
+        )
+      : asked;
+  const event = events[selected];
+  const select = (next: SessionEvent | undefined): void => change({ event: next?.id ?? '', fact: '' }, true);
+  const latestPrompt = events.findLast(
+    ({ kind, receipt_id }, index) => index <= selected && kind === 'prompt' && receipt_id,
+  );
+  const subtitle = (
+    <>
+      {session.status === 'active' && <Badge tone="good">Active</Badge>} <SessionFacts session={session} />
+    </>
+  );
+  return (
+    <>
+      <PageHeader title={session.title ?? 'No prompt yet'} subtitle={subtitle}>
+        <UsageStats metrics={session.metrics} />
+      </PageHeader>
+      {event ? (
+        <>
+          <Swimlanes events={events} selected={selected} onSelect={select} />
+          <div className="grid items-start gap-3.5 lg:grid-cols-[18.75rem_minmax(0,1fr)]">
+            <EventList events={events} selected={selected} onSelect={select} />
+            <EventPanel event={event} latestReceipt={latestPrompt?.receipt_id ?? null} />
+          </div>
+        </>
+      ) : (
+        <Card>
+          <Empty title="Nothing has happened yet">Prompts and tool calls appear here as the agent works.</Empty>
+        </Card>
+      )}
+    </>
+  );
+}
+
+export function SessionPage(): ReactNode {
+  const { id = '' } = useParams();
+  const query = useApi(['session', id], (api) => api.sessions[':id'].$get({ param: { id: encodeURIComponent(id) } }));
+  return (
+    <Page name={query.data?.title ?? id} parent={{ label: 'Sessions', to: '/sessions' }}>
+      <Loaded query={query}>{(session) => <Workbench session={session} />}</Loaded>
+    </Page>
+  );
+}

@@ -1,0 +1,115 @@
+import type { ReactNode } from 'react';
+import type { SessionSummary } from '#shared/sessions';
+import { useApi } from '../../api/queries';
+import { useAddress, useTypedText } from '../../domain/address';
+import { ConnectAgent } from '../../domain/connect-agent';
+import { AppLink, sessionPath } from '../../domain/links';
+import { Loaded, Page, PageHeader } from '../../domain/page';
+import { UsageRow } from '../../domain/receipt-rows';
+import { Badge } from '../../ui/badge';
+import { Card, Rows } from '../../ui/card';
+import { Input, Select, ToggleGroup, type Choice } from '../../ui/fields';
+import { plural } from '../../ui/format';
+import { TEXT_LINK } from '../../ui/link-styles';
+import { Pager } from '../../ui/pager';
+import { Empty } from '../../ui/states';
+import { Time } from '../../ui/time';
+import { SessionFacts } from './session-facts';
+
+const PAGE_SIZE = 50;
+const STATUSES = ['active', 'completed'] as const;
+const STATUS_CHOICES: Choice[] = [
+  ['', 'All'],
+  ['active', 'Active'],
+  ['completed', 'Completed'],
+];
+
+function SessionRow({ session }: { session: SessionSummary }): ReactNode {
+  const title = (
+    <>
+      {session.status === 'active' && <Badge tone="good">Active</Badge>} {session.title ?? 'No prompt yet'}
+    </>
+  );
+  return (
+    <UsageRow to={sessionPath(session.id)} title={title} metrics={session.metrics}>
+      <Time at={session.started_at} /> · <SessionFacts session={session} />
+    </UsageRow>
+  );
+}
+
+export function SessionsPage(): ReactNode {
+  const [read, change] = useAddress();
+  const search = useTypedText('text');
+  const filters = {
+    agent: read('agent') || undefined,
+    text: search.settled || undefined,
+    status: STATUSES.find((status) => status === read('status')),
+  };
+  const offset = Number(read('offset')) || 0;
+  const query = useApi(
+    ['sessions', filters, offset],
+    (api) => api.sessions.$get({ query: { ...filters, offset, limit: PAGE_SIZE } }),
+    { keepPrevious: true },
+  );
+  const isFiltered = offset > 0 || Object.values(filters).some(Boolean);
+  return (
+    <Page name="Sessions">
+      <PageHeader
+        title="What was each agent told, and what did it do?"
+        subtitle={query.data && plural(query.data.total, 'session')}
+      />
+      <div className="flex flex-wrap gap-2">
+        <Input
+          type="search"
+          aria-label="Filter by request or branch"
+          placeholder="Filter by request or branch"
+          maxLength={500}
+          value={search.text}
+          onChange={(event) => search.setText(event.target.value)}
+          className="w-64 max-sm:flex-1"
+        />
+        <Select
+          aria-label="Agent"
+          value={read('agent')}
+          choices={[['', 'All agents'], ...(query.data?.agents ?? []).map((agent): Choice => [agent, agent])]}
+          onChange={(event) => change({ agent: event.target.value, offset: 0 })}
+        />
+        <div className="sm:ml-auto">
+          <ToggleGroup
+            label="Status"
+            choices={STATUS_CHOICES}
+            value={filters.status ?? ''}
+            onChange={(status) => change({ status, offset: 0 })}
+          />
+        </div>
+      </div>
+      <Loaded query={query}>
+        {({ sessions, total }) => (
+          <Card>
+            {sessions.length > 0 && (
+              <Rows label="Sessions">
+                {sessions.map((session) => (
+                  <SessionRow key={session.id} session={session} />
+                ))}
+              </Rows>
+            )}
+            {sessions.length === 0 && isFiltered && (
+              <Empty title="No session matches">
+                <AppLink to="/sessions" className={TEXT_LINK}>
+                  Clear the filters
+                </AppLink>
+              </Empty>
+            )}
+            {sessions.length === 0 && !isFiltered && (
+              <Empty title="No sessions yet">
+                Connect an agent, and its sessions appear here as it works.
+                <ConnectAgent />
+              </Empty>
+            )}
+            <Pager offset={offset} size={PAGE_SIZE} total={total} onChange={(next) => change({ offset: next })} />
+          </Card>
+        )}
+      </Loaded>
+    </Page>
+  );
+}

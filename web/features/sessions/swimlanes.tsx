@@ -1,0 +1,134 @@
+import type { CSSProperties, ReactNode } from 'react';
+import type { SessionEvent } from '#shared/sessions';
+import { EVENT_NAMES, isToolCall } from '../../domain/event-text';
+import { Card } from '../../ui/card';
+import { classes } from '../../ui/classes';
+
+// A lunch break must not squeeze the work into a corner, nor a burst of calls hide each other.
+const SHORTEST_GAP_MS = 3000;
+const LONGEST_GAP_MS = 180_000;
+const AXIS_LABELS = 5;
+
+interface Lane {
+  name: string;
+  has: (event: SessionEvent) => boolean;
+  shape: (event: SessionEvent) => string;
+}
+
+const LANES: Lane[] = [
+  { name: 'Prompts', has: ({ kind }) => kind === 'prompt', shape: () => 'bg-accent size-2.5 rounded-full' },
+  {
+    name: 'Served',
+    has: ({ served_facts }) => served_facts > 0,
+    shape: ({ served_facts }) =>
+      classes('bg-accent/60 w-2 rounded-sm', served_facts > 6 ? 'h-4.5' : served_facts > 2 ? 'h-3' : 'h-2'),
+  },
+  {
+    name: 'Tools',
+    has: isToolCall,
+    shape: ({ failed }) => (failed ? 'bg-bad h-4 w-1 rounded-full' : 'bg-muted/60 h-2.5 w-0.75 rounded-full'),
+  },
+  {
+    name: 'Evidence',
+    has: ({ evidence_facts }) => evidence_facts > 0,
+    shape: () => 'bg-good-solid size-2 rounded-full',
+  },
+];
+
+/** From 0 to 100. */
+function positionsOf(events: SessionEvent[]): number[] {
+  let elapsed = 0;
+  const offsets = events.map(({ created_at }, index) => {
+    const gap = Date.parse(created_at) - Date.parse(events[index - 1]?.created_at ?? created_at);
+    elapsed += index === 0 ? 0 : Math.min(LONGEST_GAP_MS, Math.max(SHORTEST_GAP_MS, gap));
+    return elapsed;
+  });
+  return offsets.map((offset) => (elapsed === 0 ? 0 : (100 * offset) / elapsed));
+}
+
+function clockTime(iso: string): string {
+  return new Date(iso).toLocaleTimeString(undefined, { hour: '2-digit', minute: '2-digit', hourCycle: 'h23' });
+}
+
+interface SwimlanesProps {
+  events: SessionEvent[];
+  selected: number;
+  onSelect: (event: SessionEvent) => void;
+}
+
+/** The session at a glance. The event list says the same to a keyboard or a screen reader. */
+export function Swimlanes({ events, selected, onSelect }: SwimlanesProps): ReactNode {
+  const positions = positionsOf(events);
+  const at = (index: number): CSSProperties => ({ left: `${positions[index]}%` });
+  const turnStart = Math.max(
+    0,
+    events.findLastIndex(({ kind }, index) => kind === 'prompt' && index <= selected),
+  );
+  const nextTurn = events.findIndex(({ kind }, index) => kind === 'prompt' && index > selected);
+  const [from = 0, to = 100] = [positions[turnStart], positions[nextTurn === -1 ? events.length - 1 : nextTurn - 1]];
+  const labelled = new Set(
+    Array.from({ length: AXIS_LABELS }, (_, step) =>
+      positions.findIndex((position) => position >= (99.9 * step) / (AXIS_LABELS - 1)),
+    ),
+  );
+
+  return (
+    <Card>
+      <div aria-hidden className="text-muted flex gap-6 py-3.5 pr-8 pl-4 text-xs">
+        <div>
+          {LANES.map(({ name }) => (
+            <p key={name} className="leading-6">
+              {name}
+            </p>
+          ))}
+        </div>
+        <div className="relative mb-5 min-w-0 flex-1">
+          <div
+            className="bg-accent-soft absolute inset-y-0 -mx-3 box-content rounded-lg px-3"
+            style={{ left: `${from}%`, width: `${to - from}%` }}
+          />
+          <div className="bg-accent/40 absolute inset-y-0 w-px" style={at(selected)} />
+          {LANES.map(({ name, has, shape }) => (
+            <div key={name} className="relative h-6">
+              <div className="absolute -inset-x-3 top-1/2 border-t" />
+              {events.map(
+                (event, index) =>
+                  has(event) && (
+                    <button
+                      key={event.id}
+                      type="button"
+                      tabIndex={-1}
+                      aria-label={event.summary}
+                      title={`${clockTime(event.created_at)} ${EVENT_NAMES[event.kind]} ${event.summary}`}
+                      onClick={() => onSelect(event)}
+                      style={at(index)}
+                      className="absolute inset-y-0 grid w-3 -translate-x-1/2 place-items-center"
+                    >
+                      <span className={shape(event)} />
+                    </button>
+                  ),
+              )}
+            </div>
+          ))}
+          {events.map(({ id, kind, created_at }, index) => (
+            <span key={id}>
+              {kind === 'compaction' && (
+                <span
+                  style={at(index)}
+                  className="border-muted pointer-events-none absolute inset-y-0 border-l border-dashed pl-1 leading-3"
+                >
+                  <span className="max-sm:hidden">compacted</span>
+                </span>
+              )}
+              {labelled.has(index) && (
+                <span style={at(index)} className="absolute top-full mt-1 -translate-x-1/2">
+                  {clockTime(created_at)}
+                </span>
+              )}
+            </span>
+          ))}
+        </div>
+      </div>
+    </Card>
+  );
+}

@@ -1,0 +1,140 @@
+import type { ReactNode } from 'react';
+import type { Revision } from '#shared/history';
+import { useAction, useApi } from '../../api/queries';
+import { useAddress } from '../../domain/address';
+import { AppLink, conflictPath, proposalPath, sessionPath } from '../../domain/links';
+import { ErrorNotice } from '../../domain/page';
+import { NotQueued, useOpenProposal } from '../../domain/proposed-notice';
+import { Button } from '../../ui/button';
+import { Card, CardBody } from '../../ui/card';
+import { CodeLines } from '../../ui/code-lines';
+import { UnifiedDiff } from '../../ui/diff';
+import { Field, Select, type Choice } from '../../ui/fields';
+import { TEXT_LINK } from '../../ui/link-styles';
+import { Code } from '../../ui/prose';
+import { Tabs } from '../../ui/tabs';
+
+const MOST_TO_COMPARE = 200;
+
+export function revisionTitle({ reason, changes, version }: Revision): string {
+  return reason ?? changes[0]?.summary ?? `Revision ${version}`;
+}
+
+interface PanelProps {
+  revision: Revision;
+  onCompare: (from: string) => void;
+}
+
+function Comparison({ revision: { id, ctx_path: path }, onCompare }: PanelProps): ReactNode {
+  const [read] = useAddress();
+  const other = read('from');
+  const others =
+    useApi(['timeline', path], (api) => api.timeline.$get({ query: { path, limit: MOST_TO_COMPARE } })).data?.history ??
+    [];
+  const isLater =
+    other === 'current' ||
+    others
+      .slice(
+        0,
+        others.findIndex((each) => each.id === id),
+      )
+      .some((each) => each.id === other);
+  const range = isLater ? { from: id, to: other } : { from: other || undefined, to: id };
+  const { data, error } = useApi(['comparison', path, range], (api) =>
+    api.timeline.diff.$get({ query: { path, ...range } }),
+  );
+  const choices: Choice[] = [
+    ['', 'The file just before it'],
+    ['current', 'The file now'],
+    ...others
+      .filter((each) => each.id !== id)
+      .map((each): Choice => [each.id, `Revision ${each.version} · ${each.author}`]),
+  ];
+  return (
+    <>
+      <CardBody className="flex flex-col items-start gap-3">
+        <Field label="Compare with">
+          {(control) => (
+            <Select
+              id={control}
+              value={other}
+              choices={choices}
+              onChange={(event) => onCompare(event.target.value)}
+              className="max-w-full"
+            />
+          )}
+        </Field>
+        <ErrorNotice error={error} />
+      </CardBody>
+      {data && <UnifiedDiff diff={data.diff} />}
+    </>
+  );
+}
+
+function WholeFile({ revision: { id, ctx_path: path } }: { revision: Revision }): ReactNode {
+  const { data, error } = useApi(['revision', path, id], (api) =>
+    api.timeline.content.$get({ query: { path, revision: id } }),
+  );
+  if (error)
+    return (
+      <CardBody>
+        <ErrorNotice error={error} />
+      </CardBody>
+    );
+  return data && <CodeLines lines={data.content.trimEnd().split('\n')} firstLine={1} />;
+}
+
+export function RevisionPanel({ revision, onCompare }: PanelProps): ReactNode {
+  const { id, ctx_path: path, version, changes, session_id, proposal_id, conflict_id } = revision;
+  const [read, change] = useAddress();
+  const revert = useAction(
+    (api, _: null) => api.timeline.revert.$post({ json: { path, revision: id } }),
+    useOpenProposal(),
+  );
+  const links = [
+    ['Session', session_id && sessionPath(session_id)],
+    ['Proposal', proposal_id && proposalPath(proposal_id)],
+    ['Conflict', conflict_id && conflictPath(conflict_id)],
+  ];
+  const actions = (
+    <>
+      {links.map(
+        ([label, to]) =>
+          to && (
+            <AppLink key={label} to={to} className={`${TEXT_LINK} mr-1.5`}>
+              {label}
+            </AppLink>
+          ),
+      )}
+      <Button
+        disabled={revert.isPending}
+        title="Makes a proposal, which you then review"
+        onClick={() => revert.mutate(null)}
+      >
+        Revert to this…
+      </Button>
+    </>
+  );
+  return (
+    <Card title={`Revision ${version}`} note={<Code>{path}</Code>} actions={actions}>
+      <div className="flex flex-col gap-1.5 px-4 pb-2">
+        {changes.map(({ summary }, index) => (
+          <p key={index} className="wrap-anywhere">
+            {summary}
+          </p>
+        ))}
+        <ErrorNotice error={revert.error} />
+        <NotQueued result={revert.data} />
+      </div>
+      <Tabs
+        label="View"
+        selected={read('view')}
+        onSelect={(view) => change({ view }, true)}
+        tabs={[
+          { id: 'changes', label: 'Changes', content: <Comparison revision={revision} onCompare={onCompare} /> },
+          { id: 'file', label: 'Whole file', content: <WholeFile revision={revision} /> },
+        ]}
+      />
+    </Card>
+  );
+}

@@ -1,0 +1,57 @@
+import type { ReactNode } from 'react';
+import { classes } from './classes';
+
+export const ADDED = 'bg-good-soft text-good rounded-sm no-underline';
+export const REMOVED = 'bg-bad-soft text-bad rounded-sm line-through';
+
+export function WordDiff({
+  segments,
+}: {
+  segments: { kind: 'same' | 'added' | 'removed'; text: string }[];
+}): ReactNode {
+  return (
+    <span className="wrap-anywhere whitespace-pre-wrap">
+      {segments.map(({ kind, text }, index) => {
+        if (kind === 'added')
+          return (
+            <ins key={index} className={classes(ADDED, 'px-px')}>
+              {text}
+            </ins>
+          );
+        return kind === 'removed' ? (
+          <del key={index} className={classes(REMOVED, 'mr-0.5 px-px')}>
+            {text}
+          </del>
+        ) : (
+          text
+        );
+      })}
+    </span>
+  );
+}
+
+const LINE_STYLES: Record<string, string> = {
+  '+': 'bg-good-soft text-good',
+  '-': 'bg-bad-soft text-bad',
+  '@': 'text-muted bg-page',
+  '\\': 'text-muted',
+};
+
+/** The hunks of a unified diff. Each line keeps its sign, so colour is not the only signal. */
+export function UnifiedDiff({ diff }: { diff: string }): ReactNode {
+  const lines = diff.replace(/\n$/, '').split(/\r?\n/);
+  const start = lines.findIndex((line) => line.startsWith('@@'));
+  if (start === -1) return <p className="text-muted px-4 py-3">No difference.</p>;
+  return (
+    <div className="font-mono text-xs/5">
+      {lines.slice(start).map((line, index) => (
+        <div
+          key={index}
+          className={classes('min-h-5 px-4 wrap-anywhere whitespace-pre-wrap', LINE_STYLES[line.charAt(0)])}
+        >
+          {line}
+        </div>
+      ))}
+    </div>
+  );
+}
