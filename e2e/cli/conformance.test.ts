@@ -6,6 +6,7 @@ import { SHOP } from '#testing/shop';
 /** One operation, as each surface spells it. */
 interface Operation {
   cli: string[];
+  stdin?: string;
   http: [method: string, path: string, body?: object];
   mcp: [tool: string, args: object];
 }
@@ -38,10 +39,20 @@ function cite(receipt: string, id: string): Operation {
   };
 }
 
+function propose(ctx_path: string, operations: object[]): Operation {
+  const input = { ctx_path, operations };
+  return {
+    cli: ['propose', ctx_path, '--ops', '-'],
+    stdin: JSON.stringify(operations),
+    http: ['POST', '/proposals', input],
+    mcp: ['propose_update', input],
+  };
+}
+
 async function surfacesOf(repo: TestRepo) {
   const [api, mcp] = [repo.api(), await connectMcp(repo)];
   return async (operation: Operation) => {
-    const cli = repo.run([...operation.cli, '--json']);
+    const cli = repo.run([...operation.cli, '--json'], { input: operation.stdin });
     const http = await api(...operation.http);
     const tool = await mcp.call(...operation.mcp);
     return [
@@ -93,6 +104,8 @@ test('they refuse in the same words', async () => {
     ['BAD_REQUEST', pack({ request: 'x', session: 'two\nlines' })],
     ['OUTSIDE_REPOSITORY', pack({ request: 'x', files: ['../elsewhere.ts'] })],
     ['BAD_REQUEST', search('invoice', 0)],
+    ['BAD_REQUEST', propose('infra/.ctx', [{ op: 'add', section: 'rumours', value: 'x' }])],
+    ['NOT_FOUND', propose('nowhere/.ctx', [{ op: 'add', section: 'gotchas', value: 'x' }])],
     ['UNKNOWN_CITATION', cite(receipt.receipt_id, 'f-000000')],
     [
       'NOT_FOUND',

@@ -12,13 +12,18 @@ test('the tools are listed with short descriptions and annotations', async () =>
   const { client } = await connectMcp(makeRepo());
   const { tools } = await client.listTools();
   expect(tools.map(({ name }) => name.replace('ctxkit.', '')).sort()).toEqual([
+    'apply_proposal',
+    'conflicts.resolve',
     'context_pack',
+    'history.show',
     'index.generate',
     'index.select',
     'log_event',
     'memory.search',
     'policy.get',
     'policy.validate',
+    'propose_update',
+    'reject_proposal',
     'report_usage',
     'sessions.list',
     'sessions.show',

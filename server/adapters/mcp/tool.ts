@@ -1,5 +1,6 @@
 import type { Tool as ToolListing } from '@modelcontextprotocol/sdk/types.js';
 import type { Workspace } from '#memory/workspace';
+import { pathInRepository } from '#memory/workspace/repository';
 
 /** One call of a tool. Its arguments are unchecked until a schema parses them. */
 export interface Call {
@@ -48,6 +49,11 @@ export const oneOf = (values: readonly string[], description?: string): object =
 });
 
 export const SESSION = { session_id: text('Default: the current session') };
+
+/** The working folder of a call that names none: the server's own, as for a command, or else the root. */
+export function startingFolder({ repository }: Workspace): string {
+  return pathInRepository(repository, process.cwd()) ?? '';
+}
 
 export function listingOf({ name, title, description, isReadOnly, required = [], ...tool }: Tool): ToolListing {
   const properties = { ...tool.arguments, cwd: text('The working folder; absolute for another repository') };

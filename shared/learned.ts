@@ -1,0 +1,19 @@
+import * as z from 'zod/mini';
+import { path, textList } from './fields';
+import { LIMITS } from './limits';
+import { fieldText, proposeInput } from './proposals';
+
+/** What an agent has learnt, in plain sentences. */
+export const learnedInput = z.extend(z.pick(proposeInput, { title: true, reason: true, session: true }), {
+  learned_facts: z.pipe(
+    textList,
+    z
+      .array(fieldText.check(z.regex(/\S/, 'expected some text')))
+      .check(z.minLength(1), z.maxLength(LIMITS.proposalOperations)),
+  ),
+  evidence_paths: z._default(textList.check(z.maxLength(LIMITS.requestFiles)), []),
+  ctx_path: z.optional(path),
+  cwd: z.optional(path),
+  scope: z._default(z.enum(['cwd', 'repo']), 'cwd'),
+});
+export type LearnedInput = z.infer<typeof learnedInput>;
