@@ -44,6 +44,11 @@ export const PAGES: PageEntry[] = [
     navigation: { group: 'Review', label: 'Drift', Count: DriftCount },
   },
   {
+    path: '/pr',
+    Component: page('PullRequestPage', () => import('../features/pull-request/pull-request-page')),
+    navigation: { group: 'Review', label: 'Pull request' },
+  },
+  {
     path: '/sessions',
     Component: page('SessionsPage', () => import('../features/sessions/sessions-page')),
     navigation: { group: 'Observe', label: 'Sessions' },
@@ -75,6 +80,11 @@ export const PAGES: PageEntry[] = [
     path: '/timeline',
     Component: page('TimelinePage', () => import('../features/timeline/timeline-page')),
     navigation: { group: 'Memory', label: 'Timeline' },
+  },
+  {
+    path: '/work',
+    Component: page('WorkPage', () => import('../features/work/work-page')),
+    navigation: { group: 'Memory', label: 'Work' },
   },
   {
     path: '/config',

@@ -9,6 +9,13 @@ import { doctorRoutes } from './routes/doctor';
 import { memoryRoutes } from './routes/memory';
 import { packRoutes } from './routes/packs';
 import { sessionRoutes } from './routes/sessions';
+import { pullRequestRoutes } from './routes/pull-request';
+import { speckitRoutes } from './routes/speckit';
+import { workRoutes } from './routes/work';
+import { workCheckRoutes } from './routes/work-checks';
+import { snapshotRoutes } from './routes/snapshot';
+import { planRoutes } from './routes/plan';
+import { optimizeRoutes } from './routes/optimize';
 import { upkeepRoutes } from './routes/upkeep';
 import { usageRoutes } from './routes/usage';
 
@@ -22,6 +29,13 @@ export const api = new Hono<ApiEnv>()
   .route('/', changeRoutes)
   .route('/', upkeepRoutes)
   .route('/', bootstrapRoutes)
+  .route('/', pullRequestRoutes)
+  .route('/', speckitRoutes)
+  .route('/', workRoutes)
+  .route('/', workCheckRoutes)
+  .route('/', snapshotRoutes)
+  .route('/', planRoutes)
+  .route('/', optimizeRoutes)
   .route('/', doctorRoutes)
   .route('/', configRoutes);
 

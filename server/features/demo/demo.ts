@@ -10,6 +10,11 @@ import { daysAgo } from '#platform/time';
 import { playActivity } from './activity';
 import { playChanges } from './changes';
 import { playDrift } from './drift';
+import { playSpeckit } from './speckit';
+import { playWork } from './work';
+import { playPlanning } from './planning';
+import { playDuplicates } from './duplicates';
+import { playBranch } from './branch';
 import { isDemo, markAsDemo } from './marker';
 import { COMMITS } from './sample/commits';
 
@@ -44,6 +49,11 @@ async function build(root: string): Promise<Repository> {
   const workspace = new Workspace(repository);
   try {
     await playActivity(workspace);
+    await playSpeckit(workspace);
+    await playWork(workspace);
+    await playPlanning(workspace);
+    await playDuplicates(workspace);
+    await playBranch(workspace);
     await playChanges(workspace);
     await playDrift(workspace);
   } finally {

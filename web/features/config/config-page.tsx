@@ -10,6 +10,7 @@ import { Code } from '../../ui/prose';
 import { ConfigChecker } from './config-checker';
 import { Health } from './health';
 import { SettingGroups } from './setting-groups';
+import { SpeckitSync } from './speckit-sync';
 
 const SHOW_CHOICES: Choice[] = [
   ['', 'All'],
@@ -77,6 +78,7 @@ export function ConfigPage(): ReactNode {
             </div>
             <div className="flex flex-col gap-3.5">
               <Health />
+              <SpeckitSync />
               <Files sources={sources} />
               <ConfigChecker />
             </div>

@@ -4,6 +4,7 @@ import { useApi } from '../../api/queries';
 import { useAddress } from '../../domain/address';
 import { AppLink, conflictPath } from '../../domain/links';
 import { Loaded, Page, PageHeader } from '../../domain/page';
+import { Witnesses } from '../../domain/witnesses';
 import { Badge } from '../../ui/badge';
 import { Card, Rows } from '../../ui/card';
 import { classes } from '../../ui/classes';
@@ -82,6 +83,7 @@ export function ConflictsPage(): ReactNode {
           </Card>
         )}
       </Loaded>
+      {status === 'active' && <Witnesses />}
     </Page>
   );
 }

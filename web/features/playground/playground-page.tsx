@@ -1,100 +1,35 @@
 import type { ReactNode } from 'react';
-import { MODES } from '#shared/vocabulary';
-import { useApi } from '../../api/queries';
-import { useAddress, useTypedText } from '../../domain/address';
-import { ErrorNotice, Page, PageHeader } from '../../domain/page';
-import { Card, CardBody } from '../../ui/card';
-import { Field, Input, Select, TextArea, type Choice } from '../../ui/fields';
-import { Empty, Loading } from '../../ui/states';
-import { PackPreview } from './pack-preview';
+import { useAddress } from '../../domain/address';
+import { Page, PageHeader } from '../../domain/page';
+import { Tabs } from '../../ui/tabs';
+import { DuplicatesTab } from './duplicates/duplicates-tab';
+import { PackTab } from './pack-tab';
+import { SnapshotTab } from './snapshot/snapshot-tab';
+import { TiersTab } from './tiers/tiers-tab';
 
-const MODE_CHOICES: Choice[] = [['', 'From the config'], ...MODES.map((mode): Choice => [mode, mode])];
-
-function TypedField({
-  label,
-  placeholder,
-  typed,
-}: {
-  label: string;
-  placeholder: string;
-  typed: ReturnType<typeof useTypedText>;
-}): ReactNode {
-  return (
-    <Field label={label}>
-      {(id) => (
-        <Input
-          id={id}
-          placeholder={placeholder}
-          spellCheck={false}
-          value={typed.text}
-          onChange={(event) => typed.setText(event.target.value)}
-        />
-      )}
-    </Field>
-  );
-}
+const TABS = [
+  { id: '', label: 'Pack', title: 'What would this prompt get?', Content: PackTab },
+  { id: 'snapshot', label: 'Snapshot', title: 'What does an agent see of this repository?', Content: SnapshotTab },
+  { id: 'tiers', label: 'Planning tiers', title: 'How much of the plan does this step need?', Content: TiersTab },
+  { id: 'duplicates', label: 'Duplicate rules', title: 'Which rules are said twice?', Content: DuplicatesTab },
+] as const;
 
 export function PlaygroundPage(): ReactNode {
   const [read, change] = useAddress();
-  const request = useTypedText('request');
-  const budget = useTypedText('budget');
-  const cwd = useTypedText('cwd');
-  const files = useTypedText('files');
-  const input = {
-    request: request.settled,
-    budget: budget.settled.trim() || undefined,
-    cwd: cwd.settled.trim() || undefined,
-    files: files.settled.split(',').flatMap((file) => file.trim() || []),
-    mode: MODES.find((mode) => mode === read('mode')),
-    preview: true,
-  };
-  const hasRequest = input.request.trim() !== '';
-  const { data, error } = useApi(['preview', input], (api) => api['context-pack'].$post({ json: input }), {
-    enabled: hasRequest,
-    keepPrevious: true,
-  });
-
+  const selected = TABS.find(({ id }) => id === read('tab')) ?? TABS[0];
+  const tabs = TABS.map(({ id, label, Content }) => ({
+    id,
+    label,
+    content: (
+      <div className="flex flex-col gap-3.5 pt-3.5">
+        <Content />
+      </div>
+    ),
+  }));
   return (
     <Page name="Playground">
-      <PageHeader title="What would this prompt get?" subtitle="The pack updates as you type. Nothing is recorded." />
-      <Card>
-        <CardBody className="flex flex-col gap-3">
-          <Field label="Request">
-            {(id) => (
-              <TextArea
-                id={id}
-                rows={2}
-                placeholder="What would you ask an agent to do?"
-                value={request.text}
-                onChange={(event) => request.setText(event.target.value)}
-                className="text-[0.9375rem]/6"
-              />
-            )}
-          </Field>
-          <div className="grid grid-cols-2 gap-3 lg:grid-cols-[9rem_1fr_2fr_11rem]">
-            <TypedField label="Budget" placeholder="From the config" typed={budget} />
-            <TypedField label="Folder" placeholder="Repository root" typed={cwd} />
-            <TypedField label="Files" placeholder="Paths, with commas between" typed={files} />
-            <Field label="Mode">
-              {(id) => (
-                <Select
-                  id={id}
-                  choices={MODE_CHOICES}
-                  value={input.mode ?? ''}
-                  onChange={(event) => change({ mode: event.target.value })}
-                />
-              )}
-            </Field>
-          </div>
-        </CardBody>
-      </Card>
-      {!hasRequest && (
-        <Card>
-          <Empty title="Type a request">Try a task from your tracker, a file name or a pasted stack trace.</Empty>
-        </Card>
-      )}
-      {hasRequest && <ErrorNotice error={error} />}
-      {hasRequest && (data ? <PackPreview result={data} /> : !error && <Loading />)}
+      <PageHeader title={selected.title} subtitle="Results update as you type. Nothing is recorded." />
+      <Tabs label="Loader" tabs={tabs} selected={selected.id} onSelect={(tab) => change({ tab })} isFlush />
     </Page>
   );
 }

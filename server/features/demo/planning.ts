@@ -1,0 +1,3 @@
+import type { Workspace } from '#memory/workspace';
+
+export async function playPlanning(_workspace: Workspace): Promise<void> {}

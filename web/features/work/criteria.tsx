@@ -1,0 +1,5 @@
+import type { ReactNode } from 'react';
+
+export function Criteria(_props: { itemId: string }): ReactNode {
+  return null;
+}
