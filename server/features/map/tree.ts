@@ -1,0 +1,73 @@
+import type { Workspace } from '#memory/workspace';
+import { compareText, groupBy } from '#platform/collections';
+import { childOf, isWithin, lineageOf, nameOf } from '#platform/repo-path';
+import type { MapNode, MapQuery, MapTree } from '#shared/map';
+import { requireFolder, sourceTotals, sumTotals, type SourceTotals } from './totals';
+
+/** A node with the sources below it. */
+interface Branch {
+  node: MapNode;
+  sources: SourceTotals[];
+}
+
+/** Below the first level, a folder shows its largest children and one node for the rest. */
+const NESTED_CHILDREN = 12;
+
+function below(folder: string, path: string): string {
+  return folder !== '' && isWithin(path, folder) ? path.slice(folder.length + 1) : path;
+}
+
+export function sourceNode(source: SourceTotals, parent: string | null, name: string): MapNode {
+  const { path, folder } = source;
+  return { id: path, parent, kind: 'source', path, name, folder, has_more: false, ...sumTotals([source]) };
+}
+
+function folderBranch(folder: string, parent: string | null, name: string, sources: SourceTotals[]): Branch {
+  const place = { id: `${folder}/`, parent, path: folder, name, folder };
+  return { node: { ...place, kind: 'folder', has_more: sources.length > 0, ...sumTotals(sources) }, sources };
+}
+
+function childrenOf({ node: { id, folder }, sources }: Branch): Branch[] {
+  const nextFolder = (source: SourceTotals): string | null =>
+    source.folder === folder ? null : childOf(folder, below(folder, source.folder).split('/')[0] ?? '');
+  const children = [...groupBy(sources, nextFolder)].flatMap(([child, group]): Branch[] => {
+    if (child === null) {
+      return group.map((source) => ({ node: sourceNode(source, id, below(folder, source.path)), sources: [] }));
+    }
+    const holdsAll = (candidate: string): boolean => group.every((source) => isWithin(source.folder, candidate));
+    const deepest = lineageOf(group[0]?.folder ?? child).find(holdsAll) ?? child;
+    return [folderBranch(deepest, id, below(folder, deepest), group)];
+  });
+  return children.sort((a, b) => b.node.tokens - a.node.tokens || compareText(a.node.id, b.node.id));
+}
+
+/** As many of the children as have room, and one node for the others, so that areas still add up. */
+function fitted({ node }: Branch, children: Branch[], room: number, offset = 0): Branch[] {
+  const fits = offset === 0 && children.length <= room;
+  const shown = fits ? children : children.slice(offset, offset + Math.max(1, room - 1));
+  const listed = new Set(shown);
+  const others = children.filter((child) => !listed.has(child)).map((child) => child.node);
+  node.has_more = others.length > 0;
+  if (others.length === 0) return shown;
+  const rest = { id: `${node.id}/rest`, parent: node.id, name: `${others.length} more` };
+  return [...shown, { node: { ...node, ...rest, kind: 'rest', ...sumTotals(others) }, sources: [] }];
+}
+
+export async function showMap(workspace: Workspace, { depth, limit, offset, ...query }: MapQuery): Promise<MapTree> {
+  const folder = requireFolder(workspace, query.folder);
+  const sources = (await sourceTotals(workspace)).filter((source) => isWithin(source.folder, folder));
+  const root = folderBranch(folder, null, nameOf(folder), sources);
+  const children = childrenOf(root);
+  let level = fitted(root, children, limit - 1, offset);
+  const nodes = [root, ...level].map(({ node }) => node);
+  for (let reached = 1; reached < depth; reached++) {
+    const next: Branch[] = [];
+    for (const branch of level.toSorted((a, b) => b.node.tokens - a.node.tokens)) {
+      const room = Math.min(NESTED_CHILDREN, limit - nodes.length - next.length);
+      if (branch.sources.length > 0 && room >= 2) next.push(...fitted(branch, childrenOf(branch), room));
+    }
+    level = next;
+    nodes.push(...level.map(({ node }) => node));
+  }
+  return { folder, nodes, children: children.length };
+}

@@ -1,0 +1,87 @@
+import { join } from 'node:path';
+import { readMeta } from '#memory/catalog/meta';
+import type { Workspace } from '#memory/workspace';
+import { requirePathInRepository } from '#memory/workspace/repository';
+import { groupBy } from '#platform/collections';
+import { CtxkitError } from '#platform/errors';
+import { resolveInside, statOrNull } from '#platform/files';
+import type { DriftCounts, DriftQuery, DriftReason, DriftReport } from '#shared/drift';
+import { detectDrift, type Drift } from './detect';
+import { describeFinding, isBroken, type Finding } from './finding';
+
+/** Edits to code change no input that is cheap to watch, so a result is kept only this long. */
+const REUSE_MS = 5000;
+/** A slow check is kept longer, so that a large repository spends at most this share of its time on it. */
+const BUSIEST_SHARE = 0.05;
+
+const latest = new WeakMap<Workspace, { inputs: string; keptUntil: number; drift: Promise<Drift> }>();
+
+/** Drift for the whole repository. Requests that overlap share one check, and `mayReuse` accepts a recent one. */
+export async function currentDrift(workspace: Workspace, mayReuse = false): Promise<Drift> {
+  const memory = await workspace.memory();
+  const inputs = JSON.stringify([memory.survey.digest, readMeta(memory.catalog, 'baselines'), memory.config.files]);
+  const known = latest.get(workspace);
+  if (known?.inputs === inputs && (known.keptUntil === Infinity || (mayReuse && performance.now() < known.keptUntil))) {
+    return known.drift;
+  }
+  const [startedAt, entry] = [performance.now(), { inputs, keptUntil: Infinity, drift: detectDrift(memory) }];
+  latest.set(workspace, entry);
+  try {
+    const drift = await entry.drift;
+    entry.keptUntil = startedAt + Math.max(REUSE_MS, (performance.now() - startedAt) / BUSIEST_SHARE);
+    return drift;
+  } catch (error) {
+    entry.keptUntil = 0;
+    throw error;
+  }
+}
+
+async function driftAt(workspace: Workspace, written = ''): Promise<Drift> {
+  const { root } = workspace.repository;
+  const asked = requirePathInRepository(workspace.repository, written);
+  const scope = resolveInside(root, asked) ?? asked;
+  if (scope === '') return currentDrift(workspace);
+  const drift = await detectDrift(await workspace.memory(), scope);
+  const stats = statOrNull(join(root, scope));
+  if (drift.checked.sources > 0 || stats?.isDirectory()) return drift;
+  throw new CtxkitError('not_found', `${asked} ${stats ? 'is not a source that ctxkit reads' : 'does not exist'}.`, {
+    hint: '`ctxkit index show` lists the sources.',
+  });
+}
+
+function countsOf(findings: Finding[]): DriftCounts {
+  return { total: findings.length, broken: findings.filter(isBroken).length };
+}
+
+export async function countDrift(workspace: Workspace): Promise<DriftCounts> {
+  return countsOf((await currentDrift(workspace, true)).findings);
+}
+
+export async function reportDrift(workspace: Workspace, query: DriftQuery): Promise<DriftReport> {
+  const { findings, notes, checked, head } = await driftAt(workspace, query.ctx_path);
+  const byReason = groupBy(findings, ({ reason }) => reason);
+  const count = (reason: DriftReason): number => byReason.get(reason)?.length ?? 0;
+  const matching = query.reason ? (byReason.get(query.reason) ?? []) : findings;
+  const bySource = groupBy(matching, ({ source }) => source);
+  const page = groupBy(matching.slice(query.offset, query.offset + query.limit), ({ source }) => source);
+  return {
+    results: [...page].map(([source, onPage]) => ({
+      ctx_path: source,
+      stale_entries: onPage.map((finding) => describeFinding(finding, head)),
+      total_stale: bySource.get(source)?.length ?? 0,
+    })),
+    ...countsOf(matching),
+    counts: {
+      file_deleted: count('file_deleted'),
+      file_renamed: count('file_renamed'),
+      anchor_changed: count('anchor_changed'),
+      symbol_missing: count('symbol_missing'),
+      script_missing: count('script_missing'),
+      dead_ref: count('dead_ref'),
+      file_modified: count('file_modified'),
+      expired: count('expired'),
+    },
+    checked,
+    notes,
+  };
+}

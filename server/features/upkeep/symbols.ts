@@ -1,0 +1,55 @@
+import { speaksOfAbsence } from '#memory/drift/gone-paths';
+import { holdsText, type Inspector } from '#memory/drift/inspector';
+import type { Fact } from '#memory/fact';
+import { unique } from '#platform/collections';
+import type { Observation } from './finding';
+import type { PastText } from './past-text';
+
+/** Something that a fact names and the code lacks. It is a finding only if one of these files once had it. */
+export interface Suspicion {
+  fact: Fact;
+  paths: string[];
+  confirm: (past: Map<string, PastText>) => Observation | null;
+}
+
+const IN_CODE_SPAN = /`(?:[A-Za-z_]\w*(?:\.|::))?([A-Za-z_]\w{2,})(?:\([^`]*\))?`/g;
+/** A call, camelCase, PascalCase or a name with an underscore, unless it is part of a path. */
+const IN_PROSE = /(?<![\w/.-])([A-Za-z_]\w{2,}(?=\(\))|[A-Za-z][a-z\d]+(?:[A-Z][a-z\d]*)+|[A-Za-z]\w*_\w+)(?![\w/-]|\.\w)/g;
+const NOT_CODE = /\/$|\.(md|mdc|mdx|txt|rst|lock)$|\.ctx$|-lock\.\w+$/;
+
+function symbolsIn({ content, files }: Fact): string[] {
+  const text = content.replaceAll(/```[^]*?```|\bhttps?:\/\/\S+/g, ' ');
+  const spans = [...text.matchAll(IN_CODE_SPAN)].filter(
+    ([span]) => !files.some((path) => path.endsWith(span.slice(1, -1))),
+  );
+  return unique([...spans, ...text.matchAll(IN_PROSE)].map(([, name = '']) => name));
+}
+
+/** Symbols that the fact names and none of its files holds. */
+export function suspectSymbols(fact: Fact, inspector: Inspector, isVerified: boolean): Suspicion[] {
+  const symbols = fact.files.length > 0 ? symbolsIn(fact) : [];
+  if (symbols.length === 0 || speaksOfAbsence(fact)) return [];
+  const files = fact.files.filter((path) => !NOT_CODE.test(path) && inspector.textOf(path) !== null);
+  if (files.length === 0) return [];
+  const changed = isVerified ? inspector.changedFiles(fact) : files;
+  const namesOf = (file: string): string[] => [
+    file,
+    ...(fact.gone ?? []).filter(({ newPath }) => newPath === file).map(({ path }) => path),
+  ];
+  const lacks = (symbol: string): boolean => !files.some((path) => holdsText(inspector.textOf(path) ?? '', symbol));
+  return symbols.filter(lacks).map((symbol) => ({
+    fact,
+    paths: files.flatMap(namesOf),
+    confirm: (past) => {
+      const onceHeld = (file: string): boolean =>
+        namesOf(file).some((name) => {
+          const { committed = '', removed = '' } = past.get(name) ?? {};
+          // Whoever verified the fact saw what earlier commits had removed.
+          return holdsText(committed, symbol) || (changed.includes(file) && holdsText(removed, symbol));
+        });
+      const path = files.find(onceHeld);
+      if (path === undefined) return null;
+      return { reason: 'symbol_missing', path, name: symbol, details: `${symbol} is no longer in ${path}.` };
+    },
+  }));
+}

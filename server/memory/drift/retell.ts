@@ -1,0 +1,16 @@
+import { unique } from '#platform/collections';
+import { compileGlob } from '#platform/globs';
+import { countTokens } from '#platform/tokens';
+import type { Fact, GonePath } from '../fact';
+import { bodyText } from '../fact-text';
+import { followRenames } from './rewrite';
+
+/** What a rename changes about a fact: its wording in a pack, and the scope that it governs. */
+export function retell(fact: Fact, gone: GonePath[]): Pick<Fact, 'retold' | 'patterns'> {
+  const follow = (text: string): string => followRenames(text, fact.folder, gone);
+  const content = follow(fact.content);
+  return {
+    retold: gone.some(({ newPath }) => newPath) ? { content, tokens: countTokens(bodyText(content)) } : undefined,
+    patterns: unique([...fact.globs, ...fact.globs.map(follow)]).flatMap((glob) => compileGlob(fact.folder, glob)),
+  };
+}
