@@ -1,3 +1,45 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Workspace } from '#memory/workspace';
+import { git } from '#platform/git';
+import { daysAgo } from '#platform/time';
 
-export async function playDrift(_workspace: Workspace): Promise<void> {}
+function edit(root: string, path: string, from: string, to: string): void {
+  writeFileSync(
+    join(root, path),
+    readFileSync(join(root, path), 'utf8').replace(from, () => to),
+  );
+}
+
+/** Commits only these paths, so that memory which was written since stays as a reviewer left it. */
+async function commit(root: string, days: number, subject: string, paths: string[]): Promise<void> {
+  const date = daysAgo(days);
+  const identity = { NAME: 'ctxkit demo', EMAIL: '', DATE: date };
+  const env = Object.fromEntries(
+    ['AUTHOR', 'COMMITTER'].flatMap((role) =>
+      Object.entries(identity).map(([part, value]) => [`GIT_${role}_${part}`, value]),
+    ),
+  );
+  await git(root, ['commit', '--quiet', '--no-gpg-sign', '--message', subject, '--', ...paths], { env });
+}
+
+/** The code moves on in three commits, and leaves three facts behind. */
+export async function playDrift(workspace: Workspace): Promise<void> {
+  const { root } = workspace.repository;
+  const why = '    why: Token bucket for each workspace, kept in Redis.\n';
+  edit(root, 'src/api/.ctx', why, `${why}    verified_at: "${daysAgo(12).slice(0, 10)}"\n`);
+  await commit(root, 12, 'Verify the note on rate limits', ['src/api/.ctx']);
+
+  edit(root, 'src/api/rate-limit.ts', 'One bucket for each workspace.', 'One bucket for each API key.');
+  edit(root, 'src/api/rate-limit.ts', '(workspace: string)', '(apiKey: string)');
+  edit(root, 'src/api/rate-limit.ts', 'takeToken(workspace', 'takeToken(apiKey');
+  await commit(root, 0.06, 'Rate limit each API key', ['src/api/rate-limit.ts']);
+
+  const moved = ['src/auth/oauth.ts', 'src/auth/oauth-callback.ts'];
+  await git(root, ['mv', ...moved]);
+  await commit(root, 0.04, 'Name the OAuth callback for what it is', moved);
+
+  await git(root, ['rm', '--quiet', 'src/jobs/digest.ts']);
+  await commit(root, 0.02, 'Leave the daily digest to the e-mail provider', ['src/jobs/digest.ts']);
+  workspace.invalidate();
+}

@@ -16,7 +16,10 @@ import { usageSince } from '../usage/fact-usage';
 import { requireFolder, USAGE_DAYS } from './totals';
 
 function sourcesFor({ catalog }: Memory, folders: string[]): string[] {
-  return catalog.column<string>(`SELECT path FROM sources WHERE folder IN ${LIST} ORDER BY path`, JSON.stringify(folders));
+  return catalog.column<string>(
+    `SELECT path FROM sources WHERE folder IN ${LIST} ORDER BY path`,
+    JSON.stringify(folders),
+  );
 }
 
 function factsOf(memory: Memory, sources: string[]): Fact[] {

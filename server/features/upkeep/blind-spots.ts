@@ -29,7 +29,9 @@ function historyNotes({ repository, catalog }: Memory, head: string | null): str
   if (readMeta(catalog, 'tracked')?.failed) return [`Git could not read the history, ${unchecked}.`];
   if (head === null) return [`The branch has no commits yet, ${unchecked}.`];
   if (statOrNull(join(repository.git.commonDir, 'shallow'))) {
-    return ['This is a shallow clone, so earlier renames and changes were not seen. `git fetch --unshallow` gets them.'];
+    return [
+      'This is a shallow clone, so earlier renames and changes were not seen. `git fetch --unshallow` gets them.',
+    ];
   }
   const isCut = catalog.number('SELECT count(*) FROM commits') >= LIMITS.historyCommits;
   return isCut ? [`Renames and deletions before the latest ${LIMITS.historyCommits} commits were not seen.`] : [];
@@ -37,7 +39,9 @@ function historyNotes({ repository, catalog }: Memory, head: string | null): str
 
 /** What the state of the repository keeps from being checked. */
 export function repositoryNotes(memory: Memory, head: string | null, scope: string): string[] {
-  const faulty = memory.survey.diagnostics.filter(({ severity, path }) => severity === 'error' && isWithin(path, scope));
+  const faulty = memory.survey.diagnostics.filter(
+    ({ severity, path }) => severity === 'error' && isWithin(path, scope),
+  );
   return [
     ...historyNotes(memory, head),
     ...noteOn(

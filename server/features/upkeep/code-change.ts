@@ -64,7 +64,10 @@ async function earlierText(memory: Memory, finding: Finding, path: string, head:
 
 /** A short diff. Where the finding is about some text, the hunks that took it out come alone. */
 function shortDiff(finding: Finding, before: string, after: string): Pick<DriftChange, 'diff' | 'truncated'> | null {
-  const patch = structuredPatch('', '', redact(before), redact(after), '', '', { context: 3, timeout: DIFF_TIMEOUT_MS });
+  const patch = structuredPatch('', '', redact(before), redact(after), '', '', {
+    context: 3,
+    timeout: DIFF_TIMEOUT_MS,
+  });
   if (!patch) return null;
   if (patch.hunks.length === 0) return { diff: '', truncated: false };
   const sought = finding.name ?? finding.fact?.anchor?.text.split('\n')[0] ?? '';

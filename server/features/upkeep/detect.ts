@@ -63,13 +63,17 @@ class Examination {
     );
     const seen = broken.length > 0 ? broken : [checkAge(fact, standing, ageing)].filter((each) => each !== null);
     this.findings.push(...seen.map((each) => findingOf(fact, each)));
-    if (!standing.isStale) this.suspicions.push(...suspectSymbols(fact, inspector, isVerified), ...this.scripts.suspect(fact));
+    if (!standing.isStale)
+      this.suspicions.push(...suspectSymbols(fact, inspector, isVerified), ...this.scripts.suspect(fact));
   }
 
   get notes(): string[] {
     const { baselines, anchors, modules } = this.unchecked;
     return [
-      ...noteOn('Changes and age were not checked where verified_at is neither a date nor a commit of this clone', baselines),
+      ...noteOn(
+        'Changes and age were not checked where verified_at is neither a date nor a commit of this clone',
+        baselines,
+      ),
       ...noteOn('Anchors were not checked in files that are private, too large, not text or outside', anchors),
       ...noteOn('Changes inside submodules were not checked', modules),
       ...noteOn('Scripts were not checked against manifests that cannot be read', this.scripts.unreadable),

@@ -19,10 +19,18 @@ export function checkPaths(fact: Fact, { gone, anchor, isStale }: Standing, insp
     return { reason: 'file_renamed', path, newPath, details: `${path} was renamed to ${newPath}.` };
   });
   const [subject] = fact.section === 'key_files' && !/[*?{]/.test(fact.entryId) ? fact.files : [];
-  const required = [subject, anchor?.state === 'no_file' ? anchor.path : undefined].filter((path) => path !== undefined);
+  const required = [subject, anchor?.state === 'no_file' ? anchor.path : undefined].filter(
+    (path) => path !== undefined,
+  );
   for (const path of unique(required)) {
     if (distinct.has(path) || inspector.exists(path)) continue;
-    seen.push({ reason: 'file_deleted', path, details: `${path} does not exist.`, withheld: isStale, hasNoHistory: true });
+    seen.push({
+      reason: 'file_deleted',
+      path,
+      details: `${path} does not exist.`,
+      withheld: isStale,
+      hasNoHistory: true,
+    });
   }
   if (anchor?.state === 'lost') {
     const details = `${anchor.path} no longer holds "${clip(oneLine(fact.anchor?.text ?? ''), 80)}".`;

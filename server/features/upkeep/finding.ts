@@ -31,7 +31,13 @@ export function isBroken({ reason }: Observation): boolean {
 }
 
 export function findingAt(place: Pick<Finding, 'source' | 'line' | 'entryId' | 'fact'>, seen: Observation): Finding {
-  const identity = [place.fact?.id ?? `${place.source}#${place.entryId}`, seen.reason, seen.path, seen.newPath, seen.name];
+  const identity = [
+    place.fact?.id ?? `${place.source}#${place.entryId}`,
+    seen.reason,
+    seen.path,
+    seen.newPath,
+    seen.name,
+  ];
   return { ...place, ...seen, id: `drift_${shortHash(12, JSON.stringify(identity))}` };
 }
 

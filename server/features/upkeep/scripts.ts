@@ -38,7 +38,8 @@ const RUNNERS: Runner[] = [
   {
     programs: /^make$/,
     manifests: ['Makefile', 'makefile', 'GNUmakefile'],
-    scriptsIn: (text) => [...text.matchAll(/^([^\s:=#][^\n:=#]*):(?!=)/gm)].flatMap(([, names = '']) => names.split(/\s+/)),
+    scriptsIn: (text) =>
+      [...text.matchAll(/^([^\s:=#][^\n:=#]*):(?!=)/gm)].flatMap(([, names = '']) => names.split(/\s+/)),
     declaration: (name) => `^${name} *:(?!=)`,
   },
   {

@@ -14,7 +14,8 @@ export interface Suspicion {
 
 const IN_CODE_SPAN = /`(?:[A-Za-z_]\w*(?:\.|::))?([A-Za-z_]\w{2,})(?:\([^`]*\))?`/g;
 /** A call, camelCase, PascalCase or a name with an underscore, unless it is part of a path. */
-const IN_PROSE = /(?<![\w/.-])([A-Za-z_]\w{2,}(?=\(\))|[A-Za-z][a-z\d]+(?:[A-Z][a-z\d]*)+|[A-Za-z]\w*_\w+)(?![\w/-]|\.\w)/g;
+const IN_PROSE =
+  /(?<![\w/.-])([A-Za-z_]\w{2,}(?=\(\))|[A-Za-z][a-z\d]+(?:[A-Z][a-z\d]*)+|[A-Za-z]\w*_\w+)(?![\w/-]|\.\w)/g;
 const NOT_CODE = /\/$|\.(md|mdc|mdx|txt|rst|lock)$|\.ctx$|-lock\.\w+$/;
 
 function symbolsIn({ content, files }: Fact): string[] {
