@@ -1,4 +1,19 @@
 import { Hono } from 'hono';
-import type { ApiEnv } from '../context';
+import { bootstrap } from '#features/bootstrap/bootstrap';
+import { BOOTSTRAP_ALIASES, bootstrapInput, bootstrapQuery, bootstrapResult } from '#shared/bootstrap';
+import { workspaceOf, type ApiEnv } from '../context';
+import { withBody, withQuery } from '../operation';
 
-export const bootstrapRoutes = new Hono<ApiEnv>();
+const common = { returns: bootstrapResult, aliases: BOOTSTRAP_ALIASES };
+
+export const bootstrapRoutes = new Hono<ApiEnv>()
+  .get(
+    '/bootstrap/preview',
+    withQuery(bootstrapQuery, { summary: 'The .ctx files that bootstrap would write', ...common }),
+    async (c) => c.json(await bootstrap(workspaceOf(c), { ...c.req.valid('query'), dry_run: true, propose: false })),
+  )
+  .post(
+    '/bootstrap',
+    withBody(bootstrapInput, { summary: 'Write or propose first .ctx files', ...common }),
+    async (c) => c.json(await bootstrap(workspaceOf(c), c.req.valid('json'))),
+  );

@@ -1,0 +1,142 @@
+import { parse as parseToml } from 'smol-toml';
+import { unique } from '#platform/collections';
+import { childOf, folderOf, joinInside, lineageOf, nameOf } from '#platform/repo-path';
+import { at, listAt, pairsAt, textAt, textsOf } from '../manifest-values';
+import { commentSummary } from '../prose';
+import type { Tree } from '../tree';
+import {
+  captures,
+  importedNames,
+  type Command,
+  type EntryPoint,
+  type Language,
+  type Package,
+  type Use,
+} from './language';
+
+const RUNNERS = {
+  'uv.lock': 'uv run ',
+  'poetry.lock': 'poetry run ',
+  'pdm.lock': 'pdm run ',
+  'Pipfile.lock': 'pipenv run ',
+};
+const DOCSTRING = /^(?:#.*\n|\n)*r?("""|''')([^]{0,5000}?)\1/;
+
+function rootsOf(folder: string): string[] {
+  return [folder, childOf(folder, 'src'), childOf(folder, 'lib')];
+}
+
+function resolveModule(tree: Tree, roots: (string | null)[], dotted: string): string | undefined {
+  const paths = roots.map((root) => (root === null ? null : joinInside(root, dotted.replaceAll('.', '/') || '.')));
+  return tree.first(paths.flatMap((path) => (path === null ? [] : [`${path}.py`, childOf(path, '__init__.py')])));
+}
+
+/** A tool gets a command only where the project configures it. */
+function commandsOf(tree: Tree, folder: string, project: unknown): Command[] {
+  const has = (name: string): boolean => tree.has(childOf(folder, name));
+  const settings = `${tree.readIn(folder, 'setup.cfg')}\n${tree.readIn(folder, 'tox.ini')}`;
+  const uses = (tool: string, ...files: string[]): boolean =>
+    at(project, 'tool', tool) !== undefined ||
+    new RegExp(`^\\[(tool:)?${tool}\\]`, 'm').test(settings) ||
+    files.some(has);
+  const runner = Object.entries(RUNNERS).find(([lock]) =>
+    lineageOf(folder).some((above) => tree.has(childOf(above, lock))),
+  );
+  const mypyKnowsFiles = ['files', 'packages'].some((key) => at(project, 'tool', 'mypy', key) !== undefined);
+  const candidates: [boolean, ...Command][] = [
+    [uses('pytest', 'pytest.ini', 'conftest.py', 'tests/conftest.py'), 'test', 'pytest'],
+    [has('manage.py'), 'test', 'python manage.py test'],
+    [uses('tox', 'tox.ini'), 'test:all', 'tox'],
+    [has('noxfile.py'), 'test:all', 'nox'],
+    [uses('ruff', 'ruff.toml', '.ruff.toml'), 'lint', 'ruff check .'],
+    [uses('flake8', '.flake8'), 'lint', 'flake8'],
+    [at(project, 'tool', 'ruff', 'format') !== undefined, 'format', 'ruff format .'],
+    [uses('black'), 'format', 'black .'],
+    [uses('mypy', 'mypy.ini'), 'typecheck', mypyKnowsFiles || /^files *=/m.test(settings) ? 'mypy' : 'mypy .'],
+    [uses('pyright', 'pyrightconfig.json'), 'typecheck', 'pyright'],
+    [has('.pre-commit-config.yaml'), 'check', 'pre-commit run --all-files'],
+  ];
+  return candidates.flatMap(([applies, name, command]) => (applies ? [[name, `${runner?.[1] ?? ''}${command}`]] : []));
+}
+
+function entryPointsOf(tree: Tree, folder: string, project: unknown, setup: string): EntryPoint[] {
+  const section = /console_scripts['"]?\s*[=:]([^]{0,2000}?)(?:\]|\n\S|$)/.exec(setup)?.[1] ?? '';
+  const scripts = [
+    ...pairsAt(project, 'project', 'scripts'),
+    ...pairsAt(project, 'tool', 'poetry', 'scripts'),
+    ...[...section.matchAll(/([\w.-]+) *= *([\w.]+):/g)].map(([, name, target]) => [name, target]),
+  ];
+  return scripts.flatMap(([name, target]) => {
+    const path = typeof target === 'string' && resolveModule(tree, rootsOf(folder), target.replace(/:.*/, ''));
+    return path ? [{ path, why: `Entry point of the ${name} command.` }] : [];
+  });
+}
+
+function normalName(requirement: string): string {
+  return requirement
+    .replace(/[^\w.-].*/s, '')
+    .toLowerCase()
+    .replaceAll(/[._]/g, '-');
+}
+
+function readPackage(tree: Tree, folder: string): Package {
+  const project = tree.parse(childOf(folder, 'pyproject.toml'), 'TOML', parseToml);
+  const setup = `${tree.readIn(folder, 'setup.cfg')}\n${tree.readIn(folder, 'setup.py')}`;
+  const field = (key: string): string | undefined =>
+    textAt(project, 'project', key) ??
+    textAt(project, 'tool', 'poetry', key) ??
+    new RegExp(`^ *${key} ?= ?["']([^"\\n]+)["'],?$`, 'm').exec(setup)?.[1];
+  const required = [
+    ...textsOf(listAt(project, 'project', 'dependencies')),
+    ...pairsAt(project, 'tool', 'poetry', 'dependencies').map(([name]) => name),
+  ];
+  const name = field('name');
+  return {
+    folder,
+    name: name && normalName(name),
+    description: field('description'),
+    commands: [],
+    defaults: commandsOf(tree, folder, project),
+    entryPoints: entryPointsOf(tree, folder, project, setup),
+    dependencies: required.map(normalName),
+    gotchas: [],
+  };
+}
+
+function usesOf(tree: Tree, roots: string[], path: string, text: string): Use[] {
+  const whole = captures(text, /^[ \t]*import ([\w.]+)/gm).map((dotted) => ({
+    target: resolveModule(tree, roots, dotted),
+    symbols: [],
+  }));
+  const parts = [...text.matchAll(/^[ \t]*from (\.*)([\w.]*) import (\([^)]{0,3000}\)|.*)/gm)].flatMap(
+    ([, dots = '', dotted = '', list = '']) => {
+      const bases = dots === '' ? roots : [joinInside(folderOf(path), `./${'../'.repeat(dots.length - 1)}`)];
+      return importedNames(list).map((name) => {
+        const submodule = resolveModule(tree, bases, dotted === '' ? name : `${dotted}.${name}`);
+        return submodule
+          ? { target: submodule, symbols: [] }
+          : { target: resolveModule(tree, bases, dotted), symbols: [name] };
+      });
+    },
+  );
+  return [...whole, ...parts].flatMap(({ target, symbols }) => (target ? [{ target, symbols }] : []));
+}
+
+export const python: Language = {
+  sources: /\.py$/,
+  packages: (tree) =>
+    unique(tree.named(/^(pyproject\.toml|setup\.(py|cfg)|manage\.py)$/).map(folderOf)).map((folder) =>
+      readPackage(tree, folder),
+    ),
+  reader(tree, packages) {
+    const roots = unique([...packages.map(({ folder }) => folder), ''].flatMap(rootsOf));
+    return (path, text) => {
+      const uses = usesOf(tree, roots, path, text);
+      return {
+        doc: commentSummary(DOCSTRING.exec(text)?.[2]),
+        speaksForFolder: nameOf(path) === '__init__.py',
+        uses: () => uses,
+      };
+    };
+  },
+};

@@ -1,0 +1,68 @@
+import { nameOf } from '#platform/repo-path';
+import { oneLine, stripControls } from '#platform/text';
+import type { Tree } from './tree';
+
+const BOILERPLATE =
+  /copyright|licen[sc]e|spdx|all rights reserved|\b(todo|fixme)\b|eslint|oxlint|@ts-|@jsx|prettier-|bootstrapped with|getting started|this template/i;
+const NOT_PROSE = /^(\s{4}|\s*([#>|<:*+=~-]|\d+\.\s|\.\. |\[!|!\[|\[[^\]]*\]:))/;
+
+function withoutMarkup(text: string): string {
+  const plain = text
+    .replaceAll(/!\[[^\]]{0,300}\]\([^)]{0,500}\)/g, '')
+    .replaceAll(/\[([^\]]{0,300})\](\([^)]{0,500}\)|\[[^\]]{0,300}\])?/g, '$1')
+    .replaceAll(/:\w+:`~?(?:\w+\.)*([^`]*)`/g, '$1')
+    .replaceAll(/ ?<https?:[^>]{0,500}>|<\/?(a|b|i|em|strong|code|br|sup)\b[^>]{0,500}>|`_+|`|\*\*/g, '')
+    .replaceAll(/(?<=^|\s)[*_]([^*_]{1,80})[*_](?=[\s.,:]|$)/g, '$1');
+  return oneLine(stripControls(plain));
+}
+
+/** As many whole sentences of a paragraph as fit. One that only leads into a list or a sample is left out. */
+export function opening(paragraph: string, limit: number): string | undefined {
+  let kept = '';
+  for (const sentence of withoutMarkup(paragraph.slice(0, 3000)).split(/(?<=[.!?。])(?<!\b(?:e\.g|i\.e|vs|etc)\.) /)) {
+    if (kept.length + sentence.length > limit || /[:,]$/.test(sentence)) break;
+    kept = `${kept} ${sentence}`.trim();
+  }
+  if (kept.length < 12) return undefined;
+  return /[.!?。]$/.test(kept) ? kept : `${kept}.`;
+}
+
+/** The paragraphs of Markdown or reStructuredText that are running text. */
+export function paragraphsOf(text: string): string[] {
+  return text
+    .slice(0, 20_000)
+    .replace(/^---\n.*?\n---\n/s, '')
+    .replaceAll(/^(```|~~~).*?^\1|<!--.*?-->/gms, '')
+    .replaceAll(/^#+ .*$|^.+\n[=~^-]{3,}$/gm, '')
+    .split(/\n\s*\n/)
+    .map((paragraph) => paragraph.replace(/^\n+/, '').replace(/^\*\*([^*]+)\*\*/, '$1'))
+    .filter((paragraph) => paragraph.trim() !== '' && !NOT_PROSE.test(paragraph));
+}
+
+/** What a folder's README says first, above any section on installing or using it. */
+export function readmeSummary(tree: Tree, folder: string): string | undefined {
+  const readme = tree.filesIn(folder).find((path) => /^readme(\.(md|markdown|rst|txt))?$/i.test(nameOf(path)));
+  const [introduction = ''] = tree
+    .read(readme ?? '')
+    .split(/^(?:#+ |(?=.+\n[=~-]{3}))(?:install|usage|getting started|quick ?start|set ?up|licen[sc]e|contribut)/im);
+  return paragraphsOf(introduction)
+    .slice(0, 3)
+    .filter((paragraph) => !BOILERPLATE.test(paragraph) && !/^\[|^(see|please|note|visit|click)\b/i.test(paragraph))
+    .map((paragraph) => opening(paragraph, 280))
+    .find((summary) => summary !== undefined && summary.length >= 20);
+}
+
+/** The first sentence or two of a comment whose markers are gone. */
+export function commentSummary(comment: string | undefined): string | undefined {
+  const [paragraph = ''] = paragraphsOf((comment ?? '').replaceAll(/^[ \t]+/gm, ''));
+  return BOILERPLATE.test(paragraph) || paragraph.startsWith('@') ? undefined : opening(paragraph, 170);
+}
+
+export function code(text: string): string {
+  return `\`${text}\``;
+}
+
+/** Such as "a, b and c". */
+export function listed(items: string[]): string {
+  return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} and ${items.at(-1)}`;
+}
