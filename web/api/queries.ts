@@ -34,7 +34,7 @@ export function useApi<Data>(
 }
 
 /** Writes through the API, then refreshes what is on screen. */
-export function useAction<Input, Data>(
+export function useAction<Data, Input = void>(
   call: (api: Client, input: Input) => Promise<Reply<Data>>,
   onDone?: (result: Data) => unknown,
 ): UseMutationResult<Data, Error, Input> {

@@ -16,9 +16,9 @@ const FIRST_CTX = 'summary: What this repository is for.\ngotchas:\n  - Somethin
 function Drafts({ preview: { files, notes } }: { preview: BootstrapResult }): ReactNode {
   const [dropped, setDropped] = useState<string[]>([]);
   const paths = files.map(({ path }) => path).filter((path) => !dropped.includes(path));
-  const create = useAction((api, _: null) => api.bootstrap.$post({ json: { paths } }));
+  const create = useAction((api) => api.bootstrap.$post({ json: { paths } }));
   const button = (
-    <Button variant="primary" disabled={paths.length === 0 || create.isPending} onClick={() => create.mutate(null)}>
+    <Button variant="primary" disabled={paths.length === 0 || create.isPending} onClick={() => create.mutate()}>
       Create {plural(paths.length, 'file')}
     </Button>
   );

@@ -31,7 +31,7 @@ function topicOf({ section, entryId, files }: Fact): string {
 }
 
 /** Facts that a nearer `.ctx` replaces, because all of the work lies under it. */
-function overriddenFacts(facts: Fact[], { cwd, files, likelyWork = [] }: Query): Set<Fact> {
+export function overriddenFacts(facts: Fact[], { cwd, files, likelyWork = [] }: Query): Set<Fact> {
   const work = [files, cwd === '' ? likelyWork : []].find((paths) => paths.length > 0) ?? [cwd];
   const applying = facts.filter(
     ({ section, folder }) => OVERRIDABLE.has(section) && work.every((path) => isWithin(path, folder)),

@@ -18,7 +18,7 @@ export function Resolver({ conflict, isOutdated }: { conflict: ConflictDetail; i
   const choose = (change: Partial<Plan>): void => save({ ...plan, ...change });
   const resolution = toResolution(plan, conflict);
   const resolve = useAction(
-    (api, _: null) =>
+    (api) =>
       api.conflicts[':id'].resolve.$post({
         param: { id: encodeURIComponent(id) },
         json: { ...resolution, version, unlock },
@@ -40,7 +40,7 @@ export function Resolver({ conflict, isOutdated }: { conflict: ConflictDetail; i
     m: () => choose({ mode: 'merge' }),
     b: () => choose({ mode: 'both' }),
     e: editAsText,
-    'mod+enter': canResolve ? () => resolve.mutate(null) : undefined,
+    'mod+enter': canResolve ? () => resolve.mutate() : undefined,
   });
 
   const modes = firstField && (
@@ -67,7 +67,7 @@ export function Resolver({ conflict, isOutdated }: { conflict: ConflictDetail; i
       >
         <Result conflict={conflict} plan={plan} onChoose={choose} />
         <div className="flex flex-wrap items-center gap-x-4 gap-y-2 px-4 py-2.5">
-          <Button variant="primary" shortcut="mod+↵" disabled={!canResolve} onClick={() => resolve.mutate(null)}>
+          <Button variant="primary" shortcut="mod+↵" disabled={!canResolve} onClick={() => resolve.mutate()}>
             Resolve
           </Button>
           {needsUnlock && (

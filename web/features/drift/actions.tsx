@@ -57,14 +57,14 @@ export function ActionButtons({ findings, isBusy, onAct }: ActionButtonsProps): 
 }
 
 function Written({ id, ctx_path }: ResolvedDrift['proposals'][number]): ReactNode {
-  const undo = useAction((api, _: null) => api.proposals[':id'].undo.$post({ param: { id }, json: {} }));
+  const undo = useAction((api) => api.proposals[':id'].undo.$post({ param: { id }, json: {} }));
   return (
     <>
       <span className="flex items-center gap-2">
         <AppLink to={proposalPath(id)} className={TEXT_LINK}>
           {ctx_path}
         </AppLink>
-        <Button disabled={!undo.isIdle} onClick={() => undo.mutate(null)}>
+        <Button disabled={!undo.isIdle} onClick={() => undo.mutate()}>
           {undo.isSuccess ? 'Undone' : 'Undo'}
         </Button>
       </span>

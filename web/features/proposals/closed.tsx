@@ -42,15 +42,13 @@ function Outcome({
 export function Closed({ proposal }: { proposal: ProposalDetail }): ReactNode {
   const { id, status, can_undo, operations } = proposal;
   const [unlock, setUnlock] = useState(false);
-  const undo = useAction((api, _: null) => api.proposals[':id'].undo.$post({ param: { id }, json: { unlock } }));
-  const reopen = useAction((api, _: null) =>
-    api.proposals[':id'].$patch({ param: { id }, json: { status: 'proposed' } }),
-  );
+  const undo = useAction((api) => api.proposals[':id'].undo.$post({ param: { id }, json: { unlock } }));
+  const reopen = useAction((api) => api.proposals[':id'].$patch({ param: { id }, json: { status: 'proposed' } }));
   const back = status === 'applied' ? undo : reopen;
   const canGoBack = status !== 'applied' || can_undo;
   const goTo = useGoTo();
   const next = useReviewCounts().proposals > 0 ? (): void => goTo('/proposals') : undefined;
-  useKeys({ u: canGoBack && !back.isPending ? () => back.mutate(null) : undefined, n: next });
+  useKeys({ u: canGoBack && !back.isPending ? () => back.mutate() : undefined, n: next });
   return (
     <>
       <ErrorNotice error={back.error} />
@@ -64,7 +62,7 @@ export function Closed({ proposal }: { proposal: ProposalDetail }): ReactNode {
           />
         )}
         {canGoBack && (
-          <Button shortcut="U" disabled={back.isPending} onClick={() => back.mutate(null)}>
+          <Button shortcut="U" disabled={back.isPending} onClick={() => back.mutate()}>
             {status === 'applied' ? 'Undo' : 'Reopen'}
           </Button>
         )}

@@ -14,11 +14,10 @@ import { Notice } from '../../ui/states';
 function Rejection({ id, onCancel }: { id: string; onCancel: () => void }): ReactNode {
   const [reason, save, discard] = useDraft(`rejection.${id}`, '');
   const reject = useAction(
-    (api, _: null) =>
-      api.proposals[':id'].$patch({ param: { id }, json: { status: 'rejected', reason: reason || undefined } }),
+    (api) => api.proposals[':id'].$patch({ param: { id }, json: { status: 'rejected', reason: reason || undefined } }),
     discard,
   );
-  useKeys({ 'mod+enter': () => reject.mutate(null) });
+  useKeys({ 'mod+enter': () => reject.mutate() });
   return (
     <div className="flex flex-col gap-2">
       <TextArea
@@ -32,7 +31,7 @@ function Rejection({ id, onCancel }: { id: string; onCancel: () => void }): Reac
       />
       <ErrorNotice error={reject.error} />
       <div className="flex gap-2">
-        <Button variant="primary" shortcut="mod+↵" disabled={reject.isPending} onClick={() => reject.mutate(null)}>
+        <Button variant="primary" shortcut="mod+↵" disabled={reject.isPending} onClick={() => reject.mutate()}>
           Reject
         </Button>
         <Button onClick={onCancel}>Cancel</Button>
@@ -55,8 +54,7 @@ export function Decision({ proposal, selection, revision, isOutdated, onApplied 
   const [isRejecting, setRejecting] = useState(false);
   const [unlock, setUnlock] = useState(false);
   const review = useAction(
-    (api, _: null) =>
-      api.proposals[':id'].review.$post({ param: { id }, json: { version, operations: selection, unlock } }),
+    (api) => api.proposals[':id'].review.$post({ param: { id }, json: { version, operations: selection, unlock } }),
     ({ status }) => status === 'applied' && onApplied(),
   );
   const pending = operations.filter(({ state }) => state === 'pending');
@@ -64,7 +62,7 @@ export function Decision({ proposal, selection, revision, isOutdated, onApplied 
   const conflict = included.find(({ conflict_id }) => conflict_id)?.conflict_id;
   const touchesLocked = included.some(({ locked }) => locked);
   const canApply = included.length > 0 && !conflict && !isOutdated && !review.isPending && (unlock || !touchesLocked);
-  useKeys(isRejecting ? {} : { a: canApply ? () => review.mutate(null) : undefined, r: () => setRejecting(true) });
+  useKeys(isRejecting ? {} : { a: canApply ? () => review.mutate() : undefined, r: () => setRejecting(true) });
 
   if (isRejecting) return <Rejection id={id} onCancel={() => setRejecting(false)} />;
   return (
@@ -87,7 +85,7 @@ export function Decision({ proposal, selection, revision, isOutdated, onApplied 
         />
       )}
       <div className="flex flex-wrap items-center gap-2.5">
-        <Button variant="primary" shortcut="A" disabled={!canApply} onClick={() => review.mutate(null)}>
+        <Button variant="primary" shortcut="A" disabled={!canApply} onClick={() => review.mutate()}>
           {included.length === pending.length ? 'Apply' : `Apply ${included.length} of ${pending.length}`}
         </Button>
         <Button shortcut="R" onClick={() => setRejecting(true)}>

@@ -87,10 +87,7 @@ function WholeFile({ revision: { id, ctx_path: path } }: { revision: Revision })
 export function RevisionPanel({ revision, onCompare }: PanelProps): ReactNode {
   const { id, ctx_path: path, version, changes, session_id, proposal_id, conflict_id } = revision;
   const [read, change] = useAddress();
-  const revert = useAction(
-    (api, _: null) => api.timeline.revert.$post({ json: { path, revision: id } }),
-    useOpenProposal(),
-  );
+  const revert = useAction((api) => api.timeline.revert.$post({ json: { path, revision: id } }), useOpenProposal());
   const links = [
     ['Session', session_id && sessionPath(session_id)],
     ['Proposal', proposal_id && proposalPath(proposal_id)],
@@ -109,7 +106,7 @@ export function RevisionPanel({ revision, onCompare }: PanelProps): ReactNode {
       <Button
         disabled={revert.isPending}
         title="Makes a proposal, which you then review"
-        onClick={() => revert.mutate(null)}
+        onClick={() => revert.mutate()}
       >
         Revert to this…
       </Button>

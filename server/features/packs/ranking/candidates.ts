@@ -48,7 +48,7 @@ const FOCUS_FILES = 5;
 const FOCUS_LIKELIHOOD = 0.6;
 
 /** Refs that can be reached from the `.ctx` files above these paths, nearest first. */
-function refsFrom(edges: RefEdge[], paths: string[]): Map<string, RefEdge> {
+export function refsFrom(edges: RefEdge[], paths: string[]): Map<string, RefEdge> {
   const isAbove = (source: string): boolean => paths.some((path) => isWithin(path, folderOf(source)));
   const reached = new Map<string, RefEdge>();
   let frontier = edges.filter(({ from }) => isAbove(from));
