@@ -35,6 +35,7 @@ export const fieldEdits = z.strictObject({
   rationale: text,
   alternatives: z.nullish(texts),
   command: text,
+  origin: text,
   tags: z.nullish(texts),
   verified_at: text,
   owner: text,

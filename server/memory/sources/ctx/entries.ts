@@ -17,8 +17,12 @@ const COMMON_FIELDS = ['id', 'tags', 'verified_at', 'owner', 'locked', 'pinned',
 
 const LIST_SECTIONS: Record<ListSection, { noun: string; own: string[]; required: (keyof EntryFields)[] }> = {
   key_files: { noun: 'key file', own: ['path', 'why', 'purpose'], required: ['path'] },
-  contracts: { noun: 'contract', own: ['name', 'content', 'scope'], required: ['name', 'content'] },
-  decisions: { noun: 'decision', own: ['title', 'status', 'date', 'rationale', 'alternatives'], required: ['title'] },
+  contracts: { noun: 'contract', own: ['name', 'content', 'scope', 'origin'], required: ['name', 'content'] },
+  decisions: {
+    noun: 'decision',
+    own: ['title', 'status', 'date', 'rationale', 'alternatives', 'origin'],
+    required: ['title'],
+  },
   gotchas: { noun: 'gotcha', own: ['text'], required: ['text'] },
 };
 
@@ -66,6 +70,7 @@ function readFields(section: ListSection, node: YamlNode, reader: ValueReader): 
     date: text('date'),
     rationale: text('rationale'),
     alternatives: orAbsent(reader.items(field('alternatives')).flatMap((item) => readAlternative(item, reader))),
+    origin: text('origin'),
     tags: orAbsent(reader.texts(field('tags'), 'tags')),
     verified_at: text('verified_at'),
     owner: text('owner'),
