@@ -83,7 +83,8 @@ export function recordPack(
   memory: Memory,
   draft: Draft,
   occasion: Occasion,
-): Omit<PackResult, 'deep_read'> {
+  footerFor: (receiptId: string) => Phrase | null = receiptFooter,
+): Omit<PackResult, 'deep_read'> & { context_receipt: ContextReceipt } {
   const { request, cwd, agent = null } = occasion;
   const id = newReceiptId();
   const session = occasion.session ?? id;
@@ -93,7 +94,7 @@ export function recordPack(
   return ledger.write(() => {
     openSession(ledger, { id: session, root: memory.repository.root, folder: cwd, branch, agent });
     titleSession(ledger, session, request);
-    const handover = { ...occasion, id, session, footer: receiptFooter(id) };
+    const handover = { ...occasion, id, session, footer: footerFor(id) };
     const { text, pack, author, servedAt } = writeReceipt(ledger, memory, draft, handover);
     const event = addEvent(ledger, { session, type: 'request', summary: request, receipt: id });
     if (session === id) closeSession(ledger, session);
