@@ -38,6 +38,7 @@ export const fieldEdits = z.strictObject({
   origin: text,
   tags: z.nullish(texts),
   verified_at: text,
+  anchor: z.nullish(z.strictObject({ path, text: z.string().check(z.trim(), z.minLength(1), z.maxLength(1000)) })),
   owner: text,
   locked: z.nullish(z.boolean()),
   pinned: z.nullish(z.boolean()),

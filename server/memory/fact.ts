@@ -4,6 +4,16 @@ import { oneLine } from '#platform/text';
 import type { FactSummary } from '#shared/packs';
 import type { Section } from '#shared/vocabulary';
 
+/** A path that a fact names, which git once had and which is not there now. */
+export interface GonePath {
+  written: string;
+  path: string;
+  /** Null when it was deleted. */
+  newPath: string | null;
+  /** An entry's own path, scope or anchor; a path in its prose; or one given only as an example. */
+  role: 'subject' | 'mention' | 'aside';
+}
+
 /** The smallest thing worth serving alone. */
 export interface Fact {
   /** Addresses the source and content, so it changes with any edit. */
@@ -35,6 +45,15 @@ export interface Fact {
   locked: boolean;
   superseded: boolean;
   verifiedAt: string | null;
+  /** It holds for as long as this text is in this file. The path is as written. */
+  anchor?: { path: string; text: string };
+  gone?: GonePath[];
+  /** Its wording with renamed files under their new paths. */
+  retold?: { content: string; tokens: number };
+  /** Set in a pack, where `content` and `tokens` are those of the text that is served. */
+  asWritten?: { content: string; tokens: number };
+  /** Set in a pack: a file that it names has changed since it was verified. */
+  isInDoubt?: boolean;
   tokens: number;
   /** Tokens of its id, and of the two lines that it may share with other facts. */
   framing: { label: number; context: number; heading: number };

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { newReceiptId } from '#platform/ids';
 import { contents, itemWith, makeRepo, omissionOf, TestRepo } from '#testing/repo';
 import { labeller } from './labels';
-import { NO_RECEIPT, OPENING, receiptFooter } from './render';
+import { CHANGED_MARK, NO_RECEIPT, OPENING, receiptFooter } from './render';
 
 const count = (text: string) => countTokens(text, { disallowedSpecial: new Set() });
 
@@ -30,7 +30,7 @@ const prose = fc
 
 test('each fixed phrase has the token count that it claims', () => {
   const footers = Array.from({ length: 200 }, () => receiptFooter(newReceiptId()));
-  for (const { text, tokens } of [OPENING, NO_RECEIPT, ...footers]) expect(count(text), text).toBe(tokens);
+  for (const { text, tokens } of [OPENING, NO_RECEIPT, CHANGED_MARK, ...footers]) expect(count(text), text).toBe(tokens);
 });
 
 test('the delivered text never exceeds the budget, and its count is exact', async () => {

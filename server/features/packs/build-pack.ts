@@ -109,7 +109,12 @@ export function draftPack(memory: Memory, request: QueryInput & DraftOptions): D
 
 function toItem(chosen: Chosen): PackItem {
   const { label, category, fact } = chosen;
-  return { ...toScoredFact(chosen), label, category, staleness: { verified_at: fact.verifiedAt, is_stale: false } };
+  return {
+    ...toScoredFact(chosen),
+    label,
+    category,
+    staleness: { verified_at: fact.verifiedAt, is_stale: fact.isInDoubt === true },
+  };
 }
 
 function toOmittedItem({ ranked: { fact, score }, reason }: Omission): OmittedItem {

@@ -1,4 +1,5 @@
 import type { Memory } from '#memory/catalog/refresh';
+import { Inspector, type Standing } from '#memory/drift/inspector';
 import { wordingOf, type Fact } from '#memory/fact';
 import type { Config } from '#memory/workspace/config';
 import { groupBy } from '#platform/collections';
@@ -7,6 +8,7 @@ import { depthOf, isWithin } from '#platform/repo-path';
 import type { OmissionReason, Section } from '#shared/vocabulary';
 import type { Query } from './ranking/query';
 import type { Ranked } from './ranking/ranked';
+import { CHANGED_MARK } from './render';
 
 export interface Omission {
   ranked: Ranked;
@@ -30,17 +32,19 @@ function topicOf({ section, entryId, files }: Fact): string {
   return `${section}/${section === 'key_files' ? (files[0] ?? entryId) : entryId}`;
 }
 
-/** Facts that a nearer `.ctx` replaces, because all of the work lies under it. */
-export function overriddenFacts(facts: Fact[], { cwd, files, likelyWork = [] }: Query): Set<Fact> {
+/** Facts that a nearer `.ctx` replaces, because all of the work lies under it, each with the fact that does so. */
+export function overriddenFacts(facts: Fact[], { cwd, files, likelyWork = [] }: Omit<Query, 'words'>): Map<Fact, Fact> {
   const work = [files, cwd === '' ? likelyWork : []].find((paths) => paths.length > 0) ?? [cwd];
   const applying = facts.filter(
     ({ section, folder }) => OVERRIDABLE.has(section) && work.every((path) => isWithin(path, folder)),
   );
   const overridden = [...groupBy(applying, topicOf).values()].flatMap((rivals) => {
-    const nearest = Math.max(...rivals.map(({ folder }) => depthOf(folder)));
-    return rivals.filter(({ folder, locked }) => depthOf(folder) < nearest && !locked);
+    const nearest = rivals.reduce((best, rival) => (depthOf(rival.folder) > depthOf(best.folder) ? rival : best));
+    return rivals
+      .filter(({ folder, locked }) => depthOf(folder) < depthOf(nearest.folder) && !locked)
+      .map((fact): [Fact, Fact] => [fact, nearest]);
   });
-  return new Set(overridden);
+  return new Map(overridden);
 }
 
 /** The part of the score that comes from the request. A busy file or a section's bonus lifts nothing over the floor. */
@@ -48,17 +52,29 @@ function supportOf({ score, signals }: Ranked): number {
   return score - (signals.recency ?? 0) - (signals.section ?? 0);
 }
 
+/** The fact as an agent gets it: renamed files under their new paths, and marked if its file has changed. */
+function asServed(fact: Fact, standing: Standing | undefined): Fact {
+  const isInDoubt = standing !== undefined && standing.changed.length > 0;
+  if (!isInDoubt && !fact.retold) return fact;
+  const { content, tokens } = fact.retold ?? fact;
+  const asWritten = { content: fact.content, tokens: fact.tokens };
+  return { ...fact, content, tokens: tokens + (isInDoubt ? CHANGED_MARK.tokens : 0), asWritten, isInDoubt };
+}
+
 /** Separates the facts that may be served from those that may not, whatever the budget. */
 export function screen(all: Ranked[], query: Query, memory: Memory, config: Config): Screened {
   const mutes = new Set(config.all('mutes'));
+  const inspector = new Inspector(memory);
+  const standings = new Map(all.map(({ fact }) => [fact, inspector.standingOf(fact)]));
   const overridden = overriddenFacts(
-    all.map(({ fact }) => fact).filter(({ key }) => !mutes.has(key)),
+    all.map(({ fact }) => fact).filter((fact) => !mutes.has(fact.key) && !standings.get(fact)?.isStale),
     query,
   );
   const barred = ({ fact }: Ranked): OmissionReason | null => {
     if (isIgnored(fact, memory)) return 'IGNORED';
     if (mutes.has(fact.key)) return 'MUTED';
     if (fact.superseded) return 'SUPERSEDED';
+    if (standings.get(fact)?.isStale) return 'STALE';
     return overridden.has(fact) ? 'OVERRIDDEN' : null;
   };
   const best = all.reduce((most, ranked) => (barred(ranked) ? most : Math.max(most, supportOf(ranked))), 0);
@@ -75,7 +91,7 @@ export function screen(all: Ranked[], query: Query, memory: Memory, config: Conf
       screened.omitted.push({ ranked, reason });
     } else {
       texts.add(text);
-      screened.eligible.push({ ...ranked, isBelowFloor });
+      screened.eligible.push({ ...ranked, fact: asServed(fact, standings.get(fact)), isBelowFloor });
     }
   }
   return screened;

@@ -1,9 +1,9 @@
 import type { Fact } from '#memory/fact';
-import { bodyText, contextText, headingText, labelText, SHORTEST_LABEL } from '#memory/fact-text';
+import { contextText, headingText, labelText, SHORTEST_LABEL } from '#memory/fact-text';
 import type { Config } from '#memory/workspace/config';
 import { CATEGORIES, type Category } from '#shared/vocabulary';
 import type { Ranked } from './ranking/ranked';
-import { bytesOf, missingContractsNotice, type Phrase } from './render';
+import { bytesOf, factText, missingContractsNotice, type Phrase } from './render';
 
 export interface Chosen extends Ranked {
   label: string;
@@ -55,12 +55,13 @@ class Basket {
     return fact.tokens + fact.framing.label + longerLabel + headings;
   }
 
-  private sizeOf({ source, context, content }: Fact, label: string): number {
+  private sizeOf(fact: Fact, label: string): number {
+    const { source, context, content } = fact;
     if (this.bytesLeft === Infinity) return 0;
     if (content.length > this.bytesLeft) return Infinity;
     const contexts = this.contexts.get(source);
     const headings = `${contexts ? '' : headingText(source)}${contexts?.has(context) ? '' : contextText(context)}`;
-    return bytesOf(`${headings}${labelText(label)}${bodyText(content)}`);
+    return bytesOf(`${headings}${labelText(label)}${factText(fact)}`);
   }
 
   /** Takes each fact that still fits, in order, spending at most `allowance`. */

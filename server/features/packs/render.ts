@@ -11,6 +11,7 @@ export interface Phrase {
 
 export const OPENING: Phrase = { text: 'Notes from this repository (ctxkit):\n', tokens: 8 };
 export const NO_RECEIPT: Phrase = { text: 'No receipt could be kept for these notes.\n', tokens: 9 };
+export const CHANGED_MARK: Phrase = { text: ' (file changed since verified)', tokens: 6 };
 export const FOOTER_TOKENS = 26;
 
 export function receiptFooter(receiptId: string): Phrase {
@@ -55,13 +56,18 @@ export function inReadingOrder<Item extends { fact: Fact }>(chosen: Item[]): Ite
   });
 }
 
+/** What follows a fact's label. */
+export function factText({ content, isInDoubt }: Fact): string {
+  return `${isInDoubt ? CHANGED_MARK.text : ''}${bodyText(content)}`;
+}
+
 export function renderFacts(items: { fact: Fact; label: string }[]): string {
   const lines = items.map(({ fact, label }, index) => {
     const previous = items[index - 1]?.fact;
     const isNewSource = previous?.source !== fact.source;
     const heading = isNewSource ? headingText(fact.source) : '';
     const context = isNewSource || previous.context !== fact.context ? contextText(fact.context) : '';
-    return `${heading}${context}${labelText(label)}${bodyText(fact.content)}`;
+    return `${heading}${context}${labelText(label)}${factText(fact)}`;
   });
   return lines.join('');
 }

@@ -23,6 +23,10 @@ interface Meta {
   watched: [path: string, signature: string][];
   survey: Survey;
   head: { commit: string | null; time: number };
+  /** The commit at which git was last asked about named files. Absent once the answers may be out of date. */
+  tracked: { head: string | null; failed: boolean };
+  /** What the `baselines` table was worked out from, and HEAD's own time in seconds. */
+  baselines: { inputs: string; headTime: number | null };
 }
 
 export function readMeta<Key extends keyof Meta>(catalog: Database, key: Key): Meta[Key] | null {

@@ -47,8 +47,12 @@ function isCurrent(catalog: Database, { root }: Repository, reach: Reach): boole
   return sources.every(({ path, signature }) => holds(path, signature));
 }
 
-async function refreshHistory(catalog: Database, repository: Repository, deadline: Deadline): Promise<number> {
-  const head = await headCommit(repository);
+async function refreshHistory(
+  catalog: Database,
+  repository: Repository,
+  head: string | null,
+  deadline: Deadline,
+): Promise<number> {
   if (readMeta(catalog, 'head')?.commit !== head) {
     const { syncHistory } = await import('./history');
     await syncHistory(catalog, repository.root, head, deadline).catch((error: unknown) => {
@@ -67,9 +71,14 @@ export async function refresh(
 ): Promise<Memory> {
   const config = await loadConfig(catalog, repository);
   const saved = isCurrent(catalog, repository, reach) ? readMeta(catalog, 'survey') : null;
+  const head = await headCommit(repository);
   const [headTime, survey] = await Promise.all([
-    refreshHistory(catalog, repository, deadline),
+    refreshHistory(catalog, repository, head, deadline),
     saved ?? import('./sweep').then(({ sweep }) => sweep(catalog, repository, config, deadline)),
   ]);
+  if (readMeta(catalog, 'tracked')?.head !== head) {
+    const { trackFiles } = await import('../drift/track');
+    await trackFiles(catalog, repository, head, survey.digest, deadline);
+  }
   return { repository, catalog, config, survey, headTime };
 }

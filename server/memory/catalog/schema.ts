@@ -1,5 +1,5 @@
 /** Raise it with any change to the tables or to how sources are read. An older catalog is rebuilt. */
-export const CATALOG_VERSION = 1;
+export const CATALOG_VERSION = 2;
 
 /** A full-text table over columns of `table`, kept in step with it. Words arrive already split. */
 function fullText(table: string, columns: string[]): string {
@@ -49,4 +49,12 @@ export const CATALOG_SCHEMA = `
   ${fullText('commits', ['words'])}
 
   CREATE TABLE churn (path TEXT PRIMARY KEY, heat REAL NOT NULL, time INTEGER NOT NULL) WITHOUT ROWID;
+
+  CREATE TABLE moves (
+    commit_id TEXT NOT NULL, path TEXT NOT NULL, name TEXT NOT NULL, new_path TEXT, PRIMARY KEY (commit_id, path)
+  ) WITHOUT ROWID;
+  CREATE INDEX moves_by_name ON moves (name);
+
+  CREATE TABLE baselines (verified_at TEXT PRIMARY KEY, commit_id TEXT NOT NULL, time INTEGER NOT NULL) WITHOUT ROWID;
+  CREATE TABLE changed_files (commit_id TEXT NOT NULL, path TEXT NOT NULL, PRIMARY KEY (commit_id, path)) WITHOUT ROWID;
 `;

@@ -5,6 +5,7 @@ import type { Fact } from '../fact';
 import type { IndexedFact } from '../sources/build-facts';
 import type { IndexedSource } from '../sources/read-source';
 import type { SourceEntry } from '../sources/source';
+import { clearMeta } from './meta';
 import { lastName, resolveMention, resolveSubject } from './paths';
 
 /**
@@ -12,12 +13,13 @@ import { lastName, resolveMention, resolveSubject } from './paths';
  * `file`: a path that it names. `name`: the last name of a possible path, to link again when files come and go.
  * `rule` and `contract`: where its scope starts, or `#` and the first term of a tag that brings it into scope.
  * `folder`: the folder it speaks for. `tag`: a tag's first term. `pin`: pinned.
+ * `verified`: its `verified_at`. `gone`: it names a path that was deleted or renamed.
  */
-export type LinkKind = 'file' | 'name' | 'rule' | 'contract' | 'folder' | 'tag' | 'pin';
+export type LinkKind = 'file' | 'name' | 'rule' | 'contract' | 'folder' | 'tag' | 'pin' | 'verified' | 'gone';
 
 type Mentions = IndexedFact['mentions'];
 
-function link(catalog: Database, row: number, kind: LinkKind, values: string[]): void {
+export function link(catalog: Database, row: number, kind: LinkKind, values: string[]): void {
   for (const value of values) catalog.run('INSERT OR IGNORE INTO links VALUES (?, ?, ?)', kind, value, row);
 }
 
@@ -25,7 +27,7 @@ function firstTerms(tags: string[]): string[] {
   return tags.flatMap((tag) => tagTerms(tag).slice(0, 1));
 }
 
-function resolveFiles(catalog: Database, { folder }: Fact, { subjects, others }: Mentions): string[] {
+export function resolveFiles(catalog: Database, { folder }: Fact, { subjects, others }: Mentions): string[] {
   const resolved = [
     ...subjects.map((written) => resolveSubject(catalog, folder, written)),
     ...others.map((written) => resolveMention(catalog, folder, written)),
@@ -53,6 +55,7 @@ function insertFact(catalog: Database, { fact, fields, mentions, words, contextW
   link(catalog, rowid, 'folder', [fact.folder]);
   link(catalog, rowid, 'tag', firstTerms(fact.tags));
   if (fact.pinned) link(catalog, rowid, 'pin', ['']);
+  if (fact.verifiedAt !== null) link(catalog, rowid, 'verified', [fact.verifiedAt]);
   const bases = fact.globs.length > 0 ? fact.patterns.map(({ base }) => base) : [fact.folder];
   const scopeTags = firstTerms(fact.scopeTags).map((term) => `#${term}`);
   if (fact.section === 'contracts') link(catalog, rowid, 'contract', [...bases, ...scopeTags]);
@@ -72,6 +75,7 @@ export interface ReadSource extends SourceEntry, IndexedSource {
 
 /** Replaces sources. All removals come first, since each makes SQLite flush the full-text index. */
 export function storeSources(catalog: Database, sources: ReadSource[]): void {
+  if (sources.length > 0) clearMeta(catalog, 'tracked');
   for (const { path } of sources) removeSource(catalog, path);
   for (const { path, format, folder, signature, hash, checksum, traits, facts } of sources) {
     const tokens = sumBy(facts, ({ fact }) => fact.tokens);

@@ -68,6 +68,12 @@ async function visitSources(
   return new Map([...visits].filter(([path]) => !matchesAny(policy.neverRead, path)));
 }
 
+/** Whether git may now answer otherwise though no file came or went: staging turns a deletion into a rename. */
+function hasLooseEnds(catalog: Database): boolean {
+  const uncommitted = catalog.number("SELECT 1 FROM moves WHERE commit_id = '' AND path != '' LIMIT 1");
+  return uncommitted === 1 || readMeta(catalog, 'tracked')?.failed === true;
+}
+
 function byPlace(a: Diagnostic, b: Diagnostic): number {
   return compareText(a.severity, b.severity) || compareText(a.path, b.path) || a.line - b.line;
 }
@@ -88,7 +94,9 @@ export async function sweep(
   );
   catalog.write(() => {
     clearMeta(catalog, 'watched');
-    relinkFacts(catalog, storePaths(catalog, listing.paths));
+    const names = storePaths(catalog, listing.paths);
+    relinkFacts(catalog, names);
+    if (names.size > 0 || hasLooseEnds(catalog)) clearMeta(catalog, 'tracked');
   });
 
   const policy: Policy = { neverRead: [], neverLog: [] };

@@ -8,6 +8,7 @@ import type { Fact } from '../fact';
 export function keepRevision(ledger: Database, catalog: Database, fact: Fact): void {
   if (ledger.number('SELECT 1 FROM revisions WHERE id = ?', fact.id)) return;
   const fields = fieldsOf(catalog, fact.id);
+  const { content, tokens } = fact.asWritten ?? fact;
   ledger.insert('revisions', {
     id: fact.id,
     key: fact.key,
@@ -15,8 +16,8 @@ export function keepRevision(ledger: Database, catalog: Database, fact: Fact): v
     section: fact.section,
     entry_id: fact.entryId,
     context: fact.context,
-    content: fact.content,
-    tokens: fact.tokens,
+    content,
+    tokens,
     locked: Number(fact.locked),
     items: JSON.stringify(fact.items),
     commands: JSON.stringify(fact.commands),

@@ -105,10 +105,11 @@ export function buildFacts(source: SourceEntry, reading: SourceReading, problems
       locked: fields?.locked === true,
       superseded: /^(superseded|deprecated|rejected)/.test(fields?.status ?? ''),
       verifiedAt: fields?.verified_at ?? null,
+      anchor: fields?.anchor,
       tokens: countTokens(bodyText(content)),
       framing: { label: countTokens(labelText(id.slice(0, SHORTEST_LABEL))), context: contextTokens(context), heading },
     };
-    const paths = draft.paths ?? [];
+    const paths = unique([...(draft.paths ?? []), ...(fields?.anchor ? [fields.anchor.path] : [])]);
     const prose = pathsIn(fields?.path === undefined ? linked : (fields.why ?? ''));
     const mentions = fields ? { subjects: paths, others: prose } : { subjects: [], others: [...paths, ...prose] };
     return {

@@ -48,6 +48,17 @@ function readScope(node: YamlNode | undefined, reader: ValueReader): EntryFields
   return { paths: reader.texts(fieldOf(node, 'paths'), 'paths'), tags: reader.texts(fieldOf(node, 'tags'), 'tags') };
 }
 
+/** A key file's anchor may leave out the path, which is then its own. */
+function readAnchor(node: YamlNode | undefined, own: string | undefined, reader: ValueReader): EntryFields['anchor'] {
+  if (!node || node.kind === 'empty') return undefined;
+  reader.checkSpelling(node, ['path', 'text']);
+  const path = reader.text(fieldOf(node, 'path'), 'path') ?? own;
+  const text = reader.text(fieldOf(node, 'text'), 'text');
+  if (path !== undefined && text !== undefined) return { path, text };
+  reader.error('MISSING_FIELD', node.line, 'an anchor needs a path and a text, so this one is not checked');
+  return undefined;
+}
+
 function orAbsent(list: string[]): string[] | undefined {
   return list.length > 0 ? list : undefined;
 }
@@ -57,10 +68,11 @@ function readFields(section: ListSection, node: YamlNode, reader: ValueReader): 
   const field = (name: string): YamlNode | undefined => (known.includes(name) ? fieldOf(node, name) : undefined);
   const text = (name: string): string | undefined => reader.text(field(name), name);
   reader.checkSpelling(node, known);
+  const path = text('path');
   return {
     id: text('id'),
     text: text('text'),
-    path: text('path'),
+    path,
     why: text('why') ?? text('purpose'),
     name: text('name'),
     content: text('content'),
@@ -73,6 +85,7 @@ function readFields(section: ListSection, node: YamlNode, reader: ValueReader): 
     origin: text('origin'),
     tags: orAbsent(reader.texts(field('tags'), 'tags')),
     verified_at: text('verified_at'),
+    anchor: readAnchor(field('anchor'), path, reader),
     owner: text('owner'),
     locked: reader.flag(field('locked'), 'locked'),
     pinned: reader.flag(field('pinned'), 'pinned'),
