@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { compileGlob, splitGlobs } from './globs';
+import { compileGlob, compileScope, splitGlobs } from './globs';
 import { matchesAny } from './path-pattern';
 
 test.each([
@@ -24,4 +24,11 @@ test.each([
 
 test('a comma inside braces does not split a list', () => {
   expect(splitGlobs('"*.{ts,tsx}", docs/**')).toEqual(['*.{ts,tsx}', 'docs/**']);
+});
+
+test('a scope leaves out what its negated globs match', () => {
+  const covered = (globs) =>
+    ['src/a.ts', 'src/a.test.ts', 'web/b.ts'].filter((path) => matchesAny(compileScope('', globs), path));
+  expect(covered(['src/**', '!*.test.ts'])).toEqual(['src/a.ts']);
+  expect(covered(['!src/**'])).toEqual(['web/b.ts']);
 });

@@ -13,9 +13,23 @@ export function splitGlobs(text: string): string[] {
 }
 
 /** Matching time grows with a power of the wildcards in one name. */
-export function isUsableGlob(glob: string): boolean {
+function isUsableGlob(glob: string): boolean {
   const wildcards = glob.split(/[/,]/).map((name) => name.match(/\*+/g)?.length ?? 0);
   return glob.length <= MAX_LENGTH && Math.max(...wildcards) <= MAX_WILDCARDS_IN_NAME;
+}
+
+/** Why a pattern will not do what its author meant. */
+export function globFault(
+  glob: string,
+  use: 'scope' | 'ignore',
+): { severity: 'error' | 'warning'; message: string } | null {
+  const pattern = `the pattern "${glob.slice(0, 60)}"`;
+  if (!isUsableGlob(glob)) return { severity: 'error', message: `${pattern} is too complex` };
+  if (/[!+@?]\(|\(.*\|.*\)/.test(glob)) {
+    return { severity: 'warning', message: `${pattern} is read literally; write alternatives as {a,b}` };
+  }
+  const liftsPolicy = use === 'ignore' && glob.startsWith('!');
+  return liftsPolicy ? { severity: 'warning', message: `${pattern} has no effect: an ignore list only adds` } : null;
 }
 
 function compile(glob: string): PathPattern {
@@ -41,4 +55,13 @@ export function compileGlob(folder: string, written: string): PathPattern[] {
   if (fromRoot !== null && isWithin(fromRoot, folder)) return [compile(fromRoot)];
   const readings = [joinInside(folder, glob), /^(\*|\.\/)/.test(glob) ? null : fromRoot];
   return unique(readings.filter((reading) => reading !== null)).map(compile);
+}
+
+/** A scope: its globs, less what those that start with `!` match. With only those, it is the rest of the folder. */
+export function compileScope(folder: string, globs: string[]): PathPattern[] {
+  const excluding = globs.filter((glob) => glob.startsWith('!'));
+  if (excluding.length === 0) return globs.flatMap((glob) => compileGlob(folder, glob));
+  const unless = excluding.flatMap((glob) => compileGlob(folder, glob.slice(1)));
+  const including = globs.filter((glob) => !glob.startsWith('!'));
+  return compileScope(folder, including.length > 0 ? including : ['**']).map((pattern) => ({ ...pattern, unless }));
 }

@@ -6,6 +6,8 @@ export interface PathPattern {
   base: string;
   /** Null when the glob is only that path. */
   regex: string | null;
+  /** What it leaves out. */
+  unless?: PathPattern[];
 }
 
 const compiled = new Map<string, RegExp>();
@@ -18,8 +20,8 @@ function regexFor(source: string): RegExp {
 
 /** A pattern that matches a folder covers everything in it. */
 export function matchesAny(patterns: readonly PathPattern[], path: string): boolean {
-  return patterns.some(({ base, regex }) => {
-    if (!isWithin(path, base)) return false;
+  return patterns.some(({ base, regex, unless }) => {
+    if (!isWithin(path, base) || (unless && matchesAny(unless, path))) return false;
     return regex === null || lineageOf(path).some((part) => regexFor(regex).test(part));
   });
 }

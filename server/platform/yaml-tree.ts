@@ -4,7 +4,7 @@ import { lineAt, type Refusal } from './text';
 /** YAML with aliases resolved and each value's line. Scalars stay as written, so `12e4567` is not a number. */
 export type YamlNode =
   | { kind: 'empty'; line: number }
-  | { kind: 'text'; line: number; value: string; bare: boolean }
+  | { kind: 'text'; line: number; value: string; bare: boolean; comment?: string }
   | { kind: 'list'; line: number; items: YamlNode[] }
   | { kind: 'map'; line: number; fields: YamlField[] };
 
@@ -96,7 +96,8 @@ class TreeBuilder {
     if (yaml.isMap(node)) return { kind: 'map', line, fields: this.fields(node, line, depth + 1, aliasLine) };
     const value = typeof node.value === 'string' ? node.value : (node.source ?? '');
     const isNull = node.type === 'PLAIN' && /^(|~|null|Null|NULL)$/.test(value);
-    return isNull ? { kind: 'empty', line } : { kind: 'text', line, value, bare: node.type === 'PLAIN' };
+    if (isNull) return { kind: 'empty', line };
+    return { kind: 'text', line, value, bare: node.type === 'PLAIN', comment: node.comment ?? undefined };
   }
 
   private fields(map: yaml.YAMLMap, line: number, depth: number, aliasLine: number | null): YamlField[] {

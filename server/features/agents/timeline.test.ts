@@ -90,10 +90,12 @@ test('secrets, file contents and never_log paths stay out of the ledger', async 
   expect(await agent.read('src/auth/payroll-q3.ts')).toContain('Five wrong passwords');
   await agent.run('cd src/auth && wc payroll-q3.ts', { tool_response: 'salaries' });
   await agent.run('grep -r pay .', { tool_response: { stdout: './src/auth/payroll-q3.ts:1:salaries' } });
+  await agent.run('cat src/auth/*q3.ts', { tool_response: 'salaries' });
+  await agent.tool('shell', { command: ['bash', '-lc', 'cd src/auth && cat pay*'] }, { tool_response: 'salaries' });
   await agent.read(LOGIN, { tool_response: { file: { content: 'the whole file' } } });
   await agent.run('DB_PASSWORD=hunter2hunter2 make', { tool_response: { stdout: 'x'.repeat(1_000_000) } });
   await agent.tool('Agent', { prompt: 'use DB_PASSWORD=hunter2hunter2' });
-  expect(agent.detail.tool_call_count).toBe(6);
+  expect(agent.detail.tool_call_count).toBe(8);
   expect(JSON.stringify(agent.detail).length).toBeLessThan(10_000);
   expect(storedBytes(agent)).not.toMatch(/hunter2|payroll-q3|salaries|the whole file/);
 });

@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
 import { pathInRepository, type Repository } from '#memory/workspace/repository';
-import { statOrNull } from '#platform/files';
-import { nameOf } from '#platform/repo-path';
+import { listOrEmpty, statOrNull } from '#platform/files';
+import { childOf, folderOf, nameOf } from '#platform/repo-path';
 import { shellSteps, type ShellStep } from '#platform/shell-line';
 
 export interface ShellFiles {
@@ -20,6 +20,17 @@ function editsArguments({ words: [program = '', ...rest] }: ShellStep): boolean 
   return nameOf(program) === 'tee' || (/^(sed|perl)$/.test(nameOf(program)) && isInPlace);
 }
 
+/** What a wildcard in a word's last name stands for. */
+function expansionsOf(root: string, path: string): string[] {
+  const name = nameOf(path);
+  if (!/[*?]/.test(name)) return [path];
+  const folder = folderOf(path);
+  const [start = '', ...others] = name.split(/[*?]/);
+  const end = others.at(-1) ?? '';
+  const names = listOrEmpty(join(root, folder)).filter((each) => each.startsWith(start) && each.endsWith(end));
+  return [path, ...names.map((each) => childOf(folder, each))];
+}
+
 /** The files that a shell line plainly reads or writes. Only those that exist count, since any word may look like one. */
 export function shellFiles(repository: Repository, line: string, cwd: string): ShellFiles {
   const found: ShellFiles = { read: [], edited: [], mentioned: [], onlyReads: true };
@@ -32,7 +43,8 @@ export function shellFiles(repository: Repository, line: string, cwd: string): S
 
   for (const step of shellSteps(line)) {
     const [program = '', ...rest] = step.words;
-    found.mentioned.push(...[...rest, ...step.inputs, ...step.outputs].flatMap(readings));
+    const meant = [...rest, ...step.inputs, ...step.outputs].flatMap(readings);
+    found.mentioned = found.mentioned.concat(meant.flatMap((path) => expansionsOf(repository.root, path)));
     if (program === 'cd') {
       folder = resolve(repository.root, folder, rest[0] ?? '');
       continue;

@@ -37,6 +37,14 @@ export function textField(input: unknown, name: string): string | null {
   return typeof value === 'string' ? value : null;
 }
 
+/** Some hosts give a command as its words, such as `["bash", "-lc", "npm test"]`. */
+function commandOf(input: unknown): string | null {
+  const value = isRecord(input) ? input.command : undefined;
+  if (!Array.isArray(value)) return textField(input, 'command');
+  const words = value.filter((word) => typeof word === 'string');
+  return words.length === 3 && /^-l?c$/.test(words[1] ?? '') ? (words[2] ?? null) : words.join(' ');
+}
+
 function patchedFiles(tool: string, text: string | null): string[] {
   if (text === null || !(/patch/i.test(tool) || /\bapply_patch\s*(<<|['"])/.test(text))) return [];
   return [...text.matchAll(PATCHED_FILE)].slice(0, MOST_PATCHED_FILES).map(([, path = '']) => path.trim());
@@ -47,7 +55,7 @@ export function describeCall(repository: Repository, input: EventInput, cwd: str
   const inRepository = (paths: (string | null)[]): string[] =>
     unique(paths.flatMap((path) => (path && pathInRepository(repository, path, base)) || []));
   const { tool_name: tool, tool_input: fields } = input;
-  const text = textField(fields, 'command');
+  const text = commandOf(fields);
   const patched = patchedFiles(tool, text);
   const named = inRepository([
     ...(input.file_paths ?? []),
@@ -56,6 +64,8 @@ export function describeCall(repository: Repository, input: EventInput, cwd: str
   ]);
   const call = { input, repository, cwd, files: named, editedFiles: [], command: null, mentioned: [] };
 
+  // One editor tool may do both, and says which in its `command`.
+  if (named.length > 0 && text === 'view') return { ...call, kind: 'read' };
   if (patched.length > 0 || (named.length > 0 && EDITING_TOOL.test(tool)))
     return { ...call, kind: 'edit', editedFiles: named };
   if (text === null) return { ...call, kind: named.length > 0 && READING_TOOL.test(tool) ? 'read' : 'tool' };

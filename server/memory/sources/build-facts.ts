@@ -1,5 +1,5 @@
 import { unique } from '#platform/collections';
-import { compileGlob } from '#platform/globs';
+import { compileScope } from '#platform/globs';
 import { shortHash } from '#platform/ids';
 import { findSecrets, redact } from '#platform/secrets';
 import { fromStored } from '#platform/sqlite';
@@ -56,7 +56,7 @@ export function buildFacts(source: SourceEntry, reading: SourceReading, problems
   const heading = countTokens(headingText(path));
   const cleanContext = memoized(clean);
   const contextTokens = memoized((context) => countTokens(contextText(context)));
-  const patternsOf = memoized((glob) => compileGlob(folder, glob));
+  const patternsOf = memoized((globs) => compileScope(folder, globs.split('\0')));
   const contextWordsOf = memoized((keywords) => indexedText(`${clean(keywords)} ${reading.tags.join(' ')} ${folder}`));
   const seen = new Map<string, number>();
 
@@ -93,7 +93,7 @@ export function buildFacts(source: SourceEntry, reading: SourceReading, problems
       content,
       folder,
       globs,
-      patterns: globs.flatMap(patternsOf),
+      patterns: globs.length > 0 ? patternsOf(globs.join('\0')) : [],
       scopeTags: fields?.scope?.tags ?? [],
       onRequest: reading.onRequest,
       isRule: section === 'rules' ? soundsLikeRule(context, content) : section !== 'key_files' && !isHistory,

@@ -1,5 +1,5 @@
 import { unique } from '#platform/collections';
-import { isUsableGlob } from '#platform/globs';
+import { globFault } from '#platform/globs';
 import { shortHash } from '#platform/ids';
 import { redact } from '#platform/secrets';
 import { decodeText, stripControls, type Refusal } from '#platform/text';
@@ -8,6 +8,7 @@ import { buildFacts, type IndexedFact } from './build-facts';
 import { readCtx } from './ctx/reader';
 import { CTX_FORMAT, formatNamed } from './formats';
 import { readMarkdown } from './markdown/reader';
+import { salvageIgnoreLists } from './salvage';
 import { emptyReading, type Problem, type SourceEntry, type SourceReading, type SourceTraits } from './source';
 
 export interface IndexedSource {
@@ -30,27 +31,34 @@ function readText(source: SourceEntry, text: string): SourceReading {
   return unmerged ? refused(unmerged) : readMarkdown(text, formatNamed(source.format));
 }
 
+function withSalvagedPolicy(reading: SourceReading, bytes: Uint8Array): SourceReading {
+  if (!reading.problems.some(({ severity }) => severity === 'error')) return reading;
+  const salvaged = salvageIgnoreLists(bytes);
+  return {
+    ...reading,
+    neverRead: unique([...reading.neverRead, ...salvaged.neverRead]),
+    neverLog: unique([...reading.neverLog, ...salvaged.neverLog]),
+  };
+}
+
 function globProblems({ facts, globs, neverRead, neverLog }: SourceReading): Problem[] {
-  const all = unique([
-    ...globs,
-    ...neverRead,
-    ...neverLog,
-    ...facts.flatMap(({ fields }) => fields?.scope?.paths ?? []),
-  ]);
-  return all
-    .filter((glob) => !isUsableGlob(glob))
-    .map((glob) => ({
-      severity: 'error',
-      code: 'INVALID_GLOB',
-      line: 1,
-      message: `the pattern "${glob.slice(0, 60)}" is too complex`,
-    }));
+  const problems = (written: string[], use: 'scope' | 'ignore', line: number): Problem[] =>
+    written.flatMap((glob) => {
+      const fault = globFault(glob, use);
+      return fault ? [{ ...fault, code: 'INVALID_GLOB', line }] : [];
+    });
+  return [
+    ...problems(globs, 'scope', 1),
+    ...problems([...neverRead, ...neverLog], 'ignore', 1),
+    ...facts.flatMap(({ fields, line }) => problems(fields?.scope?.paths ?? [], 'scope', line)),
+  ];
 }
 
 /** This module brings in the parsers and the tokenizer. Load it only when a source has changed. */
 export function readSource(source: SourceEntry, bytes: Uint8Array | Refusal): IndexedSource {
   const decoded = 'code' in bytes ? bytes : decodeText(bytes);
-  const reading = 'code' in decoded ? refused(decoded) : readText(source, decoded.text);
+  const read = 'code' in decoded ? refused(decoded) : readText(source, decoded.text);
+  const reading = source.format === CTX_FORMAT && !('code' in bytes) ? withSalvagedPolicy(read, bytes) : read;
   const found = [...reading.problems, ...globProblems(reading)];
   const facts = buildFacts(source, reading, found);
   const problems = found

@@ -1,15 +1,18 @@
 import * as z from 'zod/mini';
+import { unique } from '#platform/collections';
 import { messageOf } from '#platform/errors';
 import { readBounded, readInside, statOrNull } from '#platform/files';
+import { globFault } from '#platform/globs';
 import { parseInput } from '#platform/input';
 import { closestName } from '#platform/spelling';
-import { decodeText, type Refusal } from '#platform/text';
+import { decodeText, lineAt, type Refusal } from '#platform/text';
 import { parseYamlTree, plainValue, type YamlField, type YamlNode } from '#platform/yaml-tree';
 import { settings, type SettingKey, type Settings } from '#shared/config';
 import type { Diagnostic } from '#shared/diagnostics';
 import { LIMITS } from '#shared/limits';
 import { isSettingKey, SETTING_KEYS, SETTINGS } from '#shared/settings';
 import { CATEGORIES } from '#shared/vocabulary';
+import { salvageIgnoreLists } from '../sources/salvage';
 import { configPaths, WORKSPACE_CONFIG, type ConfigFile, type ConfigFiles } from './config';
 import type { Repository } from './repository';
 
@@ -78,6 +81,16 @@ function refusedFile(path: string, refusal: Refusal): ConfigFile {
   return { path, values: {}, agents: [], diagnostics: [{ severity: 'error', path, ...refusal }] };
 }
 
+function withSalvagedPolicy(file: ConfigFile, content: Uint8Array | string): ConfigFile {
+  const { neverRead, neverLog } = salvageIgnoreLists(content);
+  const values = {
+    ...file.values,
+    'ignore.never_read': unique([...(file.values['ignore.never_read'] ?? []), ...neverRead]),
+    'ignore.never_log': unique([...(file.values['ignore.never_log'] ?? []), ...neverLog]),
+  };
+  return { ...file, values };
+}
+
 function readAgents(node: YamlNode, report: Report): ConfigFile['agents'] {
   const profiles = node.kind === 'map' ? node.fields : [{ key: '', line: node.line, value: node }];
   return profiles.flatMap(({ key, line, value }) => {
@@ -101,15 +114,21 @@ export function parseConfig(path: string, text: string): ConfigFile {
   } else if (root.kind !== 'empty') {
     report('error', 'INVALID_SETTING', root.line, 'must be a map of settings, such as "budget: 4096"');
   }
-  if (!refusal) return file;
-  // A typing mistake elsewhere in the file must not expose what it protects.
-  const { 'ignore.never_read': neverRead, 'ignore.never_log': neverLog } = file.values;
-  return { ...refusedFile(path, refusal), values: { 'ignore.never_read': neverRead, 'ignore.never_log': neverLog } };
+  for (const glob of [...(file.values['ignore.never_read'] ?? []), ...(file.values['ignore.never_log'] ?? [])]) {
+    const fault = globFault(glob, 'ignore');
+    if (fault) report(fault.severity, 'INVALID_GLOB', lineAt(text, Math.max(0, text.indexOf(glob))), fault.message);
+  }
+  if (refusal) return withSalvagedPolicy(refusedFile(path, refusal), text);
+  const isPolicyInDoubt = file.diagnostics.some(
+    ({ code, message }) => code !== 'INVALID_GLOB' && /ignore\W|never/i.test(message),
+  );
+  return isPolicyInDoubt ? withSalvagedPolicy(file, text) : file;
 }
 
 function readConfig(path: string, bytes: Buffer | Refusal): ConfigFile {
-  const decoded = 'code' in bytes ? bytes : decodeText(bytes);
-  return 'code' in decoded ? refusedFile(path, decoded) : parseConfig(path, decoded.text);
+  if ('code' in bytes) return refusedFile(path, bytes);
+  const decoded = decodeText(bytes);
+  return 'code' in decoded ? withSalvagedPolicy(refusedFile(path, decoded), bytes) : parseConfig(path, decoded.text);
 }
 
 export function readConfigFiles(repository: Repository): ConfigFiles {

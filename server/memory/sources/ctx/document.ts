@@ -36,18 +36,20 @@ function readRef(node: YamlNode, reader: ValueReader): Ref[] {
 }
 
 function readIgnore(node: YamlNode | undefined, reader: ValueReader): Pick<CtxDocument, 'neverRead' | 'neverLog'> {
-  if (node?.kind !== 'map') return { neverRead: reader.texts(node, 'ignore'), neverLog: [] };
+  // As in .gitignore, a leading slash ties the pattern to this file's folder.
+  const globs = (list: YamlNode | undefined, name: string): string[] =>
+    reader.texts(list, name).map((glob) => glob.replace(/^\/+(?=.)/, './'));
+  if (node?.kind !== 'map') return { neverRead: globs(node, 'ignore'), neverLog: [] };
   reader.checkSpelling(node, ['never_read', 'never_log']);
   return {
-    neverRead: reader.texts(fieldOf(node, 'never_read'), 'never_read'),
-    neverLog: reader.texts(fieldOf(node, 'never_log'), 'never_log'),
+    neverRead: globs(fieldOf(node, 'never_read'), 'never_read'),
+    neverLog: globs(fieldOf(node, 'never_log'), 'never_log'),
   };
 }
 
 export function parseCtx(text: string): CtxDocument {
   const { root, refusal } = parseYamlTree(text);
   const reader = new ValueReader();
-  // Read even from a broken file: a typing mistake must not expose what the file protects.
   const ignore = readIgnore(fieldOf(root, 'ignore'), reader);
   if (refusal)
     return { root, entries: [], tags: [], refs: [], ...ignore, problems: [{ severity: 'error', ...refusal }] };
@@ -57,6 +59,7 @@ export function parseCtx(text: string): CtxDocument {
   const entries = (root.kind === 'map' ? root.fields : []).flatMap((field) => {
     checkKey(field, reader);
     const section = CTX_SECTIONS.find((name) => name === field.key);
+    if (section) reader.checkCuts(field.value);
     return section ? readSection(section, field.line, field.value, reader) : [];
   });
   const tags = reader.texts(fieldOf(root, 'tags'), 'tags');

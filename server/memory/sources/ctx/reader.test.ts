@@ -42,13 +42,14 @@ gotchas:
   - text: Weights are in grams.
     tags: [units]
 _history:
-  - { version: 7, reason: not a fact }
+  - { version: 7, reason: Rail replaced air }
 `);
     expect(problems).toEqual([]);
     expect(facts).toMatchObject([
       { key: '.ctx#key_files/label.ts', line: 3, content: 'label.ts: Prints labels.', locked: true },
       { key: '.ctx#decisions/d1', line: 5, content: 'd1: Ship by rail\nIt is cheaper.\nNot chosen: Air (Too dear)' },
       { line: 13, content: 'Weights are in grams.', tags: ['units'] },
+      { section: 'history', content: expect.stringContaining('Rail replaced air') },
     ]);
   });
 
@@ -183,4 +184,9 @@ test('--check-files finds a missing key file, and validate finds a pin that matc
     { path: 'lib/.ctx', line: 2, code: 'MISSING_FILE' },
   ]);
   expect((await validate(repo.workspace, { check_files: true, path: 'src' })).valid).toBe(true);
+});
+
+test('a value that YAML cuts at " #" is reported, and a real comment is not', async () => {
+  const { problems } = await read('gotchas:\n  - Broken since #42 was merged\n  - Fine # a remark\n');
+  expect(problems).toMatchObject([{ code: 'CUT_VALUE', line: 2, message: expect.stringContaining('#42') }]);
 });

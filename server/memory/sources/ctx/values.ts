@@ -41,6 +41,14 @@ export class ValueReader {
     return this.items(node).flatMap((item) => this.text(item, `each of ${name}`) ?? []);
   }
 
+  /** Values that YAML ends at a `#`, such as `since #42`. A comment that was meant as one has a space after its mark. */
+  checkCuts(node: YamlNode): void {
+    if (node.kind === 'list') for (const item of node.items) this.checkCuts(item);
+    if (node.kind === 'map') for (const { value } of node.fields) this.checkCuts(value);
+    const cut = node.kind === 'text' && node.bare ? /^\w+/.exec(node.comment ?? '')?.[0] : undefined;
+    if (cut) this.warn('CUT_VALUE', node.line, `" #${cut}" starts a comment; put the value in quotes to keep it`);
+  }
+
   /** Keys that are nearly a known one. Others are the team's own, and are left alone. */
   checkSpelling(node: YamlNode | undefined, known: readonly string[]): void {
     for (const { key, line } of node?.kind === 'map' ? node.fields : []) {
