@@ -6,27 +6,34 @@ import { Database, DATABASE_SUFFIXES, IN_MEMORY, isBusy, isCorrupt } from '#plat
 import { ensureStateFolder, stateFolder, type Repository } from '../workspace/repository';
 import { CATALOG_SCHEMA, CATALOG_VERSION } from './schema';
 
-const CATALOG_FILE = 'catalog.db';
+/** A database that can always be made again from the files. */
+export interface CacheLayout {
+  file: string;
+  schema: string;
+  version: number;
+}
+
+const CATALOG: CacheLayout = { file: 'catalog.db', schema: CATALOG_SCHEMA, version: CATALOG_VERSION };
 
 // Any release may read sources differently, so each has its own number.
-const STAMP =
-  VERSION.split('.').reduce((stamp, part) => stamp * 100 + Number.parseInt(part, 10), 0) * 1000 + CATALOG_VERSION;
+const RELEASE = VERSION.split('.').reduce((stamp, part) => stamp * 100 + Number.parseInt(part, 10), 0) * 1000;
 
 function dropEverything(catalog: Database): void {
   const tables = "SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY sql LIKE 'CREATE VIRTUAL%' DESC";
   for (const name of catalog.column<string>(tables)) catalog.exec(`DROP TABLE IF EXISTS "${name}"`);
 }
 
-function prepare(path: string, timeoutMs?: number): Database {
+function prepare(path: string, layout: CacheLayout, timeoutMs?: number): Database {
+  const stamp = RELEASE + layout.version;
   const catalog = new Database(path, timeoutMs);
   try {
     if (path !== IN_MEMORY) catalog.useWriteAheadLog();
-    const isCurrent = (): boolean => catalog.number('PRAGMA user_version') === STAMP;
+    const isCurrent = (): boolean => catalog.number('PRAGMA user_version') === stamp;
     if (isCurrent()) return catalog;
     catalog.write(() => {
       if (isCurrent()) return;
       dropEverything(catalog);
-      catalog.exec(`${CATALOG_SCHEMA} PRAGMA user_version = ${STAMP}`);
+      catalog.exec(`${layout.schema} PRAGMA user_version = ${stamp}`);
     });
     return catalog;
   } catch (error) {
@@ -40,26 +47,26 @@ export function deleteCatalog(path: string): void {
 }
 
 export function catalogExists(repository: Repository): boolean {
-  return existsSync(join(stateFolder(repository, 'worktree'), CATALOG_FILE));
+  return existsSync(join(stateFolder(repository, 'worktree'), CATALOG.file));
 }
 
-export function openMemoryCatalog(): Database {
-  return prepare(IN_MEMORY);
+export function openMemoryCatalog(layout = CATALOG): Database {
+  return prepare(IN_MEMORY, layout);
 }
 
 /** The catalog is only a cache: a damaged one is replaced, and where none can be kept it lives in memory. */
-export function openCatalog(repository: Repository, timeoutMs?: number): Database {
+export function openCatalog(repository: Repository, timeoutMs?: number, layout = CATALOG): Database {
   try {
-    const path = join(ensureStateFolder(repository, 'worktree'), CATALOG_FILE);
+    const path = join(ensureStateFolder(repository, 'worktree'), layout.file);
     try {
-      return prepare(path, timeoutMs);
+      return prepare(path, layout, timeoutMs);
     } catch (error) {
       if (!isCorrupt(error)) throw error;
       deleteCatalog(path);
-      return prepare(path, timeoutMs);
+      return prepare(path, layout, timeoutMs);
     }
   } catch (error) {
     if (isBusy(error) || toCtxkitError(error).code === 'SQLITE_ADD_ON') throw error;
-    return openMemoryCatalog();
+    return openMemoryCatalog(layout);
   }
 }
