@@ -1,0 +1,42 @@
+import type { Diagnostic } from '#shared/diagnostics';
+import type { Phase, TrackerKind, WorkItem, WorkText } from '#shared/work';
+
+export interface TrackerLocation {
+  kind: TrackerKind;
+  /** The tracker's folder, as a repository path. */
+  root: string;
+  /** The folder that its linked paths start from. */
+  project: string;
+}
+
+/** An item as its file has it. */
+export type Fields = Record<string, unknown>;
+
+/** The phase is left out, since it depends on the tracker's schema as well as on the item's file. */
+export type StoredItem = Omit<WorkItem, 'phase'>;
+
+export interface Records {
+  records: { fields: Fields; line: number }[];
+  problems: Diagnostic[];
+}
+
+/** The names that a tracker has for its statuses and types. */
+export interface Vocabulary {
+  /** The status that a word or alias stands for. */
+  status: (written: string) => string;
+  phase: (status: string) => Phase;
+  /** In lower case. */
+  type: (written: string) => string;
+  /** Folders of custom types. */
+  folders: string[];
+  problems: Diagnostic[];
+}
+
+/** All that differs between trackers' items. Paths are repository paths, and `base` is the repository's root. */
+export interface TrackerFormat {
+  vocabulary: (base: string, location: TrackerLocation) => Vocabulary;
+  itemFiles: (base: string, location: TrackerLocation, vocabulary: Vocabulary) => string[];
+  read: (base: string, path: string) => Records;
+  item: (fields: Fields, location: TrackerLocation) => Omit<StoredItem, 'source' | 'line'>;
+  text: (fields: Fields) => WorkText;
+}

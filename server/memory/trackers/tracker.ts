@@ -1,0 +1,96 @@
+import { CtxkitError } from '#platform/errors';
+import { matchesAny, type PathPattern } from '#platform/path-pattern';
+import { sanitize } from '#platform/secrets';
+import { closestName } from '#platform/spelling';
+import type { Diagnostic } from '#shared/diagnostics';
+import type { TrackerKind, WorkItem, WorkText } from '#shared/work';
+import type { Workspace } from '../workspace';
+import type { Repository } from '../workspace/repository';
+import { BEADS } from './beads';
+import { withTrackerCache } from './cache';
+import type { Fields, Records, TrackerFormat, TrackerLocation, Vocabulary } from './format';
+import { readItemFiles } from './item-files';
+import { problemIn } from './json-lines';
+import { requireTracker } from './locate';
+import { PM } from './pm';
+
+const FORMATS: Record<TrackerKind, TrackerFormat> = { pm: PM, beads: BEADS };
+
+/** A tracker's items as its files have them now. It is only ever read. */
+export class Tracker implements TrackerLocation {
+  readonly kind: TrackerKind;
+  readonly root: string;
+  readonly project: string;
+  readonly repository: Repository;
+  readonly neverRead: PathPattern[];
+  readonly vocabulary: Vocabulary;
+  readonly items = new Map<string, WorkItem>();
+  /** The files and lines that were skipped. */
+  readonly problems: Diagnostic[];
+  private readonly format: TrackerFormat;
+  private readonly opened = new Map<string, Records['records']>();
+
+  constructor(repository: Repository, location: TrackerLocation, neverRead: PathPattern[]) {
+    this.kind = location.kind;
+    this.root = location.root;
+    this.project = location.project;
+    this.repository = repository;
+    this.neverRead = neverRead;
+    this.format = FORMATS[location.kind];
+    this.vocabulary = this.format.vocabulary(repository.root, location);
+    const paths = this.format
+      .itemFiles(repository.root, location, this.vocabulary)
+      .filter((path) => !matchesAny(neverRead, path));
+    const files = withTrackerCache(repository, (cache) =>
+      readItemFiles(cache, repository.root, location, this.format, paths),
+    );
+    this.problems = [...this.vocabulary.problems, ...files.flatMap(({ problems }) => problems)];
+    for (const item of files.flatMap(({ items }) => items)) {
+      const status = this.vocabulary.status(item.status);
+      this.add(Object.assign(item, { status, phase: this.vocabulary.phase(status) }));
+    }
+  }
+
+  /** Of two items with one id the later wins, as it would once a merge was tidied. */
+  private add(item: WorkItem): void {
+    const rival = this.items.get(item.id);
+    const [kept, skipped] =
+      rival && (rival.updated_at ?? '') >= (item.updated_at ?? '') ? [rival, item] : [item, rival];
+    this.items.set(item.id, kept);
+    if (!skipped) return;
+    const message = `${item.id} is also at ${kept.source}:${kept.line}, so this copy was skipped`;
+    this.problems.push(problemIn(skipped.source, { code: 'DUPLICATE_ITEM', line: skipped.line, message }));
+  }
+
+  require(id: string): WorkItem {
+    const item =
+      this.items.get(id) ?? [...this.items.values()].find((other) => other.id.toLowerCase() === id.toLowerCase());
+    if (item) return item;
+    const damage = this.problems.find(({ path }) => path.includes(`/${id}.`));
+    const closest = closestName(id, [...this.items.keys()]);
+    const suggestion = closest === null ? '`ctxkit work pack` lists the open items.' : `Did you mean ${closest}?`;
+    throw new CtxkitError('not_found', `There is no work item ${sanitize(id, 200)} in ${this.root}.`, {
+      code: 'UNKNOWN_ITEM',
+      hint: damage ? `${damage.path} ${damage.message}.` : suggestion,
+    });
+  }
+
+  /** Every field as the item's file has it, and so not redacted. Null when the item has gone meanwhile. */
+  fieldsOf({ id, source, line }: WorkItem): Fields | null {
+    const records = this.opened.get(source) ?? this.format.read(this.repository.root, source).records;
+    this.opened.set(source, records);
+    const copies = records.filter(({ fields }) => fields.id === id || fields.id === Number(id));
+    return (copies.find((copy) => copy.line === line) ?? copies[0])?.fields ?? null;
+  }
+
+  textOf(item: WorkItem): WorkText {
+    return this.format.text(this.fieldsOf(item) ?? {});
+  }
+}
+
+/** The repository's tracker, or the one at `root`. Without one it fails with `NO_TRACKER`. */
+export async function loadTracker(workspace: Workspace, root?: string): Promise<Tracker> {
+  const location = requireTracker(workspace.repository, root);
+  const { survey } = await workspace.memory();
+  return new Tracker(workspace.repository, location, survey.neverRead);
+}
