@@ -18,17 +18,31 @@ const REDIRECTS = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIREC
 export interface GitOptions {
   input?: string;
   env?: Record<string, string>;
+  /** Hides the caller's environment, and the user's and the system's git settings, so that only the repository counts. */
+  isIsolated?: boolean;
+  /** Git is stopped when it prints more. */
+  mostBytes?: number;
+  /** `latin1` gives one character for each byte, which keeps names that are not UTF-8. */
+  encoding?: 'utf8' | 'latin1';
 }
 
-function gitEnvironment(extra: Record<string, string> = {}): NodeJS.ProcessEnv {
-  const inherited = Object.entries(process.env).filter(([name]) => !REDIRECTS.test(name));
+const NEEDED_TO_START = /^(PATH|SYSTEMROOT)$/i;
+const NO_OUTER_SETTINGS = { GIT_CONFIG_NOSYSTEM: '1', GIT_CONFIG_GLOBAL: '/dev/null', GIT_ATTR_NOSYSTEM: '1' };
+
+function gitEnvironment({ env, isIsolated }: GitOptions): NodeJS.ProcessEnv {
+  const inherited = Object.entries(process.env).filter(([name]) =>
+    isIsolated ? NEEDED_TO_START.test(name) : !REDIRECTS.test(name),
+  );
   const fixed = { GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', GIT_NO_LAZY_FETCH: '1', LC_ALL: 'C' };
-  return { ...Object.fromEntries(inherited), ...fixed, ...extra };
+  return { ...Object.fromEntries(inherited), ...fixed, ...(isIsolated && NO_OUTER_SETTINGS), ...env };
 }
 
 function gitError(command: string, error: Error, stderr: string): CtxkitError {
   if (systemCode(error) === 'ENOENT') {
     return new CtxkitError('unavailable', 'git was not found on PATH.', { code: 'GIT_MISSING', hint: 'Install git.' });
+  }
+  if (systemCode(error) === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER') {
+    return new CtxkitError('unavailable', `git ${command} printed more than can be read.`, { code: 'GIT_FAILED' });
   }
   const reason =
     stderr
@@ -40,7 +54,8 @@ function gitError(command: string, error: Error, stderr: string): CtxkitError {
 
 /** Runs git without blocking the event loop, and returns what it printed. */
 export function git(cwd: string, args: string[], options: GitOptions = {}): Promise<string> {
-  const settings = { cwd, env: gitEnvironment(options.env), maxBuffer: 2 ** 28, timeout: 120_000, windowsHide: true };
+  const { mostBytes: maxBuffer = 2 ** 28, encoding = 'utf8' } = options;
+  const settings = { cwd, env: gitEnvironment(options), encoding, maxBuffer, timeout: 120_000, windowsHide: true };
   return new Promise((resolve, reject) => {
     const child = execFile('git', [...SAFE_CONFIG, '--no-pager', ...args], settings, (error, stdout, stderr) => {
       if (error) reject(gitError(args[0] ?? '', error, stderr));

@@ -10,6 +10,8 @@ export interface Outcome {
   warnings?: string[];
   /** It ran, and a check found something. */
   failed?: boolean;
+  /** The text is already in the form asked for and safe for a terminal, and scripts rely on its bytes. */
+  isVerbatim?: boolean;
 }
 
 const REFUSALS = new Set<ErrorKind>(['invalid', 'not_found', 'too_large', 'forbidden', 'unauthorized']);
@@ -37,9 +39,10 @@ export function printWarnings(warnings: string[]): void {
 }
 
 /** Repository text reaches a terminal only through here, without its escape codes. */
-export function printOutcome({ json, text, warnings = [], failed }: Outcome, asJson: boolean): void {
+export function printOutcome({ json, text, warnings = [], failed, isVerbatim }: Outcome, asJson: boolean): void {
   printWarnings(warnings);
-  if (asJson) writeJson(json);
+  if (isVerbatim) write(process.stdout, text);
+  else if (asJson) writeJson(json);
   else write(process.stdout, stripControls(text));
   if (failed) process.exitCode = 1;
 }

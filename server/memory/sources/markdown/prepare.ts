@@ -24,7 +24,7 @@ const CODE_SPAN = /`[^`]*`/g;
 const IMPORT = /(?<![\w@/.[-])@([\w~./][\w./-]*)/g;
 
 /** Follows fenced code, inside which nothing is markup. */
-class FenceTracker {
+export class FenceTracker {
   private open = '';
 
   /** True for the fence lines too. */
