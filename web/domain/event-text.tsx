@@ -17,6 +17,7 @@ export const EVENT_NAMES: Record<EventKind, string> = {
   subagent: 'Subagent',
   host_rules: 'Host loaded',
   proposal: 'Proposal',
+  commit: 'Commit',
   turn_end: 'Answer',
   end: 'Session end',
 };

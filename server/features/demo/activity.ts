@@ -37,7 +37,10 @@ function finalMessage({ ledger }: Workspace, session: string, phrases: string[])
   return labels.length > 0 ? `Done, in keeping with ${labels.join(' and ')}.` : 'Done, and the checks pass.';
 }
 
-async function playSession(workspace: Workspace, { agent: host, hoursAgo, steps }: SampleSession): Promise<void> {
+export async function playSession(
+  workspace: Workspace,
+  { agent: host, hoursAgo, steps }: SampleSession,
+): Promise<void> {
   const memory = await workspace.memory();
   const [session, cwd, tools] = [randomUUID(), workspace.repository.root, TOOLS[host]];
   let time = Date.now() - hoursAgo * 3_600_000;
