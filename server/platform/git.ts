@@ -52,23 +52,19 @@ function gitError(command: string, error: Error, stderr: string): CtxkitError {
   return new CtxkitError('unavailable', `git ${command} failed: ${reason}`, { code: 'GIT_FAILED', cause: error });
 }
 
-/** Runs git without blocking the event loop, and returns the bytes that it printed. */
-export function gitBytes(cwd: string, args: string[], options: GitOptions = {}): Promise<Buffer> {
-  const settings = { cwd, env: gitEnvironment(options.env), maxBuffer: 2 ** 28, timeout: 120_000, windowsHide: true };
-  const words = [...SAFE_CONFIG, '--no-pager', ...args];
+/** Runs git without blocking the event loop, and returns what it printed. */
+export function git(cwd: string, args: string[], options: GitOptions = {}): Promise<string> {
+  const { mostBytes: maxBuffer = 2 ** 28, encoding = 'utf8' } = options;
+  const settings = { cwd, env: gitEnvironment(options), encoding, maxBuffer, timeout: 120_000, windowsHide: true };
   return new Promise((resolve, reject) => {
-    const child = execFile('git', words, { ...settings, encoding: 'buffer' }, (error, stdout, stderr) => {
-      if (error) reject(gitError(args[0] ?? '', error, stderr.toString()));
+    const child = execFile('git', [...SAFE_CONFIG, '--no-pager', ...args], settings, (error, stdout, stderr) => {
+      if (error) reject(gitError(args[0] ?? '', error, stderr));
       else resolve(stdout);
     });
     // The exit status reports a git that stopped reading early.
     child.stdin?.on('error', () => {});
     child.stdin?.end(options.input);
   });
-}
-
-export async function git(cwd: string, args: string[], options: GitOptions = {}): Promise<string> {
-  return (await gitBytes(cwd, args, options)).toString();
 }
 
 /** For a question that git answers with "no" by failing, such as whether a ref or a setting exists. */
