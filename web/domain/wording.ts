@@ -18,6 +18,7 @@ export const SECTION_NAMES: Record<Section | ChangeSection, string> = {
   rules: 'rule',
   outline: 'outline',
   history: 'recent change',
+  document: 'document',
 };
 
 export const OMISSIONS: Record<OmissionReason, string> = {
@@ -78,6 +79,7 @@ const REASONS: Record<ReasonCode, (matched: Matched) => string> = {
   INDEX_SELECTED: () => 'Chosen by the index',
   HISTORY_RELEVANT: () => 'A recent change to memory',
   DEEP_READ: () => 'Read from the file: no fact covers it',
+  LOADED: ({ why }) => why ?? 'Loaded on request',
 };
 
 /** Strongest first, in Markdown. */
