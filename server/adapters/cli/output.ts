@@ -8,6 +8,8 @@ export interface Outcome {
   text: string;
   /** For stderr. */
   warnings?: string[];
+  /** For stderr, after the text, when stdout is meant for an agent. JSON leaves it out. */
+  note?: string;
   /** It ran, and a check found something. */
   failed?: boolean;
   /** The text is already in the form asked for and safe for a terminal, and scripts rely on its bytes. */
@@ -39,11 +41,15 @@ export function printWarnings(warnings: string[]): void {
 }
 
 /** Repository text reaches a terminal only through here, without its escape codes. */
-export function printOutcome({ json, text, warnings = [], failed, isVerbatim }: Outcome, asJson: boolean): void {
+export function printOutcome(
+  { json, text, warnings = [], note = '', failed, isVerbatim }: Outcome,
+  asJson: boolean,
+): void {
   printWarnings(warnings);
   if (isVerbatim) write(process.stdout, text);
   else if (asJson) writeJson(json);
   else write(process.stdout, stripControls(text));
+  if (!asJson) write(process.stderr, stripControls(note));
   if (failed) process.exitCode = 1;
 }
 
