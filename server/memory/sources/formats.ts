@@ -14,6 +14,7 @@ export interface Format {
 
 export const CTX_FORMAT = 'ctx';
 export const IMPORT_FORMAT = 'import';
+export const PLANNING_FORMAT = 'planning';
 
 const FORMATS: Format[] = [
   { name: CTX_FORMAT, path: /(^|\/)\.ctx$/ },
@@ -36,13 +37,17 @@ const FORMATS: Format[] = [
   { name: 'agents', path: /(^|\/)AGENTS(\.override)?\.md$/, imports: true },
   { name: 'claude', path: /(^|\/)(\.claude\/)?CLAUDE(\.local)?\.md$/, imports: true },
   { name: 'gemini', path: /(^|\/)(\.gemini\/)?GEMINI\.md$/, imports: true },
+  {
+    name: PLANNING_FORMAT,
+    path: /(^|\/)\.planning\/(PROJECT|STATE|(phases|quick|milestones\/[^/]+-phases)\/[^/]+\/([^/]+-)?(SUMMARY|CONTEXT))\.md$/,
+  },
 ];
 
 const IMPORTED: Format = { name: IMPORT_FORMAT, path: /$/, imports: true };
 
 /** Folders that hold rule files. They are entered even when git ignores them or they are links. */
 export const RULE_FOLDER =
-  /(^|\/)(\.(claude|cursor|windsurf|devin|cline|gemini)(\/rules(\/.*)?)?|\.clinerules|\.github\/instructions)$/;
+  /(^|\/)(\.(claude|cursor|windsurf|devin|cline|gemini)(\/rules(\/.*)?)?|\.clinerules|\.github\/instructions|\.planning(\/(phases|quick|milestones)(\/.*)?)?)$/;
 
 export function formatNamed(name: string): Format {
   return FORMATS.find((format) => format.name === name) ?? IMPORTED;

@@ -6,8 +6,9 @@ import { decodeText, stripControls, type Refusal } from '#platform/text';
 import { mergeMarkerRefusal } from '#platform/yaml-tree';
 import { buildFacts, type IndexedFact } from './build-facts';
 import { readCtx } from './ctx/reader';
-import { CTX_FORMAT, formatNamed } from './formats';
+import { CTX_FORMAT, formatNamed, PLANNING_FORMAT } from './formats';
 import { readMarkdown } from './markdown/reader';
+import { readPlanning } from './planning/reader';
 import { salvageIgnoreLists } from './salvage';
 import { emptyReading, type Problem, type SourceEntry, type SourceReading, type SourceTraits } from './source';
 
@@ -28,7 +29,8 @@ function readText(source: SourceEntry, text: string): SourceReading {
   if (source.format === CTX_FORMAT) return readCtx(text);
   // A rule file may show conflict markers in an example.
   const unmerged = mergeMarkerRefusal(text.replaceAll(/^```[^]*?^```/gm, (block) => block.replaceAll(/[<>]/g, ' ')));
-  return unmerged ? refused(unmerged) : readMarkdown(text, formatNamed(source.format));
+  const read = source.format === PLANNING_FORMAT ? readPlanning : readMarkdown;
+  return unmerged ? refused(unmerged) : read(text, formatNamed(source.format));
 }
 
 function withSalvagedPolicy(reading: SourceReading, bytes: Uint8Array): SourceReading {

@@ -96,7 +96,8 @@ export function FactActions({ fact, current }: ActionsProps): ReactNode {
   const mark = useAction((api, change: Omit<MarkInput, 'key'>) =>
     api.facts.marks.$post({ json: { key: fact.key, ...change } }),
   );
-  const section = CTX_SECTIONS.find((name) => name === fact.section);
+  // A decision may also come from a planning document, which ctxkit does not write.
+  const section = CTX_SECTIONS.find((name) => name === fact.section && /(^|\/)\.ctx$/.test(fact.source));
   const isPinnedInFile = current.fields?.pinned === true;
   return (
     <Card
@@ -128,8 +129,7 @@ export function FactActions({ fact, current }: ActionsProps): ReactNode {
           </Button>
         </div>
         <p className="text-muted">
-          These edit <Code>.ctxl/config.yaml</Code>.{' '}
-          {fact.section === 'rules' && 'To change the wording, edit the rule file itself.'}
+          These edit <Code>.ctxl/config.yaml</Code>. {!section && 'To change the wording, edit the file itself.'}
         </p>
         <ErrorNotice error={mark.error} />
         {section && <ProposeForm fact={fact} current={current} section={section} />}
