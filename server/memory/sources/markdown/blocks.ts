@@ -163,8 +163,12 @@ class BlockSplitter {
   }
 }
 
+export function parseBlocks(text: string): RootContent[] {
+  return fromMarkdown(text, PARSER).children;
+}
+
 export function splitMarkdown({ text, tags }: PreparedMarkdown): DraftFact[] {
   const splitter = new BlockSplitter(text, tags);
-  splitter.walk(fromMarkdown(text, PARSER).children, []);
+  splitter.walk(parseBlocks(text), []);
   return splitter.facts;
 }

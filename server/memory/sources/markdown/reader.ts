@@ -1,6 +1,6 @@
 import { lineAt } from '#platform/text';
 import type { Format } from '../formats';
-import { emptyReading, type SourceReading } from '../source';
+import { emptyReading, type Problem, type SourceReading } from '../source';
 import { splitMarkdown } from './blocks';
 import { globList, splitFrontMatter, unquote } from './front-matter';
 import { prepareMarkdown } from './prepare';
@@ -18,13 +18,16 @@ function readScope(format: Format, values: Map<string, string>): Pick<SourceRead
   return { globs, onRequest: globs.length === 0 && (format.onRequestByDefault === true || trigger === 'glob') };
 }
 
-export function readMarkdown(text: string, format: Format): SourceReading {
+/** Ask before parsing. */
+export function nestingProblem(text: string): Problem | null {
   const deep = text.search(TOO_DEEP);
-  if (deep !== -1) {
-    return emptyReading([
-      { severity: 'error', code: 'TOO_DEEP', line: lineAt(text, deep), message: 'is nested too deeply' },
-    ]);
-  }
+  if (deep === -1) return null;
+  return { severity: 'error', code: 'TOO_DEEP', line: lineAt(text, deep), message: 'is nested too deeply' };
+}
+
+export function readMarkdown(text: string, format: Format): SourceReading {
+  const tooDeep = nestingProblem(text);
+  if (tooDeep) return emptyReading([tooDeep]);
   // Pasted text has no-break spaces where its author sees ordinary ones.
   const { values, body } = splitFrontMatter(text.replaceAll('\u00A0', ' '));
   const prepared = prepareMarkdown(body, format.imports === true);
