@@ -1,3 +1,7 @@
+import * as z from 'zod/mini';
+import { diagnostic } from './diagnostics';
+import { flag, path } from './fields';
+
 /** Where an imported entry came from. Its `origin` field holds this as `path#id`. */
 export interface SpecOrigin {
   /** The spec or constitution, from the repository's root. */
@@ -15,3 +19,127 @@ export function parseOrigin(origin: string | undefined): SpecOrigin | null {
   const [, path, id] = /^(.+)#([^#]+)$/.exec(origin ?? '') ?? [];
   return path && id ? { path, id } : null;
 }
+
+export const passageKind = z.enum(['principle', 'requirement', 'clarification']);
+export type PassageKind = z.infer<typeof passageKind>;
+
+export const documentKind = z.enum(['constitution', 'spec']);
+export type DocumentKind = z.infer<typeof documentKind>;
+
+export const syncMode = z.enum(['pull', 'push', 'bidirectional']);
+export type SyncMode = z.infer<typeof syncMode>;
+
+/** POST /speckit/import. `path` is one document or a folder of them; by default, the whole project. */
+export const speckitImportInput = z.object({
+  path: z.optional(path),
+  dry_run: z._default(flag, false),
+  unlock: z._default(flag, false),
+});
+export type SpeckitImportInput = z.infer<typeof speckitImportInput>;
+
+/** POST /speckit/sync. `mode` defaults to the setting `speckit.sync_mode`. */
+export const speckitSyncInput = z.extend(speckitImportInput, { mode: z.optional(syncMode) });
+export type SpeckitSyncInput = z.infer<typeof speckitSyncInput>;
+
+/** POST /speckit/validate */
+export const speckitValidateInput = z.object({ path: z.optional(path) });
+export type SpeckitValidateInput = z.infer<typeof speckitValidateInput>;
+
+/** `dropped` is an entry that was removed from the `.ctx`, and `outdated` one whose scope, name or origin has moved on. */
+export const passageState = z.enum([
+  'in_sync',
+  'not_imported',
+  'spec_changed',
+  'spec_removed',
+  'ctx_changed',
+  'conflict',
+  'dropped',
+  'outdated',
+]);
+export type PassageState = z.infer<typeof passageState>;
+
+const place = { id: z.string(), kind: passageKind, line: z.number() };
+
+const documentSummary = z.object({
+  path: z.string(),
+  kind: documentKind,
+  ctx_path: z.string(),
+  /** The passages that it holds. */
+  counts: z.record(passageKind, z.number()),
+});
+export type DocumentSummary = z.infer<typeof documentSummary>;
+
+export const passageOutcome = z.object({
+  ...place,
+  /** `waiting` needs a sync in the other direction, and `refused` cannot be done as asked. */
+  action: z.enum(['added', 'updated', 'removed', 'pushed', 'conflict', 'waiting', 'refused']),
+  /** What to do next, when nothing was written. */
+  note: z.nullable(z.string()),
+  conflict_id: z.nullable(z.string()),
+});
+export type PassageOutcome = z.infer<typeof passageOutcome>;
+
+export const speckitSync = z.object({
+  /** False when a conflict, a refusal or an unreadable document is left. */
+  ok: z.boolean(),
+  dry_run: z.boolean(),
+  mode: syncMode,
+  documents: z.array(z.extend(documentSummary, { changes: z.array(passageOutcome), diff: z.string() })),
+  problems: z.array(diagnostic),
+});
+export type SpeckitSync = z.infer<typeof speckitSync>;
+
+export const documentStatus = z.extend(documentSummary, {
+  differences: z.array(z.object({ ...place, state: passageState, conflict_id: z.nullable(z.string()) })),
+});
+export type DocumentStatus = z.infer<typeof documentStatus>;
+
+export const speckitValidation = z.object({
+  valid: z.boolean(),
+  documents: z.array(documentStatus),
+  errors: z.array(diagnostic),
+  warnings: z.array(diagnostic),
+});
+export type SpeckitValidation = z.infer<typeof speckitValidation>;
+
+/** GET /speckit/status. Documents are compared only when `speckit.enabled` is set. */
+export const speckitStatus = z.object({
+  enabled: z.boolean(),
+  /** Whether the repository has a constitution or a spec. */
+  found: z.boolean(),
+  mode: syncMode,
+  documents: z.array(documentStatus),
+  problems: z.array(diagnostic),
+});
+export type SpeckitStatus = z.infer<typeof speckitStatus>;
+
+/** POST /speckit/export. Files are written only when `output` names a folder. */
+export const speckitExportInput = z.object({
+  ctx_path: z._default(path, '.ctx'),
+  format: z._default(z.enum(['speckit', 'yaml', 'json']), 'speckit'),
+  output: z.optional(path),
+  force: z._default(flag, false),
+  dry_run: z._default(flag, false),
+});
+export type SpeckitExportInput = z.infer<typeof speckitExportInput>;
+
+/** The YAML form, which `import` reads too. */
+export const specData = z.object({
+  principles: z.array(z.object({ title: z.string(), text: z.string() })),
+  requirements: z.array(
+    z.object({
+      id: z.string(),
+      title: z.optional(z.string()),
+      text: z.string(),
+      paths: z.optional(z.array(z.string())),
+    }),
+  ),
+  clarifications: z.array(z.object({ question: z.string(), answer: z.string() })),
+});
+export type SpecData = z.infer<typeof specData>;
+
+export const speckitExport = z.extend(specData, {
+  ctx_path: z.string(),
+  files: z.array(z.object({ path: z.string(), content: z.string(), written: z.boolean() })),
+});
+export type SpeckitExport = z.infer<typeof speckitExport>;

@@ -40,6 +40,13 @@ function missingFiles({ catalog, repository }: Memory, sources: string[]): Diagn
   });
 }
 
+/** Its parsers load only for a project that asks for the check. */
+async function speckitProblems(workspace: Workspace, memory: Memory): Promise<Diagnostic[]> {
+  if (!memory.config.get('speckit.enabled')) return [];
+  const { specProblems } = await import('../speckit/status');
+  return specProblems(workspace, memory);
+}
+
 /** Checks the config and every source, or only those at or below one path. */
 export async function validate(workspace: Workspace, input: ValidateInput): Promise<Validation> {
   const { repository } = workspace;
@@ -53,6 +60,7 @@ export async function validate(workspace: Workspace, input: ValidateInput): Prom
   const found = [
     ...problemsOf(memory),
     ...danglingKeys(memory),
+    ...(await speckitProblems(workspace, memory)),
     ...(input.check_files ? missingFiles(memory, ctxFiles) : []),
   ];
   const problems = found.filter(({ path }) => isWithin(path, scope));

@@ -1,7 +1,7 @@
 import { CtxkitError } from '#platform/errors';
 import { isMap, itemsOf, memberOf, withMember, type Data, type DataMap } from '#platform/yaml-data';
 import { spliceYaml } from '#platform/yaml-splice';
-import type { EntryFields } from '#shared/ctx';
+import type { ChangeSection, EntryFields } from '#shared/ctx';
 import { entryName } from '../sources/ctx/reader';
 import { overlay, type Change } from './change';
 import { BOOKKEEPING, findEntry, parseCtxText, type CtxText, type Entry } from './ctx-text';
@@ -53,6 +53,10 @@ export function requireComplete({ section }: Pick<Change, 'section'>, fields: En
   if (missing.length > 0) throw new CtxkitError('invalid', `A ${noun} needs its ${missing.join(' and ')}.`);
 }
 
+function keyTaken({ path }: CtxText, section: ChangeSection, fields: EntryFields): CtxkitError {
+  return new CtxkitError('conflict', `${path} already has ${describeEntry(section, fields)}.`, { code: 'KEY_TAKEN' });
+}
+
 function applyChange(file: CtxText, change: Change): CtxText {
   const { section, key } = change;
   const entry = findEntry(file, section, key);
@@ -64,11 +68,7 @@ function applyChange(file: CtxText, change: Change): CtxText {
     const isRenamed = !entry || keyOf(section, entry.fields) !== keyOf(section, after);
     const namesake = isRenamed ? findEntry(file, section, keyOf(section, after)) : undefined;
     if (namesake && !entry && differingFields(section, namesake.fields, after).length === 0) return file;
-    if (namesake && namesake !== entry) {
-      throw new CtxkitError('conflict', `${file.path} already has ${describeEntry(section, after)}.`, {
-        code: 'KEY_TAKEN',
-      });
-    }
+    if (namesake && namesake !== entry) throw keyTaken(file, section, after);
   }
   const data = withSection(file.data, section, editSection(file, change, entry, after));
   return parseCtxText(file.path, spliceYaml(file.text, data));
@@ -79,4 +79,15 @@ export function applyChanges(file: CtxText, changes: Change[]): CtxText {
   const start = file.text === '' ? parseCtxText(file.path, NEW_FILE) : file;
   const result = changes.reduce(applyChange, start);
   return result === start ? file : result;
+}
+
+/** Adds many entries with one edit, where `applyChanges` would parse the file again for each. */
+export function appendEntries(file: CtxText, section: 'contracts' | 'decisions', added: EntryFields[]): CtxText {
+  if (added.length === 0) return file;
+  const taken = added.find((fields) => findEntry(file, section, keyOf(section, fields)));
+  if (taken) throw keyTaken(file, section, taken);
+  const { text, data } = file.text === '' ? parseCtxText(file.path, NEW_FILE) : file;
+  const items = added.map((fields) => writeItem({ data, section }, undefined, null, fields));
+  const target = withSection(data, section, [...itemsOf(memberOf(data, section)), ...items]);
+  return parseCtxText(file.path, spliceYaml(text, target));
 }

@@ -53,7 +53,7 @@ function isAutoApproved(config: Config, file: CtxText, changes: Change[]): boole
 }
 
 /** Call it in a transaction. */
-function enqueue(
+export function enqueue(
   workspace: Workspace,
   path: string,
   changes: Change[],
