@@ -43,7 +43,7 @@ function missingFiles({ catalog, repository }: Memory, sources: string[]): Diagn
 /** Its parsers load only for a project that asks for the check. */
 async function speckitProblems(workspace: Workspace, memory: Memory): Promise<Diagnostic[]> {
   if (!memory.config.get('speckit.enabled')) return [];
-  const { specProblems } = await import('../speckit/status');
+  const { specProblems } = await import('../speckit/problems');
   return specProblems(workspace, memory);
 }
 

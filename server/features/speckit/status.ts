@@ -24,7 +24,7 @@ const FINDINGS: Record<PassageState, (ctx: string) => [Diagnostic['severity'], s
   outdated: (ctx) => ['warning', `has an old scope, name or origin in ${ctx}`],
 };
 
-function statusOf(
+export function statusOf(
   workspace: Workspace,
   memory: Memory,
   project: Project,
@@ -43,7 +43,7 @@ function statusOf(
 }
 
 /** A document that was never imported, or a feature whose files changed, is one finding rather than one a passage. */
-function findingsIn({ path, ctx_path, differences }: DocumentStatus): Diagnostic[] {
+export function findingsIn({ path, ctx_path, differences }: DocumentStatus): Diagnostic[] {
   return differences.flatMap((difference) => {
     const { id, line, state } = difference;
     const alike = ['not_imported', 'outdated'].includes(state)
@@ -64,12 +64,6 @@ export async function validateSpecs(workspace: Workspace, { path }: SpeckitValid
   const found = [...problems, ...documents.flatMap(findingsIn)];
   const errors = found.filter(({ severity }) => severity === 'error');
   return { valid: errors.length === 0, documents, errors, warnings: found.filter((each) => !errors.includes(each)) };
-}
-
-/** The same findings, for `ctxkit validate`. */
-export function specProblems(workspace: Workspace, memory: Memory): Diagnostic[] {
-  const { documents, problems } = statusOf(workspace, memory, findProject(memory));
-  return [...problems, ...documents.flatMap(findingsIn)];
 }
 
 export async function showSpeckitStatus(workspace: Workspace): Promise<SpeckitStatus> {
