@@ -11,6 +11,8 @@ export const bootstrapQuery = z.object({
   min_files: z._default(wholeNumber(1, 10_000), 3),
   /** Draft from the rule files, such as AGENTS.md, instead of the code. The drafts always become proposals. */
   from_rules: z._default(flag, false),
+  /** When false, an existing `.ctx` gets the entries that it lacks. Those that it has are never changed. */
+  skip_existing: z._default(flag, true),
 });
 export type BootstrapQuery = z.infer<typeof bootstrapQuery>;
 
@@ -30,7 +32,7 @@ export const BOOTSTRAP_ALIASES = { target_path: 'path' };
 export const bootstrapFile = z.object({
   /** Such as `packages/api/.ctx`. */
   path: z.string(),
-  /** The entries as YAML. For a new file, its whole text. */
+  /** The new entries as YAML, without the history entry that the writer adds. */
   content: z.string(),
   facts: z.number(),
   /** Every file of a preview is `planned`. `unchanged`: the same entries are already there, or already proposed. */

@@ -6,6 +6,7 @@ import { matchesAny } from '#platform/path-pattern';
 import { isWithin } from '#platform/repo-path';
 import { fromStored } from '#platform/sqlite';
 import { plural } from '#platform/text';
+import { BOOTSTRAP_LIMITS } from '#shared/limits/bootstrap';
 import { generatorOf, isLockfile, markedInAttributes, MAY_BE_GENERATED, type Generated } from './findings/generated';
 import { FEWEST_COMMITS, readHistory, type History } from './findings/history';
 import { go } from './languages/go';
@@ -13,10 +14,11 @@ import { javascript } from './languages/javascript';
 import { captures, type Module, type Package } from './languages/language';
 import { python } from './languages/python';
 import { rust } from './languages/rust';
+import { abridged } from './prose';
 import { isAside, Tree } from './tree';
 
 const LANGUAGES = [javascript, python, go, rust];
-const MOST_FILES_READ = 50_000;
+const MOST_SUBMODULES_NAMED = 3;
 const FILES_BETWEEN_PAUSES = 100;
 
 export type Progress = (step: string) => void;
@@ -45,7 +47,8 @@ function openTree({ catalog, repository, survey }: Memory): Tree {
   const odd = paths.filter(isOdd).length;
   if (odd > 0) tree.notes.add(`Left out ${plural(odd, 'file')} whose name cannot be written in a .ctx.`);
   const submodules = captures(tree.read('.gitmodules'), /^\s*path *= *(.+)/gm);
-  if (submodules.length > 0) tree.notes.add(`Submodules were not read: ${submodules.join(', ')}.`);
+  if (submodules.length > 0)
+    tree.notes.add(`Submodules were not read: ${abridged(submodules, MOST_SUBMODULES_NAMED, 'others')}.`);
   return tree;
 }
 
@@ -83,7 +86,7 @@ export async function analyse(memory: Memory, focus: string, progress: Progress)
   const readable = tree.files.filter((path) => languageOf(path) ?? (MAY_BE_GENERATED.test(path) && !isLockfile(path)));
   const chosen = readable
     .sort((a, b) => Number(isWithin(b, focus)) - Number(isWithin(a, focus)))
-    .slice(0, MOST_FILES_READ);
+    .slice(0, BOOTSTRAP_LIMITS.bootstrapFilesRead);
   if (chosen.length < readable.length) {
     tree.notes.add(`Only ${plural(chosen.length, 'file')} were read. Describe the rest one folder at a time.`);
   }

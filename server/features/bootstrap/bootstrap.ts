@@ -22,8 +22,6 @@ import { draftFromRules } from './from-rules';
 export interface BootstrapOptions {
   progress?: Progress;
   by?: Authorship;
-  /** Add the entries that an existing file lacks, instead of skipping it. */
-  extend?: boolean;
 }
 
 function requireFolder(repository: Repository, written: string): string {
@@ -78,7 +76,8 @@ export async function bootstrap(
   options: BootstrapOptions = {},
 ): Promise<BootstrapResult> {
   const { repository } = workspace;
-  const { progress = () => {}, by = {}, extend = false } = options;
+  const { progress = () => {}, by = {} } = options;
+  const extend = !input.skip_existing;
   const reach = { folder: requireFolder(repository, input.path), depth: input.depth, minFiles: input.min_files };
   progress('Listing files and history');
   workspace.invalidate();
@@ -126,5 +125,5 @@ export async function init(
     readCtxFile(workspace.repository, target);
   }
   const input = { path, depth: 0, min_files: 1, from_rules: false, dry_run: false, propose: false };
-  return bootstrap(workspace, input, { progress, extend: force });
+  return bootstrap(workspace, { ...input, skip_existing: !force }, { progress });
 }

@@ -5,7 +5,7 @@ import type { Analysis } from './analyse';
 import { entriesOf, type Draft, type DraftEntry } from './draft';
 import { isDecisionRecord, readDecision } from './findings/decisions';
 import { generatedGotchas } from './findings/generated';
-import { keyFilesAmong } from './findings/key-files';
+import { isHub, keyFilesAmong } from './findings/key-files';
 import { code, opening, readmeSummary } from './prose';
 import { commandsFor } from './tasks';
 import { isAside } from './tree';
@@ -14,6 +14,8 @@ const MOST_COUPLED = 3;
 /** Packages that one `.ctx` can describe well have no need of another inside. */
 const LARGE_PACKAGE = 60;
 const FEWEST_OUTSIDE_USERS = 10;
+/** With fewer, the package's own `.ctx` has room for them. */
+const FEWEST_HUBS = 3;
 
 export interface Reach {
   folder: string;
@@ -51,7 +53,8 @@ function landmarks(analysis: Analysis, minFiles: number): string[] {
           .flatMap((path) => [...(users.get(path)?.keys() ?? [])])
           .filter((user) => !isWithin(user, folder));
         const isLeanedOn = files.length >= minFiles && unique(outside).length >= FEWEST_OUTSIDE_USERS;
-        return isLeanedOn && folder !== childOf(home, 'src') && summaryOf(analysis, folder) !== undefined;
+        const hasHubs = files.filter((path) => isHub(analysis, path)).length >= FEWEST_HUBS;
+        return isLeanedOn && hasHubs && folder !== childOf(home, 'src') && summaryOf(analysis, folder) !== undefined;
       }),
     )
     .map(([folder]) => folder);

@@ -4,6 +4,7 @@ import type { Tree } from './tree';
 
 const BOILERPLATE =
   /copyright|licen[sc]e|spdx|all rights reserved|\b(todo|fixme)\b|eslint|oxlint|@ts-|@jsx|prettier-|bootstrapped with|getting started|this template/i;
+const POINTS_ELSEWHERE = /\b(following|below|above|see)\b/i;
 const NOT_PROSE = /^(\s{4}|\s*([#>|<:*+=~-]|\d+\.\s|\.\. |\[!|!\[|\[[^\]]*\]:))/;
 
 function withoutMarkup(text: string): string {
@@ -13,18 +14,25 @@ function withoutMarkup(text: string): string {
     .replaceAll(/:\w+:`~?(?:\w+\.)*([^`]*)`/g, '$1')
     .replaceAll(/ ?<https?:[^>]{0,500}>|<\/?(a|b|i|em|strong|code|br|sup)\b[^>]{0,500}>|`_+|`|\*\*/g, '')
     .replaceAll(/(?<=^|\s)[*_]([^*_]{1,80})[*_](?=[\s.,:]|$)/g, '$1');
-  return oneLine(stripControls(plain));
+  return oneLine(stripControls(plain)).replace(/, (please )?see https?:.*/, '.');
+}
+
+export function sentencesOf(text: string): string[] {
+  return text.split(/(?<=[.!?。])(?<!\b(?:e\.g|i\.e|vs|etc)\.) /);
 }
 
 /** As many whole sentences of a paragraph as fit. One that only leads into a list or a sample is left out. */
 export function opening(paragraph: string, limit: number): string | undefined {
   let kept = '';
-  for (const sentence of withoutMarkup(paragraph.slice(0, 3000)).split(/(?<=[.!?。])(?<!\b(?:e\.g|i\.e|vs|etc)\.) /)) {
-    if (kept.length + sentence.length > limit || /[:,]$/.test(sentence)) break;
+  for (const sentence of sentencesOf(withoutMarkup(paragraph.slice(0, 3000)))) {
+    if (kept.length + sentence.length > limit || /[:,]$/.test(sentence) || (kept && POINTS_ELSEWHERE.test(sentence)))
+      break;
     kept = `${kept} ${sentence}`.trim();
   }
   if (kept.length < 12) return undefined;
-  return /[.!?。]$/.test(kept) ? kept : `${kept}.`;
+  // Any other first word may be a name, whose case matters.
+  const text = kept.replace(/^(a|an|the) /, (article) => article.charAt(0).toUpperCase() + article.slice(1));
+  return /[.!?。]$/.test(text) ? text : `${text}.`;
 }
 
 /** The paragraphs of Markdown or reStructuredText that are running text. */
@@ -54,12 +62,19 @@ export function readmeSummary(tree: Tree, folder: string): string | undefined {
 
 /** The first sentence or two of a comment whose markers are gone. */
 export function commentSummary(comment: string | undefined): string | undefined {
-  const [paragraph = ''] = paragraphsOf((comment ?? '').replaceAll(/^[ \t]+/gm, ''));
+  const text = (comment ?? '').replaceAll(/^[ \t]+/gm, '').trim();
+  // Without its indent, the body of a reStructuredText directive would pass for prose.
+  const [paragraph = ''] = paragraphsOf(text.replace(/^\.\. [^]*/m, ''));
   return BOILERPLATE.test(paragraph) || paragraph.startsWith('@') ? undefined : opening(paragraph, 170);
 }
 
 export function code(text: string): string {
   return `\`${text}\``;
+}
+
+/** At most `most` items, of which the last is then `rest`. */
+export function abridged(items: string[], most: number, rest: string): string {
+  return listed(items.length > most ? [...items.slice(0, most - 1), rest] : items);
 }
 
 /** Such as "a, b and c". */

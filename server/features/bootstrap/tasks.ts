@@ -1,5 +1,6 @@
 import { childOf, nameOf } from '#platform/repo-path';
 import { parseYamlTree, plainValue } from '#platform/yaml-tree';
+import { BOOTSTRAP_LIMITS } from '#shared/limits/bootstrap';
 import { captures, type Command, type Package } from './languages/language';
 import { at, listAt, pairsAt, textAt } from './manifest-values';
 import type { Tree } from './tree';
@@ -7,7 +8,6 @@ import type { Tree } from './tree';
 const TASKS =
   'test build lint typecheck type-check check format fmt dev start generate gen codegen proto e2e docs vet migrate';
 const TASK_ORDER = TASKS.split(' ');
-const MOST_COMMANDS = 10;
 
 /** Checks that CI runs directly. Its flags are the ones that a change has to pass with. */
 const CHECKS: [name: string, pattern: RegExp][] = [
@@ -25,7 +25,7 @@ export function isTaskName(name: string): boolean {
   return (
     /^[\w:-]+$/.test(name) &&
     rankOf(name) !== -1 &&
-    !/watch|publish|release|deploy|prod|clean|[:_-](ci|ui|debug)$/.test(name)
+    !/watch|publish|release|deploy|prod|clean|[:_-](ci|ui|debug|cov|coverage|tap|verbose|no-?colou?r)$/.test(name)
   );
 }
 
@@ -77,6 +77,6 @@ export function commandsFor(tree: Tree, folder: string, packages: Package[]): Co
   return candidates
     .filter(([name], index) => candidates.findIndex(([other]) => meaningOf(other) === meaningOf(name)) === index)
     .sort(([a], [b]) => isVariant(a) - isVariant(b))
-    .slice(0, MOST_COMMANDS)
+    .slice(0, BOOTSTRAP_LIMITS.draftedCommands)
     .sort(([a], [b]) => rankOf(a) - rankOf(b));
 }

@@ -8,6 +8,7 @@ import { decodeText } from '#platform/text';
 import { dataOf, isMap, memberOf, type Data, type DataMap } from '#platform/yaml-data';
 import { renderDocument } from '#platform/yaml-render';
 import { parseYamlTree } from '#platform/yaml-tree';
+import { BOOTSTRAP_LIMITS } from '#shared/limits/bootstrap';
 import type { Migration } from '#shared/migrate';
 import { CATEGORIES } from '#shared/vocabulary';
 
@@ -15,7 +16,6 @@ import { CATEGORIES } from '#shared/vocabulary';
 
 const STAGING = '.ctxl.migrating';
 const KEPT_NAME = 'ctxl-index.yaml';
-const LARGEST_INDEX = 32 * 2 ** 20;
 
 const SETTINGS: [inIndex: string, setting: string][] = [
   ['defaults.budget.total', 'budget'],
@@ -33,7 +33,7 @@ function withSetting(map: DataMap, [key = '', ...rest]: string[], value: Data): 
 }
 
 function readIndex(path: string): Data {
-  const bytes = readBounded(path, LARGEST_INDEX);
+  const bytes = readBounded(path, BOOTSTRAP_LIMITS.migratedIndexBytes);
   const decoded = 'code' in bytes ? bytes : decodeText(bytes);
   const tree = 'code' in decoded ? null : parseYamlTree(decoded.text);
   return tree && !tree.refusal ? dataOf(tree.root) : null;

@@ -50,7 +50,8 @@ async function migrateFile(
     if (!isDryRun) {
       await withWriter(workspace, (writer) => {
         const rewrite = upgrade(repository, path, []);
-        const by = { author: USER, approvedBy: USER, reason: null, title: `Migrate: ${planned.changes.join('; ')}` };
+        const reason = `Migrate: ${planned.changes.join('; ')}`;
+        const by = { author: USER, approvedBy: USER, reason, title: reason };
         if (rewrite) writeRevision(writer, { rewrites: [rewrite], type: 'update', unlock: false, ...by });
       });
     }

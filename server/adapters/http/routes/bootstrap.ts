@@ -1,6 +1,7 @@
 import { Hono } from 'hono';
 import { bootstrap } from '#features/bootstrap/bootstrap';
 import { BOOTSTRAP_ALIASES, bootstrapInput, bootstrapQuery, bootstrapResult } from '#shared/bootstrap';
+import { migrateInput, migration } from '#shared/migrate';
 import { workspaceOf, type ApiEnv } from '../context';
 import { withBody, withQuery } from '../operation';
 
@@ -16,4 +17,12 @@ export const bootstrapRoutes = new Hono<ApiEnv>()
     '/bootstrap',
     withBody(bootstrapInput, { summary: 'Write or propose first .ctx files', ...common }),
     async (c) => c.json(await bootstrap(workspaceOf(c), c.req.valid('json'))),
+  )
+  .post(
+    '/migrate',
+    withBody(migrateInput, { summary: 'Upgrade ctxl’s .ctx files and index', returns: migration }),
+    async (c) => {
+      const { migrate } = await import('#features/migrate/migrate');
+      return c.json(await migrate(workspaceOf(c), c.req.valid('json')));
+    },
   );

@@ -3,7 +3,7 @@ import { compileGlob } from '#platform/globs';
 import { matchesAny } from '#platform/path-pattern';
 import { folderOf, isWithin, lineageOf, nameOf } from '#platform/repo-path';
 import { captures } from '../languages/language';
-import { code, listed } from '../prose';
+import { abridged, code, listed } from '../prose';
 import type { Tree } from '../tree';
 
 /** Each generated file, with the name of its generator or else an empty text. */
@@ -72,16 +72,17 @@ function namesFor(tree: Tree, generated: Generated, folder: string, paths: strin
   );
 }
 
-/** One warning for each generator. */
+/** One warning for each generator, or for several whose files go by the same names. */
 export function generatedGotchas(tree: Tree, generated: Generated, folder: string, paths: string[]): string[] {
-  return [...groupBy(paths, (path) => generated.get(path) ?? '')]
+  const outputs = [...groupBy(paths, (path) => generated.get(path) ?? '')]
     .sort(([, a], [, b]) => b.length - a.length)
-    .slice(0, MOST_NAMED)
     .map(([generator, files]) => {
-      const names = namesFor(tree, generated, folder, files);
-      const shown =
-        names.length > MOST_NAMED ? [...names.slice(0, MOST_NAMED - 1), 'others with the same header'] : names;
-      const [subject, object] = files.length === 1 ? ['it is', 'it'] : ['they are', 'them'];
-      return `Do not edit ${listed(shown)}: ${subject} generated${generator && ` by ${generator}`}. Change the source and generate ${object} again.`;
+      const names = abridged(namesFor(tree, generated, folder, files), MOST_NAMED, 'others with the same header');
+      return { generator, files, names };
     });
+  return [...groupBy(outputs, ({ names }) => names)].slice(0, MOST_NAMED).map(([names, alike]) => {
+    const generators = listed(alike.map(({ generator }) => generator).filter(Boolean));
+    const [subject, object] = alike.flatMap(({ files }) => files).length === 1 ? ['it is', 'it'] : ['they are', 'them'];
+    return `Do not edit ${names}: ${subject} generated${generators && ` by ${generators}`}. Change the source and generate ${object} again.`;
+  });
 }

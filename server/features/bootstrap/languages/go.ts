@@ -1,11 +1,14 @@
 import { groupBy, unique } from '#platform/collections';
 import { childOf, folderOf, isWithin, joinInside, nameOf } from '#platform/repo-path';
 import { commentSummary } from '../prose';
-import { isAside, type Tree } from '../tree';
+import type { Tree } from '../tree';
 import { captures, type Command, type Language, type Package, type Use } from './language';
 
 const DECLARATION = /^(?:func|type|var|const) (\w+)/gm;
 const COMMENTS_AND_STRINGS = /\/\/.*|\/\*[^]*?\*\/|"(?:\\.|[^"\\\n])*"|`[^`]*`/g;
+const IGNORED = /^\/\/(go:| \+)build .*\bignore/m;
+/** Programs that serve the project's own build, and are not what it makes. */
+const TOOLING = /(^|\/)(scripts?|helpers|hack|tools|gen(-\w+)?)\//;
 const PACKAGE_DOC = /^(?:\/\/ |\/\*\s*)((?:Package|Command) \w[^]{0,600}?)(?:\*\/|\n\/\/\n|\n\n|\npackage )/m;
 
 function readPackage(tree: Tree, path: string): Package {
@@ -45,12 +48,15 @@ export const go: Language = {
   packages: (tree) => tree.named(/^go\.mod$/).map((path) => readPackage(tree, path)),
   reader(_tree, packages) {
     const modules = packages.toSorted((a, b) => (b.name?.length ?? 0) - (a.name?.length ?? 0));
-    const declarations = new Map<string, string>();
+    // Null for a name that several files declare, one for each platform: none of them is the one to read.
+    const declarations = new Map<string, string | null>();
     return (path, text) => {
       const folder = folderOf(path);
       const body = text.replaceAll(COMMENTS_AND_STRINGS, '');
-      if (!isAside(nameOf(path)))
-        for (const name of captures(body, DECLARATION)) declarations.set(childOf(folder, name), path);
+      for (const name of unique(captures(body, DECLARATION))) {
+        const qualified = childOf(folder, name);
+        declarations.set(qualified, declarations.has(qualified) ? null : path);
+      }
       const imports = importsOf(text, modules);
       // Only exported names count within a package: a lower-case one is too often a local variable.
       const mentions = unique(
@@ -64,7 +70,7 @@ export const go: Language = {
           target ? [{ target, symbols: names.map(nameOf) }] : [],
         );
       const isProgram =
-        /^package main\b/m.test(body) && /^func main\(/m.test(body) && !/^\/\/go:build .*\bignore\b/m.test(text);
+        /^package main\b/m.test(body) && /^func main\(/m.test(body) && !IGNORED.test(text) && !TOOLING.test(path);
       const program = nameOf(
         folder || (modules.find((each) => each.folder === '')?.name ?? 'main').replace(/\/v\d+$/, ''),
       );

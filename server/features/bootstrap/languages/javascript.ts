@@ -5,7 +5,7 @@ import { importedNames, type Language, type Package } from './language';
 import { nodePackages, resolveScript } from './node-packages';
 
 const IMPORT =
-  /^(?:import|export)\s([^'";=()]{0,2000}?)\bfrom\s*['"]([^'"\n]+)['"]|\b(?:import|require)\(\s*['"]([^'"\n]+)['"]/gm;
+  /^(?:import|export)\s([^'";=()]{0,2000}?)\bfrom\s*['"]([^'"\n]+)['"]|(?:\b(?:const|let|var) (\w+|\{[^{}]{0,2000}\}) = (?:await )?)?\b(?:import|require)\(\s*['"]([^'"\n]+)['"]/gm;
 // A comment that touches the code below it describes that code, not the file.
 const HEADER = /^(?:#!.*\n)?\s*(?:\/\*\*?((?:(?!\*\/)[^]){0,3000})\*\/|((?:\/\/.*\n)*\/\/.*))\n(?:\n|import\b)/;
 
@@ -60,9 +60,9 @@ export const javascript: Language = {
     const resolve = resolver(tree, packages);
     return (path, text) => {
       const [, block, lines] = HEADER.exec(text) ?? [];
-      const uses = [...text.matchAll(IMPORT)].flatMap(([, clause = '', from, called]) => {
+      const uses = [...text.matchAll(IMPORT)].flatMap(([, clause, from, binding, called]) => {
         const target = resolve(folderOf(path), from ?? called ?? '');
-        return target ? [{ target, symbols: importedNames(/\{([^}]*)\}/.exec(clause)?.[1] ?? '') }] : [];
+        return target ? [{ target, symbols: importedNames((clause ?? binding ?? '').replaceAll(/[{}]/g, ',')) }] : [];
       });
       const comment = (block ?? lines)?.replaceAll(/^\s*?(\/\/+|\*) ?|@file(overview)? /gm, '');
       return { doc: commentSummary(comment), uses: () => uses };

@@ -1,9 +1,9 @@
 import { parse as parseToml } from 'smol-toml';
 import { unique } from '#platform/collections';
-import { childOf, folderOf, joinInside, lineageOf, nameOf } from '#platform/repo-path';
+import { childOf, folderOf, isWithin, joinInside, lineageOf, nameOf } from '#platform/repo-path';
 import { at, listAt, pairsAt, textAt, textsOf } from '../manifest-values';
 import { commentSummary } from '../prose';
-import type { Tree } from '../tree';
+import { isAside, type Tree } from '../tree';
 import {
   captures,
   importedNames,
@@ -22,8 +22,14 @@ const RUNNERS = {
 };
 const DOCSTRING = /^(?:#.*\n|\n)*r?("""|''')([^]{0,5000}?)\1/;
 
-function rootsOf(folder: string): string[] {
-  return [folder, childOf(folder, 'src'), childOf(folder, 'lib')];
+/** Where imports start: the usual places, and any folder that holds a package without being one. */
+function rootsOf(tree: Tree, folder: string): string[] {
+  const holders = tree
+    .named(/^__init__\.py$/)
+    .filter((path) => isWithin(path, folder) && !isAside(path))
+    .map((path) => folderOf(folderOf(path)))
+    .filter((holder) => !tree.has(childOf(holder, '__init__.py')));
+  return unique([folder, childOf(folder, 'src'), childOf(folder, 'lib'), ...holders]);
 }
 
 function resolveModule(tree: Tree, roots: (string | null)[], dotted: string): string | undefined {
@@ -66,8 +72,9 @@ function entryPointsOf(tree: Tree, folder: string, project: unknown, setup: stri
     ...pairsAt(project, 'tool', 'poetry', 'scripts'),
     ...[...section.matchAll(/([\w.-]+) *= *([\w.]+):/g)].map(([, name, target]) => [name, target]),
   ];
+  const roots = scripts.length > 0 ? rootsOf(tree, folder) : [];
   return scripts.flatMap(([name, target]) => {
-    const path = typeof target === 'string' && resolveModule(tree, rootsOf(folder), target.replace(/:.*/, ''));
+    const path = typeof target === 'string' && resolveModule(tree, roots, target.replace(/:.*/, ''));
     return path ? [{ path, why: `Entry point of the ${name} command.` }] : [];
   });
 }
@@ -129,9 +136,12 @@ export const python: Language = {
       readPackage(tree, folder),
     ),
   reader(tree, packages) {
-    const roots = unique([...packages.map(({ folder }) => folder), ''].flatMap(rootsOf));
+    const homes = packages.flatMap(({ folder }) => [folder, childOf(folder, 'src')]);
+    const roots = unique([...homes, ...rootsOf(tree, '')]);
     return (path, text) => {
-      const uses = usesOf(tree, roots, path, text);
+      // Two services may each have a package of the same name. A file means its own.
+      const nearest = lineageOf(path).filter((folder) => roots.includes(folder));
+      const uses = usesOf(tree, unique([...nearest, ...roots]), path, text);
       return {
         doc: commentSummary(DOCSTRING.exec(text)?.[2]),
         speaksForFolder: nameOf(path) === '__init__.py',

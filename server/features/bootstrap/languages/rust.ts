@@ -1,7 +1,7 @@
 import { parse as parseToml } from 'smol-toml';
 import { childOf, folderOf, isWithin, joinInside, lineageOf, nameOf } from '#platform/repo-path';
 import { at, listAt, pairsAt, textAt } from '../manifest-values';
-import { code, commentSummary, listed } from '../prose';
+import { abridged, code, commentSummary } from '../prose';
 import type { Tree } from '../tree';
 import { captures, type Command, type EntryPoint, type Language, type Package, type Use } from './language';
 
@@ -10,16 +10,18 @@ const MOST_FEATURES = 6;
 
 function entryPointsOf(tree: Tree, folder: string, manifest: unknown, name: string): EntryPoint[] {
   const declared = listAt(manifest, 'bin').map((bin) => [textAt(bin, 'name'), textAt(bin, 'path') ?? 'src/main.rs']);
-  const found = tree
-    .filesIn(childOf(folder, 'src/bin'))
-    .map((path) => [nameOf(path).replace(/\.rs$/, ''), `src/bin/${nameOf(path)}`]);
+  const programs = childOf(folder, 'src/bin');
+  const found = tree.files.flatMap((path) => {
+    const inner = path.startsWith(`${programs}/`) ? path.slice(programs.length + 1) : '';
+    const bin = /^([^/]+?)(\/main)?\.rs$/.exec(inner)?.[1];
+    return bin ? [[bin, `src/bin/${inner}`]] : [];
+  });
   const candidates = [
     ...[...declared, [name, 'src/main.rs'], ...found].map(([bin, path]) => [
       path,
       `Entry point of the ${bin ?? name} command.`,
     ]),
     [textAt(manifest, 'lib', 'path'), `Root of the ${name} library.`],
-    [textAt(manifest, 'package', 'build') ?? 'build.rs', 'Build script: Cargo runs it before compiling the crate.'],
   ];
   return candidates.flatMap(([written, why = '']) => {
     const path = written && joinInside(folder, written);
@@ -38,13 +40,13 @@ function optionalFeatures(manifest: unknown): string[] {
 
 function gotchasOf(manifest: unknown): string[] {
   const features = optionalFeatures(manifest);
-  const named = features.length > MOST_FEATURES ? [...features.slice(0, MOST_FEATURES - 1), 'others'] : features;
+  const named = abridged(features, MOST_FEATURES, 'others');
   const oldest =
     textAt(manifest, 'package', 'rust-version') ?? textAt(manifest, 'workspace', 'package', 'rust-version');
   return [
     ...(oldest ? [`The code must compile with Rust ${oldest}, so avoid newer language and library features.`] : []),
     ...(features.length > 0
-      ? [`Features that are off by default (${listed(named)}) are built and tested only with ${code('--features')}.`]
+      ? [`Features that are off by default (${named}) are built and tested only with ${code('--features')}.`]
       : []),
   ];
 }
@@ -108,7 +110,8 @@ export const rust: Language = {
         ) ?? '',
       );
     const crates = new Map(packages.map((each) => [each.name?.replaceAll('-', '_'), rootOf(each)]));
-    const roots = [...crates.values()].sort((a, b) => b.length - a.length);
+    const isCrateRoot = (folder: string): boolean =>
+      ['lib.rs', 'main.rs'].some((name) => tree.has(childOf(folder, name)));
     const fileOf = (module: string): string | undefined =>
       tree.first([`${module}.rs`, ...['mod.rs', 'lib.rs', 'main.rs'].map((name) => childOf(module, name))]);
     const declarations = new Map<string, string[]>();
@@ -116,7 +119,7 @@ export const rust: Language = {
     function resolve(path: string, [first = '', ...rest]: string[]): Use[] {
       const own = path.replace(/(\/(mod|lib|main))?\.rs$/, '');
       const starts = new Map([
-        ['crate', roots.find((root) => isWithin(path, root))],
+        ['crate', lineageOf(folderOf(path)).find(isCrateRoot)],
         ['super', folderOf(own)],
         ['self', own],
       ]);
