@@ -25,7 +25,8 @@ export function writePlan(workspace: Workspace, { path, changes }: Plan, extend:
     const after = applyChanges(file, changes);
     // The first revision lists no entries: the list would repeat the file, at twice its length.
     const before = target.bytes === null ? { ...file, entries: after.entries } : file;
-    const by = { author: USER, approvedBy: USER, reason: TITLE, title: TITLE };
+    // A reason would become a fact that packs can serve. The title reaches only the audit.
+    const by = { author: USER, approvedBy: USER, reason: null, title: TITLE };
     writeRevision(writer, { rewrites: [{ target, before, after }], type: 'update', unlock: false, ...by });
     return { status: 'created', proposal_id: null };
   });

@@ -13,6 +13,7 @@ import { isTaskName } from './tasks';
 
 const PROHIBITION = /\b(never|don't|do not|avoid|anti-patterns?|forbidden)\b/i;
 const LONGEST_COMMAND_NOTE = 40;
+const ORDER = ['commands', 'key_files', 'contracts', 'gotchas'];
 
 function textOf({ content }: Fact): string {
   return content.replace(/^([-*+]|\d+[.)]) +/, '');
@@ -21,8 +22,13 @@ function textOf({ content }: Fact): string {
 /** An item under "Never" says the opposite without its heading. */
 function standalone(fact: Fact): string {
   const text = textOf(fact);
-  const needsHeading = PROHIBITION.test(fact.context) || !statesRule(text);
-  return needsHeading && fact.context !== '' ? `${fact.context.replace(/:$/, '')}: ${text}` : text;
+  const headings = fact.context.split(' › ');
+  const forbidding = headings.findIndex((heading) => PROHIBITION.test(heading));
+  const needsHeading = forbidding !== -1 || fact.context.endsWith(':') || !statesRule(text);
+  if (!needsHeading || fact.context === '') return text;
+  // With no prohibition, the index is -1, which keeps the nearest heading alone.
+  const lead = headings.slice(forbidding).join(' › ').replace(/:$/, '');
+  return `${lead}:${text.startsWith('```') ? '\n' : ' '}${text}`;
 }
 
 /** The commands of a fact that says little else. */
@@ -65,7 +71,7 @@ export function draftFromRules({ catalog }: Memory, reach: Reach): { drafts: Dra
   const usable = facts.filter((fact) => !fact.onRequest && fact.content.length < LIMITS.fieldCharacters / 2);
   const drafts = [...groupBy(usable, ({ folder }) => folder)].map(([folder, own]) => ({
     path: childOf(folder, '.ctx'),
-    entries: own.flatMap(entriesFor),
+    entries: own.flatMap(entriesFor).sort((a, b) => ORDER.indexOf(a.section) - ORDER.indexOf(b.section)),
   }));
   const notes = facts.length === 0 ? ['There are no shared rule files, such as AGENTS.md, to draft from.'] : [];
   return { drafts, notes };

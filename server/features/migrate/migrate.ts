@@ -28,7 +28,7 @@ function upgrade(repository: Repository, path: string, notes: string[]): (Rewrit
     notes.push(`${path} has an entry with an open ctxl conflict. Its _conflict key is kept; settle it by hand.`);
   }
   const renamed = renameInText(before.text);
-  const changes = [...renamed.changes, ...((before.data.version ?? null) === null ? ['version "2" was added'] : [])];
+  const changes = [...renamed.changes, ...((before.data.version ?? '') === '' ? ['version "2" was added'] : [])];
   if (changes.length === 0) return null;
   const { data } = parseCtxText(path, renamed.text);
   const upgraded = { ...data, version: '2', ...keptRevision(before.data), _conflicts: data._conflicts ?? [] };
@@ -50,8 +50,7 @@ async function migrateFile(
     if (!isDryRun) {
       await withWriter(workspace, (writer) => {
         const rewrite = upgrade(repository, path, []);
-        const reason = `Migrate: ${planned.changes.join('; ')}`;
-        const by = { author: USER, approvedBy: USER, reason, title: reason };
+        const by = { author: USER, approvedBy: USER, reason: null, title: `Migrate: ${planned.changes.join('; ')}` };
         if (rewrite) writeRevision(writer, { rewrites: [rewrite], type: 'update', unlock: false, ...by });
       });
     }
