@@ -6,7 +6,7 @@ import { messageOf } from '#platform/errors';
 import { badInput } from './fields';
 import { readEvent, writeAnswer } from './translate';
 
-// Started as `ctxkit hook HOST` by a host, and with `index` by a hook that has more to index than it has time for.
+// Started as `ctxkit hook HOST` by a host. A hook starts it again with `index` or `upkeep`, for work that cannot be waited for.
 
 const MOST_INPUT_MIB = 10;
 /** Both since the process began. The first leaves time to wait for the ledger, so that a hook ends within two seconds. */
@@ -17,7 +17,10 @@ const [command, host = ''] = process.argv.slice(2);
 let repository: Repository | null = null;
 
 function giveUp(problem: unknown): never {
-  logHookProblem(repository, `${command === 'index' ? 'indexer' : host || 'hook'}: ${messageOf(problem)}`);
+  logHookProblem(
+    repository,
+    `${command === 'index' ? 'indexer' : command === 'upkeep' ? command : host || 'hook'}: ${messageOf(problem)}`,
+  );
   process.exit(0);
 }
 
@@ -45,8 +48,11 @@ async function runHook(): Promise<void> {
   if (!read) return;
   stage = `answering ${read.name}`;
   repository = findRepository(read.event.cwd);
-  const output = writeAnswer(read.name, await answerEvent(repository, read.event, INDEX_UNTIL_MS));
+  const answer = await answerEvent(repository, read.event, INDEX_UNTIL_MS);
+  const output = writeAnswer(read.name, answer);
   if (output !== '') writeSync(1, output);
+  if (answer.upkeep === undefined) return;
+  (await import('#features/upkeep/after-turn')).startUpkeep(repository, read.event.session, answer.upkeep);
 }
 
 async function index(): Promise<void> {
@@ -54,5 +60,11 @@ async function index(): Promise<void> {
   await (await import('#features/agents/indexer')).runIndexer(repository);
 }
 
+async function upkeep(): Promise<void> {
+  const [session = '', scope = ''] = process.argv.slice(3);
+  repository = findRepository('.');
+  await (await import('#features/upkeep/after-turn')).runUpkeep(repository, session, scope);
+}
+
 process.on('uncaughtException', giveUp);
-(command === 'index' ? index() : runHook()).then(() => process.exit(0), giveUp);
+(command === 'index' ? index() : command === 'upkeep' ? upkeep() : runHook()).then(() => process.exit(0), giveUp);

@@ -13,6 +13,7 @@ import { NO_RECEIPT } from '../packs/render';
 import { selectForRequest, selectStanding } from '../packs/selection';
 import { describeCall, type ToolCall } from '../sessions/tool-call';
 import { MOST_TEXT_BYTES } from './deliver';
+import { upkeepScope } from './endings';
 import { opensWork, type AgentEvent } from './events';
 import { handleEvent, postponeEvent, workingFolderOf } from './handle-event';
 import { logHookProblem } from './hook-log';
@@ -22,6 +23,8 @@ export interface Answer {
   context?: string;
   /** For the person at the keyboard. */
   notice?: string;
+  /** The folder in which updates should now be proposed, once the host has its answer. */
+  upkeep?: string;
 }
 
 /** A refresh may wait for the catalog several times. */
@@ -100,7 +103,8 @@ async function answerFrom(workspace: Workspace, event: AgentEvent, deadline: Dea
     return event.happening.type === 'prompt' ? { notice: STILL_INDEXING } : {};
   }
   try {
-    return { context: handleEvent(workspace, memory, event) };
+    const context = handleEvent(workspace, memory, event);
+    return { context, upkeep: upkeepScope(workspace.ledger, memory, event) ?? undefined };
   } catch (error) {
     report(repository, event, error);
     return isOpening ? { context: unrecordedText(workspace, memory, event) } : {};

@@ -6,8 +6,8 @@ import { DAY_MS, withClock } from '#platform/time';
 import { applied, proposalDetail, proposalList } from '#shared/proposals';
 import { addGotcha, BILLING, billingRepo, ChangeRepo, setRetries } from '#testing/changes';
 import { contents } from '#testing/repo';
+import { proposeUpdate } from '../upkeep/auto-update';
 import { decideProposal } from './proposals/decide';
-import { proposeUpkeep } from './proposals/propose';
 
 const REMOVE = { op: 'remove', section: 'gotchas', key: 'Webhooks arrive out of order.' } as const;
 
@@ -137,9 +137,9 @@ test('remember picks the nearest .ctx and links the files', async () => {
 
 test('without operations, key files that are gone are proposed for removal', async () => {
   const repo = billingRepo();
-  expect((await proposeUpkeep(repo.workspace, { ctx_path: '.' })).status).toBe('unchanged');
+  expect((await proposeUpdate(repo.workspace, { ctx_path: '.' })).status).toBe('unchanged');
   rmSync(repo.path('retry.ts'));
-  expect((await proposeUpkeep(repo.workspace, { ctx_path: '.' })).diff).toContain('-  - path: retry.ts');
+  expect((await proposeUpdate(repo.workspace, { ctx_path: '.' })).diff).toContain('-  - path: retry.ts');
 });
 
 test('auto_approve goes by agent and section, and never covers locked entries or excluded owners', async () => {

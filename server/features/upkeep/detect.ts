@@ -25,6 +25,8 @@ export interface Drift {
   head: string | null;
 }
 
+export type Progress = (step: string) => void;
+
 /** Between batches, a server answers other requests. */
 const SOURCES_IN_BATCH = 50;
 
@@ -107,7 +109,7 @@ function byUrgency(a: Finding, b: Finding): number {
 }
 
 /** Checks the sources at or below `scope` against the code. Muted, superseded and private facts are left out. */
-export async function detectDrift(memory: Memory, scope = ''): Promise<Drift> {
+export async function detectDrift(memory: Memory, scope = '', progress?: Progress): Promise<Drift> {
   const { catalog, config, repository } = memory;
   const head = readMeta(catalog, 'tracked')?.head ?? null;
   const sources = catalog.column<string>('SELECT path FROM sources').filter((path) => isWithin(path, scope));
@@ -120,12 +122,14 @@ export async function detectDrift(memory: Memory, scope = ''): Promise<Drift> {
       examination.examine(fact);
       facts++;
     }
+    progress?.(`Checking sources (${Math.min(start + SOURCES_IN_BATCH, sources.length)} of ${sources.length})`);
     await yieldToEventLoop();
   }
 
   const absent = examination.findings.flatMap(({ path, hasNoHistory, withheld }) =>
     hasNoHistory && !withheld && path ? [path] : [],
   );
+  progress?.('Looking for symbols and scripts in the history');
   const [confirmed, ignored] = await Promise.all([
     confirmSuspicions(repository.root, head, examination.suspicions),
     ignoredAmong(repository.root, repository.git ? unique(absent) : []),

@@ -6,7 +6,7 @@ import { groupBy } from '#platform/collections';
 import { CtxkitError } from '#platform/errors';
 import { resolveInside, statOrNull } from '#platform/files';
 import type { DriftCounts, DriftQuery, DriftReason, DriftReport } from '#shared/drift';
-import { detectDrift, type Drift } from './detect';
+import { detectDrift, type Drift, type Progress } from './detect';
 import { describeFinding, isBroken, type Finding } from './finding';
 
 /** Edits to code change no input that is cheap to watch, so a result is kept only this long. */
@@ -17,14 +17,17 @@ const BUSIEST_SHARE = 0.05;
 const latest = new WeakMap<Workspace, { inputs: string; keptUntil: number; drift: Promise<Drift> }>();
 
 /** Drift for the whole repository. Requests that overlap share one check, and `mayReuse` accepts a recent one. */
-export async function currentDrift(workspace: Workspace, mayReuse = false): Promise<Drift> {
+export async function currentDrift(workspace: Workspace, mayReuse = false, progress?: Progress): Promise<Drift> {
   const memory = await workspace.memory();
   const inputs = JSON.stringify([memory.survey.digest, readMeta(memory.catalog, 'baselines'), memory.config.files]);
   const known = latest.get(workspace);
   if (known?.inputs === inputs && (known.keptUntil === Infinity || (mayReuse && performance.now() < known.keptUntil))) {
     return known.drift;
   }
-  const [startedAt, entry] = [performance.now(), { inputs, keptUntil: Infinity, drift: detectDrift(memory) }];
+  const [startedAt, entry] = [
+    performance.now(),
+    { inputs, keptUntil: Infinity, drift: detectDrift(memory, '', progress) },
+  ];
   latest.set(workspace, entry);
   try {
     const drift = await entry.drift;
@@ -36,12 +39,13 @@ export async function currentDrift(workspace: Workspace, mayReuse = false): Prom
   }
 }
 
-async function driftAt(workspace: Workspace, written = ''): Promise<Drift> {
+async function driftAt(workspace: Workspace, written = '', progress?: Progress): Promise<Drift> {
   const { root } = workspace.repository;
   const asked = requirePathInRepository(workspace.repository, written);
   const scope = resolveInside(root, asked) ?? asked;
-  if (scope === '') return currentDrift(workspace);
-  const drift = await detectDrift(await workspace.memory(), scope);
+  progress?.('Reading sources and history');
+  if (scope === '') return currentDrift(workspace, false, progress);
+  const drift = await detectDrift(await workspace.memory(), scope, progress);
   const stats = statOrNull(join(root, scope));
   if (drift.checked.sources > 0 || stats?.isDirectory()) return drift;
   throw new CtxkitError('not_found', `${asked} ${stats ? 'is not a source that ctxkit reads' : 'does not exist'}.`, {
@@ -57,8 +61,8 @@ export async function countDrift(workspace: Workspace): Promise<DriftCounts> {
   return countsOf((await currentDrift(workspace, true)).findings);
 }
 
-export async function reportDrift(workspace: Workspace, query: DriftQuery): Promise<DriftReport> {
-  const { findings, notes, checked, head } = await driftAt(workspace, query.ctx_path);
+export async function reportDrift(workspace: Workspace, query: DriftQuery, progress?: Progress): Promise<DriftReport> {
+  const { findings, notes, checked, head } = await driftAt(workspace, query.ctx_path, progress);
   const byReason = groupBy(findings, ({ reason }) => reason);
   const count = (reason: DriftReason): number => byReason.get(reason)?.length ?? 0;
   const matching = query.reason ? (byReason.get(query.reason) ?? []) : findings;

@@ -5,6 +5,7 @@ import { oneLine, plural } from '#platform/text';
 import type { DriftReport } from '#shared/drift';
 import { addCommand, daemonOption, type Call } from '../command';
 import type { Outcome } from '../output';
+import { withProgress } from '../progress';
 
 function summaryOf({ total, broken, checked }: DriftReport): string {
   const found = total === 0 ? 'no drift' : `${plural(broken, 'broken reference')}, ${total - broken} to verify again`;
@@ -12,7 +13,8 @@ function summaryOf({ total, broken, checked }: DriftReport): string {
 }
 
 async function run({ args: [path], options, workspace }: Call): Promise<Outcome> {
-  const report = await reportDrift(workspace(), { ctx_path: path && resolve(path), limit: Infinity, offset: 0 });
+  const query = { ctx_path: path && resolve(path), limit: Infinity, offset: 0 };
+  const report = await withProgress((progress) => reportDrift(workspace(), query, progress));
   const lines = report.results
     .flatMap(({ stale_entries }) => stale_entries)
     .map(({ ctx_path, line, reason, details, withheld }) =>

@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { Option, type Command } from 'commander';
-import { propose, proposeUpkeep } from '#features/changes/proposals/propose';
+import { propose } from '#features/changes/proposals/propose';
+import { proposeUpdate } from '#features/upkeep/auto-update';
 import { isRecord } from '#platform/collections';
 import { CtxkitError } from '#platform/errors';
 import { readBounded } from '#platform/files';
@@ -11,6 +12,7 @@ import { LIMITS } from '#shared/limits';
 import { proposeInput } from '#shared/proposals';
 import { addCommand, daemonOption, sessionOf, textOption, type Call } from '../command';
 import type { Outcome } from '../output';
+import { withProgress } from '../progress';
 import { proposedOutcome } from '../proposal-output';
 
 async function readOperations(source: string): Promise<unknown> {
@@ -44,7 +46,12 @@ async function run(call: Call): Promise<Outcome> {
     author: options.agent,
     session: sessionOf(call),
   });
-  return proposedOutcome(await (source === undefined ? proposeUpkeep : propose)(workspace(), input));
+  if (source !== undefined) return proposedOutcome(await propose(workspace(), input));
+  const proposed = await withProgress((progress) => {
+    progress('Checking facts against the code');
+    return proposeUpdate(workspace(), input);
+  });
+  return proposedOutcome(proposed);
 }
 
 export function register(program: Command): void {
@@ -54,7 +61,7 @@ export function register(program: Command): void {
     example: 'ctxkit propose src/billing/.ctx --ops ops.json --reason "Retry five times"',
   };
   addCommand(program, description, run)
-    .option('--ops <file>', 'operations as JSON, or - for standard input (default: retire key files that are gone)')
+    .option('--ops <file>', 'operations as JSON, or - for standard input (default: from drift and the session)')
     .option('--title <text>', 'one line for the queue')
     .option('--reason <text>', 'why; it goes into the history')
     .option('--session <id>', 'the session that it comes from')

@@ -3,11 +3,11 @@ import type { Workspace } from '#memory/workspace';
 import { requirePathInRepository } from '#memory/workspace/repository';
 import { CtxkitError } from '#platform/errors';
 import { statOrNull } from '#platform/files';
-import { childOf, folderOf, isWithin, joinInside, lineageOf, nameOf } from '#platform/repo-path';
+import { childOf, isWithin, lineageOf, nameOf } from '#platform/repo-path';
 import type { Proposed, ProposeInput, RememberInput } from '#shared/proposals';
 import { changesFromText, type Draft } from './from-text';
 import { changesFromOperations } from './operations';
-import { submit, viewOf, type Authorship } from './submit';
+import { submit, viewOf } from './submit';
 
 export async function propose(workspace: Workspace, input: ProposeInput): Promise<Proposed> {
   const { operations, diff_content: content, provenance } = input;
@@ -45,26 +45,4 @@ export async function remember(
   const value = unnamed.length > 0 ? `${text.trim()} (${unnamed.map((file) => `\`${file}\``).join(', ')})` : text;
   const changes = changesFromOperations(view, [{ op: 'add', section: 'gotchas', value }]);
   return submit(workspace, view, { changes, notes: [] }, by);
-}
-
-/** Proposes removing the key files that are no longer on disk. */
-export async function proposeUpkeep(workspace: Workspace, input: Authorship & { ctx_path: string }): Promise<Proposed> {
-  const view = await viewOf(workspace, input.ctx_path, input.session);
-  const isGone = (written: string): boolean => {
-    const paths = [folderOf(view.file.path), ''].flatMap((folder) => joinInside(folder, written) ?? []);
-    return (
-      paths.length > 0 &&
-      !/[*?{[]/.test(written) &&
-      paths.every((path) => !statOrNull(join(workspace.repository.root, path)))
-    );
-  };
-  const changes = view.file.entries
-    .filter(({ section, fields }) => section === 'key_files' && isGone(fields.path ?? ''))
-    .map(({ section, key, fields }) => ({ section, key, before: fields, after: null }));
-  return submit(
-    workspace,
-    view,
-    { changes, notes: [] },
-    { ...input, reason: input.reason ?? 'Retire key files that no longer exist' },
-  );
 }
