@@ -10,7 +10,7 @@ export interface GonePath {
   path: string;
   /** Null when it was deleted. */
   newPath: string | null;
-  /** An entry's own path, scope or anchor; a path in its prose; or one given only as an example. */
+  /** An entry's own path, scope or anchor; a path in its prose; or one given only as an example or in passing. */
   role: 'subject' | 'mention' | 'aside';
 }
 

@@ -11,6 +11,7 @@ import { folderOf, isWithin } from '#platform/repo-path';
 import { redact } from '#platform/secrets';
 import { clip } from '#platform/text';
 import type { Proposed } from '#shared/proposals';
+import { DRIFT_LIMITS } from '#shared/limits/drift';
 import { conflictsOfProposal } from '../changes/conflicts/store';
 import { syncQueue } from '../changes/conflicts/sync';
 import type { Viewpoint } from '../changes/proposals/bases';
@@ -29,8 +30,6 @@ interface Suggestion {
 
 /** It also marks the proposals that later turns may add to. */
 const TITLE = 'Keep up with the code';
-const MOST_PROPOSALS_IN_A_TURN = 10;
-const MOST_FILES_IN_A_TURN = 200;
 
 async function lessonsOf({ ledger }: Workspace, memory: Memory, id: string | undefined): Promise<Lesson[]> {
   const session = id === undefined ? undefined : findSession(ledger, id);
@@ -140,14 +139,14 @@ export async function proposeAfterWork(workspace: Workspace, session: string, sc
   const inScope = paths.filter((path) => isEditable(path) && isWithin(folderOf(path), scope));
   const problems: string[] = [];
   let made = 0;
-  for (const path of inScope.slice(0, MOST_FILES_IN_A_TURN)) {
+  for (const path of inScope.slice(0, DRIFT_LIMITS.filesInTurn)) {
     try {
       if ((await proposeFor(workspace, path, lessons, { session }, false)).diff !== '') made++;
     } catch (error) {
       if (!(error instanceof CtxkitError)) throw error;
       problems.push(error.message);
     }
-    if (made === MOST_PROPOSALS_IN_A_TURN) break;
+    if (made === DRIFT_LIMITS.proposalsInTurn) break;
   }
   return problems;
 }

@@ -9,11 +9,12 @@ import type { Fact } from '#memory/fact';
 import { compareText, unique } from '#platform/collections';
 import { CtxkitError } from '#platform/errors';
 import { isWithin } from '#platform/repo-path';
+import { DRIFT_LIMITS } from '#shared/limits/drift';
 import { isIgnored } from '../packs/exclusions';
 import { noteOn, repositoryNotes, submodulesOf } from './blind-spots';
 import { checkAge, checkLinks, checkPaths, type Ageing } from './file-checks';
 import { findingOf, isBroken, type Finding } from './finding';
-import { MOST_PAST_FILES, readPastText, type PastText } from './past-text';
+import { readPastText, type PastText } from './past-text';
 import { ScriptChecker } from './scripts';
 import { suspectSymbols, type Suspicion } from './symbols';
 
@@ -89,10 +90,10 @@ async function confirmSuspicions(
   suspicions: Suspicion[],
 ): Promise<{ findings: Finding[]; notes: string[] }> {
   const paths = unique(suspicions.flatMap((suspicion) => suspicion.paths));
-  const notes = noteOn('Too many files to search for symbols; left out', paths.slice(MOST_PAST_FILES));
+  const notes = noteOn('Too many files to search for symbols; left out', paths.slice(DRIFT_LIMITS.pastFiles));
   let past = new Map<string, PastText>();
   try {
-    if (head) past = await readPastText(root, head, paths.slice(0, MOST_PAST_FILES));
+    if (head) past = await readPastText(root, head, paths.slice(0, DRIFT_LIMITS.pastFiles));
   } catch (error) {
     if (!(error instanceof CtxkitError)) throw error;
     notes.push('Git could not show earlier versions of files, so symbols were not checked.');

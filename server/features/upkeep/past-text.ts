@@ -10,7 +10,6 @@ export interface PastText {
   committed: string;
 }
 
-export const MOST_PAST_FILES = 400;
 export const PLAIN_DIFF = ['--no-color', '--no-ext-diff', '--no-textconv', '--src-prefix=a/', '--dst-prefix=b/'];
 export const LITERAL_PATHS = { GIT_LITERAL_PATHSPECS: '1' };
 

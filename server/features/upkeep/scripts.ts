@@ -107,7 +107,8 @@ export class ScriptChecker {
     const declaration = new RegExp(runner.declaration(escapePattern(name)), 'm');
     const confirm: Suspicion['confirm'] = (past): Observation | null => {
       const former = above.find((path) => declaration.test(Object.values(past.get(path) ?? {}).join('\n')));
-      if (former === undefined && !isCertain) return null;
+      // Prose may give an example, or a command for another project.
+      if (former === undefined && !(isCertain && fact.section === 'commands')) return null;
       const path = former ?? nearest;
       const details = `${path} ${former ? 'no longer declares' : 'does not declare'} "${name}".`;
       return { reason: 'script_missing', path, name, details, hasNoHistory: !former };

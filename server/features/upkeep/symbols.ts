@@ -18,6 +18,19 @@ const IN_PROSE =
   /(?<![\w/.-])([A-Za-z_]\w{2,}(?=\(\))|[A-Za-z][a-z\d]+(?:[A-Z][a-z\d]*)+|[A-Za-z]\w*_\w+)(?![\w/-]|\.\w)/g;
 const NOT_CODE = /\/$|\.(md|mdc|mdx|txt|rst|lock)$|\.ctx$|-lock\.\w+$/;
 
+const KEYWORD = 'function\\*?|class|const|let|var|def|func|fn|type|interface|enum|struct|trait|static|mod';
+
+/** Declared, assigned or exported. A word that was only in a comment, a call or an import never belonged to the file. */
+function defines(code: string, symbol: string): boolean {
+  const forms = [
+    `\\b(?:${KEYWORD}) +(?:\\([^)\\n]*\\) *)?${symbol}\\b`,
+    `^[ \\t]*(?:\\w[\\w<>[\\]*&]* +){0,4}(?:this\\.|self\\.|exports\\.)?["']?${symbol}["'?]? *(?::|=(?!=)|\\(.*\\{\\s*$)`,
+    `\\bexport (?:type )?\\{[^}]{0,2000}\\b${symbol}\\b`,
+  ];
+  const withoutComments = code.replaceAll(/^[ \t]*(?:\/\/|\/?\*|# ).*$/gm, '');
+  return new RegExp(forms.join('|'), 'm').test(withoutComments);
+}
+
 function symbolsIn({ content, files }: Fact): string[] {
   const text = content.replaceAll(/```[^]*?```|\bhttps?:\/\/\S+/g, ' ');
   const spans = [...text.matchAll(IN_CODE_SPAN)].filter(
@@ -46,7 +59,7 @@ export function suspectSymbols(fact: Fact, inspector: Inspector, isVerified: boo
         namesOf(file).some((name) => {
           const { committed = '', removed = '' } = past.get(name) ?? {};
           // Whoever verified the fact saw what earlier commits had removed.
-          return holdsText(committed, symbol) || (changed.includes(file) && holdsText(removed, symbol));
+          return defines(committed, symbol) || (changed.includes(file) && defines(removed, symbol));
         });
       const path = files.find(onceHeld);
       if (path === undefined) return null;

@@ -78,7 +78,7 @@ export async function refresh(
   ]);
   if (readMeta(catalog, 'tracked')?.head !== head) {
     const { trackFiles } = await import('../drift/track');
-    await trackFiles(catalog, repository, head, survey.digest, deadline);
+    await trackFiles(catalog, repository, head, survey, deadline);
   }
   return { repository, catalog, config, survey, headTime };
 }

@@ -1,6 +1,7 @@
 import { groupBy, unique } from '#platform/collections';
 import { git } from '#platform/git';
 import type { Database } from '#platform/sqlite';
+import { DRIFT_LIMITS } from '#shared/limits/drift';
 import { requireSmall, type Deadline } from '../catalog/deadline';
 import { fateOf } from './moves';
 
@@ -20,7 +21,6 @@ interface Difference {
 const COMMIT_NAME = /^[0-9a-f]{4,64}$/i;
 const DATE = /^(\d{4}-\d{2}-\d{2})(?:[T ](\d{2}:\d{2}(?::\d{2}(?:\.\d+)?)?) ?(Z|[+-]\d{2}:?\d{2})?)?$/i;
 const ABSENT = /^0+$/;
-const MOST_DATED_COMMITS = 20_000;
 /** Comparing two trees costs about as much as reading this many commits. */
 const COMMITS_FOR_A_BASELINE = 4;
 
@@ -96,7 +96,7 @@ export async function syncBaselines(
   requireSmall(deadline, 'commits', () => written.length * COMMITS_FOR_A_BASELINE);
   const dates = written.filter((value) => DATE.test(value));
   const names = written.filter((value) => COMMIT_NAME.test(value));
-  const depth = `--max-count=${dates.length > 0 ? MOST_DATED_COMMITS : 1}`;
+  const depth = `--max-count=${dates.length > 0 ? DRIFT_LIMITS.datedCommits : 1}`;
   const [mainline, named] = await Promise.all([
     head ? timedCommits(root, ['--first-parent', depth, head]) : [],
     namedCommits(root, names),

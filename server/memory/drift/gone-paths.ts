@@ -6,8 +6,13 @@ import type { IndexedFact } from '../sources/build-facts';
 import { fateOf } from './moves';
 
 const SPEAKS_OF_ABSENCE =
-  /\b((was|were|been) (removed|deleted|renamed|moved|replaced)|no longer|formerly|used to be|there is no|(never|not|don't) (re-?)?(add|commit|create|introduce))\b/i;
+  /\b((was|were|been) (removed|deleted|renamed|moved|replaced|extracted|merged|split|dropped|retired|migrated|superseded)|no longer|formerly|used to be|there is no|(never|not|don't) (re-?)?(add|commit|create|introduce))\b/i;
 const LEADS_TO_ASIDE = /\b(see|e\.g|example|as in|like|such as)\b[^.;\n]{0,30}$/i;
+const LEADS_TO_REFUSAL = /\b(instead of|rather than|replaces|the old|the former)\b[^.,;\n]{0,25}$/i;
+/** A fact names what it is about near its start. */
+const OPENING_CHARACTERS = 160;
+/** As in `state/{name}.json`, which is a pattern for files that are made later. */
+const PLACEHOLDER = /^[{<]/;
 
 /** Prose may name a file in order to say that it has gone. */
 export function speaksOfAbsence({ content }: Fact): boolean {
@@ -52,8 +57,15 @@ export function gonePathsOf(
   const inProse = speaksOfAbsence(fact) ? [] : others.filter((written) => !subjects.includes(written));
   const ofProse = inProse.flatMap((written): GonePath[] => {
     const fate = fateOfMention(catalog, root, folder, written);
-    const isAside = LEADS_TO_ASIDE.test(content.slice(0, Math.max(0, content.indexOf(written))));
-    return fate ? [{ ...fate, written, role: isAside ? 'aside' : 'mention' }] : [];
+    const start = Math.max(0, content.indexOf(written));
+    const [before, after] = [content.slice(0, start), content.slice(start + written.length)];
+    if (!fate || LEADS_TO_REFUSAL.test(before) || PLACEHOLDER.test(after)) return [];
+    const namesBoth = others.some(
+      (other) => other !== written && resolveMention(catalog, folder, other) === fate.newPath,
+    );
+    if (fate.newPath !== null && namesBoth) return [];
+    const isAside = start > OPENING_CHARACTERS || LEADS_TO_ASIDE.test(before);
+    return [{ ...fate, written, role: isAside ? 'aside' : 'mention' }];
   });
   return [...ofSubjects, ...ofProse];
 }

@@ -1,6 +1,7 @@
 import { readInside, statOrNull } from '#platform/files';
 import { matchesAny } from '#platform/path-pattern';
 import { decodeText, oneLine } from '#platform/text';
+import { DRIFT_LIMITS } from '#shared/limits/drift';
 import { resolveSubject } from '../catalog/paths';
 import type { Memory } from '../catalog/refresh';
 import type { Fact, GonePath } from '../fact';
@@ -15,8 +16,6 @@ export interface Standing {
   /** No longer fit to serve. */
   isStale: boolean;
 }
-
-const MOST_CODE_BYTES = 4 * 2 ** 20;
 
 /** Line ends and indentation do not matter, but `LIMIT = 3` is not found in `LIMIT = 30`. */
 export function holdsText(code: string, text: string): boolean {
@@ -53,7 +52,9 @@ export class Inspector {
   textOf(path: string): string | null {
     const { repository, survey } = this.memory;
     if (!this.texts.has(path)) {
-      const bytes = matchesAny(survey.neverRead, path) ? null : readInside(repository.root, path, MOST_CODE_BYTES);
+      const bytes = matchesAny(survey.neverRead, path)
+        ? null
+        : readInside(repository.root, path, DRIFT_LIMITS.codeBytes);
       const decoded = bytes && !('code' in bytes) ? decodeText(bytes) : null;
       this.texts.set(path, decoded && 'text' in decoded ? decoded.text : null);
     }

@@ -1,12 +1,11 @@
 import { statOrNull } from '#platform/files';
 import { git } from '#platform/git';
+import type { PathPattern } from '#platform/path-pattern';
 import { folderOf, lineageOf } from '#platform/repo-path';
 import type { Database } from '#platform/sqlite';
 import { requireSmall, type Deadline } from '../catalog/deadline';
 import { lastName } from '../catalog/paths';
-
-/** A path that went away, and where to. A folder ends in a slash. */
-type Move = [path: string, newPath: string | null];
+import { unstagedMoves, type Move } from './unstaged';
 
 /** The `commit_id` of what has gone since HEAD. */
 export const UNCOMMITTED = '';
@@ -52,13 +51,12 @@ async function committedMoves(root: string, ids: string[]): Promise<Map<string, 
   return moves;
 }
 
-async function uncommittedMoves(root: string, head: string | null): Promise<Move[]> {
+async function uncommittedMoves(root: string, head: string | null, neverRead: PathPattern[]): Promise<Move[]> {
   const [staged, unstaged] = await Promise.all([
     head ? withRenames(root, 'diff-index', ['--cached', head]) : '',
-    git(root, ['ls-files', '--deleted', '-z']),
+    unstagedMoves(root, neverRead),
   ]);
-  const deleted = unstaged.split('\0').filter((path) => path !== '');
-  return [...deleted.map((path): Move => [path, null]), ...parseMoves(staged.split('\0'))];
+  return [...unstaged, ...parseMoves(staged.split('\0'))];
 }
 
 /** Records the deletions and renames of the indexed commits, reading only the new ones, and those since HEAD. */
@@ -66,11 +64,15 @@ export async function syncMoves(
   catalog: Database,
   root: string,
   head: string | null,
+  neverRead: PathPattern[],
   deadline: Deadline,
 ): Promise<void> {
   const unread = catalog.column<string>('SELECT id FROM commits WHERE id NOT IN (SELECT commit_id FROM moves)');
   requireSmall(deadline, 'commits', () => unread.length);
-  const [byCommit, uncommitted] = await Promise.all([committedMoves(root, unread), uncommittedMoves(root, head)]);
+  const [byCommit, uncommitted] = await Promise.all([
+    committedMoves(root, unread),
+    uncommittedMoves(root, head, neverRead),
+  ]);
   catalog.write(() => {
     catalog.run('DELETE FROM moves WHERE commit_id NOT IN (SELECT id FROM commits)');
     for (const [commit, moves] of byCommit.set(UNCOMMITTED, uncommitted)) {

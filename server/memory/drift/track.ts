@@ -2,14 +2,15 @@ import { unique } from '#platform/collections';
 import { CtxkitError } from '#platform/errors';
 import { fromStored, type Database } from '#platform/sqlite';
 import { isLargeRefresh, type Deadline } from '../catalog/deadline';
-import { readMeta, writeMeta } from '../catalog/meta';
+import { readMeta, writeMeta, type Survey } from '../catalog/meta';
 import { link, resolveFiles } from '../catalog/store';
 import type { Fact, GonePath } from '../fact';
 import type { IndexedFact } from '../sources/build-facts';
 import type { Repository } from '../workspace/repository';
 import { syncBaselines } from './baselines';
+import { readBlobs } from './blobs';
 import { gonePathsOf } from './gone-paths';
-import { ignoredAmong, syncMoves } from './moves';
+import { ignoredAmong, latestMove, syncMoves, UNCOMMITTED } from './moves';
 
 interface Suspect {
   row: number;
@@ -23,15 +24,30 @@ const SUSPECTS = `SELECT row, fact AS stored, mentions FROM facts WHERE section 
   SELECT fact FROM links WHERE kind = 'name' AND value IN (SELECT name FROM moves)
   UNION SELECT fact FROM links WHERE kind = 'gone')`;
 
+/** The source as it was just before the commit that took a path away. Null unless prose names the path. */
+function sourceBefore(catalog: Database, { source }: Fact, { path, role }: GonePath): string | null {
+  const commit = role === 'subject' ? undefined : latestMove(catalog, path)?.commit_id;
+  return commit === undefined || commit === UNCOMMITTED ? null : `${commit}^:${source}`;
+}
+
 /** The facts that name a path which has gone, or did so before. */
 async function findSuspects(catalog: Database, root: string): Promise<Suspect[]> {
   const suspects = catalog.all<{ row: number; stored: string; mentions: string }>(SUSPECTS).map((found) => {
     const [fact, mentions] = [fromStored<Fact>(found.stored), fromStored<Suspect['mentions']>(found.mentions)];
     return { ...found, fact, mentions, gone: gonePathsOf(catalog, root, fact, mentions) };
   });
-  const ignored = await ignoredAmong(root, unique(suspects.flatMap(({ gone }) => gone.map(({ path }) => path))));
+  const revisions = suspects.flatMap(({ fact, gone }) =>
+    gone.flatMap((each) => sourceBefore(catalog, fact, each) ?? []),
+  );
+  const [ignored, earlier] = await Promise.all([
+    ignoredAmong(root, unique(suspects.flatMap(({ gone }) => gone.map(({ path }) => path)))),
+    readBlobs(root, unique(revisions)),
+  ]);
+  // Whoever named a path after it had gone knew that it had.
+  const isDrift = (fact: Fact, gone: GonePath): boolean =>
+    !ignored.has(gone.path) && earlier.get(sourceBefore(catalog, fact, gone) ?? '')?.includes(gone.written) !== false;
   return suspects
-    .map((suspect) => ({ ...suspect, gone: suspect.gone.filter(({ path }) => !ignored.has(path)) }))
+    .map((suspect) => ({ ...suspect, gone: suspect.gone.filter((gone) => isDrift(suspect.fact, gone)) }))
     .filter(({ fact, gone }) => gone.length > 0 || fact.gone);
 }
 
@@ -82,11 +98,11 @@ export async function trackFiles(
   catalog: Database,
   { root, git }: Repository,
   head: string | null,
-  digest: string,
+  { digest, neverRead }: Survey,
   deadline: Deadline,
 ): Promise<void> {
   try {
-    if (git) await syncMoves(catalog, root, head, deadline);
+    if (git) await syncMoves(catalog, root, head, neverRead, deadline);
     await markGonePaths(catalog, root);
     const moved = catalog.number('SELECT count(*) FROM moves');
     const inputs = [head, digest, catalog.number('SELECT count(*) FROM paths'), moved].join(' ');

@@ -1,0 +1,57 @@
+import { expect, test } from 'vitest';
+import { mapFacts, mapLinks, mapTree } from '#shared/map';
+import { makeRepo } from '#testing/repo';
+
+const FILES = {
+  '.ctx': 'summary: The shop.\ngotchas: [Prices are in cents.]\nkey_files: [main.ts]\n',
+  'main.ts': '',
+  'src/pay/.ctx': 'summary: Payments.\nkey_files: [gone.ts]\nrefs: [../../lib/deep/money/.ctx]\n',
+  'src/auth/.ctx': 'summary: Signing in.\n',
+  'lib/deep/money/.ctx': 'gotchas: [Round half to even.]\n',
+};
+
+test('the tree adds up facts, use and drift, and joins a chain of folders', async () => {
+  const repo = makeRepo(FILES);
+  await repo.inject('how to round to even');
+  const { nodes } = mapTree.parse((await repo.api()('GET', '/map')).body);
+  const named = (name: string) => nodes.find((node) => node.name === name);
+  expect(nodes[0]).toMatchObject({ sources: 4, facts: 7, stale: 1 });
+  expect(named('src')).toMatchObject({ facts: 3, stale: 1, served: 0 });
+  expect(named('lib/deep/money')).toMatchObject({ facts: 1, stale: 0, served: 1, used: 0 });
+});
+
+test('children past the limit become one node, so that areas still add up', async () => {
+  const repo = makeRepo(
+    Object.fromEntries(Array.from({ length: 9 }, (_, n) => [`m${n}/.ctx`, `summary: Module ${n}.`])),
+  );
+  const { nodes, children } = mapTree.parse((await repo.api()('GET', '/map?limit=5&depth=1')).body);
+  expect(nodes.slice(1).map(({ name, facts }) => [name, facts])).toEqual([
+    ['m0', 1],
+    ['m1', 1],
+    ['m2', 1],
+    ['6 more', 6],
+  ]);
+  expect(children).toBe(9);
+});
+
+test('links show inheritance and refs, also to sources outside the folder', async () => {
+  const { links } = mapLinks.parse((await makeRepo(FILES).api()('GET', '/map/links?folder=src/pay')).body);
+  expect(links.filter(({ from }) => from === 'src/pay/.ctx')).toEqual([
+    { from: 'src/pay/.ctx', to: '.ctx', kind: 'inherits' },
+    { from: 'src/pay/.ctx', to: 'lib/deep/money/.ctx', kind: 'ref' },
+  ]);
+});
+
+test("a folder's effective context is its own facts, those from above that reach it, and its refs", async () => {
+  const api = makeRepo(FILES).api();
+  const { facts } = mapFacts.parse((await api('GET', '/map/facts?folder=src/pay&view=effective')).body);
+  expect(facts.map(({ content, origin, overridden_by, drift }) => [content, origin, overridden_by, drift])).toEqual([
+    ['Payments.', 'own', null, []],
+    ['gone.ts', 'own', null, ['file_deleted']],
+    ['The shop.', 'inherited', 'src/pay/.ctx#summary/summary', []],
+    ['Prices are in cents.', 'inherited', null, []],
+    ['Round half to even.', 'ref', null, []],
+  ]);
+  expect((await api('GET', '/map?folder=nowhere')).status).toBe(404);
+  expect((await api('GET', '/map/facts?folder=../..')).status).toBe(400);
+});

@@ -1,0 +1,136 @@
+import { expect, test } from 'vitest';
+import { findRepository } from '#memory/workspace/repository';
+import { TestAgent } from '#testing/agent';
+import { makeRepo, type TestRepo } from '#testing/repo';
+import { readEvent } from '../../adapters/hooks/translate';
+import { answerEvent } from '../agents/answer';
+import { reviewProposal } from '../changes/proposals/apply';
+import { decideProposal } from '../changes/proposals/decide';
+import { pendingProposals } from '../changes/proposals/store';
+import { runUpkeep } from './after-turn';
+import { proposeUpdate } from './auto-update';
+
+const FILES = {
+  '.ctx': 'key_files:\n  - { path: main.ts, why: Starts the shop. }\ncommands:\n  test: npm test\n',
+  'main.ts': 'export function main() {}\n',
+  'pay/.ctx': 'key_files:\n  - path: retry.ts\n    why: Retries charges.\n  - path: fax.ts\n    why: Faxes receipts.\n',
+  'pay/retry.ts': 'export function retry() {}\n',
+  'pay/fax.ts': 'export function fax() {}\n',
+};
+
+let endings = 0;
+
+/** Ends a turn or the session as the hook does, but waits for the work that it hands off. False if there was none. */
+async function finish({ repo, session }: TestAgent, name = 'Stop') {
+  const payload = {
+    session_id: session,
+    cwd: repo.root,
+    hook_event_name: name,
+    last_assistant_message: `Done ${endings++}`,
+  };
+  const repository = findRepository(repo.root);
+  const { upkeep } = await answerEvent(repository, readEvent('claude', JSON.stringify(payload)).event);
+  if (upkeep !== undefined) await runUpkeep(repository, session, upkeep);
+  return upkeep !== undefined;
+}
+
+async function started(config = '', cwd = '') {
+  const repo = makeRepo({ ...FILES, '.ctxl/config.yaml': config });
+  const agent = new TestAgent(repo);
+  await agent.start('startup', { cwd: repo.path(cwd) });
+  return { repo, agent };
+}
+
+function waiting(repo: TestRepo) {
+  return pendingProposals(repo.workspace.ledger).map(({ ctx_path, changes }) => [
+    ctx_path,
+    ...changes.map(({ key, after }) => [key, after]),
+  ]);
+}
+
+function fail(agent: TestAgent, command: string) {
+  const call = { tool_name: 'Bash', tool_input: { command }, tool_use_id: command, error: 'Exit code 1' };
+  return agent.send('PostToolUseFailure', call);
+}
+
+test('a turn follows a rename, and the next adds a retirement to the same proposal', async () => {
+  const { repo, agent } = await started();
+  repo.git('mv', 'pay/retry.ts', 'pay/again.ts');
+  await finish(agent);
+  repo.git('rm', '--quiet', 'pay/fax.ts');
+  await finish(agent);
+  await finish(agent);
+  expect(waiting(repo)).toEqual([
+    ['pay/.ctx', ['retry.ts', { path: 'again.ts', why: 'Retries charges.' }], ['fax.ts', null]],
+  ]);
+  expect(repo.read('pay/.ctx')).toBe(FILES['pay/.ctx']);
+  await reviewProposal(repo.workspace, pendingProposals(repo.workspace.ledger)[0].id, {});
+  expect(repo.read('pay/.ctx')).toMatch(/key_files:\n {2}- path: again\.ts\n {4}why: Retries charges\.\n(?! )/);
+});
+
+test('a turn with nothing to say proposes nothing, and one without work starts no process', async () => {
+  const { repo, agent } = await started();
+  expect(await finish(agent)).toBe(false);
+  for (let edits = 0; edits < 4; edits++) await agent.edit('pay/retry.ts');
+  expect(await finish(agent)).toBe(true);
+  expect(await finish(agent)).toBe(false);
+  expect(waiting(repo)).toEqual([]);
+});
+
+test('a rejection is remembered by later sessions', async () => {
+  const { repo, agent } = await started();
+  repo.git('rm', '--quiet', 'pay/fax.ts');
+  await finish(agent);
+  const [{ id }] = pendingProposals(repo.workspace.ledger);
+  await decideProposal(repo.workspace, id, { status: 'rejected' });
+  const later = new TestAgent(repo, 'claude', 'later');
+  await later.start();
+  expect(await finish(later)).toBe(true);
+  expect(waiting(repo)).toEqual([]);
+  expect((await proposeUpdate(repo.workspace, { ctx_path: 'pay' })).notes).toEqual([
+    expect.stringContaining(`rejected in ${id}`),
+  ]);
+});
+
+test('a new file that was edited often becomes a key file; a test, or a file edited once, does not', async () => {
+  const { repo, agent } = await started();
+  repo.write({ 'pay/refund.ts': '/** Pays a charge back. */\n', 'pay/refund.test.ts': '', 'pay/once.ts': '' });
+  await agent.edit('pay/once.ts');
+  for (let edits = 0; edits < 3; edits++)
+    for (const name of ['refund', 'refund.test']) await agent.edit(`pay/${name}.ts`);
+  await finish(agent);
+  expect(waiting(repo)).toEqual([['pay/.ctx', ['refund.ts', { path: 'refund.ts', why: 'Pays a charge back.' }]]]);
+});
+
+test('a command that worked after another failed is proposed, unless an edit explains it', async () => {
+  const { repo, agent } = await started();
+  await fail(agent, 'npm run lint');
+  await agent.edit('main.ts');
+  await agent.run('npx oxlint');
+  await fail(agent, 'npm test');
+  await agent.run('npx vitest run pay/retry.test.ts');
+  await agent.run('pnpm test');
+  await finish(agent);
+  expect(waiting(repo)).toEqual([['.ctx', ['test', { name: 'test', command: 'pnpm test' }]]]);
+});
+
+const FINAL = 'hooks: { sessionEnd: { propose_final_update: true } }';
+
+test.each([
+  ['', 'Stop', ['.ctx', 'pay/.ctx']],
+  ['auto_update: { enabled: false }', 'Stop', []],
+  ['auto_update: { proposal_on_complete: false }', 'Stop', []],
+  ['', 'SessionEnd', []],
+  [FINAL, 'SessionEnd', ['.ctx', 'pay/.ctx']],
+  [`${FINAL}\nauto_update: { enabled: false }`, 'SessionEnd', []],
+  [FINAL.replace('true', 'true, propose_scope: cwd'), 'SessionEnd', ['pay/.ctx']],
+])('with the config "%s", %s proposes for %j', async (config, event, paths) => {
+  const { repo, agent } = await started(config, 'pay');
+  repo.git('rm', '--quiet', 'main.ts', 'pay/fax.ts');
+  await finish(agent, event);
+  expect(
+    waiting(repo)
+      .map(([path]) => path)
+      .sort(),
+  ).toEqual(paths);
+});

@@ -1,0 +1,293 @@
+import { existsSync, renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
+import { describe, expect, test } from 'vitest';
+import { driftChange, driftReport, resolvedDrift } from '#shared/drift';
+import { contents, itemWith, makeRepo, omissionOf, TestRepo } from '#testing/repo';
+import { scratchFolder } from '#testing/sandbox';
+import { reportDrift } from './drift';
+
+const RETRY = 'export const MAX_RETRIES = 3;\nexport function retryCharge() {}\nexport function giveUp() {}\n';
+const KEY_FILE = 'key_files:\n  - path: retry.ts\n    why: Retries failed charges.\n';
+
+const report = (repo: TestRepo) => reportDrift(repo.workspace, { limit: 100, offset: 0 });
+const findings = async (repo: TestRepo) => (await report(repo)).results.flatMap(({ stale_entries }) => stale_entries);
+const details = async (repo: TestRepo) => (await findings(repo)).map((finding) => finding.details);
+
+function commitOn(repo: TestRepo, day: string, files: Record<string, string>) {
+  repo.write(files).git('add', '--all');
+  const dated = Object.create(repo, { env: { value: { ...repo.env, GIT_COMMITTER_DATE: `${day}T12:00:00Z` } } });
+  dated.git('commit', '--quiet', '--allow-empty', '--message', day);
+}
+
+// Field report 22.
+test('an anchored fact survives new lines, follows a rename, and is withheld once its constant changes', async () => {
+  const repo = makeRepo({ 'src/retry.ts': RETRY });
+  repo.commit('Note', {
+    '.ctx': `gotchas:
+  - text: Billing retries three times.
+    verified_at: "${repo.git('rev-parse', 'HEAD')}"
+    anchor: { path: src/retry.ts, text: MAX_RETRIES = 3 }
+`,
+  });
+  repo.commit('Comment', { 'src/retry.ts': `// Charges.\n\n${RETRY}` });
+  expect(await findings(repo)).toEqual([]);
+  expect((await repo.preview('billing retries')).text).toMatch(/\] Billing retries three times/);
+
+  repo.git('mv', 'src/retry.ts', 'src/again.ts');
+  expect(await findings(repo)).toMatchObject([{ reason: 'file_renamed', new_path: 'src/again.ts', withheld: false }]);
+  expect(contents(await repo.preview('billing retries'))).toEqual(['Billing retries three times.']);
+
+  repo.commit('Rename').write({ 'src/again.ts': RETRY.replace('3', '30') });
+  expect(omissionOf(await repo.preview('billing retries'), 'three times')).toBe('STALE');
+  expect((await findings(repo)).at(-1)).toMatchObject({
+    reason: 'anchor_changed',
+    path: 'src/again.ts',
+    withheld: true,
+  });
+});
+
+test("a key file's anchor may leave out its path; any other without one is an error", async () => {
+  const repo = makeRepo({
+    'retry.ts': RETRY,
+    '.ctx': `${KEY_FILE}    anchor: { text: MAX_RETRIES = 4 }\ngotchas:\n  - { text: Cards expire., anchor: { text: x } }\n`,
+  });
+  expect(await details(repo)).toEqual(['retry.ts no longer holds "MAX_RETRIES = 4".']);
+  expect(await repo.problems()).toMatchObject([{ line: 6, message: expect.stringContaining('needs a path') }]);
+});
+
+describe('renames and deletions', () => {
+  const files = {
+    'src/retry.ts': RETRY,
+    'src/.ctx': KEY_FILE,
+    'AGENTS.md': 'Charges are retried by `src/retry.ts`.\n',
+  };
+
+  test.each(['moved', 'staged', 'committed'])('a file that is %s is served under its new path', async (state) => {
+    const repo = makeRepo(files);
+    await repo.facts();
+    rmSync(repo.path('src/retry.ts'));
+    repo.write({ 'src/pay/again é.ts': `${RETRY}// More.\n` });
+    if (state !== 'moved') repo.git('add', '--all');
+    if (state === 'committed') repo.commit('Move');
+    const renamed = { reason: 'file_renamed', path: 'src/retry.ts', new_path: 'src/pay/again é.ts' };
+    expect(await findings(repo)).toMatchObject([renamed, renamed]);
+    const result = await repo.preview('retry charges');
+    expect(contents(result).sort()).toEqual([
+      'Charges are retried by `src/pay/again é.ts`.',
+      'pay/again é.ts: Retries failed charges.',
+    ]);
+    expect(result.pack.total_tokens).toBe(countTokens(result.text));
+  });
+
+  test('facts about a deleted file are withheld until it is back, whatever else is new', async () => {
+    const repo = makeRepo(files).write({ 'src/other.ts': 'export const other = 1;\n' });
+    rmSync(repo.path('src/retry.ts'));
+    expect((await repo.preview('retry charges')).pack.omitted.map(({ reason }) => reason)).toEqual(['STALE', 'STALE']);
+    repo.git('checkout', '--', 'src/retry.ts');
+    expect(contents(await repo.preview('retry charges'))).toHaveLength(2);
+    expect(await findings(repo)).toEqual([]);
+  });
+
+  test('two renames are followed to the end, and a moved folder takes its refs with it', async () => {
+    const repo = makeRepo({ ...files, '.ctx': 'summary: Shop.\nrefs: [lib/.ctx]\n', 'lib/.ctx': 'summary: Money.\n' });
+    repo.git('mv', 'src/retry.ts', 'src/b.ts');
+    repo.commit('One').git('mv', 'src/b.ts', 'src/c.ts');
+    repo.git('mv', 'lib', 'core');
+    expect((await findings(repo)).map(({ reason, new_path }) => [reason, new_path])).toEqual([
+      ['dead_ref', 'core/.ctx'],
+      ['file_renamed', 'src/c.ts'],
+      ['file_renamed', 'src/c.ts'],
+    ]);
+  });
+
+  test('a key file that git never had is reported, and still served', async () => {
+    const repo = makeRepo({ '.ctx': KEY_FILE });
+    expect(await findings(repo)).toMatchObject([{ details: 'retry.ts does not exist.', withheld: false }]);
+    expect(contents(await repo.preview('failed charges'))).toHaveLength(1);
+  });
+
+  test.each([
+    ['Plans go in the tracker instead of `old/plan.md`.', []],
+    ['The notes in `old/plan.md` were moved to the wiki.', []],
+    ['Each run writes `old/{name}.json`.', []],
+    ['Put drafts in `never/there.md`.', []],
+    ['Keep plans short, as in `old/plan.md`.', [false]],
+    ['Plans are in `old/plan.md` and `README.md`.', [false]],
+    ['`old/plan.md` lists the plans.', [true]],
+  ])('prose: %s', async (text, withheld) => {
+    const repo = makeRepo({ 'old/plan.md': 'Plan.', 'README.md': '', 'AGENTS.md': text });
+    repo.git('rm', '--quiet', 'old/plan.md');
+    expect((await findings(repo.commit('Drop'))).map((finding) => finding.withheld)).toEqual(withheld);
+  });
+
+  test('a path that was named after it had gone, or that git now ignores, is no finding', async () => {
+    const repo = makeRepo({ 'a.log': 'a', 'b.json': 'b', 'AGENTS.md': '- Errors go to `a.log`.\n' });
+    repo.git('rm', '--quiet', 'a.log', 'b.json');
+    repo.commit('Drop', { '.gitignore': '*.log\n' });
+    repo.commit('Note', { 'AGENTS.md': '- Errors go to `a.log`.\n- A run writes `b.json`.\n' });
+    expect(await findings(repo)).toEqual([]);
+  });
+});
+
+describe('changes and age', () => {
+  test('a changed file marks its fact, within every budget, and only when it was verified', async () => {
+    const repo = makeRepo({ 'retry.ts': RETRY });
+    const verified = repo.git('rev-parse', '--short', 'HEAD');
+    repo.commit('Note', { '.ctx': `${KEY_FILE}    verified_at: "${verified}"\ngotchas: [Charges need retry.ts.]\n` });
+    expect(await findings(repo)).toEqual([]);
+    repo.commit('Change', { 'retry.ts': `${RETRY}// More.\n` });
+    expect(await findings(repo)).toMatchObject([{ reason: 'file_modified', section: 'key_files', broken: false }]);
+    const result = await repo.preview('charges');
+    expect(result.text).toContain('] (file changed since verified) retry.ts: Retries failed charges.\n');
+    expect(itemWith(result, 'Retries').staleness).toEqual({ verified_at: verified, is_stale: true });
+    expect(itemWith(result, 'need').staleness.is_stale).toBe(false);
+    for (let budget = 55; budget < 105; budget += 2) {
+      const { text, pack } = await repo.inject('charges', { budget });
+      expect(countTokens(text)).toBe(pack.total_tokens);
+      expect(pack.total_tokens).toBeLessThanOrEqual(budget);
+    }
+    repo.commit('Take back', { 'retry.ts': RETRY });
+    expect(await findings(repo)).toEqual([]);
+  });
+
+  test("a date covers its day, and age is measured against HEAD's date and the threshold", async () => {
+    const repo = new TestRepo();
+    repo.git('init', '--quiet');
+    commitOn(repo, '2020-01-01', { 'retry.ts': '', '.ctx': `${KEY_FILE}    verified_at: 2020-01-10\n` });
+    commitOn(repo, '2020-01-10', { 'retry.ts': RETRY });
+    commitOn(repo, '2020-02-01', {});
+    expect(await findings(repo)).toEqual([]);
+    repo.write({ '.ctxl/config.yaml': 'auto_update: { staleness_threshold: 7d }\n' });
+    expect(await findings(repo)).toMatchObject([{ reason: 'expired' }]);
+    commitOn(repo, '2020-02-02', { 'retry.ts': '' });
+    expect(await findings(repo)).toMatchObject([{ reason: 'file_modified' }]);
+  });
+});
+
+test('a symbol is missing only from a file that defined it', async () => {
+  const repo = makeRepo({
+    'retry.ts': `import { logEvent } from './log';\n// Kept in PostgreSQL.\nlogEvent();\n${RETRY}`,
+    'AGENTS.md':
+      '`retry.ts` has `retryCharge()` and `giveUp`, calls `logEvent` and `neverThere`, and uses PostgreSQL.\n',
+  });
+  repo.write({ 'retry.ts': RETRY.replace('retryCharge', 'chargeAgain') });
+  expect(await details(repo)).toEqual(['retryCharge is no longer in retry.ts.']);
+  expect(await details(repo.commit('Rename'))).toEqual(['retryCharge is no longer in retry.ts.']);
+});
+
+test('a script is missing once its manifest drops it, and a malformed manifest is a note', async () => {
+  const repo = makeRepo({
+    'package.json': '{"scripts": {\n"lint": "oxlint",\n"test": "vitest"}}',
+    Makefile: 'release:\n\techo\n',
+    '.ctx': 'commands:\n  test: npm test\n  docs: npm run docs\n',
+    'AGENTS.md': '- Check with `pnpm lint`.\n- Ship with `make release`.\n- Any script runs as `npm run name`.\n',
+  });
+  repo.commit('Drop', { 'package.json': '{"scripts": {\n"test": "vitest"}}', Makefile: 'all:\n' });
+  expect(await details(repo)).toEqual([
+    'package.json does not declare "docs".',
+    'package.json no longer declares "lint".',
+    'Makefile no longer declares "release".',
+  ]);
+  const { total, notes } = await report(repo.write({ 'package.json': '{"scripts": ' }));
+  expect([total, notes]).toEqual([
+    1,
+    ['Scripts were not checked against manifests that cannot be read: package.json.'],
+  ]);
+});
+
+describe('what cannot be checked is a note', () => {
+  const files = { '.ctx': `${KEY_FILE}    verified_at: "0123abcd"\n  - path: gone.ts\n`, 'retry.ts': RETRY };
+  const expectNote = async (repo: TestRepo, note: RegExp) => {
+    expect((await report(repo)).notes.join('\n')).toMatch(note);
+    expect(await details(repo)).toEqual(['gone.ts does not exist.']);
+  };
+
+  test('no git', () => expectNote(new TestRepo().write(files), /^This is not a git repository/));
+
+  test('an unborn branch', async () => {
+    const repo = new TestRepo().write(files);
+    repo.git('init', '--quiet');
+    await expectNote(repo, /^The branch has no commits yet/);
+  });
+
+  test('a verified_at that was squashed away', () => expectNote(makeRepo(files), /commit of this clone: 0123abcd/));
+
+  test('a shallow clone', async () => {
+    const [origin, root] = [makeRepo(files).commit('More'), join(scratchFolder(), 'clone')];
+    origin.git('clone', '--quiet', '--depth=1', `file://${origin.root}`, root);
+    await expectNote(new TestRepo(root), /^This is a shallow clone/);
+  });
+
+  test('a submodule that is not checked out', async () => {
+    const repo = makeRepo({
+      ...files,
+      'sub/.ctx': 'key_files: [../lib/a.ts]\n',
+      '.gitmodules': '[submodule "lib"]\n\tpath = lib\n',
+    });
+    repo.git('update-index', '--add', '--cacheinfo', `160000,${repo.git('rev-parse', 'HEAD')},lib`);
+    await expectNote(repo, /inside submodules were not checked: lib/);
+  });
+
+  test('a history that git cannot read', async () => {
+    const repo = makeRepo(files);
+    const tree = repo.git('rev-parse', 'HEAD^{tree}');
+    rmSync(repo.path(`.git/objects/${tree.slice(0, 2)}/${tree.slice(2)}`));
+    await expectNote(repo, /^Git could not read the history, so renames, changes and age were not checked\.$/);
+  });
+});
+
+test.each(['-n.ts', 'a "b" c.ts', '[id].ts', ':(top)x.ts', '清空.ts'])('a file named %s is followed', async (name) => {
+  const repo = makeRepo({ [name]: RETRY, '.ctx': `key_files:\n  - path: ${JSON.stringify(name)}\n` });
+  renameSync(repo.path(name), repo.path(`x${name}`));
+  expect(await findings(repo.commit('Move'))).toMatchObject([{ path: name, new_path: `x${name}` }]);
+});
+
+test("checking runs none of the repository's filters or diff programs", async () => {
+  const repo = makeRepo({
+    'retry.ts': RETRY,
+    'AGENTS.md': '`retry.ts` has `giveUp`.',
+    '.gitattributes': '* filter=f diff=d',
+  });
+  repo.commit('Drop', { 'retry.ts': '' });
+  for (const key of ['filter.f.clean', 'diff.d.textconv', 'diff.external'])
+    repo.git('config', key, `touch ${repo.path('ran')}`);
+  const [{ id }] = await findings(repo.write({ 'retry.ts': '// Empty.\n' }));
+  expect((await repo.api()('GET', `/drift/${id}/change`)).body.diff).toContain('-export function giveUp');
+  expect(existsSync(repo.path('ran'))).toBe(false);
+});
+
+test('over HTTP, findings show their change and are followed, verified, retired or muted', async () => {
+  const repo = makeRepo({ 'retry.ts': RETRY, 'a.ts': 'a', 'b.ts': 'b', 'c.ts': 'c' });
+  repo.commit('Note', {
+    '.ctx': `# Ours.\n${KEY_FILE}    anchor: { path: retry.ts, text: giveUp }\n  - path: a.ts\n    verified_at: "${repo.git('rev-parse', 'HEAD')}"\n  - { path: b.ts, locked: true }\n`,
+    'AGENTS.md': '`c.ts` counts.\n',
+  });
+  repo.git('mv', 'retry.ts', 'again.ts');
+  repo.git('rm', '--quiet', 'b.ts', 'c.ts');
+  repo.commit('Move on', { 'a.ts': 'changed' });
+  const api = repo.api();
+  const list = async () =>
+    driftReport.parse((await api('GET', '/drift')).body).results.flatMap((each) => each.stale_entries);
+  const ids = Object.fromEntries((await list()).map(({ path, id }) => [path, id]));
+  const act = async (action: string, path: string, unlock = false) =>
+    resolvedDrift.parse((await api('POST', '/drift/resolve', { action, ids: [ids[path]], unlock })).body);
+
+  expect(driftChange.parse((await api('GET', `/drift/${ids['a.ts']}/change`)).body)).toMatchObject({
+    diff: expect.stringContaining('+changed'),
+    commits: [{ subject: 'Move on' }],
+  });
+  expect((await act('retire', 'b.ts')).skipped).toMatchObject([{ message: 'The entry is locked.' }]);
+  expect((await act('retire', 'c.ts')).skipped).toMatchObject([{ message: 'This finding allows only: mute.' }]);
+  await act('follow', 'retry.ts');
+  await act('verify', 'a.ts');
+  await act('retire', 'b.ts', true);
+  await act('mute', 'c.ts');
+  expect(await list()).toEqual([]);
+  expect(repo.read('.ctx')).toMatch(
+    /^# Ours\.\n[^]*- path: again\.ts\n.*\n {4}anchor: \{ path: again\.ts, text: giveUp \}/,
+  );
+  expect((await act('follow', 'retry.ts')).skipped).toMatchObject([{ message: 'This finding no longer stands.' }]);
+  expect((await api('GET', '/drift?ctx_path=../x')).status).toBe(400);
+  expect((await api('GET', '/drift?ctx_path=nowhere/.ctx')).status).toBe(404);
+});
