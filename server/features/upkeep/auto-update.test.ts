@@ -128,9 +128,6 @@ test.each([
   const { repo, agent } = await started(config, 'pay');
   repo.git('rm', '--quiet', 'main.ts', 'pay/fax.ts');
   await finish(agent, event);
-  expect(
-    waiting(repo)
-      .map(([path]) => path)
-      .sort(),
-  ).toEqual(paths);
+  const proposed = pendingProposals(repo.workspace.ledger).map(({ ctx_path }) => ctx_path);
+  expect(proposed.sort()).toEqual(paths);
 });

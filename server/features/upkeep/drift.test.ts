@@ -196,44 +196,45 @@ test('a script is missing once its manifest drops it, and a malformed manifest i
   ]);
 });
 
-describe('what cannot be checked is a note', () => {
+describe('what cannot be checked is a note, and the rest is still checked', () => {
   const files = { '.ctx': `${KEY_FILE}    verified_at: "0123abcd"\n  - path: gone.ts\n`, 'retry.ts': RETRY };
-  const expectNote = async (repo: TestRepo, note: RegExp) => {
-    expect((await report(repo)).notes.join('\n')).toMatch(note);
-    expect(await details(repo)).toEqual(['gone.ts does not exist.']);
-  };
-
-  test('no git', () => expectNote(new TestRepo().write(files), /^This is not a git repository/));
-
-  test('an unborn branch', async () => {
+  const unborn = () => {
     const repo = new TestRepo().write(files);
     repo.git('init', '--quiet');
-    await expectNote(repo, /^The branch has no commits yet/);
-  });
-
-  test('a verified_at that was squashed away', () => expectNote(makeRepo(files), /commit of this clone: 0123abcd/));
-
-  test('a shallow clone', async () => {
+    return repo;
+  };
+  const shallow = () => {
     const [origin, root] = [makeRepo(files).commit('More'), join(scratchFolder(), 'clone')];
     origin.git('clone', '--quiet', '--depth=1', `file://${origin.root}`, root);
-    await expectNote(new TestRepo(root), /^This is a shallow clone/);
-  });
-
-  test('a submodule that is not checked out', async () => {
+    return new TestRepo(root);
+  };
+  const withSubmodule = () => {
     const repo = makeRepo({
       ...files,
       'sub/.ctx': 'key_files: [../lib/a.ts]\n',
       '.gitmodules': '[submodule "lib"]\n\tpath = lib\n',
     });
     repo.git('update-index', '--add', '--cacheinfo', `160000,${repo.git('rev-parse', 'HEAD')},lib`);
-    await expectNote(repo, /inside submodules were not checked: lib/);
-  });
-
-  test('a history that git cannot read', async () => {
+    return repo;
+  };
+  const damaged = () => {
     const repo = makeRepo(files);
     const tree = repo.git('rev-parse', 'HEAD^{tree}');
     rmSync(repo.path(`.git/objects/${tree.slice(0, 2)}/${tree.slice(2)}`));
-    await expectNote(repo, /^Git could not read the history, so renames, changes and age were not checked\.$/);
+    return repo;
+  };
+
+  test.each([
+    ['no git', () => new TestRepo().write(files), /^This is not a git repository/],
+    ['an unborn branch', unborn, /^The branch has no commits yet/],
+    ['a verified_at that was squashed away', () => makeRepo(files), /commit of this clone: 0123abcd/],
+    ['a shallow clone', shallow, /^This is a shallow clone/],
+    ['a submodule that is not checked out', withSubmodule, /inside submodules were not checked: lib/],
+    ['a damaged history', damaged, /^Git could not read the history, so renames, changes and age were not checked\.$/],
+  ])('%s', async (_name, make, note) => {
+    const repo = make();
+    expect((await report(repo)).notes.join('\n')).toMatch(note);
+    expect(await details(repo)).toEqual(['gone.ts does not exist.']);
   });
 });
 
