@@ -4,6 +4,7 @@ import { VERSION } from '#platform/package';
 import type { DoctorCheck, DoctorReport } from '#shared/doctor';
 import { checkHookLog, checkHooks, checkMcp } from './agents';
 import { failure, warning, type Finding } from './finding';
+import { checkGitHooks } from './git-hooks';
 import { checkGit, checkNode, checkSources, checkSqlite, checkState } from './machine';
 
 type Check = [id: DoctorCheck['id'], title: string, run: (workspace: Workspace) => Finding | Promise<Finding>];
@@ -17,6 +18,7 @@ const CHECKS: Check[] = [
   ['hooks', 'Hooks', ({ repository }) => checkHooks(repository)],
   ['mcp', 'MCP server', ({ repository }) => checkMcp(repository)],
   ['hook_log', 'Hook log', ({ repository }) => checkHookLog(repository)],
+  ['git_hooks', 'Git hooks', ({ repository }) => checkGitHooks(repository)],
 ];
 
 function findingFrom(thrown: unknown): Finding {

@@ -1,0 +1,12 @@
+export const PULL_REQUEST_LIMITS = {
+  /** Characters in the Markdown of `ctxkit pr`. GitHub takes 65,536, which leaves room for the author's own words. */
+  pullRequestCharacters: 60_000,
+  /** Latest commits of a branch that `ctxkit pr` reads. */
+  pullRequestCommits: 1000,
+  /** Latest sessions of a branch that `ctxkit pr` reads. */
+  pullRequestSessions: 100,
+  /** Characters of one fact or decision in the Markdown of `ctxkit pr`. */
+  pullRequestFactCharacters: 400,
+  /** `.ctx` files named in a commit's `Ctxkit-Files` trailer. The rest are counted. */
+  trailerFiles: 50,
+} as const;
