@@ -3,24 +3,13 @@ import { join } from 'node:path';
 import type { Workspace } from '#memory/workspace';
 import { git } from '#platform/git';
 import { daysAgo } from '#platform/time';
+import { commit } from './commit';
 
 function edit(root: string, path: string, from: string, to: string): void {
   writeFileSync(
     join(root, path),
     readFileSync(join(root, path), 'utf8').replace(from, () => to),
   );
-}
-
-/** Commits only these paths, so that memory which was written since stays as a reviewer left it. */
-async function commit(root: string, days: number, subject: string, paths: string[]): Promise<void> {
-  const date = daysAgo(days);
-  const identity = { NAME: 'ctxkit demo', EMAIL: '', DATE: date };
-  const env = Object.fromEntries(
-    ['AUTHOR', 'COMMITTER'].flatMap((role) =>
-      Object.entries(identity).map(([part, value]) => [`GIT_${role}_${part}`, value]),
-    ),
-  );
-  await git(root, ['commit', '--quiet', '--no-gpg-sign', '--message', subject, '--', ...paths], { env });
 }
 
 /** The code moves on in three commits, and leaves three facts behind. */

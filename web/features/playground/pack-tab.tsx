@@ -4,35 +4,12 @@ import { useApi } from '../../api/queries';
 import { useAddress, useTypedText } from '../../domain/address';
 import { ErrorNotice } from '../../domain/page';
 import { Card, CardBody } from '../../ui/card';
-import { Field, Input, Select, TextArea, type Choice } from '../../ui/fields';
+import { Field, Select, TextArea, type Choice } from '../../ui/fields';
 import { Empty, Loading } from '../../ui/states';
 import { PackPreview } from './pack-preview';
+import { TypedField } from './typed-field';
 
 const MODE_CHOICES: Choice[] = [['', 'From the config'], ...MODES.map((mode): Choice => [mode, mode])];
-
-function TypedField({
-  label,
-  placeholder,
-  typed,
-}: {
-  label: string;
-  placeholder: string;
-  typed: ReturnType<typeof useTypedText>;
-}): ReactNode {
-  return (
-    <Field label={label}>
-      {(id) => (
-        <Input
-          id={id}
-          placeholder={placeholder}
-          spellCheck={false}
-          value={typed.text}
-          onChange={(event) => typed.setText(event.target.value)}
-        />
-      )}
-    </Field>
-  );
-}
 
 export function PackTab(): ReactNode {
   const [read, change] = useAddress();

@@ -2,15 +2,15 @@ import type { Command } from 'commander';
 import { parseInput } from '#platform/input';
 import { plural } from '#platform/text';
 import { planInput, type PlanResult } from '#shared/plan';
-import { DEFAULT_OPERATION, DEFAULT_WINDOW, PLAN_OPERATIONS } from '#shared/plan-operations';
+import { DEFAULT_OPERATION, DEFAULT_WINDOW, percentSaved, PLAN_OPERATIONS } from '#shared/plan-operations';
 import { addCommand, sessionOf, type Call } from '../command';
-import { percent, table, type Outcome } from '../output';
+import { table, type Outcome } from '../output';
 
 function savings({ loaded, loaded_tokens, eager_tokens, dependency_sources }: PlanResult): string {
-  const saved = percent(eager_tokens === 0 ? 0 : 1 - loaded_tokens / eager_tokens);
+  const saved = percentSaved(loaded_tokens, eager_tokens);
   const sources = dependency_sources.length > 0 ? ` Prerequisites from: ${dependency_sources.join(', ')}.` : '';
   const counts = `${loaded_tokens.toLocaleString('en-US')} of the tree's ${plural(eager_tokens, 'token')}`;
-  return `Loaded ${counts} (${saved} fewer), in ${plural(loaded.length, 'document')}.${sources}`;
+  return `Loaded ${counts} (${saved}% fewer), in ${plural(loaded.length, 'document')}.${sources}`;
 }
 
 function explanation(result: PlanResult): string {
