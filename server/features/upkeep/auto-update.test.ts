@@ -68,6 +68,18 @@ test('a turn follows a rename, and the next adds a retirement to the same propos
   expect(repo.read('pay/.ctx')).toMatch(/key_files:\n {2}- path: again\.ts\n {4}why: Retries charges\.\n(?! )/);
 });
 
+test('a file that moves again is followed to where it is now', async () => {
+  const { repo, agent } = await started();
+  repo.git('mv', 'pay/retry.ts', 'pay/again.ts');
+  await finish(agent);
+  repo.git('mv', 'pay/again.ts', 'pay/once-more.ts');
+  await finish(agent);
+  expect(waiting(repo)).toEqual([['pay/.ctx', ['retry.ts', { path: 'once-more.ts', why: 'Retries charges.' }]]]);
+  const before = pendingProposals(repo.workspace.ledger);
+  await finish(agent);
+  expect(pendingProposals(repo.workspace.ledger)).toEqual(before);
+});
+
 test('a turn with nothing to say proposes nothing, and one without work starts no process', async () => {
   const { repo, agent } = await started();
   expect(await finish(agent)).toBe(false);

@@ -65,19 +65,25 @@ function reasonsOf(suggestions: Suggestion[]): string {
   return clip(redact(unique(suggestions.map(({ reason }) => reason)).join(' ')), 1000);
 }
 
-/** Adds what is new to the proposal that is already open. Null when nothing is. */
+function isSameEntry(a: Change, b: Change): boolean {
+  return a.section === b.section && a.key === b.key;
+}
+
+/** Adds what is new to the open proposal, in place of what it said of the same entry. Null when nothing is new. */
 function extend(workspace: Workspace, { memory, file }: Viewpoint, id: string, all: Suggestion[]): Proposed | null {
   const { ledger } = workspace;
   const isSaid = inSources(memory, file);
   const diff = ledger.write(() => {
     const open = requireProposal(ledger, id);
     const isProposed = inProposals(ledger, file.path);
-    const isTaken = ({ section, key }: Change): boolean =>
-      open.changes.some((other) => other.section === section && other.key === key);
-    const fresh = all.filter(({ change }) => !isTaken(change) && !isSaid(change) && !isProposed(change));
+    const isDecided = (change: Change): boolean =>
+      open.changes.some((other) => other.state !== 'pending' && isSameEntry(other, change));
+    const chosen = oneForEachEntry(all.map(({ change }) => change));
+    const added = chosen.filter((change) => !isDecided(change) && !isSaid(change) && !isProposed(change));
+    const fresh = all.filter(({ change }) => added.includes(change));
     if (fresh.length === 0 || open.status !== 'proposed') return null;
-    const added = oneForEachEntry(fresh.map(({ change }) => change));
-    const changes = [...open.changes, ...added.map((change) => ({ ...change, state: 'pending' }))];
+    const kept = open.changes.filter((other) => !added.some((change) => isSameEntry(other, change)));
+    const changes = [...kept, ...added.map((change) => ({ ...change, state: 'pending' }))];
     const after = applyChanges(
       file,
       changes.filter(({ state }) => state === 'pending'),
