@@ -16,9 +16,14 @@ test('a file is renamed with git, the rename is followed from the Drift page, an
   expect(repo.read('src/billing/.ctx')).toContain('  - path: bill.ts\n    why: Adds up invoice lines.\n');
 });
 
-test('facts about deleted files are retired together', async ({ page, repo }) => {
-  repo.git('rm', '--quiet', 'src/billing/invoice.ts', 'src/auth/login.ts');
-  await open(page, repo.commit('Remove both'), '/drift');
+test('a new finding leaves the open one in place, and both are retired together', async ({ page, repo }) => {
+  repo.git('rm', '--quiet', 'src/billing/invoice.ts');
+  await open(page, repo.commit('Remove invoices'), '/drift');
+  await expect(page.getByText('src/billing/invoice.ts was deleted.')).toBeVisible();
+  repo.git('rm', '--quiet', 'src/auth/login.ts');
+  const rows = page.getByRole('list', { name: 'Findings' }).getByRole('button');
+  await expect(rows).toContainText(['src/auth/.ctx', 'src/billing/.ctx']);
+  await expect(rows.last()).toHaveAttribute('aria-current', 'true');
   await page.getByLabel('Select all').check();
   await page.getByRole('button', { name: 'Retire (2)' }).click();
   await expect(page.getByText('2 findings resolved')).toBeVisible();

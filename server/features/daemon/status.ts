@@ -1,3 +1,4 @@
+import { codeMark } from '#memory/drift/mark';
 import type { Workspace } from '#memory/workspace';
 import { statOrNull } from '#platform/files';
 import { shortHash } from '#platform/ids';
@@ -16,10 +17,10 @@ export function healthOf(workspace: () => Workspace): Health {
   }
 }
 
-/** Changes whenever any process writes to the ledger, or a source or the config changes. */
+/** Changes whenever any process writes to the ledger, a source or the config changes, or the code moves on. */
 export async function changeMark(workspace: Workspace): Promise<string> {
-  const { survey, config } = await workspace.memory();
+  const { catalog, survey, config } = await workspace.memory();
   const { ledger } = workspace;
   const writes = [ledger.number('PRAGMA data_version'), ledger.number('SELECT total_changes()')];
-  return shortHash(16, survey.digest, JSON.stringify([writes, survey.diagnostics, config.files]));
+  return shortHash(16, survey.digest, codeMark(catalog), JSON.stringify([writes, survey.diagnostics, config.files]));
 }

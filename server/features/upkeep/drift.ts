@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { readMeta } from '#memory/catalog/meta';
+import { codeMark } from '#memory/drift/mark';
 import type { Workspace } from '#memory/workspace';
 import { requirePathInRepository } from '#memory/workspace/repository';
 import { groupBy } from '#platform/collections';
@@ -19,15 +19,13 @@ const latest = new WeakMap<Workspace, { inputs: string; keptUntil: number; drift
 /** Drift for the whole repository. Requests that overlap share one check, and `mayReuse` accepts a recent one. */
 export async function currentDrift(workspace: Workspace, mayReuse = false, progress?: Progress): Promise<Drift> {
   const memory = await workspace.memory();
-  const inputs = JSON.stringify([memory.survey.digest, readMeta(memory.catalog, 'baselines'), memory.config.files]);
+  const inputs = JSON.stringify([memory.survey.digest, codeMark(memory.catalog), memory.config.files]);
   const known = latest.get(workspace);
   if (known?.inputs === inputs && (known.keptUntil === Infinity || (mayReuse && performance.now() < known.keptUntil))) {
     return known.drift;
   }
-  const [startedAt, entry] = [
-    performance.now(),
-    { inputs, keptUntil: Infinity, drift: detectDrift(memory, '', progress) },
-  ];
+  const startedAt = performance.now();
+  const entry = { inputs, keptUntil: Infinity, drift: detectDrift(memory, '', progress) };
   latest.set(workspace, entry);
   try {
     const drift = await entry.drift;

@@ -38,6 +38,7 @@ function lostItsSubject(fact: Fact, deleted: GonePath[]): boolean {
 /** Judges facts from the catalog and the working tree, without git. It reads each file once, so use one for each request. */
 export class Inspector {
   private readonly memory: Memory;
+  private readonly presence = new Map<string, boolean>();
   private readonly texts = new Map<string, string | null>();
 
   constructor(memory: Memory) {
@@ -45,7 +46,9 @@ export class Inspector {
   }
 
   exists(path: string): boolean {
-    return statOrNull(`${this.memory.repository.root}/${path}`) !== null;
+    const isThere = this.presence.get(path) ?? statOrNull(`${this.memory.repository.root}/${path}`) !== null;
+    this.presence.set(path, isThere);
+    return isThere;
   }
 
   /** Null for a file that is private, too large or not text. */

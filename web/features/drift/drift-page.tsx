@@ -58,12 +58,23 @@ function FindingRow({ finding, isOpen, isChecked, onOpen, onCheck }: FindingRowP
   );
 }
 
+/** A finding that arrives never displaces the one being read, and one that is resolved gives way to the next. */
+function useOpenFinding(findings: DriftFinding[], asked: string): DriftFinding | undefined {
+  const [held, setHeld] = useState({ id: '', position: 0 });
+  const open =
+    findings.find(({ id }) => id === asked) ??
+    findings.find(({ id }) => id === held.id) ??
+    findings[Math.min(held.position, findings.length - 1)];
+  if (open && open.id !== held.id) setHeld({ id: open.id, position: findings.indexOf(open) });
+  return open;
+}
+
 function Findings({ report, offset, total }: { report: DriftReport; offset: number; total: number }): ReactNode {
   const [read, change] = useAddress();
   const [checkedIds, setChecked] = useState<string[]>([]);
   const findings = report.results.flatMap(({ stale_entries }) => stale_entries);
   const checked = findings.filter(({ id }) => checkedIds.includes(id));
-  const open = findings.find(({ id }) => id === read('finding')) ?? findings[0];
+  const open = useOpenFinding(findings, read('finding'));
   const resolve = useAction(
     (api, json: { action: DriftAction; ids: string[]; unlock: boolean }) => api.drift.resolve.$post({ json }),
     () => setChecked([]),
@@ -171,7 +182,12 @@ export function DriftPage(): ReactNode {
                 />
               </PageHeader>
               {notes.length > 0 && <Notice tone="warn">{notes.join(' ')}</Notice>}
-              <Findings report={report} offset={offset} total={filter.reason ? counts[filter.reason] : total} />
+              <Findings
+                key={`${asked} ${offset}`}
+                report={report}
+                offset={offset}
+                total={filter.reason ? counts[filter.reason] : total}
+              />
             </>
           );
         }}
