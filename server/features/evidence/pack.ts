@@ -1,0 +1,94 @@
+import { compareText, sumBy } from '#platform/collections';
+import { CtxkitError } from '#platform/errors';
+import { EVIDENCE_PROTOCOL, evidencePacket, type Binding, type Criterion, type EvidencePack } from '#shared/criteria';
+import { CHECK_LIMITS } from '#shared/limits/work-checks';
+import type { Ceiling } from '#shared/packets';
+import { fitRows, parseCeiling, safeJson, sizeOf } from '../packets/ceiling';
+import { invalid, parseAs, requireUniqueIds } from '../packets/input';
+
+/** The value of an item's field. Undefined when there is no such item or field. */
+export type FieldReader = (binding: Binding) => unknown;
+
+/** A criterion with all of its evidence, which is packed whole or not at all. */
+interface Group {
+  criterion: Criterion;
+  rows: EvidencePack['evidence'];
+  bytes: number;
+}
+
+const SHAPE = 'A packet is {"criteria": [{id, text, evidence: [{item, field}]}]}.';
+
+function keyOf({ item, field }: Binding): string {
+  return `${item}\0${field}`;
+}
+
+function parseCriteria(packet: unknown): Criterion[] {
+  const { criteria } = parseAs('INVALID_PACKET', evidencePacket, packet, SHAPE);
+  requireUniqueIds(criteria, 'criterion');
+  const bindings = sumBy(criteria, ({ evidence }) => evidence.length);
+  if (bindings > CHECK_LIMITS.evidenceBindings) {
+    const hint = `Split it into packets of at most ${CHECK_LIMITS.evidenceBindings} bindings.`;
+    throw invalid('INVALID_PACKET', `it has ${bindings} bindings`, hint);
+  }
+  return criteria
+    .map((each) => ({ ...each, evidence: [...new Map(each.evidence.map((one) => [keyOf(one), one])).values()] }))
+    .sort((a, b) => compareText(a.id, b.id));
+}
+
+function readJson(binding: Binding, read: FieldReader): string {
+  const value = read(binding);
+  if (value !== undefined) return safeJson(value);
+  throw new CtxkitError('invalid', `The item ${binding.item} has no field "${binding.field}".`, {
+    code: 'SOURCE_UNAVAILABLE',
+    hint: 'Bind the criterion to a top-level field that the item has, or leave its evidence empty.',
+  });
+}
+
+function coverageOf({ criterion: { id, text }, rows }: Group, isPacked: boolean): EvidencePack['criteria'][number] {
+  const state = rows.length === 0 ? 'unlinked' : isPacked ? 'linked' : 'budget_omitted';
+  return { id, text, state, required: rows.length, packed: isPacked ? rows.length : 0 };
+}
+
+function remedyFor(criteria: EvidencePack['criteria']): string {
+  const has = (state: string): boolean => criteria.some((criterion) => criterion.state === state);
+  if (has('budget_omitted')) return 'Raise --byte-budget for the omitted evidence.';
+  return has('unlinked') ? 'Link evidence to the unlinked criteria.' : 'Review the evidence: it was not judged.';
+}
+
+/**
+ * Lists every criterion, and packs the evidence of as many as fit, the smallest first. It checks the packet, and does
+ * no I/O of its own. The result fits the budget in the format given.
+ */
+export function packCriterionEvidence(packet: unknown, read: FieldReader, options: Partial<Ceiling> = {}): EvidencePack {
+  const ceiling = parseCeiling(options);
+  const values = new Map<string, string>();
+  const groups = parseCriteria(packet).map((criterion): Group => {
+    const rows = criterion.evidence.map((binding) => {
+      const json = values.get(keyOf(binding)) ?? readJson(binding, read);
+      values.set(keyOf(binding), json);
+      return { criterion: criterion.id, ...binding, value_json: json };
+    });
+    return { criterion, rows, bytes: sumBy(rows.flatMap(Object.values), (cell) => Buffer.byteLength(cell)) };
+  });
+
+  const build = (packed: Group[]): EvidencePack => {
+    const criteria = groups.map((group) => coverageOf(group, packed.includes(group)));
+    return {
+      protocol: EVIDENCE_PROTOCOL,
+      basis: 'all-declared-bindings;not-semantic-acceptance',
+      ranking: 'value-per-byte;criterion-id-ties',
+      source_fields_read: values.size,
+      content_reviewed: false,
+      omitted_evidence: 'read-for-sizing-only;artifacts-not-opened;tests-not-run',
+      criteria,
+      evidence: groups.filter((group) => packed.includes(group)).flatMap(({ rows }) => rows),
+      byte_budget: ceiling.byteBudget,
+      // It has at least as many digits as the size that replaces it.
+      byte_upper_bound: ceiling.byteBudget,
+      remedy: remedyFor(criteria),
+    };
+  };
+  const candidates = groups.filter(({ bytes }) => bytes > 0 && bytes < ceiling.byteBudget);
+  const pack = fitRows(candidates.sort((a, b) => a.bytes - b.bytes), build, ceiling);
+  return { ...pack, byte_upper_bound: sizeOf(pack, ceiling.format) };
+}
