@@ -34,6 +34,7 @@ export const fieldEdits = z.strictObject({
   date: text,
   rationale: text,
   alternatives: z.nullish(texts),
+  supersedes: z.nullish(texts),
   command: text,
   origin: text,
   tags: z.nullish(texts),

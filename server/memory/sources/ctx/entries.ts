@@ -20,7 +20,7 @@ const LIST_SECTIONS: Record<ListSection, { noun: string; own: string[]; required
   contracts: { noun: 'contract', own: ['name', 'content', 'scope', 'origin'], required: ['name', 'content'] },
   decisions: {
     noun: 'decision',
-    own: ['title', 'status', 'date', 'rationale', 'alternatives', 'origin'],
+    own: ['title', 'status', 'date', 'rationale', 'alternatives', 'supersedes', 'origin'],
     required: ['title'],
   },
   gotchas: { noun: 'gotcha', own: ['text'], required: ['text'] },
@@ -82,6 +82,7 @@ function readFields(section: ListSection, node: YamlNode, reader: ValueReader): 
     date: text('date'),
     rationale: text('rationale'),
     alternatives: orAbsent(reader.items(field('alternatives')).flatMap((item) => readAlternative(item, reader))),
+    supersedes: orAbsent(reader.texts(field('supersedes'), 'supersedes')),
     origin: text('origin'),
     tags: orAbsent(reader.texts(field('tags'), 'tags')),
     verified_at: text('verified_at'),
