@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { CHECK_LIMITS } from './limits/work-checks';
 import { coordinate, packetRequest } from './packets';
+import { trackerChoice } from './work';
 
 export const EVIDENCE_PROTOCOL = 'pm-context-evidence/v1';
 
@@ -20,7 +21,8 @@ export const evidencePacket = z.strictObject({
 });
 export type EvidencePacket = z.infer<typeof evidencePacket>;
 
-export const evidenceRequest = z.extend(packetRequest, { id: z.optional(coordinate) });
+export const evidenceRequest = z.extend(packetRequest, { id: z.optional(z.string()), ...trackerChoice });
+export const criteriaQuery = z.object({ id: z.string(), ...trackerChoice });
 
 export const evidencePack = z.object({
   protocol: z.literal(EVIDENCE_PROTOCOL),

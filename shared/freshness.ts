@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import { path } from './fields';
 import { CHECK_LIMITS } from './limits/work-checks';
 import { coordinate, packetRequest } from './packets';
+import { trackerChoice } from './work';
 
 export const FRESHNESS_PROTOCOL = 'pm-context-freshness/v1';
 export const RECEIPT_FRESHNESS_PROTOCOL = 'ctxkit-receipt-freshness/v1';
@@ -41,7 +42,8 @@ export const freshnessManifest = z.strictObject({
 });
 export type FreshnessManifest = z.infer<typeof freshnessManifest>;
 
-export const resumeRequest = z.extend(packetRequest, { manifest: z.optional(z.unknown()) });
+export const recordRequest = z.extend(packetRequest, trackerChoice);
+export const resumeRequest = z.extend(recordRequest, { manifest: z.optional(z.unknown()) });
 
 const verdict = { code: z.enum(['FRESH', 'STALE', 'SOURCE_UNAVAILABLE']), reusable: z.boolean() };
 

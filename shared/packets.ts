@@ -21,5 +21,7 @@ export const coordinate = z
   .string()
   .check(z.regex(/^[^\p{Cc}\p{Cs}]{1,128}$/u, 'expected 1 to 128 characters on one line'));
 
+export const budgetQuery = z.object({ byte_budget: z.optional(byteBudget) });
+
 /** A request holds its packet unchecked, so that a bad one is refused with the packet's own code. */
-export const packetRequest = z.object({ packet: z.optional(z.unknown()), byte_budget: z.optional(byteBudget) });
+export const packetRequest = z.extend(budgetQuery, { packet: z.optional(z.unknown()) });

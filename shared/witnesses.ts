@@ -5,7 +5,9 @@ import { coordinate } from './packets';
 export const WITNESS_PROTOCOL = 'pm-context-witness/v1';
 export const MEMORY_WITNESS_PROTOCOL = 'ctxkit-memory-witness/v1';
 
-const pointer = z.string().check(z.maxLength(256), z.regex(/^(\/([^~/]|~[01])*)+$/, 'expected a JSON Pointer, such as /metadata/status'));
+const pointer = z
+  .string()
+  .check(z.maxLength(256), z.regex(/^(\/([^~/]|~[01])*)+$/, 'expected a JSON Pointer, such as /metadata/status'));
 
 export const claim = z.strictObject({
   id: coordinate,

@@ -10,8 +10,8 @@ export const CHECK_LIMITS = {
   freshnessSections: 256,
   /** Different sources in a freshness packet. */
   freshnessSources: 1024,
-  /** Bytes in a file that a freshness packet depends on. */
-  evidenceFileBytes: 8 * KIB * KIB,
+  /** Bytes in a file that a freshness packet depends on, and in all the fields that an evidence packet binds. */
+  evidenceBytes: 8 * KIB * KIB,
   /** Claims in a witness packet. */
   claims: 512,
   /** Criteria in an evidence packet. */

@@ -8,6 +8,7 @@ import { selectAgain, selectForRequest, selectStanding, withMore, type Selection
 import { deliver, draftFor, undelivered, type Delivered } from './deliver';
 import { greeting, HOW_TO_CITE } from './greeting';
 import { recordHostRules } from './host-rules';
+import { draftWithRetractions } from './retractions';
 import { spineOf } from './spine';
 import { addToTimeline, unfinishedEvent, type Visit } from './visit';
 
@@ -38,7 +39,7 @@ function withReceipt({ ledger }: Visit, event: string, { text, receipt, alreadyS
 export function onStart(visit: Visit, source: string): string {
   const event = addToTimeline(visit, { type: 'session_start', kind: 'start', summary: source });
   recordHostRules(visit);
-  const draft = draftFor(visit, standing(visit), { preamble: greetOnce(visit) });
+  const draft = draftWithRetractions(visit, standing(visit), greetOnce(visit));
   return withReceipt(visit, event, deliverIfAny(visit, draft, 'Session start'));
 }
 
@@ -52,7 +53,7 @@ export function onPrompt(visit: Visit, request: string): string {
   state.clear('task');
   const selection = selectForRequest(memory, { request, cwd, files: [] }, config);
   const draft = state.clear('owed')
-    ? draftFor(visit, withMore(selection, standing(visit).ranked), { preamble: greetOnce(visit) })
+    ? draftWithRetractions(visit, withMore(selection, standing(visit).ranked), greetOnce(visit))
     : draftFor(visit, selection);
   return withReceipt(visit, event, deliver(visit, draft, request));
 }

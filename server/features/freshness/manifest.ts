@@ -15,7 +15,8 @@ import { checkPacket, keyOf, nameOf, type CheckedPacket } from './packet';
 /** A source's digest as it is now, or why it has none. */
 export type SourceReader = (source: FreshnessSource) => Promise<{ digest: string } | { problem: string }>;
 
-const RECORD_AGAIN = 'Give the manifest that was recorded for this packet, or run `ctxkit work freshness record` again.';
+const RECORD_AGAIN =
+  'Give the manifest that was recorded for this packet, or run `ctxkit work freshness record` again.';
 
 const REMEDIES: Record<FreshnessResult['code'], string> = {
   FRESH: 'Reuse the packet. Only its declared sources were checked.',
@@ -51,7 +52,8 @@ function recordedDigests(manifest: unknown, packet: CheckedPacket): Map<string, 
     throw invalid('INVALID_MANIFEST', 'it is for another packet, or the packet has been edited', RECORD_AGAIN);
   }
   const digests = new Map(sources.map(({ source, digest }) => [keyOf(source), digest]));
-  if (sources.length === packet.sources.size && [...packet.sources.keys()].every((key) => digests.has(key))) return digests;
+  if (sources.length === packet.sources.size && [...packet.sources.keys()].every((key) => digests.has(key)))
+    return digests;
   throw invalid('INVALID_MANIFEST', "its sources are not the packet's", RECORD_AGAIN);
 }
 

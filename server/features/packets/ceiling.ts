@@ -1,5 +1,6 @@
 import { encode } from '@toon-format/toon';
 import { CtxkitError } from '#platform/errors';
+import { stripControls } from '#platform/text';
 import { CHECK_LIMITS } from '#shared/limits/work-checks';
 import { ceiling, type Ceiling, type PacketFormat } from '#shared/packets';
 import { parseAs } from './input';
@@ -21,7 +22,7 @@ export function safeJson(value: unknown): string {
 
 /** The whole output, with its last newline. Every byte budget is measured on this. */
 export function encodeReport(report: object, format: PacketFormat): string {
-  return `${format === 'json' ? safeJson(report) : encode(report)}\n`;
+  return `${format === 'json' ? safeJson(report) : stripControls(encode(report))}\n`;
 }
 
 export function sizeOf(report: object, format: PacketFormat): number {
@@ -38,7 +39,11 @@ export function requireFit<Report extends object>(report: Report, { format, byte
 }
 
 /** The report with as many whole rows as fit, earlier rows first. One that is too long does not block the rest. */
-export function fitRows<Row, Report extends object>(rows: Row[], build: (kept: Row[]) => Report, limit: Ceiling): Report {
+export function fitRows<Row, Report extends object>(
+  rows: Row[],
+  build: (kept: Row[]) => Report,
+  limit: Ceiling,
+): Report {
   const fits = (kept: Row[]): boolean => sizeOf(build(kept), limit.format) <= limit.byteBudget;
   if (fits(rows)) return build(rows);
   const kept: Row[] = [];

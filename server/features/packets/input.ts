@@ -35,3 +35,11 @@ export function requireUniqueIds(rows: { id: string }[], noun: string): void {
     seen.add(id);
   }
 }
+
+/** For a check that takes either a packet or something to build one from. */
+export function requireOneOf(choices: Record<string, unknown>): void {
+  const given = Object.values(choices).filter((value) => value !== undefined).length;
+  if (given === 1) return;
+  const problem = given === 0 ? 'there is nothing to check' : 'there are two things to check';
+  throw invalid('INVALID_ARGUMENT', problem, `Give either ${Object.keys(choices).join(' or ')}.`);
+}

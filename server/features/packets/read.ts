@@ -49,7 +49,7 @@ export async function readPacket(path: string): Promise<unknown> {
 }
 
 /** Holds a packet that came in a request to the same size as one in a file. */
-export function withinPacketSize(name: string, packet: unknown): unknown {
-  if (Buffer.byteLength(JSON.stringify(packet ?? null)) > packetBytes) throw tooLarge(name);
+export function withinPacketSize(packet: unknown): unknown {
+  if (Buffer.byteLength(JSON.stringify(packet ?? null)) > packetBytes) throw tooLarge('The packet');
   return packet;
 }

@@ -2,7 +2,8 @@ import { WITNESS_PROTOCOL, witnessPacket, type Claim, type WitnessReport } from 
 import { invalid, parseAs, requireUniqueIds } from '../packets/input';
 import { conflictsAmong, slotOf } from './rules';
 
-const SHAPE = 'A packet is {"claims": [{id, kind, subject, field, scope, value, citation: {item, field}, supersedes?}]}.';
+const SHAPE =
+  'A packet is {"claims": [{id, kind, subject, field, scope, value, citation: {item, field}, supersedes?}]}.';
 const SUPERSEDES = 'A claim supersedes other claims of this packet that have its kind, subject, field and scope.';
 
 function parseClaims(packet: unknown): Claim[] {

@@ -5,7 +5,7 @@ import { VIA_HOST } from '#shared/vocabulary';
 import { wordingOf, type Fact } from '../fact';
 
 /**
- * `greeted`: the agent has had the opening lines. `owed`: its start came before the index was ready.
+ * `greeted`: the agent has had the opening lines. `owed`: its start came before the index was ready, or did not fit.
  * `loaded`: a rule file that its host has read. `task`: what a subagent is about to be asked.
  * `call` and `boundary`: fingerprints of recent events.
  */
@@ -53,6 +53,15 @@ export class AgentState {
       if (!held || (own && own.fact_id !== fact.id)) return null;
       return held.via === VIA_HOST ? 'HOST_LOADED' : 'ALREADY_SENT';
     };
+  }
+
+  /** The agent has been told that this fact no longer holds. */
+  release(key: string): void {
+    this.ledger.run(`DELETE FROM held_facts WHERE ${OWN} AND key = ?`, ...this.owner, key);
+  }
+
+  heldIds(): Set<string> {
+    return new Set(this.ledger.column<string>(`SELECT fact_id FROM held_facts WHERE ${OWN}`, ...this.owner));
   }
 
   /** Compaction drops all that hooks and the host had put in the context window. */
