@@ -42,7 +42,9 @@ function fieldReader(tracker: Tracker): FieldReader {
   return ({ id, fields }) => {
     const all = Object.entries(tracker.fieldsOf(tracker.require(id)) ?? {});
     const wanted = all.filter(([name]) => fields.includes(name));
-    return Object.fromEntries(wanted.map(([name, value]) => [name, { present: true, value: withoutSecrets(name, value) }]));
+    return Object.fromEntries(
+      wanted.map(([name, value]) => [name, { present: true, value: withoutSecrets(name, value) }]),
+    );
   };
 }
 
