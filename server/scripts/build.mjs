@@ -11,6 +11,7 @@ const DIST = join(ROOT, 'dist');
 const PROGRAMS = {
   ctxkit: 'server/adapters/cli/main.ts',
   'ctxkit-mcp': 'server/adapters/mcp/main.ts',
+  'project-context': 'server/adapters/cli/project-context.ts',
   hook: 'server/adapters/hooks/main.ts',
   daemon: 'server/adapters/http/main.ts',
 };

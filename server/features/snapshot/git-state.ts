@@ -1,0 +1,77 @@
+import { git, type GitOptions } from '#platform/git';
+import { SNAPSHOT_LIMITS } from '#shared/limits/snapshot';
+import { ISOLATED } from './locate';
+import { status, type Part } from './part';
+import { bounded, code, escapeLine, fromBytes } from './text';
+
+const AS_BYTES: GitOptions = { ...ISOLATED, encoding: 'latin1' };
+// A ref's name holds neither a space nor two dots in a row.
+const BRANCH_LINE = /^## (No commits yet on )?([^ ]+?)(?:\.\.\.([^ ]+))?(?: (.*))?$/;
+const CHANGE = /(?:([RC].|.[RC]) ([^\0]+)\0([^\0]+)|(..) ([^\0]+))\0/g;
+
+/** `git status` runs a repository's clean filters. These settings empty them. */
+async function withoutFilters(root: string): Promise<Record<string, string>> {
+  const names = (await git(root, ['config', '--list', '--name-only', '-z'], ISOLATED)).split('\0');
+  const keys = names.filter((name) => /^filter\..*\.(clean|process|required)$/s.test(name));
+  const settings = keys.flatMap((key, index) => [
+    [`GIT_CONFIG_KEY_${index}`, key],
+    [`GIT_CONFIG_VALUE_${index}`, ''],
+  ]);
+  return { GIT_CONFIG_COUNT: String(keys.length), ...Object.fromEntries(settings) };
+}
+
+async function readStatus(root: string): Promise<{ header: string; records: string }> {
+  // Looking inside a submodule would run that repository's filters.
+  const options = ['--branch', '--ahead-behind', '--untracked-files=normal', '--ignore-submodules=dirty'];
+  const env = await withoutFilters(root);
+  const printed = await git(root, ['status', '--porcelain=v1', '-z', ...options], { ...AS_BYTES, env });
+  const end = printed.indexOf('\0');
+  return { header: fromBytes(printed.slice(0, end)), records: printed.slice(end + 1) };
+}
+
+async function readCommits(root: string): Promise<string[][]> {
+  const options = [`--max-count=${SNAPSHOT_LIMITS.commits}`, '--format=%H %cI %s', '--encoding=UTF-8', '-z'];
+  const records = (await git(root, ['log', ...options, 'HEAD', '--'], AS_BYTES)).split('\0').filter(Boolean);
+  return records.map((record) => /^(\S+) (\S+) (.*)$/s.exec(fromBytes(record))?.slice(1) ?? []);
+}
+
+function changesIn(records: string): { text: string; isCut: boolean } {
+  const lines: string[] = [];
+  for (const [, move, to, from, state, path] of records.matchAll(CHANGE)) {
+    lines.push(`- ${code(fromBytes(move ? `${move} ${from} -> ${to}` : `${state} ${path}`))}`);
+    if (lines.length > SNAPSHOT_LIMITS.changes) break;
+  }
+  const listed = lines.slice(0, SNAPSHOT_LIMITS.changes);
+  return bounded(listed.join('\n') || 'No changes.', SNAPSHOT_LIMITS.changesBytes, listed.length < lines.length);
+}
+
+function distanceIn(remark: string): string {
+  return ['ahead', 'behind'].map((side) => new RegExp(`${side} (\\d+)`).exec(remark)?.[1] ?? '0').join(' / ');
+}
+
+/** From the working tree and local refs alone. */
+export async function gitParts(root: string): Promise<{ state: Part; commits: Part }> {
+  const { header, records } = await readStatus(root);
+  const [, unborn, branch = '', upstream, remark = ''] = BRANCH_LINE.exec(header) ?? [];
+  const commits = unborn ? [] : await readCommits(root);
+  const changes = changesIn(records);
+  const isComparable = upstream !== undefined && !unborn && remark !== '[gone]';
+  const state = [
+    `- Branch: ${code(remark === '(no branch)' ? 'detached' : branch)}`,
+    `- HEAD: ${code(commits[0]?.[0] ?? 'unborn')}`,
+    `- Upstream: ${code(upstream ?? 'not configured')}`,
+    `- Ahead / behind: ${code(isComparable ? distanceIn(remark) : 'not available')}`,
+    `- Worktree: ${code(records === '' ? 'clean' : 'dirty')}`,
+  ];
+  const log = commits.map(
+    ([id = '', date, subject = '']) => `- ${code(id.slice(0, 12))} · ${date} · ${escapeLine(subject)}`,
+  );
+  return {
+    state: {
+      title: 'Git State',
+      body: `${state.join('\n')}\n\n### Working Tree Changes\n\n${changes.text}`,
+      statuses: changes.isCut ? [status('truncated', 'changes', 'Working Tree Changes')] : [],
+    },
+    commits: { title: 'Recent Commits', body: log.join('\n') || 'No commits.' },
+  };
+}

@@ -1,0 +1,43 @@
+import { CtxkitError } from '#platform/errors';
+import { joinInside } from '#platform/repo-path';
+import type { SnapshotInput, SnapshotResult, SnapshotSignals } from '#shared/snapshot';
+import { instructionsPart } from './agents/select';
+import { commandsPart } from './commands';
+import { assemble, toJsonLine } from './document';
+import { folderLister } from './folders';
+import { gitParts } from './git-state';
+import { locate } from './locate';
+import { findNested } from './nested';
+import { entryFilesPart, overviewPart, readEntryFiles, readRootFile } from './root-files';
+import { treePart } from './tree';
+
+function checkedSignals({ focus, path = '' }: SnapshotSignals): SnapshotSignals {
+  const inside = joinInside('', path);
+  if (inside !== null) return { focus, path: inside };
+  throw new CtxkitError('invalid', 'The path must be relative to the repository’s root, and stay inside it.', {
+    code: 'OUTSIDE_REPOSITORY',
+  });
+}
+
+/** The same input gives the same bytes. It opens no database and writes nothing. */
+export async function takeSnapshot(folder: string, input: SnapshotInput): Promise<SnapshotResult> {
+  const signals = checkedSignals(input);
+  const location = await locate(folder, input.format === 'markdown');
+  const { root } = location;
+  const { state, commits } = await gitParts(root);
+  const { part: instructions, outline } = instructionsPart(readRootFile(root, 'AGENTS.md'), signals);
+  const entryFiles = readEntryFiles(root);
+  const list = folderLister(root);
+  const sections = [
+    state,
+    instructions,
+    overviewPart(readRootFile(root, 'README.md')),
+    commandsPart(entryFiles),
+    entryFilesPart(entryFiles),
+    commits,
+    treePart(list),
+  ];
+  const { document, parts } = assemble(location, sections, findNested(list), input.format === 'json-compact');
+  const text = input.format === 'markdown' ? document.context : toJsonLine(document);
+  return { text, document, parts, outline, context_receipt: null };
+}
