@@ -27,6 +27,7 @@ test('the tools are listed with short descriptions and annotations', async () =>
     'report_usage',
     'sessions.list',
     'sessions.show',
+    'snapshot',
   ]);
   for (const { name, description, annotations } of tools) {
     expect(description.length, name).toBeLessThan(160);
