@@ -3,11 +3,14 @@ import { factsWith, sourcesWith } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
 import { covers, type Fact } from '#memory/fact';
 import { bodyText } from '#memory/fact-text';
+import { CANONICAL_RULES, sealOf } from '#memory/sources/compiled';
 import { followLinks } from '#memory/sources/links';
 import { unique } from '#platform/collections';
 import { readInside, resolveInside, statOrNull } from '#platform/files';
 import { childOf, folderOf, isWithin, lineageOf } from '#platform/repo-path';
+import { withNewlines } from '#platform/text';
 import { LIMITS } from '#shared/limits';
+import { factsQuotedIn } from '../packs/record-text';
 import type { HostProfile } from './hosts';
 
 // Only Claude Code reports what it loads, and not for every file, nor before the hook has to answer. So it is worked out here.
@@ -77,6 +80,13 @@ function exportedFacts({ catalog }: Memory, path: string, bytes: Buffer): Fact[]
   });
 }
 
+/** A file that `ctxkit compile` wrote has no facts of its own: it carries those of AGENTS.md. */
+function compiledFacts(memory: Memory, bytes: Buffer): Fact[] {
+  const text = withNewlines(bytes.toString());
+  const source = sealOf(text) === 'intact' ? resolveInside(memory.repository.root, CANONICAL_RULES) : null;
+  return source === null ? [] : factsQuotedIn(memory, source, text);
+}
+
 /** The facts that reach the agent when the host reads these files in order. */
 export function factsLoadedFrom(memory: Memory, host: HostProfile, paths: string[]): Fact[] {
   const { catalog, repository } = memory;
@@ -89,6 +99,6 @@ export function factsLoadedFrom(memory: Memory, host: HostProfile, paths: string
     room -= kept.length;
     const lines = kept.length === bytes.length ? Infinity : kept.filter((byte) => byte === NEWLINE).length;
     const whole = facts.filter(({ line, content }) => line + content.split('\n').length - 1 <= lines);
-    return [...whole, ...exportedFacts(memory, path, kept)];
+    return [...whole, ...exportedFacts(memory, path, kept), ...compiledFacts(memory, kept)];
   });
 }

@@ -53,7 +53,7 @@ test('JSON is one line with exact, sorted keys and true hashes; the compact form
     expect(content_sha256).toBe(sha256(content));
     expect(full.context).toContain(content);
   }
-  const sources = full.sources.map(({ content: _, ...rest }) => rest);
+  const sources = full.sources.map(({ content: _content, ...rest }) => rest);
   expect(JSON.parse(await print('json-compact'))).toEqual({ ...full, schema_version: 4, sources });
 });
 

@@ -5,6 +5,7 @@ import { redact } from '#platform/secrets';
 import { decodeText, stripControls, type Refusal } from '#platform/text';
 import { mergeMarkerRefusal } from '#platform/yaml-tree';
 import { buildFacts, type IndexedFact } from './build-facts';
+import { sealOf } from './compiled';
 import { readCtx } from './ctx/reader';
 import { CTX_FORMAT, formatNamed, PLANNING_FORMAT } from './formats';
 import { readMarkdown } from './markdown/reader';
@@ -30,7 +31,10 @@ function readText(source: SourceEntry, text: string): SourceReading {
   // A rule file may show conflict markers in an example.
   const unmerged = mergeMarkerRefusal(text.replaceAll(/^```[^]*?^```/gm, (block) => block.replaceAll(/[<>]/g, ' ')));
   const read = source.format === PLANNING_FORMAT ? readPlanning : readMarkdown;
-  return unmerged ? refused(unmerged) : read(text, formatNamed(source.format));
+  if (unmerged) return refused(unmerged);
+  const reading = read(text, formatNamed(source.format));
+  // A compiled file only repeats AGENTS.md, perhaps as it once was.
+  return sealOf(text) === 'intact' ? { ...reading, facts: [] } : reading;
 }
 
 function withSalvagedPolicy(reading: SourceReading, bytes: Uint8Array): SourceReading {

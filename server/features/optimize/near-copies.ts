@@ -1,0 +1,87 @@
+import { withNewlines } from '#platform/text';
+import { alignSides, linesOf, wordsOf } from '#platform/text-diff';
+import { OPTIMIZE_LIMITS } from '#shared/limits/optimize';
+import type { Difference, NearCopy } from '#shared/optimize';
+import type { CheckTime } from './clock';
+import type { Source } from './sources';
+
+const LEAST_SIMILARITY = 0.7;
+const PHRASE_WORDS = 3;
+/** Shorter texts are alike by chance. */
+const FEWEST_PHRASES = 5;
+
+export interface ChangedLines {
+  place: Difference;
+  originalText: string;
+  text: string;
+}
+
+export function textOf({ bytes }: Source): string {
+  return withNewlines(bytes.toString().replace(/^\uFEFF/, ''));
+}
+
+/** Phrases rather than lines, so that a copy is still found after it has been rewrapped. */
+function phrasesOf(text: string): Set<string> {
+  const words = wordsOf(text.toLowerCase()).filter((word) => /[\p{L}\p{N}]/u.test(word));
+  return new Set(words.slice(PHRASE_WORDS - 1).map((_, start) => words.slice(start, start + PHRASE_WORDS).join(' ')));
+}
+
+export function changedLines(original: string, copy: string): ChangedLines[] {
+  let [originalLine, line] = [1, 1];
+  return alignSides(linesOf(original), [linesOf(copy)]).flatMap(({ base, sides: [text = ''] }) => {
+    const place = {
+      line,
+      line_count: linesOf(text).length,
+      original_line: originalLine,
+      original_line_count: linesOf(base).length,
+    };
+    line += place.line_count;
+    originalLine += place.original_line_count;
+    return base === text ? [] : { place, originalText: base, text };
+  });
+}
+
+interface Seen {
+  source: Source;
+  phrases: number;
+}
+
+/** By the Dice coefficient. Among equals, the one that came first. */
+function closest(phrases: Set<string>, seen: Seen[], holders: Map<string, number[]>): [Source, number] | null {
+  const shared = new Uint32Array(seen.length);
+  for (const phrase of phrases) for (const index of holders.get(phrase) ?? []) shared[index] = (shared[index] ?? 0) + 1;
+  let best: [Source, number] | null = null;
+  for (const [index, other] of seen.entries()) {
+    const similarity = (2 * (shared[index] ?? 0)) / (phrases.size + other.phrases);
+    if (similarity >= LEAST_SIMILARITY && similarity > (best?.[1] ?? 0)) best = [other.source, similarity];
+  }
+  return best;
+}
+
+/** Pairs each file with the closest one before it, so that a family of n copies makes n - 1 findings. */
+export function findNearCopies(sources: Source[], checkTime: CheckTime): NearCopy[] {
+  const seen: Seen[] = [];
+  const holders = new Map<string, number[]>();
+  return sources.flatMap((source) => {
+    checkTime();
+    const phrases = phrasesOf(textOf(source));
+    if (phrases.size < FEWEST_PHRASES) return [];
+    const match = closest(phrases, seen, holders);
+    for (const phrase of phrases) {
+      const earlier = holders.get(phrase);
+      if (earlier) earlier.push(seen.length);
+      else holders.set(phrase, [seen.length]);
+    }
+    seen.push({ source, phrases: phrases.size });
+    if (!match) return [];
+    const [original, similarity] = match;
+    const changes = changedLines(textOf(original), textOf(source));
+    return {
+      path: source.path,
+      original_path: original.path,
+      similarity: Math.floor(similarity * 100) / 100,
+      differences: changes.slice(0, OPTIMIZE_LIMITS.differences).map(({ place }) => place),
+      differences_total: changes.length,
+    };
+  });
+}
