@@ -41,8 +41,10 @@ async function untrackedLike(
  * each is compared with the untracked files. Git's own comparison would run the repository's filters.
  */
 export async function unstagedMoves(root: string, neverRead: PathPattern[]): Promise<Move[]> {
-  const listed = await git(root, ['ls-files', '--deleted', '--stage', '-z']);
-  const deleted = [...listed.matchAll(/\d+ (\w+) \d\t([^\0]+)\0/g)].map(([, blob = '', path = '']) => ({ blob, path }));
+  // `--stage` lists every file in the index. `-t` tags the deleted ones with R.
+  const listed = await git(root, ['ls-files', '--deleted', '--stage', '-t', '-z']);
+  const entries = [...listed.matchAll(/(?<=^|\0)R \d+ (\w+) \d\t([^\0]+)/g)];
+  const deleted = entries.map(([, blob = '', path = '']) => ({ blob, path }));
   const compared = deleted.filter(({ path }) => !matchesAny(neverRead, path)).slice(0, DRIFT_LIMITS.unstagedFiles);
   if (compared.length === 0) return deleted.map(({ path }) => [path, null]);
   const untracked = await untrackedLike(
