@@ -1,19 +1,16 @@
 import * as z from 'zod/mini';
 import { path } from './fields';
+import { PHASES, ROLES } from './work-vocabulary';
 
 export const TRACKER_KINDS = ['pm', 'beads'] as const;
 export type TrackerKind = (typeof TRACKER_KINDS)[number];
 
-/** What a status means, whatever a tracker calls it. Listed in the order in which work is taken up. */
-export const PHASES = ['in_progress', 'open', 'blocked', 'draft', 'closed'] as const;
-export type Phase = (typeof PHASES)[number];
-
-/** What the other item is to this one. Only the first two order work. */
-export const ROLES = ['prerequisite', 'dependent', 'parent', 'child', 'related'] as const;
-export type Role = (typeof ROLES)[number];
+export type { Phase, Role } from './work-vocabulary';
 
 /** The tracker's folder, where it is neither `.agents/pm` nor `.beads`, or to choose between the two. */
 export const trackerChoice = { tracker: z.optional(path) };
+
+export const trackerPlace = z.object({ kind: z.enum(TRACKER_KINDS), root: z.string() });
 
 export const relation = z.object({
   id: z.string(),

@@ -7,4 +7,32 @@ export const WORK_LIMITS = {
   workLogBytes: 256 * MIB,
   /** Hops from a focus item to its farthest neighbour. A larger `--neighborhood-depth` is lowered to this. */
   neighborhoodDepth: 5,
+  /** Focus items in a work pack or a handoff. */
+  focusItems: 500,
+  /** Neighbours in a work pack. The farthest are left out, and counted. */
+  neighborItems: 200,
+  /** Characters of an item's body, description or criteria in a work pack. */
+  itemTextCharacters: 20_000,
+  /** Bytes of text for each item of `--max-items`, beyond which items lose detail. */
+  bytesForAnItem: 880,
+  /** Links of one item in a handoff. */
+  handoffLinks: 12,
+  /** Open items in an ordinary pack because the request names them. */
+  namedItems: 8,
+  /** Open items in an ordinary pack because they link its files. */
+  linkedItems: 3,
+  /** The least `--token-budget`, in bytes. */
+  leastWorkBytes: 512,
+  /** The largest `--token-budget`, in bytes. */
+  mostWorkBytes: 16 * MIB,
+  /** Code points of a comment or message in a row of `work since`. */
+  excerptCharacters: 384,
+  /** Code points of the changes that such a row spells out. */
+  transitionCharacters: 256,
+  /** Code points of its item's title. */
+  titleCharacters: 128,
+  /** Snapshots kept for the cursors of `work since`. The least recently used expire. */
+  snapshots: 1000,
+  /** Bytes in all of those snapshots together. */
+  snapshotBytes: 32 * MIB,
 } as const;

@@ -1,38 +1,21 @@
 import { childOf } from '#platform/repo-path';
-import type { Relation, Role } from '#shared/work';
-import type { Fields, TrackerFormat } from './format';
-import { readJsonLines } from './json-lines';
+import { readBeadsHistory } from './beads-history';
+import { beadsRelation, readIssues } from './beads-rows';
+import type { TrackerFormat, TrackerLocation } from './format';
 import * as values from './values';
 import { vocabularyOf } from './vocabulary';
 
-export const BEADS_FILE = 'issues.jsonl';
-
-/** A row belongs to the issue that waits, so `blocks` names a prerequisite. In pm it names a dependent. */
-const ROLES = new Map<string, Role>([
-  ['blocks', 'prerequisite'],
-  ['conditional-blocks', 'prerequisite'],
-  ['waits-for', 'prerequisite'],
-  ['parent-child', 'parent'],
-]);
-
-export function beadsRelation({ depends_on_id, type }: Fields): Relation[] {
-  const id = values.idOf(depends_on_id);
-  const kind = values.lineOf(type) ?? 'blocks';
-  return id === null ? [] : [{ id, kind, role: ROLES.get(kind) ?? 'related' }];
-}
-
-/** The export also holds memories, and the tombstones of deleted issues. */
-function isIssue({ _type = 'issue', status }: Fields): boolean {
-  return _type === 'issue' && status !== 'tombstone';
+function exportOf(_base: string, { root }: TrackerLocation): string[] {
+  return [childOf(root, 'issues.jsonl')];
 }
 
 export const BEADS: TrackerFormat = {
   vocabulary: () => vocabularyOf([], []),
-  itemFiles: (_base, { root }) => [childOf(root, BEADS_FILE)],
-  read: (base, path) => {
-    const { records, problems } = readJsonLines(base, path);
-    return { records: records.filter(({ fields }) => isIssue(fields)), problems };
-  },
+  itemFiles: exportOf,
+  watched: exportOf,
+  historyFiles: exportOf,
+  history: readBeadsHistory,
+  read: readIssues,
   item: (fields) => ({
     id: values.idOf(fields.id) ?? '',
     title: values.lineOf(fields.title) ?? '',

@@ -4,26 +4,56 @@ import { deleteCatalog, openCatalog, openMemoryCatalog, type CacheLayout } from 
 import type { Repository } from '../workspace/repository';
 
 /** Kept apart from the catalog, so that a large tracker never slows or locks an agent's pack. */
-const LAYOUT: CacheLayout = {
+export const ITEM_CACHE: CacheLayout = {
   file: 'trackers.db',
-  version: 1,
+  version: 2,
   schema: `
     CREATE TABLE item_files (
       root TEXT NOT NULL, path TEXT NOT NULL, signature TEXT NOT NULL, reading TEXT NOT NULL, PRIMARY KEY (root, path)
     );
+    CREATE TABLE handles (
+      root TEXT NOT NULL, handle TEXT NOT NULL, path TEXT NOT NULL, status TEXT NOT NULL,
+      PRIMARY KEY (root, handle, path, status)
+    ) WITHOUT ROWID;
+    CREATE INDEX handles_by_path ON handles (root, path);
+    CREATE TABLE sweeps (root TEXT PRIMARY KEY, mark TEXT NOT NULL);
+  `,
+};
+
+/** Events are numbered as they are first seen. Cursors hold those numbers, so they live and die with them. */
+export const HISTORY_CACHE: CacheLayout = {
+  file: 'tracker-history.db',
+  version: 1,
+  schema: `
+    CREATE TABLE streams (
+      root TEXT NOT NULL, path TEXT NOT NULL, signature TEXT NOT NULL, latest_time REAL NOT NULL,
+      latest_number INTEGER NOT NULL, problems TEXT, heads TEXT NOT NULL, PRIMARY KEY (root, path)
+    );
+    CREATE TABLE events (
+      number INTEGER PRIMARY KEY, root TEXT NOT NULL, path TEXT NOT NULL, event TEXT NOT NULL
+    );
+    CREATE INDEX events_by_stream ON events (root, path);
+    CREATE TABLE snapshots (id TEXT PRIMARY KEY, used INTEGER NOT NULL, size INTEGER NOT NULL, snapshot TEXT NOT NULL);
+    CREATE TABLE epoch (id TEXT NOT NULL);
+    INSERT INTO epoch VALUES (hex(randomblob(8)));
   `,
 };
 
 /** A damaged cache is made again, and one that cannot be written is stood in for by one in memory. */
-export function withTrackerCache<Result>(repository: Repository, work: (cache: Database) => Result): Result {
-  let cache = openCatalog(repository, undefined, LAYOUT);
+export function withCache<Result>(
+  repository: Repository,
+  layout: CacheLayout,
+  work: (cache: Database) => Result,
+  timeoutMs?: number,
+): Result {
+  let cache = openCatalog(repository, timeoutMs, layout);
   try {
     return work(cache);
   } catch (error) {
     if (!isCorrupt(error) && !/^SQLITE_(READONLY|FULL|CANTOPEN|IOERR)/.test(systemCode(error))) throw error;
     cache.close();
     if (isCorrupt(error)) deleteCatalog(cache.path);
-    cache = isCorrupt(error) ? openCatalog(repository, undefined, LAYOUT) : openMemoryCatalog(LAYOUT);
+    cache = isCorrupt(error) ? openCatalog(repository, timeoutMs, layout) : openMemoryCatalog(layout);
     return work(cache);
   } finally {
     cache.close();

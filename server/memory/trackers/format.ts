@@ -1,5 +1,6 @@
 import type { Diagnostic } from '#shared/diagnostics';
 import type { Phase, TrackerKind, WorkItem, WorkText } from '#shared/work';
+import type { ChangeKind } from '#shared/work-vocabulary';
 
 export interface TrackerLocation {
   kind: TrackerKind;
@@ -32,10 +33,34 @@ export interface Vocabulary {
   problems: Diagnostic[];
 }
 
-/** All that differs between trackers' items. Paths are repository paths, and `base` is the repository's root. */
+/** One thing that happened to an item, with its texts already cut to size. */
+export interface WorkEvent {
+  id: string;
+  ts: string;
+  op: string;
+  author: string | null;
+  /** The weightiest first. */
+  kinds: ChangeKind[];
+  /** The item's title at the time. */
+  title: string;
+  fields: string[];
+  text: string;
+  excerpt_omitted_chars: number;
+}
+
+export interface History {
+  events: WorkEvent[];
+  problems: Diagnostic[];
+}
+
+/** All that differs between trackers. Paths are repository paths, and `base` is the repository's root. */
 export interface TrackerFormat {
   vocabulary: (base: string, location: TrackerLocation) => Vocabulary;
   itemFiles: (base: string, location: TrackerLocation, vocabulary: Vocabulary) => string[];
+  /** The paths whose signatures change when an item comes, goes or is replaced. */
+  watched: (base: string, location: TrackerLocation, vocabulary: Vocabulary) => string[];
+  historyFiles: (base: string, location: TrackerLocation) => string[];
+  history: (base: string, path: string, vocabulary: Vocabulary) => History;
   read: (base: string, path: string) => Records;
   item: (fields: Fields, location: TrackerLocation) => Omit<StoredItem, 'source' | 'line'>;
   text: (fields: Fields) => WorkText;

@@ -2,19 +2,22 @@ import { CtxkitError } from '#platform/errors';
 import { matchesAny, type PathPattern } from '#platform/path-pattern';
 import { sanitize } from '#platform/secrets';
 import { closestName } from '#platform/spelling';
+import type { Database } from '#platform/sqlite';
 import type { Diagnostic } from '#shared/diagnostics';
 import type { TrackerKind, WorkItem, WorkText } from '#shared/work';
 import type { Workspace } from '../workspace';
 import type { Repository } from '../workspace/repository';
 import { BEADS } from './beads';
-import { withTrackerCache } from './cache';
+import { ITEM_CACHE, withCache } from './cache';
+import { readConcerned, type Concern } from './concern';
 import type { Fields, Records, TrackerFormat, TrackerLocation, Vocabulary } from './format';
-import { readItemFiles } from './item-files';
+import { readItemFiles, type ItemFile } from './item-files';
 import { problemIn } from './json-lines';
 import { requireTracker } from './locate';
 import { PM } from './pm';
 
-const FORMATS: Record<TrackerKind, TrackerFormat> = { pm: PM, beads: BEADS };
+export const FORMATS: Record<TrackerKind, TrackerFormat> = { pm: PM, beads: BEADS };
+const BRIEF_WAIT_MS = 100;
 
 /** A tracker's items as its files have them now. It is only ever read. */
 export class Tracker implements TrackerLocation {
@@ -27,10 +30,11 @@ export class Tracker implements TrackerLocation {
   readonly items = new Map<string, WorkItem>();
   /** The files and lines that were skipped. */
   readonly problems: Diagnostic[];
-  private readonly format: TrackerFormat;
+  readonly format: TrackerFormat;
   private readonly opened = new Map<string, Records['records']>();
 
-  constructor(repository: Repository, location: TrackerLocation, neverRead: PathPattern[]) {
+  /** With a `concern` it holds only some items: at least those concerned, and their prerequisites. */
+  constructor(repository: Repository, location: TrackerLocation, neverRead: PathPattern[], concern?: Concern) {
     this.kind = location.kind;
     this.root = location.root;
     this.project = location.project;
@@ -38,12 +42,14 @@ export class Tracker implements TrackerLocation {
     this.neverRead = neverRead;
     this.format = FORMATS[location.kind];
     this.vocabulary = this.format.vocabulary(repository.root, location);
-    const paths = this.format
-      .itemFiles(repository.root, location, this.vocabulary)
-      .filter((path) => !matchesAny(neverRead, path));
-    const files = withTrackerCache(repository, (cache) =>
-      readItemFiles(cache, repository.root, location, this.format, paths),
-    );
+    const isReadable = (path: string): boolean => !matchesAny(neverRead, path);
+    const read = (cache: Database): ItemFile[] => {
+      const shelf = { cache, base: repository.root, location, format: this.format };
+      if (concern) return readConcerned(shelf, this.vocabulary, concern, isReadable);
+      const paths = this.format.itemFiles(repository.root, location, this.vocabulary);
+      return readItemFiles(shelf, paths.filter(isReadable), true);
+    };
+    const files = withCache(repository, ITEM_CACHE, read, concern?.deadline === undefined ? undefined : BRIEF_WAIT_MS);
     this.problems = [...this.vocabulary.problems, ...files.flatMap(({ problems }) => problems)];
     for (const item of files.flatMap(({ items }) => items)) {
       const status = this.vocabulary.status(item.status);

@@ -1,0 +1,65 @@
+import type { Memory } from '#memory/catalog/refresh';
+import { describeProblem } from '#memory/problems';
+import type { Concern } from '#memory/trackers/concern';
+import type { TrackerLocation } from '#memory/trackers/format';
+import { WorkGraph } from '#memory/trackers/graph';
+import { requireTracker } from '#memory/trackers/locate';
+import { Tracker } from '#memory/trackers/tracker';
+import type { Workspace } from '#memory/workspace';
+import { compareText, unique } from '#platform/collections';
+import { matchesAny } from '#platform/path-pattern';
+import { joinInside } from '#platform/repo-path';
+import type { Diagnostic } from '#shared/diagnostics';
+import type { WorkItem, WorkText } from '#shared/work';
+
+const MOST_PROBLEMS_NAMED = 20;
+export const NO_PRIORITY = 1000;
+
+/** A tracker with its graph, seen through the repository's ignore policy. Make one for each request. */
+export class Board {
+  readonly memory: Memory;
+  readonly tracker: Tracker;
+  readonly graph: WorkGraph;
+  private readonly texts = new Map<WorkItem, WorkText>();
+
+  constructor(memory: Memory, location: TrackerLocation, concern?: Concern) {
+    this.memory = memory;
+    this.tracker = new Tracker(memory.repository, location, memory.survey.neverRead, concern);
+    this.graph = new WorkGraph(this.tracker.items);
+  }
+
+  textOf(item: WorkItem): WorkText {
+    const text = this.texts.get(item) ?? this.tracker.textOf(item);
+    this.texts.set(item, text);
+    return text;
+  }
+
+  /** Its files and docs. Packs are kept in the ledger, so a path that must not be logged is left out too. */
+  linksOf({ files, docs }: WorkItem): string[] {
+    const { neverRead, neverLog } = this.memory.survey;
+    return unique([...files, ...docs]).filter((path) => !matchesAny(neverRead, path) && !matchesAny(neverLog, path));
+  }
+}
+
+export async function openBoard(workspace: Workspace, root?: string): Promise<Board> {
+  const location = requireTracker(workspace.repository, root);
+  return new Board(await workspace.memory(), location);
+}
+
+export function isRepositoryPath(link: string): boolean {
+  return joinInside('', link) === link;
+}
+
+export function byPriority(a: WorkItem, b: WorkItem): number {
+  return (a.priority ?? NO_PRIORITY) - (b.priority ?? NO_PRIORITY);
+}
+
+export function byRecency(a: WorkItem, b: WorkItem): number {
+  return compareText(b.updated_at ?? '', a.updated_at ?? '') || compareText(a.id, b.id);
+}
+
+export function describeSkipped(problems: Diagnostic[]): string[] {
+  const hidden = problems.length - MOST_PROBLEMS_NAMED;
+  const lines = problems.slice(0, MOST_PROBLEMS_NAMED).map(describeProblem);
+  return hidden > 0 ? [...lines, `${hidden} more items or lines were skipped`] : lines;
+}

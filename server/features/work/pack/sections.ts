@@ -1,0 +1,98 @@
+import type { Fact } from '#memory/fact';
+import { unique } from '#platform/collections';
+import { CtxkitError } from '#platform/errors';
+import { sanitize } from '#platform/secrets';
+import { WORK_LIMITS } from '#shared/limits/work';
+import type { WorkItem } from '#shared/work';
+import type { WorkPackInput } from '#shared/work-packs';
+import { HANDOFF_SECTIONS, PACK_SECTIONS, type WorkSection } from '#shared/work-vocabulary';
+import { byRecency } from '../board';
+import { relationshipsAmong } from '../neighborhood';
+import { say, type Topic } from '../statements';
+import type { Focused, Plan } from './plan';
+
+/** One thing to say: about which item, and which detail of it. */
+export type Line = [item: WorkItem, detail: string];
+
+const ALIASES = new Map([
+  ['actions', 'next-actions'],
+  ['nextactions', 'next-actions'],
+  ['activity', 'recent'],
+]);
+
+/** The sections to render, in their usual order. */
+export function sectionsOf({ sections, format, include_deps }: WorkPackInput, isHandoff: boolean): WorkSection[] {
+  const all: readonly WorkSection[] = isHandoff ? HANDOFF_SECTIONS : PACK_SECTIONS;
+  const written = sections.flatMap((list) => list.split(',')).map((name) => name.trim().toLowerCase());
+  const wanted = written.map((name) => ALIASES.get(name) ?? name);
+  if (wanted.length === 0) return all.filter((name) => name !== 'deps' || include_deps);
+  if (format === 'json') {
+    throw new CtxkitError('invalid', '--section does not apply to JSON.', { hint: 'Use markdown, agent or compact.' });
+  }
+  const unknown = wanted.find((name) => !all.some((known) => known === name));
+  if (unknown === undefined) return all.filter((name) => wanted.includes(name));
+  throw new CtxkitError('invalid', `A ${isHandoff ? 'handoff' : 'Markdown pack'} has no section "${sanitize(unknown, 100)}".`, {
+    hint: `Its sections are ${all.join(', ')}.`,
+  });
+}
+
+export function detailsOf({ input, isHandoff }: Plan, { projection }: Focused): string[] {
+  if (projection !== 'full') return projection === 'summary' ? ['', 'brief'] : [''];
+  const texts = input.include_body ? ['description', 'criteria', 'body'] : ['brief', 'criteria'];
+  return ['', ...texts, ...(isHandoff ? ['comment'] : [])];
+}
+
+export function shownLinks({ board, isHandoff }: Plan, { item, projection }: Focused): string[] {
+  return projection === 'identity' ? [] : board.linksOf(item).slice(0, isHandoff ? WORK_LIMITS.handoffLinks : undefined);
+}
+
+function itemsOf({ focus, neighbors }: Plan): WorkItem[] {
+  return [...focus, ...neighbors].map(({ item }) => item);
+}
+
+/** What can be done now comes first: free focus items, and free prerequisites of the others. */
+function actionable(plan: Plan): WorkItem[] {
+  const { graph } = plan.board;
+  const focus = plan.focus.map(({ item }) => item);
+  const awaited = new Set(focus.flatMap((item) => graph.waitsFor(item)));
+  const blockers = plan.neighbors.map(({ item }) => item).filter(({ id }) => awaited.has(id));
+  const all = unique([...focus, ...blockers]);
+  return [...all.filter((item) => !graph.isBlocked(item)), ...all.filter((item) => graph.isBlocked(item))];
+}
+
+function plain(items: WorkItem[]): Line[] {
+  return items.map((item) => [item, '']);
+}
+
+function forFocus({ focus }: Plan, details: (focused: Focused) => string[]): Line[] {
+  return focus.flatMap((focused) => details(focused).map((detail): Line => [focused.item, detail]));
+}
+
+const LINES: Record<Topic, (plan: Plan) => Line[]> = {
+  focus: (plan) => forFocus(plan, (focused) => detailsOf(plan, focused)),
+  neighborhood: (plan) =>
+    relationshipsAmong(itemsOf(plan)).map(({ from, to, kind }) => [plan.board.tracker.require(from), `${to} ${kind}`]),
+  neighbors: ({ neighbors }) => plain(neighbors.map(({ item }) => item)),
+  links: (plan) => forFocus(plan, (focused) => shownLinks(plan, focused)),
+  deps: (plan) => forFocus(plan, () => ['']),
+  blockers: (plan) =>
+    forFocus(plan, ({ item }) => {
+      const waitsFor = plan.board.graph.waitsFor(item);
+      return waitsFor.length > 0 && item.blocked_reason === null ? waitsFor : [...waitsFor, ''];
+    }),
+  'next-actions': (plan) => plain(actionable(plan)),
+  recent: (plan) => plain(itemsOf(plan).sort(byRecency).slice(0, plan.input.recent)),
+};
+
+export interface Said {
+  item: WorkItem;
+  detail: string;
+  fact: Fact;
+}
+
+export function linesOf(plan: Plan, topic: Topic): Said[] {
+  return LINES[topic](plan).flatMap(([item, detail]) => {
+    const fact = say(plan.board, topic, item, detail);
+    return fact ? { item, detail, fact } : [];
+  });
+}

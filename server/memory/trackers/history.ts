@@ -1,0 +1,107 @@
+import { groupBy } from '#platform/collections';
+import { isUnchanged, MISSING, signatureOf } from '#platform/files';
+import { matchesAny } from '#platform/path-pattern';
+import { fromStored, type Database } from '#platform/sqlite';
+import type { Diagnostic } from '#shared/diagnostics';
+import { CHANGE_KINDS } from '#shared/work-vocabulary';
+import type { WorkEvent } from './format';
+import type { Tracker } from './tracker';
+
+/** Enough of an event to rank it. `kinds` has a bit for each of `CHANGE_KINDS`, and none once it has left its file. */
+export type Head = [number: number, time: number, kinds: number];
+
+export type Heads = [item: string, heads: Head[]][];
+
+interface Numbered {
+  number: number;
+  json: string;
+  event: WorkEvent;
+}
+
+const STREAMS_AT_ONCE = 200;
+
+export function bitsOf(kinds: WorkEvent['kinds']): number {
+  return kinds.reduce((bits, kind) => bits | (1 << CHANGE_KINDS.indexOf(kind)), 0);
+}
+
+/** Events have no ids. Redaction and repair change what one says, and leave these alone. */
+export function identityOf({ id, ts, op }: WorkEvent): string {
+  return `${id} ${ts} ${op}`;
+}
+
+/** For each event, the earlier one that it is: one that reads the same, or else the first left with its identity. */
+function recognize(events: WorkEvent[], known: Numbered[]): (Numbered | undefined)[] {
+  const byJson = groupBy(known, ({ json }) => json);
+  const same = events.map((event) => byJson.get(JSON.stringify(event))?.shift());
+  const left = groupBy([...byJson.values()].flat(), ({ event }) => identityOf(event));
+  return events.map((event, index) => same[index] ?? left.get(identityOf(event))?.shift());
+}
+
+function indexStream(cache: Database, tracker: Tracker, path: string, signature: string): void {
+  const { root, format, repository, vocabulary } = tracker;
+  const { events, problems } =
+    signature === MISSING ? { events: [], problems: [] } : format.history(repository.root, path, vocabulary);
+  const sql = 'SELECT number, event AS json FROM events WHERE root = ? AND path = ? ORDER BY number';
+  const known = cache
+    .all<Omit<Numbered, 'event'>>(sql, root, path)
+    .map((row) => ({ ...row, event: fromStored<WorkEvent>(row.json) }));
+  const earlier = recognize(events, known);
+  const present = events.map((event, index) => {
+    const [json, old] = [JSON.stringify(event), earlier[index]];
+    if (old && old.json !== json) cache.run('UPDATE events SET event = ? WHERE number = ?', json, old.number);
+    const number = old?.number ?? cache.insert('events', { root, path, event: json }).rowid;
+    return { number, event, kinds: bitsOf(event.kinds) };
+  });
+  // Those that have left are remembered, so that they are not new if a checkout brings them back.
+  const found = new Set(earlier);
+  const all = [...present, ...known.filter((old) => !found.has(old)).map((old) => ({ ...old, kinds: 0 }))];
+  const heads: Heads = [...groupBy(all, ({ event }) => event.id)].map(([id, own]) => [
+    id,
+    own.map(({ number, event, kinds }) => [number, Date.parse(event.ts), kinds]),
+  ]);
+  cache.run(
+    'INSERT OR REPLACE INTO streams VALUES (?, ?, ?, ?, ?, ?, ?)',
+    root,
+    path,
+    signature,
+    all.reduce((latest, { event }) => Math.max(latest, Date.parse(event.ts)), 0),
+    all.reduce((latest, { number }) => Math.max(latest, number), 0),
+    problems.length > 0 ? JSON.stringify(problems) : null,
+    JSON.stringify(heads),
+  );
+}
+
+/** Makes the index agree with the tracker's history files, and returns the lines that were skipped. */
+export function indexHistory(cache: Database, tracker: Tracker): Diagnostic[] {
+  const { root, format, repository, neverRead } = tracker;
+  const rows = cache.all<{ path: string; signature: string }>('SELECT path, signature FROM streams WHERE root = ?', root);
+  const saved = new Map(rows.map(({ path, signature }) => [path, signature]));
+  const listed = new Set(format.historyFiles(repository.root, tracker));
+  const signatureNow = (path: string): string =>
+    listed.has(path) && !matchesAny(neverRead, path) ? signatureOf(`${repository.root}/${path}`) : MISSING;
+  const paths = [...listed, ...[...saved.keys()].filter((path) => !listed.has(path))];
+  const changed = paths.filter((path) => !isUnchanged(saved.get(path), signatureNow(path)));
+  for (let start = 0; start < changed.length; start += STREAMS_AT_ONCE) {
+    // Read under the lock, so that a slower process cannot put an older reading in place of a newer one.
+    cache.write(() => {
+      for (const path of changed.slice(start, start + STREAMS_AT_ONCE)) indexStream(cache, tracker, path, signatureNow(path));
+    });
+  }
+  return cache
+    .column<string>('SELECT problems FROM streams WHERE root = ? AND problems NOT NULL ORDER BY path', root)
+    .flatMap((json) => fromStored<Diagnostic[]>(json));
+}
+
+/** The heads in every stream that has an event at or after `time`, and one numbered `number` or higher. */
+export function headsFrom(cache: Database, { root }: Tracker, time: number, number: number): Heads {
+  const sql = 'SELECT heads FROM streams WHERE root = ? AND latest_time >= ? AND latest_number >= ?';
+  return cache.column<string>(sql, root, time, number).flatMap((json) => fromStored<Heads>(json));
+}
+
+export function latestNumber(cache: Database): number {
+  return cache.number('SELECT max(number) FROM events');
+}
+
+export function eventNumbered(cache: Database, number: number): WorkEvent {
+  return fromStored<WorkEvent>(cache.column<string>('SELECT event FROM events WHERE number = ?', number)[0] ?? 'null');
+}
