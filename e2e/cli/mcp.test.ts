@@ -28,6 +28,7 @@ test('the tools are listed with short descriptions and annotations', async () =>
     'sessions.list',
     'sessions.show',
     'snapshot',
+    'work',
   ]);
   for (const { name, description, annotations } of tools) {
     expect(description.length, name).toBeLessThan(160);

@@ -10,6 +10,15 @@ export function sectionId(source: string): string {
   return `s-${shortHash(6, source)}`;
 }
 
+export const WORK_SECTION_MARK = '#work/';
+
+/** What a fact stands under in a pack: its source, or for a line of a work pack, the section that its key names. */
+export function sectionNameOf({ source, key }: { source: string; key: string }): string {
+  const prefix = `${source}${WORK_SECTION_MARK}`;
+  const space = key.startsWith(prefix) ? key.indexOf(' ', prefix.length) : -1;
+  return space === -1 ? source : key.slice(prefix.length, space);
+}
+
 export function headingText(source: string): string {
   return `## ${oneLine(stripControls(source))} [${sectionId(source)}]\n`;
 }

@@ -19,6 +19,7 @@ export const SECTION_NAMES: Record<Section | ChangeSection, string> = {
   outline: 'outline',
   history: 'recent change',
   document: 'document',
+  work: 'work item',
 };
 
 export const OMISSIONS: Record<OmissionReason, string> = {

@@ -3,6 +3,7 @@ import { catalogExists } from '#memory/catalog/open';
 import type { Memory } from '#memory/catalog/refresh';
 import { AgentState } from '#memory/ledger/agent-state';
 import { sourceAt } from '#memory/sources/formats';
+import { findTracker } from '#memory/trackers/locate';
 import { Workspace } from '#memory/workspace';
 import { rememberRepository } from '#memory/workspace/known-repositories';
 import type { Repository } from '#memory/workspace/repository';
@@ -45,6 +46,7 @@ async function isWorthAnswering(
   if (catalogExists(repository)) return true;
   const { hasSources, hasSourcesNear, isHomeFolder } = await import('./has-sources');
   if (isHomeFolder(repository)) return false;
+  if (findTracker(repository)) return true;
   if (hasSourcesNear(repository, [workingFolderOf(repository, event), ...(call?.files ?? [])])) return true;
   return opensWork(event.happening) && hasSources(repository, deadline);
 }
@@ -96,7 +98,7 @@ async function answerFrom(workspace: Workspace, event: AgentEvent, deadline: Dea
   const { repository } = workspace;
   const isOpening = opensWork(event.happening);
   const memory = await memoryInTime(workspace, deadline);
-  if (memory?.survey.sources === 0) return {};
+  if (memory?.survey.sources === 0 && !findTracker(repository)) return {};
   if (isOpening) rememberRepository(repository);
   if (!memory) {
     if (isOpening) postponeEvent(workspace, event);

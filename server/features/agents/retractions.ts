@@ -6,7 +6,7 @@ import { lapsesAmong, type Lapse } from '../freshness/lapses';
 import type { Draft } from '../packs/build-pack';
 import { labeller } from '../packs/labels';
 import { uncounted, type Phrase } from '../packs/render';
-import { selectAgain, withMore, type Selection } from '../packs/selection';
+import { selectAgain, unscored, withMore, type Selection } from '../packs/selection';
 import { draftFor } from './deliver';
 import type { Visit } from './visit';
 
@@ -50,7 +50,10 @@ export function draftWithRetractions(visit: Visit, selection: Selection, greetin
     memory,
     successors.map(({ key }) => key),
   );
-  const draft = draftFor(visit, withMore(selection, newTexts), {
+  const newItems = successors
+    .filter(({ section }) => section === 'work')
+    .map((fact) => unscored(fact, 'LOADED', { why: 'The item has changed' }));
+  const draft = draftFor(visit, withMore(selection, [...newTexts, ...newItems]), {
     preamble: [...greeting, ...retractions.map(({ line }) => line)],
     withheld: (fact) => (lapsed.has(fact.key) ? null : holdings(fact)),
   });

@@ -1,4 +1,5 @@
 import { codeMark } from '#memory/drift/mark';
+import { trackerMark } from '#memory/trackers/tracker';
 import type { Workspace } from '#memory/workspace';
 import { statOrNull } from '#platform/files';
 import { shortHash } from '#platform/ids';
@@ -17,10 +18,15 @@ export function healthOf(workspace: () => Workspace): Health {
   }
 }
 
-/** Changes whenever any process writes to the ledger, a source or the config changes, or the code moves on. */
+/** Changes whenever any process writes to the ledger, a source, the config or the tracker changes, or the code moves on. */
 export async function changeMark(workspace: Workspace): Promise<string> {
   const { catalog, survey, config } = await workspace.memory();
   const { ledger } = workspace;
   const writes = [ledger.number('PRAGMA data_version'), ledger.number('SELECT total_changes()')];
-  return shortHash(16, survey.digest, codeMark(catalog), JSON.stringify([writes, survey.diagnostics, config.files]));
+  return shortHash(
+    16,
+    survey.digest,
+    codeMark(catalog),
+    JSON.stringify([writes, survey.diagnostics, config.files, trackerMark(workspace.repository)]),
+  );
 }

@@ -10,6 +10,7 @@ import { oneLine } from '#platform/text';
 import type { LapseReason } from '#shared/freshness';
 import { deepRead } from '../packs/deep-read';
 import { isIgnored } from '../packs/exclusions';
+import { workFactsAgain } from '../work/item-facts';
 import { closestRewording } from './rewording';
 
 /** A delivered fact that no longer holds. */
@@ -29,13 +30,20 @@ class Comparison {
   private readonly bySource: Map<string, Fact[]>;
   /** Facts anywhere that have the words of one whose key is gone. */
   private readonly twins: Map<string, Fact[]>;
+  private readonly damagedItems: Set<string>;
 
   constructor(ledger: Database, memory: Memory, deliveries: Delivery[]) {
     this.ledger = ledger;
     this.memory = memory;
     this.inspector = new Inspector(memory);
     const outlined = deliveries.filter(({ section }) => section === 'outline');
+    const work = workFactsAgain(
+      memory,
+      deliveries.filter(({ section }) => section === 'work'),
+    );
+    this.damagedItems = work.damaged;
     const facts = [
+      ...work.facts,
       ...factsWith(memory.catalog, 'source', unique(deliveries.map(({ source }) => source))),
       ...outlined.flatMap(({ source }) => deepRead(memory, [source])).map(({ fact }) => fact),
     ];
@@ -75,6 +83,8 @@ class Comparison {
     const { source, section } = served;
     // A revision tells of the past, and stays true once newer ones have taken its place.
     if (section === 'history') return null;
+    if (section === 'work')
+      return { served, reason: this.damagedItems.has(source) ? 'unavailable' : 'removed', successor: null };
     const neighbours = (this.bySource.get(source) ?? []).filter((fact) => fact.section === section);
     const isBroken = this.memory.survey.diagnostics.some(
       ({ path, severity, code }) =>

@@ -1,5 +1,6 @@
 import type { Memory } from '#memory/catalog/refresh';
-import { sectionId } from '#memory/fact-text';
+import type { Fact } from '#memory/fact';
+import { sectionId, sectionNameOf } from '#memory/fact-text';
 import { addReceipt } from '#memory/ledger/receipts';
 import { applyRetentionIfDue } from '#memory/ledger/retention';
 import { addEvent, closeSession, findSession, openSession, titleSession } from '#memory/ledger/sessions';
@@ -25,12 +26,8 @@ export interface Occasion {
   via: string;
 }
 
-function receiptContents({ chosen }: Draft): Pick<ContextReceipt, 'sections' | 'facts'> {
-  const bySource = groupBy(
-    chosen.map(({ fact }) => fact),
-    ({ source }) => source,
-  );
-  const sections = [...bySource].map(([name, facts]) => ({ id: sectionId(name), name, facts }));
+export function receiptContents(served: Fact[]): Pick<ContextReceipt, 'sections' | 'facts'> {
+  const sections = [...groupBy(served, sectionNameOf)].map(([name, facts]) => ({ id: sectionId(name), name, facts }));
   return {
     sections: sections.map(({ id, name, facts }) => ({ id, name, fact_ids: facts.map((fact) => fact.id) })),
     facts: sections.flatMap((section) =>
@@ -104,7 +101,7 @@ export function recordPack(
       session,
       author,
       served_at: servedAt,
-      ...receiptContents(draft),
+      ...receiptContents(draft.chosen.map(({ fact }) => fact)),
     };
     return { event_id: event, text, pack, context_receipt: receipt };
   });

@@ -9,6 +9,7 @@ import { shellSteps } from '#platform/shell-line';
 import { splitWords } from '#platform/words';
 import type { Matched } from '#shared/packs';
 import type { ReasonCode } from '#shared/vocabulary';
+import { selectItems } from '../work/item-facts';
 import { gatherEvidence } from './ranking/candidates';
 import { parseQuery, type Query, type QueryInput } from './ranking/query';
 import { rank } from './ranking/rank';
@@ -35,7 +36,9 @@ export function selectForRequest(memory: Memory, input: QueryInput, config: Conf
     const query = parseQuery(memory, input);
     return gatherEvidence(memory, query, config, isOnTopic(query, memory.survey.facts));
   });
-  return { query: evidence.query, ranked: rank(evidence, config) };
+  const selection = { query: evidence.query, ranked: rank(evidence, config) };
+  const items = selectItems(memory, input.request, selection.query, selection.ranked[0]?.priority ?? 1);
+  return items.length === 0 ? selection : withMore(selection, items);
 }
 
 export function unscored(fact: Fact, reason: ReasonCode, matched: Matched, priority = 0): Ranked {

@@ -29,7 +29,7 @@ function deepReadOf({ chosen }: Draft): PackResult['deep_read'] {
   return { triggered: true, rationale: 'The request names files that no fact is about.', files_read: files };
 }
 
-function sessionSoFar(workspace: Workspace, session: string | undefined): { agent?: string; ids: string[] } {
+export function sessionSoFar(workspace: Workspace, session: string | undefined): { agent?: string; ids: string[] } {
   if (session === undefined) return { ids: [] };
   try {
     const { ledger } = workspace;

@@ -1,4 +1,4 @@
-import { sectionId } from '#memory/fact-text';
+import { sectionId, sectionNameOf } from '#memory/fact-text';
 import { addEvidence } from '#memory/ledger/evidence';
 import { deliveriesOf } from '#memory/ledger/receipts';
 import { unique } from '#platform/collections';
@@ -19,9 +19,9 @@ export function observeMessage(ledger: Database, { session, subagent, event, tex
   const ids = unique(text.match(CITATION) ?? []).slice(0, MOST_CITATIONS);
   if (ids.length === 0) return;
   const served = deliveriesOf(ledger, 'session_id', session);
-  const sections = new Map(served.map(({ source }) => [source, sectionId(source)]));
+  const sections = new Map(unique(served.map(sectionNameOf)).map((name) => [name, sectionId(name)]));
   for (const id of ids) {
-    const named = served.filter((fact) => fact.id.startsWith(id) || sections.get(fact.source) === id);
+    const named = served.filter((fact) => fact.id.startsWith(id) || sections.get(sectionNameOf(fact)) === id);
     // An agent may repeat an id from a subagent's report, but its own copy comes first.
     const own = named.filter((delivery) => delivery.subagent === subagent);
     const latest = new Map((own.length > 0 ? own : named).map((delivery) => [delivery.key, delivery]));

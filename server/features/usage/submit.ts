@@ -1,5 +1,5 @@
 import { isAbout } from '#memory/fact';
-import { sectionId, SHORTEST_LABEL } from '#memory/fact-text';
+import { sectionId, sectionNameOf, SHORTEST_LABEL } from '#memory/fact-text';
 import { addEvidence, type NewEvidence } from '#memory/ledger/evidence';
 import { deliveriesOf, type Delivery } from '#memory/ledger/receipts';
 import type { Workspace } from '#memory/workspace';
@@ -28,7 +28,7 @@ function cited(served: Delivery[], written: string): Delivery[] {
   const id = written.replace(/^\[(.*)\]$/, '$1').toLowerCase();
   const isSection = id.startsWith('s-');
   const found = served.filter((fact) =>
-    isSection ? sectionId(fact.source) === id : id.length >= SHORTEST_LABEL && fact.id.startsWith(id),
+    isSection ? sectionId(sectionNameOf(fact)) === id : id.length >= SHORTEST_LABEL && fact.id.startsWith(id),
   );
   if (found.length > 1 && !isSection)
     refuse('AMBIGUOUS_CITATION', written, 'is the start of several ids in this receipt');

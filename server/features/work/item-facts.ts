@@ -1,8 +1,11 @@
 import type { Memory } from '#memory/catalog/refresh';
 import type { Fact } from '#memory/fact';
 import { bodyText, headingText, labelText, SHORTEST_LABEL, WORK_SECTION_MARK } from '#memory/fact-text';
+import type { Concern } from '#memory/trackers/concern';
+import type { TrackerLocation } from '#memory/trackers/format';
 import { findTracker, trackerHolding } from '#memory/trackers/locate';
 import { compareText, groupBy, unique } from '#platform/collections';
+import { statOrNull } from '#platform/files';
 import { isWithin } from '#platform/repo-path';
 import { isBusy } from '#platform/sqlite';
 import { WORK_LIMITS } from '#shared/limits/work';
@@ -13,9 +16,7 @@ import { Board, byPriority, isRepositoryPath } from './board';
 import { byPhase } from './neighborhood';
 import { brief, headlineOf, isTopic, say, workFact } from './statements';
 
-const ID_LIKE = /[\p{L}\p{N}_]+(?:[-.][\p{L}\p{N}_]+)+/gu;
-/** Text without spaces runs straight into an id. */
-const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}]+/gu;
+const ID_LIKE = /\w+(?:[-.]\w+)+/g;
 const READ_CHARACTERS = 20_000;
 const DESCRIPTION_CHARACTERS = 200;
 const MOST_LISTED = 3;
@@ -42,26 +43,34 @@ function itemFact(board: Board, item: WorkItem): Fact {
   return { ...fact, tokens: Buffer.byteLength(bodyText(fact.content)), framing };
 }
 
-function boardFor(memory: Memory, request: string, files: string[]): [Board, ids: string[]] | null {
-  const location = findTracker(memory.repository);
-  if (!location) return null;
-  const ids = unique(request.slice(0, READ_CHARACTERS).replaceAll(UNSPACED, ' ').toLowerCase().match(ID_LIKE) ?? []);
-  if (ids.length + files.length === 0) return null;
+/** Null when a command is filling the cache, and the caller is a hook that cannot wait for it. */
+function boardInTime(memory: Memory, location: TrackerLocation, concern: Omit<Concern, 'deadline'>): Board | null {
   const deadline = memory.deadline && Math.min(memory.deadline, performance.now() + MOST_PARSING_MS);
   try {
-    return [new Board(memory, location, { ids, files, deadline, isThorough: memory.reach === 'everything' }), ids];
+    return new Board(memory, location, { ...concern, deadline });
   } catch (error) {
-    // A command is filling the cache, and a hook cannot wait for it.
     if (isBusy(error) && deadline !== undefined) return null;
     throw error;
   }
 }
 
+function possibleIds(request: string): string[] {
+  return unique(request.slice(0, READ_CHARACTERS).toLowerCase().match(ID_LIKE) ?? []);
+}
+
 /** The open items that a request names, then those that link its files. `best` is the top priority among its facts. */
-export function selectItems(memory: Memory, request: string, { files, likelyWork = [] }: Query, best: number): Ranked[] {
-  const guesses = files.length > 0 ? [] : likelyWork;
-  const [board, ids] = boardFor(memory, request, [...files, ...guesses]) ?? [];
-  if (!board || !ids) return [];
+export function selectItems(
+  memory: Memory,
+  request: string,
+  { files, likelyWork = [] }: Query,
+  best: number,
+): Ranked[] {
+  const location = findTracker(memory.repository);
+  if (!location) return [];
+  const [ids, guesses] = [possibleIds(request), files.length > 0 ? [] : likelyWork];
+  const concern = { ids, files: [...files, ...guesses], isThorough: memory.reach === 'everything' };
+  const board = ids.length + concern.files.length > 0 && boardInTime(memory, location, concern);
+  if (!board) return [];
   const open = [...board.tracker.items.values()].filter(({ phase }) => phase !== 'closed');
   const place = ({ id }: WorkItem): number => ids.indexOf(id.toLowerCase());
   const named = open.filter((item) => place(item) >= 0).sort((a, b) => place(a) - place(b));
@@ -87,7 +96,9 @@ export function selectItems(memory: Memory, request: string, { files, likelyWork
   return [
     ...named
       .slice(0, WORK_LIMITS.namedItems)
-      .map((item, index) => ranked(item, best + 1 / (index + 1), { reasons: ['TEXT_MATCH'], matched: { words: [item.id] } })),
+      .map((item, index) =>
+        ranked(item, best + 1 / (index + 1), { reasons: ['TEXT_MATCH'], matched: { words: [item.id] } }),
+      ),
     ...linked
       .slice(0, WORK_LIMITS.linkedItems)
       .map(({ item, file }, index) => ranked(item, best / (index + 2), { reasons: ['FILE_MATCH'], matched: { file } })),
@@ -99,22 +110,29 @@ function partsOf(key: string): { topic: string | null; id: string; detail: strin
   return id === undefined ? { topic: null, id: first, detail: '' } : { topic: first, id, detail: rest.join(' ') };
 }
 
-/** Work facts that were served, as their trackers have them now. Those that have nothing to say are left out. */
-export function workFactsAgain(memory: Memory, served: { key: string; source: string }[]): Fact[] {
-  const bySource = [...groupBy(served, ({ source }) => source)];
-  const located = bySource.flatMap(([source, facts]) => {
-    const location = trackerHolding(memory.repository, source);
-    return location ? facts.map(({ key }) => ({ location, key, ...partsOf(key) })) : [];
+/** Work facts that were served, as their trackers have them now, and the item files that can no longer be read. */
+export function workFactsAgain(
+  memory: Memory,
+  served: { key: string; source: string }[],
+): { facts: Fact[]; damaged: Set<string> } {
+  const { repository, deadline } = memory;
+  const located = [...groupBy(served, ({ source }) => source)].flatMap(([source, own]) => {
+    const location = trackerHolding(repository, source);
+    return location ? own.map(({ key }) => ({ location, source, key, ...partsOf(key) })) : [];
   });
-  return [...groupBy(located, ({ location }) => location.root).values()].flatMap((wanted) => {
-    const concern = { ids: unique(wanted.map(({ id }) => id)), files: [], isThorough: true, deadline: undefined };
-    const board = wanted[0] && new Board(memory, wanted[0].location, concern);
-    return wanted.flatMap(({ key, topic, id, detail }) => {
+  const [facts, damaged]: [Fact[], Set<string>] = [[], new Set()];
+  for (const wanted of groupBy(located, ({ location }) => location.root).values()) {
+    const concern = { ids: unique(wanted.map(({ id }) => id)), files: [], isThorough: true };
+    const board = wanted[0] && boardInTime(memory, wanted[0].location, concern);
+    for (const { location, source, key, topic, id, detail } of wanted) {
       const item = board?.tracker.items.get(id);
-      if (!board || !item) return [];
+      const isThere = (location.kind === 'pm' || deadline !== undefined) && statOrNull(`${repository.root}/${source}`);
+      if (!item && isThere) damaged.add(source);
+      if (!board || !item) continue;
       const fact = topic !== null && isTopic(topic) ? say(board, topic, item, detail) : itemFact(board, item);
       // An item's file moves when its type changes.
-      return fact ? { ...fact, key } : [];
-    });
-  });
+      if (fact) facts.push({ ...fact, key });
+    }
+  }
+  return { facts, damaged };
 }

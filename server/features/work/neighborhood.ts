@@ -53,6 +53,8 @@ export function neighborsOf({ tracker, graph }: Board, focus: WorkItem[], depth:
 export function relationshipsAmong(items: WorkItem[]): WorkPack['relationships'] {
   const ids = new Set(items.map(({ id }) => id));
   return items.flatMap(({ id: from, relations }) =>
-    relations.filter(({ id }) => id !== from && ids.has(id)).map(({ id: to, kind, role }) => ({ from, to, kind, role })),
+    relations
+      .filter(({ id }) => id !== from && ids.has(id))
+      .map(({ id: to, kind, role }) => ({ from, to, kind, role })),
   );
 }

@@ -24,12 +24,12 @@ type Speaker = (board: Board, item: WorkItem, detail: string) => Statement | nul
 
 const BRIEF_CHARACTERS = 400;
 
-const VERBS: Record<Role, string> = {
+/** The two trackers' own words for these point opposite ways, so they are put in ours. */
+const VERBS: Record<Exclude<Role, 'related'>, string> = {
   prerequisite: 'waits for',
   dependent: 'comes before',
   parent: 'is part of',
   child: 'contains',
-  related: 'is linked to',
 };
 
 export function brief(text: string, limit = BRIEF_CHARACTERS): string {
@@ -85,7 +85,11 @@ const SPEAKERS: Record<Topic, Speaker> = {
   neighborhood: (_, { id, relations }, detail) => {
     const relation = relations.find((each) => `${each.id} ${each.kind}` === detail);
     if (!relation) return null;
-    return { text: `${id} ${VERBS[relation.role]} ${relation.id} (${relation.kind})`, items: [relation.id] };
+    const { id: other, kind, role } = relation;
+    return {
+      text: role === 'related' ? `${id} ${kind} ${other}` : `${id} ${VERBS[role]} ${other} (${kind})`,
+      items: [other],
+    };
   },
   links: (board, item, link) => {
     if (!board.linksOf(item).includes(link)) return null;

@@ -16,6 +16,9 @@ export interface Memory {
   survey: Survey;
   /** Seconds. Recency is measured from here, never from the clock. */
   headTime: number;
+  /** How hard the caller looked, and by when it must be done. A tracker is read on the same terms. */
+  reach: Reach;
+  deadline: Deadline;
 }
 
 /** `everything` also notices new files. `known` checks only the sources it has, and git's index. */
@@ -80,5 +83,5 @@ export async function refresh(
     const { trackFiles } = await import('../drift/track');
     await trackFiles(catalog, repository, head, survey, deadline);
   }
-  return { repository, catalog, config, survey, headTime };
+  return { repository, catalog, config, survey, headTime, reach, deadline };
 }

@@ -39,7 +39,12 @@ function eventsOfIssue(issue: Fields, vocabulary: Vocabulary): WorkEvent[] {
   }
 
   const updated = Date.parse(values.timeOf(issue.updated_at) ?? '');
-  if (events.some(({ ts }) => Math.abs(Date.parse(ts) - updated) < SAME_MOMENT_MS) && phase !== 'in_progress' && phase !== 'blocked') return events;
+  if (
+    events.some(({ ts }) => Math.abs(Date.parse(ts) - updated) < SAME_MOMENT_MS) &&
+    phase !== 'in_progress' &&
+    phase !== 'blocked'
+  )
+    return events;
   const kinds: ChangeKind[] = phase === 'blocked' ? ['blocked'] : phase === 'in_progress' ? ['claim'] : [];
   const priority = values.priorityOf(issue.priority) ?? 'none';
   const transitions = [`now status ${status}`, `priority ${priority}`, `assignee ${assignee ?? 'none'}`];

@@ -21,7 +21,12 @@ export interface Concern {
 /** Parsing one file cannot be interrupted, so under a deadline a larger one waits for a command. */
 const MOST_BYTES_IN_TIME = 8 * 2 ** 20;
 
-function sweepIfDue(shelf: Shelf, vocabulary: Vocabulary, concern: Concern, isReadable: (path: string) => boolean): boolean {
+function sweepIfDue(
+  shelf: Shelf,
+  vocabulary: Vocabulary,
+  concern: Concern,
+  isReadable: (path: string) => boolean,
+): boolean {
   const { cache, base, location, format } = shelf;
   const watched = format.watched(base, location, vocabulary).map((path) => `${base}/${path}`);
   const signatures = watched.map(signatureOf);
@@ -36,7 +41,8 @@ function sweepIfDue(shelf: Shelf, vocabulary: Vocabulary, concern: Concern, isRe
   const isNamed = (path: string): boolean => named.has(path.slice(path.lastIndexOf('/') + 1, path.lastIndexOf('.')));
   const paths = format.itemFiles(base, location, vocabulary).filter(isReadable);
   const isComplete = sweepItemFiles(shelf, unique([...paths.filter(isNamed), ...paths]), concern.deadline);
-  if (isComplete && !isCurrent) cache.run('INSERT OR REPLACE INTO sweeps VALUES (?, ?)', location.root, signatures.join(' '));
+  if (isComplete && !isCurrent)
+    cache.run('INSERT OR REPLACE INTO sweeps VALUES (?, ?)', location.root, signatures.join(' '));
   return true;
 }
 

@@ -74,7 +74,10 @@ function indexStream(cache: Database, tracker: Tracker, path: string, signature:
 /** Makes the index agree with the tracker's history files, and returns the lines that were skipped. */
 export function indexHistory(cache: Database, tracker: Tracker): Diagnostic[] {
   const { root, format, repository, neverRead } = tracker;
-  const rows = cache.all<{ path: string; signature: string }>('SELECT path, signature FROM streams WHERE root = ?', root);
+  const rows = cache.all<{ path: string; signature: string }>(
+    'SELECT path, signature FROM streams WHERE root = ?',
+    root,
+  );
   const saved = new Map(rows.map(({ path, signature }) => [path, signature]));
   const listed = new Set(format.historyFiles(repository.root, tracker));
   const signatureNow = (path: string): string =>
@@ -84,7 +87,8 @@ export function indexHistory(cache: Database, tracker: Tracker): Diagnostic[] {
   for (let start = 0; start < changed.length; start += STREAMS_AT_ONCE) {
     // Read under the lock, so that a slower process cannot put an older reading in place of a newer one.
     cache.write(() => {
-      for (const path of changed.slice(start, start + STREAMS_AT_ONCE)) indexStream(cache, tracker, path, signatureNow(path));
+      for (const path of changed.slice(start, start + STREAMS_AT_ONCE))
+        indexStream(cache, tracker, path, signatureNow(path));
     });
   }
   return cache

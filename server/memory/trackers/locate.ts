@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { CtxkitError } from '#platform/errors';
 import { resolveInside, statOrNull } from '#platform/files';
-import { childOf } from '#platform/repo-path';
+import { childOf, folderOf, lineageOf } from '#platform/repo-path';
 import { pathInRepository, requirePathInRepository, type Repository } from '../workspace/repository';
 import type { TrackerLocation } from './format';
 
@@ -33,6 +33,12 @@ export function findTracker(repository: Repository, written?: string): TrackerLo
     }
   }
   return null;
+}
+
+/** The tracker that an item's file lies in, wherever that is. */
+export function trackerHolding({ root }: Repository, source: string): TrackerLocation | null {
+  const folders = lineageOf(folderOf(source)).filter((folder) => folder !== '');
+  return folders.reduce<TrackerLocation | null>((found, folder) => found ?? trackerAt(root, folder), null);
 }
 
 export function requireTracker(repository: Repository, written?: string): TrackerLocation {

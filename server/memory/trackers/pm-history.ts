@@ -82,9 +82,13 @@ function compare(before: State, after: State, { phase }: Vocabulary): [words: st
 function applyPatch(item: Fields, patch: unknown): string[] {
   const touched = values.recordsOf(patch).flatMap(({ op, path, value }) => {
     if (typeof path !== 'string') return [];
-    const steps = path.replace(/^\/(metadata|front_matter)(?=\/|$)/, '').split('/').slice(1);
+    const steps = path
+      .replace(/^\/(metadata|front_matter)(?=\/|$)/, '')
+      .split('/')
+      .slice(1);
     if (steps.length > 0) applyStep(item, op, steps, value);
-    else for (const [name, field] of Object.entries(isRecord(value) ? value : {})) applyStep(item, 'add', [name], field);
+    else
+      for (const [name, field] of Object.entries(isRecord(value) ? value : {})) applyStep(item, 'add', [name], field);
     return steps.slice(0, 1);
   });
   return unique(touched).filter((name) => name !== 'updated_at');

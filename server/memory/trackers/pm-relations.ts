@@ -36,4 +36,3 @@ export function pmRelations(fields: Fields): Relation[] {
     ...relationTo(fields.duplicate_of, 'duplicate_of'),
   ]);
 }
-

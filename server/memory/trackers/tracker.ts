@@ -1,4 +1,5 @@
 import { CtxkitError } from '#platform/errors';
+import { signatureOf } from '#platform/files';
 import { matchesAny, type PathPattern } from '#platform/path-pattern';
 import { sanitize } from '#platform/secrets';
 import { closestName } from '#platform/spelling';
@@ -13,10 +14,10 @@ import { readConcerned, type Concern } from './concern';
 import type { Fields, Records, TrackerFormat, TrackerLocation, Vocabulary } from './format';
 import { readItemFiles, type ItemFile } from './item-files';
 import { problemIn } from './json-lines';
-import { requireTracker } from './locate';
+import { findTracker, requireTracker } from './locate';
 import { PM } from './pm';
 
-export const FORMATS: Record<TrackerKind, TrackerFormat> = { pm: PM, beads: BEADS };
+const FORMATS: Record<TrackerKind, TrackerFormat> = { pm: PM, beads: BEADS };
 const BRIEF_WAIT_MS = 100;
 
 /** A tracker's items as its files have them now. It is only ever read. */
@@ -92,6 +93,15 @@ export class Tracker implements TrackerLocation {
   textOf(item: WorkItem): WorkText {
     return this.format.text(this.fieldsOf(item) ?? {});
   }
+}
+
+/** Changes when pm, Beads or git writes an item, each of which replaces its file. It opens no item. */
+export function trackerMark(repository: Repository): string {
+  const location = findTracker(repository);
+  if (!location) return '';
+  const [{ root }, format] = [repository, FORMATS[location.kind]];
+  const watched = format.watched(root, location, format.vocabulary(root, location));
+  return watched.map((path) => signatureOf(`${root}/${path}`)).join(' ');
 }
 
 /** The repository's tracker, or the one at `root`. Without one it fails with `NO_TRACKER`. */

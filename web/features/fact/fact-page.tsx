@@ -57,7 +57,7 @@ function FactView({ detail }: { detail: FactDetail }): ReactNode {
           ]}
         />
       </PageHeader>
-      {!current && fact.section !== 'outline' && fact.section !== 'document' && (
+      {!current && !['outline', 'document', 'work'].includes(fact.section) && (
         <Notice tone="warn">This fact is no longer in its source. This is how it read when it was last served.</Notice>
       )}
       <div className="grid items-start gap-3.5 lg:grid-cols-[minmax(0,1fr)_20rem]">

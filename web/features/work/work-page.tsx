@@ -1,5 +1,162 @@
 import type { ReactNode } from 'react';
+import type { ItemList, ListedItem, WorkView } from '#shared/work-board';
+import { useApi } from '../../api/queries';
+import { useAddress, useTypedText } from '../../domain/address';
+import { Loaded, Page, PageHeader } from '../../domain/page';
+import { ProblemRows } from '../../domain/problem-rows';
+import { Witnesses } from '../../domain/witnesses';
+import { Card, Rows } from '../../ui/card';
+import { Input, Select, type Choice } from '../../ui/fields';
+import { count } from '../../ui/format';
+import { PICKED_ROW } from '../../ui/link-styles';
+import { Pager } from '../../ui/pager';
+import { Code, Prose } from '../../ui/prose';
+import { Empty } from '../../ui/states';
+import { Stats } from '../../ui/stats';
+import { Tabs } from '../../ui/tabs';
+import { Changes } from './changes';
+import { ItemPanel } from './item-panel';
+import { Standing, useOpenItem } from './item-parts';
+
+const PAGE_SIZE = 25;
+
+const VIEWS: Record<WorkView, string> = {
+  active: 'Not closed',
+  in_progress: 'In progress',
+  ready: 'Ready',
+  blocked: 'Blocked',
+  closed: 'Closed',
+};
+
+function isView(name: string): name is WorkView {
+  return Object.hasOwn(VIEWS, name);
+}
+
+function ItemRow({ item, isOpen }: { item: ListedItem; isOpen: boolean }): ReactNode {
+  const open = useOpenItem();
+  const { id, title, priority, assignee } = item;
+  return (
+    <li>
+      <button data-row type="button" aria-current={isOpen} onClick={() => open(id)} className={PICKED_ROW}>
+        <span className="line-clamp-2 wrap-anywhere">{title}</span>
+        <span className="text-muted font-mono text-xs/6 wrap-anywhere">
+          <Standing item={item} /> {[id, priority !== null && `P${priority}`, assignee].filter(Boolean).join(' · ')}
+        </span>
+      </button>
+    </li>
+  );
+}
+
+function Items({ list, view, offset }: { list: ItemList; view: WorkView; offset: number }): ReactNode {
+  const [read, change] = useAddress();
+  const search = useTypedText('q');
+  const id = read('item') || list.items[0]?.id;
+  const views = Object.keys(VIEWS)
+    .filter(isView)
+    .map((name): Choice => [name, `${VIEWS[name]} (${count(list.counts[name])})`]);
+  return (
+    <div className="grid items-start gap-3.5 lg:grid-cols-[22rem_minmax(0,1fr)]">
+      <Card className={read('item') ? 'max-lg:order-last' : undefined}>
+        <div className="flex gap-2 px-4 py-3">
+          <Input
+            type="search"
+            aria-label="Filter items"
+            placeholder="Filter"
+            maxLength={1000}
+            className="flex-1"
+            value={search.text}
+            onChange={(event) => search.setText(event.target.value)}
+          />
+          <Select
+            aria-label="Show"
+            value={view}
+            choices={views}
+            onChange={(event) => change({ view: event.target.value, offset: 0 })}
+          />
+        </div>
+        {list.items.length === 0 ? (
+          <Empty title="No item matches">Choose another state, or change the filter.</Empty>
+        ) : (
+          <Rows label="Items">
+            {list.items.map((item) => (
+              <ItemRow key={item.id} item={item} isOpen={item.id === id} />
+            ))}
+          </Rows>
+        )}
+        <Pager offset={offset} size={PAGE_SIZE} total={list.total} onChange={(next) => change({ offset: next })} />
+      </Card>
+      <div className="flex min-w-0 flex-col gap-3.5">{id !== undefined && <ItemPanel id={id} />}</div>
+    </div>
+  );
+}
+
+function NoTracker(): ReactNode {
+  return (
+    <Card>
+      <Empty title="This repository has no tracker">
+        <Prose text="ctxkit reads pm's `.agents/pm` and Beads' `.beads/issues.jsonl`. Start one with `pm init` or `bd init`, and its items appear here." />
+      </Empty>
+    </Card>
+  );
+}
 
 export function WorkPage(): ReactNode {
-  return null;
+  const [read, change] = useAddress();
+  const asked = read('view');
+  const filter = { view: isView(asked) ? asked : 'active', q: read('q'), offset: Number(read('offset')) || 0 } as const;
+  const query = useApi(
+    ['work', 'items', filter],
+    (api) => api.work.items.$get({ query: { ...filter, limit: PAGE_SIZE } }),
+    { keepPrevious: true },
+  );
+  return (
+    <Page name="Work">
+      <Loaded query={query}>
+        {(list) => {
+          const { tracker, counts, problems } = list;
+          const tabs = [
+            { id: '', label: 'Items', content: tracker ? <Items list={list} {...filter} /> : <NoTracker /> },
+            ...(tracker ? [{ id: 'changes', label: 'Changes', content: <Changes /> }] : []),
+            { id: 'contradictions', label: 'Contradictions', content: <Witnesses /> },
+          ];
+          return (
+            <>
+              <PageHeader
+                title="What does this task depend on?"
+                subtitle={
+                  tracker && (
+                    <>
+                      Read from {tracker.kind === 'pm' ? 'pm' : 'Beads'} in <Code>{tracker.root}</Code>
+                    </>
+                  )
+                }
+              >
+                {tracker && (
+                  <Stats
+                    stats={[
+                      { value: count(counts.in_progress), label: 'in progress' },
+                      { value: count(counts.ready), label: 'ready' },
+                      { value: count(counts.blocked), label: 'blocked' },
+                    ]}
+                  />
+                )}
+              </PageHeader>
+              {problems.length > 0 && (
+                <Card title="Skipped" note="these could not be read">
+                  <ProblemRows problems={problems} />
+                </Card>
+              )}
+              <Tabs
+                isFlush
+                label="Work"
+                tabs={tabs}
+                selected={read('tab')}
+                onSelect={(tab) => change({ tab, changes: 0 })}
+              />
+            </>
+          );
+        }}
+      </Loaded>
+    </Page>
+  );
 }

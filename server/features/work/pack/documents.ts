@@ -10,19 +10,28 @@ import { detailsOf, linesOf } from './sections';
 
 // The JSON forms. They hold what the text forms say, and so have the same facts.
 
-function identityOf({ relations: _relations, files: _files, docs: _docs, line: _line, ...fields }: WorkItem): PackedItem {
+function identityOf({
+  relations: _relations,
+  files: _files,
+  docs: _docs,
+  line: _line,
+  ...fields
+}: WorkItem): PackedItem {
   return fields;
 }
 
 function focusItem(plan: Plan, focused: Focused): PackedItem {
   const [{ board }, { item, projection }] = [plan, focused];
   const details = detailsOf(plan, focused);
-  const when = <Value>(detail: string, value: () => Value): Value | undefined => (details.includes(detail) ? value() : undefined);
+  const when = <Value>(detail: string, value: () => Value): Value | undefined =>
+    details.includes(detail) ? value() : undefined;
   return {
     ...identityOf(item),
     projection,
     matched_files: plan.files?.matched.get(item),
-    description: when('description', () => whole(board.textOf(item).description)) ?? when('brief', () => brief(board.textOf(item).description)),
+    description:
+      when('description', () => whole(board.textOf(item).description)) ??
+      when('brief', () => brief(board.textOf(item).description)),
     acceptance_criteria: when('criteria', () => criteriaOf(board, item)),
     body: when('body', () => whole(board.textOf(item).body)),
     last_comment: when('comment', () => lastCommentOf(board, item)),
@@ -95,7 +104,12 @@ export function handoffDocument(plan: Plan): WorkHandoff {
       title: item.title,
       reason: nextActionOf(board, item) ?? '',
     })),
-    recent: linesOf(plan, 'recent').map(({ item: { id, title, status, updated_at } }) => ({ id, title, status, updated_at })),
+    recent: linesOf(plan, 'recent').map(({ item: { id, title, status, updated_at } }) => ({
+      id,
+      title,
+      status,
+      updated_at,
+    })),
     ...linksAndDeps(plan),
     suggested_command: refreshCommand(plan),
     ...endingOf(plan),
@@ -103,7 +117,10 @@ export function handoffDocument(plan: Plan): WorkHandoff {
 }
 
 export function explanationOf(plan: Plan): WorkExplanation {
-  const traitsOf = ({ status, priority }: WorkItem): string[] => [status, ...(priority === null ? [] : [`P${priority}`])];
+  const traitsOf = ({ status, priority }: WorkItem): string[] => [
+    status,
+    ...(priority === null ? [] : [`P${priority}`]),
+  ];
   const focus = plan.focus.map(({ item, projection }) => {
     const matched_files = plan.files?.matched.get(item);
     const reasons = matched_files
@@ -112,7 +129,11 @@ export function explanationOf(plan: Plan): WorkExplanation {
     return { item, role: 'focus' as const, projection, reasons, matched_files };
   });
   const neighbors = plan.neighbors.map(({ item, distance, via, role }) => {
-    const reasons = [`${role} ${role === 'related' ? 'to' : 'of'} ${via}`, `${plural(distance, 'hop')} away`, ...traitsOf(item)];
+    const reasons = [
+      `${role} ${role === 'related' ? 'to' : 'of'} ${via}`,
+      `${plural(distance, 'hop')} away`,
+      ...traitsOf(item),
+    ];
     return { item, role: 'neighbor' as const, projection: 'identity' as const, reasons };
   });
   const ranking = [...focus, ...neighbors].map(({ item: { id, title }, ...rest }, index, { length }) => ({

@@ -48,15 +48,27 @@ interface Filter {
 }
 
 function filtersOf({ tracker: { vocabulary } }: Board, { status, type, tag }: WorkPackInput): Filter[] {
-  const filter = (name: string, written: string | undefined, normalize: (word: string) => string, valuesOf: Filter['valuesOf']): Filter[] => {
+  const filter = (
+    name: string,
+    written: string | undefined,
+    normalize: (word: string) => string,
+    valuesOf: Filter['valuesOf'],
+  ): Filter[] => {
     if (written === undefined) return [];
     const wanted = normalize(written);
-    return [{ name, written, valuesOf, accepts: (item) => valuesOf(item).some((value) => normalize(value) === wanted) }];
+    return [
+      { name, written, valuesOf, accepts: (item) => valuesOf(item).some((value) => normalize(value) === wanted) },
+    ];
   };
   return [
     ...filter('status', status, vocabulary.status, (item) => [item.status]),
     ...filter('type', type, vocabulary.type, (item) => [item.type]),
-    ...filter('tag', tag, (word) => word.toLowerCase(), (item) => item.tags),
+    ...filter(
+      'tag',
+      tag,
+      (word) => word.toLowerCase(),
+      (item) => item.tags,
+    ),
   ];
 }
 
@@ -68,11 +80,17 @@ function unmatched({ name, written, accepts, valuesOf }: Filter, all: WorkItem[]
 }
 
 /** Every selector narrows the others. A closed item is selected by its id, by its status, or with `include_closed`. */
-export function selectFocus(board: Board, input: WorkPackInput, workingSet: string[] | null, isHandoff: boolean): Focus {
+export function selectFocus(
+  board: Board,
+  input: WorkPackInput,
+  workingSet: string[] | null,
+  isHandoff: boolean,
+): Focus {
   const { tracker } = board;
   const all = [...tracker.items.values()];
   const named = unique(idsOf(input).map((id) => tracker.require(id)));
-  if (named.length > WORK_LIMITS.focusItems) throw new CtxkitError('invalid', `A pack takes at most ${WORK_LIMITS.focusItems} ids.`);
+  if (named.length > WORK_LIMITS.focusItems)
+    throw new CtxkitError('invalid', `A pack takes at most ${WORK_LIMITS.focusItems} ids.`);
   const filters = filtersOf(board, input);
   const files = workingSet && matchFiles(board, workingSet);
   const takesClosed = input.include_closed || input.status !== undefined || (named.length > 0 && !files);

@@ -36,7 +36,9 @@ function cyclesAmong({ graph }: Board, items: WorkItem[]): string[] {
     const cycle = cycles.some((known) => known.includes(item.id)) ? null : graph.cycleThrough(item);
     if (cycle) cycles.push(cycle);
   }
-  return cycles.map((cycle) => `Dependency cycle: ${[...cycle, cycle[0]].join(' waits for ')}. Remove one of these links`);
+  return cycles.map(
+    (cycle) => `Dependency cycle: ${[...cycle, cycle[0]].join(' waits for ')}. Remove one of these links`,
+  );
 }
 
 export function planPack(board: Board, input: WorkPackInput, workingSet: string[] | null, isHandoff: boolean): Plan {

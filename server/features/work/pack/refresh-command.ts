@@ -35,6 +35,9 @@ export function refreshCommand({ board: { tracker }, input }: Plan): string {
     ...option('include-deps', input.include_deps),
     ...option('compress', input.compress),
     ...input.sections.flatMap((name) => option('section', name)),
-    ...option('tracker', !process.env.PM_PATH && findTracker(tracker.repository)?.root === tracker.root ? undefined : tracker.root),
+    ...option(
+      'tracker',
+      !process.env.PM_PATH && findTracker(tracker.repository)?.root === tracker.root ? undefined : tracker.root,
+    ),
   ].join(' ');
 }

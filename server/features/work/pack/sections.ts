@@ -31,9 +31,13 @@ export function sectionsOf({ sections, format, include_deps }: WorkPackInput, is
   }
   const unknown = wanted.find((name) => !all.some((known) => known === name));
   if (unknown === undefined) return all.filter((name) => wanted.includes(name));
-  throw new CtxkitError('invalid', `A ${isHandoff ? 'handoff' : 'Markdown pack'} has no section "${sanitize(unknown, 100)}".`, {
-    hint: `Its sections are ${all.join(', ')}.`,
-  });
+  throw new CtxkitError(
+    'invalid',
+    `A ${isHandoff ? 'handoff' : 'Markdown pack'} has no section "${sanitize(unknown, 100)}".`,
+    {
+      hint: `Its sections are ${all.join(', ')}.`,
+    },
+  );
 }
 
 export function detailsOf({ input, isHandoff }: Plan, { projection }: Focused): string[] {
@@ -43,7 +47,9 @@ export function detailsOf({ input, isHandoff }: Plan, { projection }: Focused): 
 }
 
 export function shownLinks({ board, isHandoff }: Plan, { item, projection }: Focused): string[] {
-  return projection === 'identity' ? [] : board.linksOf(item).slice(0, isHandoff ? WORK_LIMITS.handoffLinks : undefined);
+  return projection === 'identity'
+    ? []
+    : board.linksOf(item).slice(0, isHandoff ? WORK_LIMITS.handoffLinks : undefined);
 }
 
 function itemsOf({ focus, neighbors }: Plan): WorkItem[] {

@@ -61,7 +61,6 @@ class Printer {
     return this.sections.filter(isTopic).flatMap((topic) => linesOf(plan, topic).map(({ fact }) => fact));
   }
 
-  
   labelled(plan: Plan, footer: string | null): string {
     const labels = labeller([...this.earlierIds, ...this.factsOf(plan).map(({ id }) => id)]);
     return packText(plan, this.sections, labels, footer);
@@ -69,7 +68,8 @@ class Printer {
 
   print(plan: Plan, ending: Ending): Pick<WorkResult, 'text' | 'document'> {
     const { format, explain, compress } = plan.input;
-    const [receipt, fault] = typeof ending === 'string' ? [null, `No receipt could be kept (${ending}).`] : [ending, null];
+    const [receipt, fault] =
+      typeof ending === 'string' ? [null, `No receipt could be kept (${ending}).`] : [ending, null];
     if (format === 'json') {
       const own = explain ? explanationOf(plan) : plan.isHandoff ? handoffDocument(plan) : packDocument(plan);
       const document = { ...own, context_receipt: receipt ?? undefined, context_receipt_error: fault ?? undefined };

@@ -50,7 +50,10 @@ function bulletOf(plan: Plan, section: WorkSection, { item, detail, fact }: Said
 
 function summaryLines(plan: Plan): string[] {
   const { total_items, selected_items, neighbor_items, by_status, by_type } = summaryOf(plan);
-  const listed = (counts: Record<string, number>): string => Object.entries(counts).map(([name, count]) => `${name} ${count}`).join(', ') || 'none';
+  const listed = (counts: Record<string, number>): string =>
+    Object.entries(counts)
+      .map(([name, count]) => `${name} ${count}`)
+      .join(', ') || 'none';
   return [
     `- Selected: ${selected_items} of ${plural(total_items, 'item')}, with ${plural(neighbor_items, 'neighbor')}`,
     `- By status: ${listed(by_status)}`,
@@ -103,5 +106,10 @@ export function explanationText(plan: Plan): string {
     `${rank}. ${id}: ${title} (${role}, score ${score}, ${projection}): ${reasons.join(', ')}`,
     ...(role === 'focus' ? matchedLine(plan, plan.board.tracker.require(id)) : []),
   ]);
-  return joined(plan, ['# Why these items', lines.join('\n') || 'None.', ...unlinkedBlock(plan), ...omissionBlock(plan)]);
+  return joined(plan, [
+    '# Why these items',
+    lines.join('\n') || 'None.',
+    ...unlinkedBlock(plan),
+    ...omissionBlock(plan),
+  ]);
 }

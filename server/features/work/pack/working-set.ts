@@ -23,9 +23,11 @@ async function withoutFilters(root: string): Promise<Record<string, string>> {
 
 async function committedSince(root: string, named: string | true): Promise<string[]> {
   if (named === true && (await askGit(root, ['rev-parse', '--verify', '--quiet', 'HEAD'])) === null) return [];
-  const base = named === true ? ((await askGit(root, ['symbolic-ref', '--quiet', 'refs/remotes/origin/HEAD'])) ?? 'main') : named;
+  const base =
+    named === true ? ((await askGit(root, ['symbolic-ref', '--quiet', 'refs/remotes/origin/HEAD'])) ?? 'main') : named;
   const fork = await askGit(root, ['merge-base', '--end-of-options', base, 'HEAD']);
-  if (fork !== null) return separated(await git(root, ['diff-tree', '-r', '-z', '--name-only', '--no-renames', fork, 'HEAD']));
+  if (fork !== null)
+    return separated(await git(root, ['diff-tree', '-r', '-z', '--name-only', '--no-renames', fork, 'HEAD']));
   throw new CtxkitError('invalid', `The base ${sanitize(base, 200)} is unknown, or shares no history with HEAD.`, {
     code: 'UNKNOWN_BASE',
     hint: 'Fetch the default branch, or name a base that exists, as in --changed origin/main.',
@@ -39,7 +41,10 @@ async function uncommitted(root: string): Promise<string[]> {
 }
 
 /** The paths to focus on, or null without file focus. A rename counts under both of its names. */
-export async function workingSetOf({ repository, root }: Tracker, { changed = false, files }: WorkPackInput): Promise<string[] | null> {
+export async function workingSetOf(
+  { repository, root }: Tracker,
+  { changed = false, files }: WorkPackInput,
+): Promise<string[] | null> {
   if (changed === false && files.length === 0) return null;
   if (!repository.git) {
     throw new CtxkitError('invalid', '--changed and --files need a git repository.', {
@@ -49,6 +54,9 @@ export async function workingSetOf({ repository, root }: Tracker, { changed = fa
   }
   const given = files.map((written) => requirePathInRepository(repository, written));
   if (given.includes('')) throw new CtxkitError('invalid', '--files needs the path of a file, not the root.');
-  const found = changed === false ? [] : await Promise.all([committedSince(repository.root, changed), uncommitted(repository.root)]);
+  const found =
+    changed === false
+      ? []
+      : await Promise.all([committedSince(repository.root, changed), uncommitted(repository.root)]);
   return unique([...given, ...found.flat().filter((path) => !isWithin(path, root))]).sort(compareText);
 }

@@ -50,14 +50,21 @@ export function placeOf(cache: Database, cursor: string, root: string, author: s
     refusal('INVALID_CURSOR', `The cursor ${problem}.`, 'Pass the last cursor unchanged, or start again with --from.');
   if (id === undefined) throw invalid('is not one that `work since` returned');
   const [json] = cache.column<string>('SELECT snapshot FROM snapshots WHERE id = ?', id);
-  if (json === undefined) throw refusal('CURSOR_EXPIRED', 'The cursor has expired, or is from another checkout.', RESTART);
+  if (json === undefined)
+    throw refusal('CURSOR_EXPIRED', 'The cursor has expired, or is from another checkout.', RESTART);
   const [snapshot, offset] = [fromStored<Snapshot>(json), Number.parseInt(digits, 36)];
   if (snapshot.root !== root) throw invalid(`belongs to the tracker in ${snapshot.root}`);
   if (offset > snapshot.entries.length) throw invalid('is not one that `work since` returned');
   if (snapshot.author === author) return { id, snapshot, offset };
   const [owner, remedy] =
-    snapshot.author === null ? ['no author', 'Leave out --author and PM_AUTHOR'] : [snapshot.author, 'Give that --author'];
-  throw refusal('CURSOR_AUTHOR_MISMATCH', `The cursor was made for ${owner}.`, `${remedy}, or start again with --from.`);
+    snapshot.author === null
+      ? ['no author', 'Leave out --author and PM_AUTHOR']
+      : [snapshot.author, 'Give that --author'];
+  throw refusal(
+    'CURSOR_AUTHOR_MISMATCH',
+    `The cursor was made for ${owner}.`,
+    `${remedy}, or start again with --from.`,
+  );
 }
 
 /** Stores a snapshot or marks it as used, and lets the least recently used ones expire. */

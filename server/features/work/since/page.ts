@@ -16,7 +16,12 @@ function isOwnClaim(entry: Entry): boolean {
   return typeof entry !== 'number' && entry[2] === 'own_claim';
 }
 
-function pageWith(changes: WorkChange[], { id, snapshot, offset }: Place, ceiling: number, problems: Diagnostic[]): SincePage {
+function pageWith(
+  changes: WorkChange[],
+  { id, snapshot, offset }: Place,
+  ceiling: number,
+  problems: Diagnostic[],
+): SincePage {
   const [end, [first]] = [offset + changes.length, problems];
   const deferred = snapshot.entries.slice(end);
   const page: SincePage = {
@@ -38,7 +43,12 @@ function pageWith(changes: WorkChange[], { id, snapshot, offset }: Place, ceilin
 }
 
 /** The longest run of rows from the cursor's place that fits. Rows are never skipped, so one number resumes them. */
-export function fillPage(place: Place, ceiling: number, problems: Diagnostic[], word: (entry: Entry) => WorkChange): SincePage {
+export function fillPage(
+  place: Place,
+  ceiling: number,
+  problems: Diagnostic[],
+  word: (entry: Entry) => WorkChange,
+): SincePage {
   const { snapshot, offset } = place;
   const rows: WorkChange[] = [];
   let bytes = 0;

@@ -53,7 +53,8 @@ export function rowOf(cache: Database, board: Board, entry: Entry, author?: stri
   if (op === 'own_claim') return withItem(item, ownClaim(board, id, item, author));
   const cause = eventNumbered(cache, number);
   const stands = item && item.phase !== 'closed' && graph.waitsFor(item).length > 0 === (op === 'blocked');
-  const happened = op === 'blocked' ? 'was reopened, and this waits for it' : 'was closed, and this waits for no other item';
+  const happened =
+    op === 'blocked' ? 'was reopened, and this waits for it' : 'was closed, and this waits for no other item';
   return withItem(item, {
     ...cause,
     key: shortHash(16, identityOf(cause), String(number), id),

@@ -51,7 +51,13 @@ function requireUncompacted(cache: Database, heads: Heads, from: number): void {
   );
 }
 
-function snapshotOf(cache: Database, board: Board, { author, cursor }: SinceInput, heads: Heads, isWanted: (head: Head) => boolean): Place {
+function snapshotOf(
+  cache: Database,
+  board: Board,
+  { author, cursor }: SinceInput,
+  heads: Heads,
+  isWanted: (head: Head) => boolean,
+): Place {
   const rows = placeEvents(board, heads, isWanted).concat(placeOwnClaims(board, author)).sort(byRank);
   return freeze(cache, {
     root: board.tracker.root,
@@ -78,7 +84,10 @@ function refresh(cache: Database, board: Board, input: SinceInput, { seen, absen
 }
 
 /** One page of ranked changes. A cursor drains its snapshot first, and then takes up what has happened since. */
-export async function changesSince(workspace: Workspace, input: SinceInput): Promise<{ page: SincePage; warnings: string[] }> {
+export async function changesSince(
+  workspace: Workspace,
+  input: SinceInput,
+): Promise<{ page: SincePage; warnings: string[] }> {
   const { cursor, author } = input;
   if ((input.from === undefined) === (cursor === undefined)) {
     const hint = 'Start with --from TIME, and go on with the --cursor that it returns.';
@@ -91,7 +100,9 @@ export async function changesSince(workspace: Workspace, input: SinceInput): Pro
     const problems = [...board.tracker.problems, ...indexHistory(cache, board.tracker)];
     const place = cache.read(() => {
       if (!resumed) return startFrom(cache, board, input, from);
-      return resumed.offset < resumed.snapshot.entries.length ? resumed : refresh(cache, board, input, resumed.snapshot);
+      return resumed.offset < resumed.snapshot.entries.length
+        ? resumed
+        : refresh(cache, board, input, resumed.snapshot);
     });
     const page = fillPage(place, ceiling, problems, (entry) => rowOf(cache, board, entry, author));
     keep(cache, place);
