@@ -60,7 +60,7 @@ test('init refuses an existing file, and with force only adds to it', async () =
 test('from rules: entries are proposed, keep the heading that forbids them, and leave out private text', async () => {
   const repo = makeRepo({
     'AGENTS.md':
-      '# Shop\n\nWe sell parts.\n\n## Commands\n\n- `npm test`\n\n## Files\n\n- `cli.js`: parses the flags\n\n## Limits\n\n### Never\n\n- Use floats for money\n',
+      '# Shop\n\nWe sell parts.\n\n## Commands\n\n- `npm test`\n\n## Files\n\n- `cli.js`: parses the flags\n\n## Limits\n\n### Never\n\n- Use floats for money\n\n## Image paths\n\n- Must be relative\n',
     'CLAUDE.local.md': '- Always use my own staging box.\n',
     '.cursor/rules/api.mdc': '---\nglobs: src/**/*.ts\n---\n- Handlers must validate their input.\n',
     ...PROJECT,
@@ -74,7 +74,7 @@ test('from rules: entries are proposed, keep the heading that forbids them, and 
     contracts: [
       { name: expect.any(String), scope: { paths: ['src/**/*.ts'] }, content: 'Handlers must validate their input.' },
     ],
-    gotchas: ['Never: Use floats for money'],
+    gotchas: ['Never: Use floats for money', 'Image paths: Must be relative'],
   });
   expect(repo.git('status', '--porcelain')).toBe('');
   expect((await runBootstrap(repo, { from_rules: true })).files).toMatchObject([{ status: 'unchanged' }]);

@@ -66,6 +66,7 @@ function describe(analysis: Analysis, folder: string, files: string[]): DraftEnt
   const inherited = analysis.packages
     .filter((each) => each.folder !== folder && isWithin(folder, each.folder))
     .flatMap(({ gotchas }) => gotchas);
+  const calledFor = files.flatMap((path) => modules.get(path)?.commands ?? []);
   const summary = summaryOf(analysis, folder);
   const keyFiles = keyFilesAmong(
     analysis,
@@ -91,7 +92,7 @@ function describe(analysis: Analysis, folder: string, files: string[]): DraftEnt
     ...entriesOf('summary', summary ? [{ text: summary }] : []),
     ...entriesOf(
       'commands',
-      commandsFor(tree, folder, packages).map(([name, command]) => ({ name, command })),
+      commandsFor(tree, folder, packages, calledFor).map(([name, command]) => ({ name, command })),
     ),
     ...entriesOf(
       'key_files',
@@ -106,6 +107,16 @@ function describe(analysis: Analysis, folder: string, files: string[]): DraftEnt
       gotchas.map((text) => ({ text })),
     ),
   ];
+}
+
+/** Below the top, a summary repeats the folder's manifest, and `cargo test` under another crate surprises nobody. */
+function isObvious({ packages }: Analysis, folder: string, { section, fields }: DraftEntry): boolean {
+  if (section !== 'commands') return section === 'summary';
+  const defaultsWhere = (holds: (home: string) => boolean): string[] =>
+    packages.flatMap((each) => (holds(each.folder) ? each.defaults.map(([, command]) => command) : []));
+  const toolOf = (command: string): string => command.replace(/ .*/, '');
+  const above = defaultsWhere((home) => home !== folder && isWithin(folder, home)).map(toolOf);
+  return defaultsWhere((home) => home === folder).some((own) => own === fields.command && above.includes(toolOf(own)));
 }
 
 /** The folders of the packages in this repository that the one in `folder` depends on. */
@@ -135,9 +146,8 @@ export function draftFromCode(analysis: Analysis, reach: Reach, existing: string
   const owners = new Set([...folders, ...described]);
   const owned = groupBy(tree.files, (path) => lineageOf(path).find((folder) => owners.has(folder)));
   const drafts = folders.map((folder) => ({ folder, entries: describe(analysis, folder, owned.get(folder) ?? []) }));
-  // Below the top, a summary alone repeats what the folder's manifest or README shows at a glance.
   const isWorthIt = ({ folder, entries }: (typeof drafts)[number]): boolean =>
-    entries.some(({ section }) => section !== 'summary' || folder === reach.folder);
+    entries.some((entry) => folder === reach.folder || !isObvious(analysis, folder, entry));
   for (const { folder } of drafts.filter(isWorthIt)) described.add(folder);
   return drafts.flatMap(({ folder, entries }) => {
     // A ref to a folder stays valid even if that folder's file is never written.

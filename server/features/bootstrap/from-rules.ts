@@ -13,6 +13,8 @@ import { isTaskName } from './tasks';
 
 const PROHIBITION = /\b(never|don't|do not|avoid|anti-patterns?|forbidden)\b/i;
 const LONGEST_COMMAND_NOTE = 40;
+/** "Must be absolute" says nothing until its heading names the subject. */
+const LONGEST_FRAGMENT = 60;
 const ORDER = ['commands', 'key_files', 'contracts', 'gotchas'];
 
 function textOf({ content }: Fact): string {
@@ -24,7 +26,8 @@ function standalone(fact: Fact): string {
   const text = textOf(fact);
   const headings = fact.context.split(' › ');
   const forbidding = headings.findIndex((heading) => PROHIBITION.test(heading));
-  const needsHeading = forbidding !== -1 || fact.context.endsWith(':') || !statesRule(text);
+  const isFragment = text.length <= LONGEST_FRAGMENT || text.startsWith('```') || !statesRule(text);
+  const needsHeading = forbidding !== -1 || fact.context.endsWith(':') || isFragment;
   if (!needsHeading || fact.context === '') return text;
   // With no prohibition, the index is -1, which keeps the nearest heading alone.
   const lead = headings.slice(forbidding).join(' › ').replace(/:$/, '');

@@ -65,14 +65,15 @@ function checksInWorkflows(tree: Tree): Command[] {
 }
 
 /** The commands to run in a folder. The project's own way to do a thing hides the toolchain's. */
-export function commandsFor(tree: Tree, folder: string, packages: Package[]): Command[] {
+export function commandsFor(tree: Tree, folder: string, packages: Package[], calledFor: Command[]): Command[] {
   const candidates = [
     ...packages.flatMap(({ commands }) => commands),
     ...targetsOf(tree, folder),
     ...(folder === '' ? checksInWorkflows(tree) : []),
     ...packages.flatMap(({ defaults }) => defaults),
+    ...calledFor,
   ];
-  const meaningOf = (name: string): string => name.replace(/^fmt$/, 'format');
+  const meaningOf = (name: string): string => name.replace(/^fmt$/, 'format').replace(/^(code)?gen$/, 'generate');
   const isVariant = (name: string): number => Number(!TASK_ORDER.includes(name));
   return candidates
     .filter(([name], index) => candidates.findIndex(([other]) => meaningOf(other) === meaningOf(name)) === index)

@@ -7,7 +7,7 @@ import { LIMITS } from '#shared/limits';
 const FOREIGN =
   /(^|\/)(vendor|_vendor|vendored|third[_-]?party|testdata|test[_-]data|_*fixtures?_*|__snapshots__|site-packages|\.yarn|\.pc)\//;
 const ASIDE =
-  /(^|\/)(_*(tests?|mocks?|examples?)_*|testing|e2e|specs?|samples?|bench(es|marks?)?|fuzz|docs?|\.[^/]+)\//;
+  /(^|\/)(_*(tests?|mocks?|examples?)_*|testing|test[_-]?(support|utils?|helpers?)|e2e|specs?|samples?|bench(es|marks?)?|fuzz|docs?|\.[^/]+)\//;
 const TEST_FILE = /[._-](test|spec|stories|bench)\.\w+$|(^|\/)(test_[^/]*\.py|conftest\.py|tests?\.(rs|py))$/;
 
 /** Tests, examples and documentation use the code, but are not what a task is usually about. */

@@ -6,6 +6,7 @@ import { isAside } from '../tree';
 export const FEWEST_COMMITS = 20;
 const FEWEST_CHANGES = 5;
 const LARGEST_FOCUSED_COMMIT = 12;
+const MOST_BUSY = 10;
 const COUPLED_SHARE = 0.8;
 
 export interface History {
@@ -40,5 +41,6 @@ export function readHistory(commits: string[][], matters: (path: string) => bool
       const areTwins = first.replace(nameOf(first), stemOf(first)) === second.replace(nameOf(second), stemOf(second));
       return isCoupled && !areTwins ? [[first, second]] : [];
     });
-  return { busy: new Map([...changes].filter(([, times]) => times >= floor)), coupled };
+  const busy = [...changes].filter(([, times]) => times >= floor).sort(([, a], [, b]) => b - a);
+  return { busy: new Map(busy.slice(0, MOST_BUSY)), coupled };
 }

@@ -8,10 +8,13 @@ import { declarationOf, declaresType, describeSymbol } from './declarations';
 
 const MOST_BUSY = 2;
 const MOST_SYMBOLS = 3;
+const MANY_USERS = 10;
+/** Past these, a file with few users and no comment would only make a listing. */
+const LEADING_HUBS = 3;
 
 /** Rounded, so that it stays true for a while. */
 function roughly(count: number): string {
-  if (count < 10) return 'several';
+  if (count < MANY_USERS) return 'several';
   const step = count < 30 ? 5 : 10;
   return `about ${Math.round(count / step) * step}`;
 }
@@ -22,7 +25,7 @@ function userCount({ users }: Analysis, path: string): number {
 
 /** Three importers stand out in a small project, and mean nothing in a large one. */
 export function isHub(analysis: Analysis, path: string): boolean {
-  return userCount(analysis, path) >= Math.min(10, Math.max(3, analysis.modules.size / 10));
+  return userCount(analysis, path) >= Math.min(MANY_USERS, Math.max(3, analysis.modules.size / 10));
 }
 
 /** What a hub's main export is, and what its users take from it. */
@@ -55,6 +58,11 @@ export function keyFilesAmong(analysis: Analysis, files: string[], summary: stri
     files.filter((path) => isHub(analysis, path) && userCount(analysis, path) >= mostUsers / 5),
     (path) => userCount(analysis, path),
     Math.min(BOOTSTRAP_LIMITS.draftedHubs, Math.ceil(Math.sqrt(files.length))),
+  ).filter(
+    (path, rank) =>
+      rank < LEADING_HUBS ||
+      userCount(analysis, path) >= MANY_USERS ||
+      (modules.get(path)?.doc ?? describeUse(analysis, path).subject) !== undefined,
   );
   const busy = top(
     files.filter((path) => history.busy.has(path)),

@@ -79,6 +79,7 @@ export const go: Language = {
         doc,
         speaksForFolder: true,
         entryPoint: isProgram ? `Entry point of the ${program} program.` : undefined,
+        commands: /^\/\/go:generate /m.test(text) ? [['generate', 'go generate ./...']] : [],
         uses,
       };
     };

@@ -35,6 +35,8 @@ export interface Module {
   /** The comment describes the file's folder. */
   speaksForFolder?: boolean;
   entryPoint?: string;
+  /** Toolchain commands that only this file's content calls for. */
+  commands?: Command[];
   uses: () => Use[];
 }
 
