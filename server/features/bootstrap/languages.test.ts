@@ -84,6 +84,23 @@ test('Python: configured tools through the locked runner, scripts, and packages 
   });
 });
 
+test('Python without test settings: the runner that it requires, or that its tests are written for', async () => {
+  const suite = 'import unittest\n\nclass Cart(unittest.TestCase):\n    pass\n';
+  const { files } = await bootstrapped(
+    makeRepo({
+      'a/pyproject.toml': '[project.optional-dependencies]\ndev = ["pytest>=8"]\n',
+      'b/setup.py': '',
+      'b/tests/__init__.py': suite,
+      'c/setup.py': '',
+      'c/tests/__init__.py': `${suite}\ndef test_plain():\n    pass\n`,
+    }),
+  );
+  expect(files).toEqual({
+    'a/.ctx': { commands: { test: 'pytest' } },
+    'b/.ctx': { commands: { test: 'python -m unittest discover' } },
+  });
+});
+
 test('Go: the file that declares a name, no build helper, no one platform’s file, and generated code', async () => {
   const main = 'package main\n\nfunc main() {}\n';
   const user =

@@ -37,7 +37,26 @@ function resolveModule(tree: Tree, roots: (string | null)[], dotted: string): st
   return tree.first(paths.flatMap((path) => (path === null ? [] : [`${path}.py`, childOf(path, '__init__.py')])));
 }
 
-/** A tool gets a command only where the project configures it. */
+function requiresPytest(tree: Tree, folder: string, project: unknown): boolean {
+  const lists = tree.filesIn(folder).filter((path) => /requirements.*\.txt$/.test(nameOf(path)));
+  return [
+    ...textsOf([at(project, 'project', 'optional-dependencies'), at(project, 'dependency-groups')]),
+    ...lists.flatMap((path) => tree.read(path).split('\n')),
+  ].some((requirement) => normalName(requirement) === 'pytest');
+}
+
+/** Discovery enters only folders that are packages, and cannot run tests that are written for pytest. */
+function suitsUnittest(tree: Tree, folder: string): boolean {
+  const texts = ['test', 'tests']
+    .filter((name) => tree.has(childOf(folder, `${name}/__init__.py`)))
+    .flatMap((name) => tree.filesIn(childOf(folder, name)))
+    .filter((path) => path.endsWith('.py'))
+    .map((path) => tree.read(path));
+  const has = (pattern: RegExp): boolean => texts.some((text) => pattern.test(text));
+  return has(/\bTestCase\)/) && !has(/^(import pytest|from pytest|def test_)/m);
+}
+
+/** A tool gets a command only where the project configures it or, for tests, shows that it is the one in use. */
 function commandsOf(tree: Tree, folder: string, project: unknown): Command[] {
   const has = (name: string): boolean => tree.has(childOf(folder, name));
   const settings = `${tree.readIn(folder, 'setup.cfg')}\n${tree.readIn(folder, 'tox.ini')}`;
@@ -52,6 +71,8 @@ function commandsOf(tree: Tree, folder: string, project: unknown): Command[] {
   const candidates: [boolean, ...Command][] = [
     [uses('pytest', 'pytest.ini', 'conftest.py', 'tests/conftest.py'), 'test', 'pytest'],
     [has('manage.py'), 'test', 'python manage.py test'],
+    [requiresPytest(tree, folder, project), 'test', 'pytest'],
+    [suitsUnittest(tree, folder), 'test', 'python -m unittest discover'],
     [uses('tox', 'tox.ini'), 'test:all', 'tox'],
     [has('noxfile.py'), 'test:all', 'nox'],
     [uses('ruff', 'ruff.toml', '.ruff.toml'), 'lint', 'ruff check .'],
