@@ -46,6 +46,11 @@ test('there is no file where there is nothing to say', async () => {
   expect(repo.git('status', '--porcelain')).toBe('');
 });
 
+test('a short description in Chinese is still a summary', async () => {
+  const { files } = await bootstrapped(makeRepo({ 'package.json': '{"description": "汽车配件商店。"}' }));
+  expect(files['.ctx']).toEqual({ summary: '汽车配件商店。' });
+});
+
 test('init refuses an existing file, and with force only adds to it', async () => {
   const own = '# Ours\ncommands:\n  test: ./check # slow\n';
   const repo = makeRepo({ ...NESTED, '.ctx': own });

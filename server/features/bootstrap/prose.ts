@@ -29,7 +29,8 @@ export function opening(paragraph: string, limit: number): string | undefined {
       break;
     kept = `${kept} ${sentence}`.trim();
   }
-  if (kept.length < 12) return undefined;
+  // In bytes, since a few Chinese characters can make a whole sentence.
+  if (Buffer.byteLength(kept) < 12) return undefined;
   // Any other first word may be a name, whose case matters.
   const text = kept.replace(/^(a|an|the) /, (article) => article.charAt(0).toUpperCase() + article.slice(1));
   return /[.!?。]$/.test(text) ? text : `${text}.`;

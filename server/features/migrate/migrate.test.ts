@@ -100,8 +100,10 @@ test('a missing or empty version is set, and line ends and a byte order mark sta
     'b/.ctx': 'version:\nsummary: Empty.\n',
     'c/.ctx': '\uFEFFversion: 1\r\nsummary: From Windows.\r\n',
     'd/.ctx': 'version: ""\nsummary: Blank.\n',
+    'e/.ctx': '# Old line ends\rversion: 1\rsummary: From a Mac.\r',
   });
   await run(repo);
+  expect(repo.read('e/.ctx')).toMatch(/^# Old line ends\sversion: "2"\ssummary: From a Mac/);
   for (const folder of 'abcd') expect(parse(repo.read(`${folder}/.ctx`)).version).toBe('2');
   expect(repo.read('a/.ctx')).toContain('# Only a comment on top\n');
   expect(readFileSync(repo.path('c/.ctx')).subarray(0, 3)).toEqual(Buffer.from('\uFEFF'));

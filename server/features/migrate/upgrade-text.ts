@@ -29,7 +29,8 @@ function purposeKeys(document: yaml.Document): yaml.Scalar[] {
 
 /** Renames in place, so that every comment and every other byte stays where it is. */
 export function renameInText(text: string): Upgrade {
-  const document = yaml.parseDocument(text, { schema: 'failsafe' });
+  // The parser does not take a lone carriage return for a line end. Swapping it keeps every offset.
+  const document = yaml.parseDocument(text.replaceAll(/\r(?!\n)/g, '\n'), { schema: 'failsafe' });
   const keys = purposeKeys(document);
   const version = document.get('version', true);
   const isOld = yaml.isScalar(version) && version.value !== '' && (version.value !== '2' || version.type === 'PLAIN');
