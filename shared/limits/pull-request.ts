@@ -5,8 +5,12 @@ export const PULL_REQUEST_LIMITS = {
   pullRequestCommits: 1000,
   /** Latest sessions of a branch that `ctxkit pr` reads. */
   pullRequestSessions: 100,
+  /** Contracts, and facts that name a changed file, that `ctxkit pr` weighs. */
+  pullRequestFacts: 5000,
   /** Characters of one fact or decision in the Markdown of `ctxkit pr`. */
   pullRequestFactCharacters: 400,
+  /** Characters of the request that opened a session, in `ctxkit pr`. */
+  pullRequestOpeningCharacters: 160,
   /** `.ctx` files named in a commit's `Ctxkit-Files` trailer. The rest are counted. */
   trailerFiles: 50,
 } as const;

@@ -1,1 +1,36 @@
-export function register(): void {}
+import type { Command } from 'commander';
+import { describePullRequest } from '#features/pull-request/pull-request';
+import { parseInput } from '#platform/input';
+import { pullRequestFormat, pullRequestInput } from '#shared/pull-request';
+import { addCommand, collect, daemonOption, type Call } from '../command';
+import type { Outcome } from '../output';
+
+async function run({ options, workspace }: Call): Promise<Outcome> {
+  parseInput(pullRequestFormat, options);
+  const input = parseInput(pullRequestInput, {
+    sessions: options.session,
+    base: options.base,
+    include_requests: options.includeRequests,
+    include_decisions: options.includeDecisions,
+    include_prompts: options.includePrompts,
+  });
+  const report = await describePullRequest(workspace(), input);
+  return { json: report, text: report.markdown };
+}
+
+export function register(program: Command): void {
+  const description = {
+    usage: 'pr',
+    summary: 'Describe this branch for its reviewer: what the agent was asked, was told, and was not',
+    example: 'ctxkit pr | gh pr create --title "Retry failed charges" --body-file -',
+  };
+  addCommand(program, description, run)
+    .option('--base <ref>', 'what the branch will be merged into (default: the main branch)')
+    .option('--session <id>', 'only this session; may be repeated (default: those of the branch)', collect)
+    .option('--format <format>', 'markdown (default) or json')
+    .option('--include-prompts', 'add every prompt, redacted')
+    .option('--include-decisions', 'add decisions and their rationale (default)')
+    .option('--no-include-decisions', 'leave them out')
+    .option('--no-include-requests', 'leave out the opening words of each session')
+    .addOption(daemonOption());
+}

@@ -1,0 +1,102 @@
+import { SECTION_SHAPES } from '#memory/writer/fields';
+import { plural } from '#platform/text';
+import type { FactSummary } from '#shared/packs';
+import type { PullRequestRow } from '#shared/pull-request';
+import type { EvidenceKind } from '#shared/vocabulary';
+import { code, prose } from './inert';
+
+// One list item for each row of the report.
+
+const FILES_NAMED = 5;
+const COMMITS_NAMED = 10;
+const EVIDENCE: Record<EvidenceKind, string> = {
+  cited: 'cited',
+  edited: 'its file was edited',
+  ran: 'its command was run',
+  touched: 'its work item was touched',
+};
+const REACH = { never: 'Never served', late: 'Served too late for the edit', served: 'Served', unknown: null };
+const OPERATIONS = { add: 'Added', update: 'Changed', remove: 'Removed' };
+const RESULTS = { passed: 'Passed', failed: '**Failed**', unknown: 'Result not reported' };
+
+function item(first: string, details: (string | null | false)[] = []): string {
+  return [`- ${first}`, ...details.filter(Boolean).map((detail) => `  - ${detail}`)].join('\n');
+}
+
+function someFiles(paths: string[]): string {
+  const named = paths.slice(0, FILES_NAMED).map(code).join(', ');
+  return paths.length > FILES_NAMED ? `${named} and ${paths.length - FILES_NAMED} more` : named;
+}
+
+function factLine({ content, source, line }: FactSummary): string {
+  return `${prose(content)} (${code(`${source}:${line}`)})`;
+}
+
+/** GitHub links a commit's id. */
+function commitLine({ id, subject }: PullRequestRow<'commits'>): string {
+  return `${prose(id.slice(0, 8))} ${prose(subject)}`;
+}
+
+export function commitItem(commit: PullRequestRow<'commits'>): string {
+  return item(commitLine(commit));
+}
+
+export function sessionName({ id, agent }: PullRequestRow<'sessions'>): string {
+  return `${agent === null ? '' : `${prose(agent)}, `}session ${code(/^[\da-f-]{36}$/.test(id) ? id.slice(0, 8) : id)}`;
+}
+
+export function sessionItem(session: PullRequestRow<'sessions'>, commits: PullRequestRow<'commits'>[]): string {
+  const { request, files } = session;
+  return item(request ? `“${prose(request)}” (${sessionName(session)})` : `Work by ${sessionName(session)}`, [
+    ...commits.slice(0, COMMITS_NAMED).map(commitLine),
+    commits.length > COMMITS_NAMED && plural(commits.length - COMMITS_NAMED, 'more commit'),
+    files.length > 0 && `Edited ${someFiles(files)}`,
+  ]);
+}
+
+export function contractItem({ fact, files, reach }: PullRequestRow<'contracts'>): string {
+  return item(factLine(fact), [[REACH[reach], `Covers ${someFiles(files)}`].filter(Boolean).join('. ')]);
+}
+
+export function doubtItem({ fact, details, broken }: PullRequestRow<'doubts'>): string {
+  return item(factLine(fact), [`${broken ? '**Out of date:** ' : ''}${prose(details)}`]);
+}
+
+export function decisionItem(decision: PullRequestRow<'decisions'>): string {
+  const { title, status, ctx_path, rationale, alternatives, proposal } = decision;
+  const standing = proposal && (proposal.is_applied ? 'not in these commits' : 'waiting for review');
+  const remarks = [code(ctx_path), status && status !== 'accepted' && prose(status), standing].filter(Boolean);
+  return item(`${prose(title)} (${remarks.join(', ')})`, [
+    rationale && `Why: ${prose(rationale)}`,
+    alternatives.length > 0 && `Not chosen: ${prose(alternatives.join('; '))}`,
+  ]);
+}
+
+export function ctxChangeItem({ ctx_path, op, section, fields, before, after }: PullRequestRow<'ctx_changes'>): string {
+  const what = `${OPERATIONS[op]} ${SECTION_SHAPES[section].noun} in ${code(ctx_path)}`;
+  return item(`${what}: ${prose(after ?? before ?? '')}`, [
+    op === 'update' && (before === after ? `New ${fields.map(code).join(', ')}` : `Was: ${prose(before ?? '')}`),
+  ]);
+}
+
+export function commandItem({ command, runs, result, exit_code, edited_since }: PullRequestRow<'commands'>): string {
+  const remarks = [
+    result === 'failed' && exit_code !== null && `exit ${exit_code}`,
+    runs > 1 && `last of ${runs} runs`,
+    edited_since && 'files were edited afterwards',
+  ].filter(Boolean);
+  return item(`${RESULTS[result]}: ${code(command)}${remarks.length > 0 ? ` (${remarks.join(', ')})` : ''}`);
+}
+
+export function servedItem({ fact, evidence }: PullRequestRow<'facts'>): string {
+  const kinds = evidence.map((kind) => EVIDENCE[kind]).join(', ');
+  return item(factLine(fact), [kinds && `Used: ${kinds}`]);
+}
+
+export function fileItem({ path, old_path, status }: PullRequestRow<'files'>): string {
+  return item(`${code(path)}, ${status}${old_path === null ? '' : ` from ${code(old_path)}`}`);
+}
+
+export function noteItem(note: string): string {
+  return item(prose(note));
+}

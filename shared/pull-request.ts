@@ -1,0 +1,126 @@
+import * as z from 'zod/mini';
+import { changeSection } from './ctx';
+import { driftReason } from './drift';
+import { flag, name, textList } from './fields';
+import { PULL_REQUEST_LIMITS } from './limits/pull-request';
+import { factSummary } from './packs';
+import { EVIDENCE_KINDS } from './vocabulary';
+
+export const PULL_REQUEST_FORMATS = ['markdown', 'json'] as const;
+export const pullRequestFormat = z.object({ format: z._default(z.enum(PULL_REQUEST_FORMATS), 'markdown') });
+
+export const pullRequestOptions = z.object({
+  /** What the branch will be merged into. `BASE..HEAD` means the same. By default the remote's main branch. */
+  base: z.optional(name),
+  /** The opening words of each session. */
+  include_requests: z._default(flag, true),
+  include_decisions: z._default(flag, true),
+  include_prompts: z._default(flag, false),
+});
+
+export const pullRequestInput = z.object({
+  /** By default, those of the branch that is checked out. */
+  sessions: z._default(z.pipe(textList, z.array(name).check(z.maxLength(PULL_REQUEST_LIMITS.pullRequestSessions))), []),
+  ...pullRequestOptions.shape,
+});
+export type PullRequestInput = z.infer<typeof pullRequestInput>;
+
+export const PULL_REQUEST_ALIASES = {
+  session: 'sessions',
+  session_id: 'sessions',
+  session_ids: 'sessions',
+  git_range: 'base',
+  include_full_prompts: 'include_prompts',
+};
+
+const commit = z.object({ id: z.string(), subject: z.string(), sessions: z.array(z.string()) });
+
+const file = z.object({
+  path: z.string(),
+  old_path: z.nullable(z.string()),
+  /** `edited`: known only from a session, where there is no diff. */
+  status: z.enum(['added', 'modified', 'deleted', 'renamed', 'edited']),
+});
+
+const session = z.object({
+  id: z.string(),
+  agent: z.nullable(z.string()),
+  started_at: z.string(),
+  found_by: z.enum(['trailer', 'commit', 'branch', 'worktree', 'active', 'named']),
+  request: z.nullable(z.string()),
+  /** The changed files that it edited. */
+  files: z.array(z.string()),
+});
+
+const contract = z.object({
+  fact: factSummary,
+  /** The changed files that it covers. */
+  files: z.array(z.string()),
+  /** `late`: served, but not before the last edit. `unknown`: no session is on record. */
+  reach: z.enum(['served', 'late', 'never', 'unknown']),
+});
+
+const doubt = z.object({
+  fact: factSummary,
+  reason: driftReason,
+  /** The code contradicts it. Otherwise its file has changed, and it may still hold. */
+  broken: z.boolean(),
+  details: z.string(),
+});
+
+const decision = z.object({
+  ctx_path: z.string(),
+  title: z.string(),
+  status: z.nullable(z.string()),
+  rationale: z.nullable(z.string()),
+  alternatives: z.array(z.string()),
+  /** Set for one that a session proposed, and that no commit of the branch holds. */
+  proposal: z.nullable(z.object({ id: z.string(), is_applied: z.boolean() })),
+});
+
+const ctxChange = z.object({
+  ctx_path: z.string(),
+  op: z.enum(['add', 'update', 'remove']),
+  section: changeSection,
+  key: z.string(),
+  fields: z.array(z.string()),
+  before: z.nullable(z.string()),
+  after: z.nullable(z.string()),
+});
+
+const command = z.object({
+  command: z.string(),
+  runs: z.number(),
+  /** Of the last run. Codex reports none. */
+  result: z.enum(['passed', 'failed', 'unknown']),
+  exit_code: z.nullable(z.number()),
+  /** An agent edited a changed file after the last run. */
+  edited_since: z.boolean(),
+});
+
+export const pullRequest = z.object({
+  branch: z.nullable(z.string()),
+  /** Null where there is nothing to compare with. */
+  base: z.nullable(z.string()),
+  sessions: z.array(session),
+  /** Oldest first, without merges. */
+  commits: z.array(commit),
+  files: z.array(file),
+  contracts: z.array(contract),
+  /** Contracts that were imported from a spec. */
+  requirements: z.array(contract),
+  doubts: z.array(doubt),
+  decisions: z.array(decision),
+  ctx_changes: z.array(ctxChange),
+  commands: z.array(command),
+  /** Every fact that was served, those with evidence first. */
+  facts: z.array(z.object({ fact: factSummary, evidence: z.array(z.enum(EVIDENCE_KINDS)) })),
+  prompts: z.array(z.object({ session: z.string(), at: z.string(), text: z.string() })),
+  /** What could not be read, and why. */
+  notes: z.array(z.string()),
+  markdown: z.string(),
+});
+export type PullRequest = z.infer<typeof pullRequest>;
+
+/** One row of a list in the report. */
+export type PullRequestRow<List extends keyof PullRequest> = PullRequest[List] extends (infer Row)[] ? Row : never;
