@@ -2,7 +2,15 @@ import { Check, Copy } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { Button } from './button';
 
-export function CopyButton({ text, label }: { text: string; label: string }): ReactNode {
+interface CopyButtonProps {
+  text: string;
+  label: string;
+  /** The page's main action, with its label in view. */
+  isPrimary?: boolean;
+  disabled?: boolean;
+}
+
+export function CopyButton({ text, label, isPrimary, disabled }: CopyButtonProps): ReactNode {
   const [isCopied, setCopied] = useState(false);
   useEffect(() => {
     const timer = isCopied ? setTimeout(() => setCopied(false), 1500) : undefined;
@@ -14,9 +22,11 @@ export function CopyButton({ text, label }: { text: string; label: string }): Re
       () => setCopied(false),
     );
   };
+  const name = isCopied ? 'Copied' : label;
   return (
-    <Button variant="icon" aria-label={isCopied ? 'Copied' : label} title={label} onClick={copy}>
+    <Button variant={isPrimary ? 'primary' : 'icon'} aria-label={name} title={label} disabled={disabled} onClick={copy}>
       {isCopied ? <Check /> : <Copy />}
+      {isPrimary && name}
     </Button>
   );
 }

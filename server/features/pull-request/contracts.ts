@@ -46,13 +46,17 @@ function reachOf(fact: Fact, paths: Set<string>, sessions: Knowledge[]): Contrac
     if (!had(session)) return 'never';
     return session.missedAt.get(fact.id) === last.id ? 'late' : 'served';
   });
-  return WORST_FIRST.find((reach) => reaches.some((each) => each === reach)) ?? (sessions.some(had) ? 'served' : 'never');
+  return (
+    WORST_FIRST.find((reach) => reaches.some((each) => each === reach)) ?? (sessions.some(had) ? 'served' : 'never')
+  );
 }
 
 function coveredPaths(memory: Memory, paths: string[]): Map<Fact, { path: string }[]> {
   const folders = unique(paths.flatMap(lineageOf));
   const linked = linkedFacts(memory.catalog, 'contract', folders, PULL_REQUEST_LIMITS.pullRequestFacts);
-  const contracts = inForce(memory, linked).filter(({ globs, scopeTags }) => globs.length > 0 || scopeTags.length === 0);
+  const contracts = inForce(memory, linked).filter(
+    ({ globs, scopeTags }) => globs.length > 0 || scopeTags.length === 0,
+  );
   const pairs = paths.flatMap((path) => {
     const covering = contracts.filter((fact) => covers(fact, path));
     const overridden = overriddenFacts(covering, { cwd: '', files: [path] });
@@ -86,7 +90,8 @@ export function contractsOver(
         compareText(a.fact.source, b.fact.source) ||
         a.fact.line - b.fact.line,
     );
-  const isRequirement = ({ fact }: Contract): boolean => parseOrigin(fieldsOf(memory.catalog, fact.id)?.origin) !== null;
+  const isRequirement = ({ fact }: Contract): boolean =>
+    parseOrigin(fieldsOf(memory.catalog, fact.id)?.origin) !== null;
   return {
     // One that the branch brings is among its changes to memory, and was not there to be served.
     contracts: all.filter((each) => !isRequirement(each) && !branchFacts.added.has(each.fact.id)),

@@ -46,7 +46,9 @@ async function causedBy(root: string, findings: Finding[], files: FileChange[]):
 
 /** Drift cannot judge a fact with no anchor and no `verified_at`. A reviewer who sees its file change can. */
 function unverified(memory: Memory, files: FileChange[], { written }: BranchFacts): Doubt[] {
-  const paths = new Set(files.filter(({ before, after }) => before && after && before !== after).map(({ path }) => path));
+  const paths = new Set(
+    files.filter(({ before, after }) => before && after && before !== after).map(({ path }) => path),
+  );
   const facts = linkedFacts(memory.catalog, 'file', [...paths], PULL_REQUEST_LIMITS.pullRequestFacts);
   return inForce(memory, facts).flatMap((fact) => {
     const path = fact.files.find((named) => paths.has(named) && named !== fact.source);

@@ -54,6 +54,7 @@ export function decisionsOf(ledger: Database, files: CtxFileChanges[], works: Wo
     ),
   ];
   return all.filter(
-    ({ ctx_path, title }, index) => index === all.findIndex((each) => each.ctx_path === ctx_path && each.title === title),
+    ({ ctx_path, title }, index) =>
+      index === all.findIndex((each) => each.ctx_path === ctx_path && each.title === title),
   );
 }

@@ -26,7 +26,8 @@ function editedBy(work: Work): string[] {
 }
 
 function filesOf(range: Range | null, works: Work[]): PullRequestRow<'files'>[] {
-  if (range?.commits.length) return range.files.map(({ path, oldPath, status }) => ({ path, old_path: oldPath, status }));
+  if (range?.commits.length)
+    return range.files.map(({ path, oldPath, status }) => ({ path, old_path: oldPath, status }));
   return unique(works.flatMap(editedBy)).map((path) => ({ path, old_path: null, status: 'edited' }));
 }
 

@@ -52,7 +52,10 @@ async function forkPoint(root: string, base: string, head: string): Promise<stri
   }
   const fork = await askGit(root, ['merge-base', tip, head]);
   if (fork) return fork;
-  throw new CtxkitError('invalid', `${base} and HEAD have no commit in common.`, { code: 'NO_MERGE_BASE', hint: FETCH });
+  throw new CtxkitError('invalid', `${base} and HEAD have no commit in common.`, {
+    code: 'NO_MERGE_BASE',
+    hint: FETCH,
+  });
 }
 
 /** A rebase moves the fork forward, and the reflog remembers when the branch was made. */

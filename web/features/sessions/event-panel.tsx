@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { useParams } from 'react-router';
 import type { SessionEvent } from '#shared/sessions';
 import { useApi } from '../../api/queries';
 import { EVENT_NAMES, EventOutcome, EventTitle } from '../../domain/event-text';
@@ -8,19 +9,40 @@ import { ReceiptPanel } from '../../domain/receipt-panel';
 import { Card, CardBody } from '../../ui/card';
 import { Snippet } from '../../ui/copy';
 import { TEXT_LINK } from '../../ui/link-styles';
+import { Code } from '../../ui/prose';
 
 function Receipt({ id }: { id: string }): ReactNode {
   const query = useApi(['receipt', id], (api) => api.receipts[':id'].$get({ param: { id } }), { keepPrevious: true });
   return <Loaded query={query}>{(receipt) => <ReceiptPanel receipt={receipt} />}</Loaded>;
 }
 
-function proposalOf({ payload }: SessionEvent): string | null {
-  const has = typeof payload === 'object' && payload !== null && 'proposal_id' in payload;
-  return has && typeof payload.proposal_id === 'string' ? payload.proposal_id : null;
+function textIn({ payload }: SessionEvent, field: string): string | null {
+  const value: unknown = typeof payload === 'object' && payload !== null ? Reflect.get(payload, field) : null;
+  return typeof value === 'string' ? value : null;
+}
+
+function Commit({ event }: { event: SessionEvent }): ReactNode {
+  const { id = '' } = useParams();
+  const [commit, branch] = [textIn(event, 'commit'), textIn(event, 'branch')];
+  return (
+    <p className="text-muted">
+      <Code>{commit?.slice(0, 8)}</Code>
+      {branch && (
+        <>
+          {' '}
+          on <Code>{branch}</Code>
+        </>
+      )}{' '}
+      ·{' '}
+      <AppLink to={`/pr?session=${encodeURIComponent(id)}`} className={TEXT_LINK}>
+        Describe for review
+      </AppLink>
+    </p>
+  );
 }
 
 function Happening({ event }: { event: SessionEvent }): ReactNode {
-  const proposal = proposalOf(event);
+  const proposal = textIn(event, 'proposal_id');
   return (
     <Card title={EVENT_NAMES[event.kind]} note={new Date(event.created_at).toLocaleString()}>
       <CardBody className="flex flex-col gap-2">
@@ -28,6 +50,7 @@ function Happening({ event }: { event: SessionEvent }): ReactNode {
           <EventTitle event={event} />
           <EventOutcome event={event} />
         </div>
+        {event.kind === 'commit' && <Commit event={event} />}
         {proposal && (
           <AppLink to={proposalPath(proposal)} className={TEXT_LINK}>
             Open the proposal

@@ -33,6 +33,7 @@ const LANES: Lane[] = [
     has: ({ evidence_facts }) => evidence_facts > 0,
     shape: () => 'bg-good-solid size-2 rounded-full',
   },
+  { name: 'Commits', has: ({ kind }) => kind === 'commit', shape: () => 'bg-ink size-2 rotate-45' },
 ];
 
 /** From 0 to 100. */
@@ -59,6 +60,7 @@ interface SwimlanesProps {
 /** The session at a glance. The event list says the same to a keyboard or a screen reader. */
 export function Swimlanes({ events, selected, onSelect }: SwimlanesProps): ReactNode {
   const positions = positionsOf(events);
+  const lanes = LANES.filter(({ name, has }) => name !== 'Commits' || events.some(has));
   const at = (index: number): CSSProperties => ({ left: `${positions[index]}%` });
   const turnStart = Math.max(
     0,
@@ -76,7 +78,7 @@ export function Swimlanes({ events, selected, onSelect }: SwimlanesProps): React
     <Card>
       <div aria-hidden className="text-muted flex gap-6 py-3.5 pr-8 pl-4 text-xs">
         <div>
-          {LANES.map(({ name }) => (
+          {lanes.map(({ name }) => (
             <p key={name} className="leading-6">
               {name}
             </p>
@@ -88,7 +90,7 @@ export function Swimlanes({ events, selected, onSelect }: SwimlanesProps): React
             style={{ left: `${from}%`, width: `${to - from}%` }}
           />
           <div className="bg-accent/40 absolute inset-y-0 w-px" style={at(selected)} />
-          {LANES.map(({ name, has, shape }) => (
+          {lanes.map(({ name, has, shape }) => (
             <div key={name} className="relative h-6">
               <div className="absolute -inset-x-3 top-1/2 border-t" />
               {events.map(

@@ -31,7 +31,10 @@ function whatChanged({ sessions, commits }: Report): string[] {
   const ids = new Set(sessions.map(({ id }) => id));
   const others = commits.filter((commit) => !commit.sessions.some((id) => ids.has(id)));
   const madeIn = (id: string): Report['commits'] => commits.filter((commit) => commit.sessions.includes(id));
-  return [...sessions.map((session) => items.sessionItem(session, madeIn(session.id))), ...others.map(items.commitItem)];
+  return [
+    ...sessions.map((session) => items.sessionItem(session, madeIn(session.id))),
+    ...others.map(items.commitItem),
+  ];
 }
 
 function promptChain({ prompts, sessions }: Report): string[] {

@@ -1,0 +1,136 @@
+import { expect, test } from 'vitest';
+import { pullRequest } from '#shared/pull-request';
+import { labelOf, TestAgent } from '#testing/agent';
+import { agentAsked, describeBranch, onBranch } from '#testing/branch';
+import { SECRETS } from '#testing/secrets';
+import { SHOP } from '#testing/shop';
+import { propose } from '../changes/proposals/propose';
+
+const [LOGIN, INVOICE] = ['src/auth/login.ts', 'src/billing/invoice.ts'];
+const DECISION = 'decisions:\n  - id: ttl\n    title: Cookies last ten minutes\n    rationale: Tills are shared.\n';
+const contract = (name: string, path: string, more = '') =>
+  `  - { name: ${name}, content: Rule of ${name}., scope: { paths: ["${path}"] }${more} }\n`;
+
+test('it tells what was asked, decided, used and run, and keeps later prompts out unless asked', async () => {
+  const repo = onBranch();
+  const agent = new TestAgent(repo);
+  const served = await agent.prompt(`Shorten the cookie in ${LOGIN}`);
+  await agent.send('PostToolUseFailure', {
+    tool_name: 'Bash',
+    tool_input: { command: 'npm test' },
+    error: 'Exit code 1',
+  });
+  await agent.send('PostToolUseFailure', { tool_name: 'Bash', tool_input: { command: 'make' }, error: 'Exit code 2' });
+  await agent.prompt('Try harder');
+  await agent.edit(LOGIN);
+  await agent.run(`cd ${repo.root} && npm test`);
+  await agent.run('git status && ls');
+  await agent.send('Stop', { last_assistant_message: `Kept [${labelOf(served, 'Five wrong')}].` });
+  await new TestAgent(repo, 'codex').run('npm run lint');
+  const memory = `${SHOP['src/auth/.ctx'].replace('Sign-in and sessions.', 'Sign-in.')}${DECISION}`;
+  repo.commit('Shorten the cookie', { [LOGIN]: 'export const ttl = 10;\n', 'src/auth/.ctx': memory });
+  const value = { title: 'Keep state remote', rationale: 'Laptops get lost.' };
+  const operations = [{ op: 'add' as const, section: 'decisions' as const, value }];
+  await propose(repo.workspace, { ctx_path: 'infra/.ctx', session: agent.session, operations });
+
+  const { markdown } = pullRequest.parse(await describeBranch(repo));
+  for (const line of [
+    '1 commit and 2 files on `feature`, compared with `main`. 2 agent sessions',
+    `- “Shorten the cookie in ${LOGIN}” (claude, session \`claude-1\`)\n  - Edited \`${LOGIN}\``,
+    '- Cookies last ten minutes (`src/auth/.ctx`)\n  - Why: Tills are shared.',
+    '- Keep state remote (`infra/.ctx`, waiting for review)',
+    '- Changed summary in `src/auth/.ctx`: Sign-in.\n  - Was: Sign-in and sessions.',
+    'Commands run (3, 1 failed)',
+    '- **Failed**: `make` (exit 2, files were edited afterwards)',
+    '- Passed: `npm test` (last of 2 runs)',
+    '- Result not reported: `npm run lint`',
+    'lock an account. (`src/auth/.ctx:6`)\n  - Used: cited',
+  ])
+    expect(markdown).toContain(line);
+  expect(JSON.stringify(await describeBranch(repo))).not.toContain('Try harder');
+  expect((await describeBranch(repo, { include_prompts: true })).markdown).toContain('```text\nTry harder\n```');
+  const bare = await describeBranch(repo, { include_decisions: false, include_requests: false });
+  expect(JSON.stringify(bare)).not.toMatch(/Tills are shared|Laptops|cookie in/);
+});
+
+test('a contract is served, late or never, and one that is overridden, muted or new is not counted', async () => {
+  const root = ['db', 'jobs', 'web', 'api'].map((name) => contract(name, `${name}/**`)).join('');
+  const repo = onBranch({
+    '.ctx': `contracts:\n${root}${contract('muted', 'db/**')}${contract('FR-1', 'db/**', ', origin: "spec.md#FR-1"')}`,
+    'api/.ctx': `contracts:\n${contract('api', '*.ts')}`,
+    'web/a.ts': '',
+    'jobs/a.ts': '',
+  });
+  const muted = (await repo.facts()).find(({ entryId }) => entryId === 'muted');
+  repo.write({ '.ctxl/config.yaml': `mutes: ["${muted?.key}"]\n` });
+  const agent = await agentAsked(repo, 'one', 'Hello');
+  await agent.read('web/a.ts');
+  await agent.edit('web/a.ts');
+  await agent.edit('jobs/a.ts');
+  const files = Object.fromEntries(['db', 'jobs', 'web', 'api'].map((name) => [`${name}/a.ts`, '// new\n']));
+  repo.commit('Work', { ...files, 'db/.ctx': `contracts:\n${contract('new', '*.ts')}` });
+
+  const report = await describeBranch(repo);
+  expect(report.contracts.map(({ fact, reach, files }) => [fact.source, reach, ...files])).toEqual([
+    ['.ctx', 'never', 'db/a.ts'],
+    ['api/.ctx', 'never', 'api/a.ts'],
+    ['.ctx', 'late', 'jobs/a.ts'],
+    ['.ctx', 'served', 'web/a.ts'],
+  ]);
+  expect(report.requirements).toMatchObject([{ fact: { entry_id: 'FR-1' }, reach: 'never' }]);
+  expect(report.markdown).toMatch(/worked without\n\n- db: Rule of db.*\n {2}- Never served\. Covers `db\/a.ts`/);
+  await agent.edit('jobs/a.ts');
+  expect((await describeBranch(repo)).contracts.map(({ reach }) => reach)).not.toContain('late');
+});
+
+test('without sessions it names the facts that this diff puts in doubt, and not older drift', async () => {
+  const anchored = (text: string) => `  - { text: "Has ${text}.", anchor: { path: limits.ts, text: "${text}" } }\n`;
+  const repo = onBranch({
+    'limits.ts': 'TRIES = 3\nWAIT = 5\n',
+    '.ctx': `gotchas:\n${anchored('TRIES = 3')}${anchored('WAIT = 5')}${anchored('SIZE = 1')}`,
+    'AGENTS.md': `- \`${LOGIN}\` keeps a cookie for an hour.\n- Review \`${LOGIN}\` in pairs.\n`,
+  });
+  repo.git('rm', INVOICE);
+  repo.commit('Work\n\nCtxkit-Session: elsewhere', {
+    'limits.ts': 'TRIES = 5\nWAIT = 5\n',
+    [LOGIN]: '// ten minutes\n',
+    'AGENTS.md': repo.read('AGENTS.md').replace('an hour', 'ten minutes'),
+  });
+  const { doubts, contracts, markdown } = await describeBranch(repo);
+  expect(doubts.map(({ fact, reason, broken }) => [fact.content.slice(0, 13), reason, broken])).toEqual([
+    ['Has TRIES = 3', 'anchor_changed', true],
+    ['invoice.ts: A', 'file_deleted', true],
+    ['Review `src/a', 'file_modified', false],
+    ['login.ts: Che', 'file_modified', false],
+  ]);
+  expect(contracts).toMatchObject([{ reach: 'unknown', files: [LOGIN] }]);
+  expect(markdown).toContain('No agent session is on record here.');
+  expect(markdown).toContain('### Contracts that cover the changed files');
+  expect(markdown).toContain('Trailers name 1 session of which this clone has no record.');
+  expect(repo.git('status', '--porcelain')).toBe('');
+});
+
+test('no secret reaches the description, and a broken .ctx is named', async () => {
+  const repo = onBranch();
+  const [, text, secret] = SECRETS[0];
+  const agent = await agentAsked(repo, 'one', `Use ${text}`);
+  await agent.run(`deploy ${text}`);
+  repo.commit(`Use ${text}`, { '.ctx': `gotchas:\n  - ${JSON.stringify(text)}\n`, 'infra/.ctx': 'gotchas: [\n' });
+  const report = await describeBranch(repo, { include_prompts: true });
+  expect(JSON.stringify(report)).not.toContain(secret);
+  expect([report.prompts.length, report.commands.length, report.ctx_changes.length]).toEqual([1, 1, 1]);
+  expect(report.commits[0]?.id).toBe(repo.git('rev-parse', 'HEAD'));
+  expect(report.notes).toContain('infra/.ctx is too broken to compare by entry.');
+});
+
+test('the routes take ctxl’s names', async () => {
+  const repo = onBranch();
+  await agentAsked(repo, 'one', 'First');
+  await agentAsked(repo, 'two', 'Second');
+  const api = repo.commit('Work').api();
+  const generated = await api('POST', '/pr-context/generate', { session_id: 'two', include_prompts: true });
+  expect(pullRequest.parse(generated.body).prompts).toMatchObject([{ text: 'Second' }]);
+  expect(await api('GET', '/pr-context/two?include_prompts=true')).toEqual(generated);
+  expect((await api('POST', '/pr-context/generate')).body.sessions).toHaveLength(2);
+  expect((await api('GET', '/pr-context/three')).status).toBe(404);
+});

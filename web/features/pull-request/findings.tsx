@@ -1,0 +1,114 @@
+import type { ReactNode } from 'react';
+import type { FactSummary } from '#shared/packs';
+import type { PullRequest, PullRequestRow } from '#shared/pull-request';
+import { FactText } from '../../domain/fact-text';
+import { AppLink, sessionPath } from '../../domain/links';
+import { DRIFT_NAMES } from '../../domain/wording';
+import { Badge } from '../../ui/badge';
+import { Card, CardBody, Rows } from '../../ui/card';
+import { count, plural } from '../../ui/format';
+import { ROW_LINK, TEXT_LINK } from '../../ui/link-styles';
+import { Code } from '../../ui/prose';
+
+const MOST_ROWS = 20;
+const FOUND_BY: Record<PullRequestRow<'sessions'>['found_by'], string> = {
+  trailer: 'named by a commit’s trailer',
+  commit: 'made a commit',
+  branch: 'ran on this branch',
+  worktree: 'edited these files here',
+  active: 'at work now',
+  named: 'chosen above',
+};
+
+interface FactCardProps {
+  title: string;
+  empty: string;
+  rows: { fact: FactSummary; remark: ReactNode }[];
+  actions?: ReactNode;
+}
+
+function FactCard({ title, empty, rows, actions }: FactCardProps): ReactNode {
+  return (
+    <Card title={title} note={rows.length > 0 && count(rows.length)} actions={actions}>
+      {rows.length === 0 ? (
+        <CardBody className="text-muted">{empty}</CardBody>
+      ) : (
+        <Rows>
+          {rows.slice(0, MOST_ROWS).map(({ fact, remark }) => (
+            <li key={fact.id} className="px-4 py-2.5">
+              <FactText fact={fact} />
+              <p className="text-muted wrap-anywhere">{remark}</p>
+            </li>
+          ))}
+          {rows.length > MOST_ROWS && <li className="text-muted px-4 py-2.5">{count(rows.length - MOST_ROWS)} more</li>}
+        </Rows>
+      )}
+    </Card>
+  );
+}
+
+export function missedContracts({ contracts, requirements }: PullRequest): PullRequestRow<'contracts'>[] {
+  return [...contracts, ...requirements].filter(({ reach }) => reach === 'never' || reach === 'late');
+}
+
+export function MissedContracts({ report }: { report: PullRequest }): ReactNode {
+  const rows = missedContracts(report).map(({ fact, files, reach }) => ({
+    fact,
+    remark: (
+      <>
+        <Badge tone="warn">{reach === 'never' ? 'Never served' : 'Served too late'}</Badge> Covers{' '}
+        <Code>{files[0]}</Code>
+        {files.length > 1 && ` and ${count(files.length - 1)} more`}
+      </>
+    ),
+  }));
+  const empty = 'No contract over the changed files was missed.';
+  return <FactCard title="Contracts that the agent worked without" empty={empty} rows={rows} />;
+}
+
+export function Doubts({ report }: { report: PullRequest }): ReactNode {
+  const rows = report.doubts.map(({ fact, reason, broken, details }) => ({
+    fact,
+    remark: (
+      <>
+        {broken && <Badge tone="bad">{DRIFT_NAMES[reason]}</Badge>} {details}
+      </>
+    ),
+  }));
+  const actions = report.doubts.some(({ broken }) => broken) && (
+    <AppLink to="/drift" className={TEXT_LINK}>
+      Correct in Drift
+    </AppLink>
+  );
+  return <FactCard title="Facts in doubt" empty="This diff puts no fact in doubt." rows={rows} actions={actions} />;
+}
+
+export function Sessions({ report: { sessions, commits } }: { report: PullRequest }): ReactNode {
+  if (sessions.length === 0) {
+    return (
+      <Card title="Sessions">
+        <CardBody className="text-muted">
+          No session is linked to this branch. <Code>ctxkit hooks init</Code> links each commit to its session.
+        </CardBody>
+      </Card>
+    );
+  }
+  return (
+    <Card title="Sessions" note={count(sessions.length)}>
+      <Rows>
+        {sessions.map(({ id, agent, request, found_by }) => (
+          <li key={id}>
+            <AppLink data-row to={sessionPath(id)} className={ROW_LINK}>
+              <span className="line-clamp-2 font-semibold wrap-anywhere">{request ?? id}</span>
+              <span className="text-muted wrap-anywhere">
+                {agent && `${agent} · `}
+                {plural(commits.filter((commit) => commit.sessions.includes(id)).length, 'commit')} ·{' '}
+                {FOUND_BY[found_by]}
+              </span>
+            </AppLink>
+          </li>
+        ))}
+      </Rows>
+    </Card>
+  );
+}
