@@ -22,7 +22,7 @@ test('two sessions commit on a branch, and the reviewer learns what they were to
   await expectWellMade(page);
 
   repo.git('checkout', '-b', 'rounding');
-  session(repo, 'first', ['Fix how invoices round', 'Ask @name <img src=x>, fixes #12'], 'src/billing/invoice.ts');
+  session(repo, 'first', ['Fix how invoices round', 'Ask @name <h1>now</h1>, fixes #12'], 'src/billing/invoice.ts');
   repo.commit('Round to cents', { 'src/billing/.ctx': `${SHOP['src/billing/.ctx']}${DECISION}` });
   session(repo, 'second', ['Move the terraform bucket'], 'infra/main.tf');
   repo.commit('Move the bucket', { 'src/auth/generated.ts': '// From a script.\n' });
@@ -48,7 +48,7 @@ test('two sessions commit on a branch, and the reviewer learns what they were to
   await expect(page).toHaveURL(/decisions=off/);
   await page.reload();
   await page.getByText('Prompts (3)').click();
-  await expect(page.getByText('Ask @name <img src=x>, fixes #12')).toBeVisible();
+  await expect(page.getByText('Ask @name <h1>now</h1>, fixes #12')).toBeVisible();
   await expect(card('Description')).not.toContainText('Floats drift');
   await page.getByRole('button', { name: 'Copy as Markdown' }).click();
   expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(

@@ -22,6 +22,7 @@ test('the tools are listed with short descriptions and annotations', async () =>
     'memory.search',
     'policy.get',
     'policy.validate',
+    'pr.generate',
     'propose_update',
     'reject_proposal',
     'report_usage',

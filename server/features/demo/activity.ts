@@ -37,10 +37,11 @@ function finalMessage({ ledger }: Workspace, session: string, phrases: string[])
   return labels.length > 0 ? `Done, in keeping with ${labels.join(' and ')}.` : 'Done, and the checks pass.';
 }
 
+/** Returns the session's id. */
 export async function playSession(
   workspace: Workspace,
   { agent: host, hoursAgo, steps }: SampleSession,
-): Promise<void> {
+): Promise<string> {
   const memory = await workspace.memory();
   const [session, cwd, tools] = [randomUUID(), workspace.repository.root, TOOLS[host]];
   let time = Date.now() - hoursAgo * 3_600_000;
@@ -74,6 +75,7 @@ export async function playSession(
       send({ type: 'end', reason: 'exit' });
     },
   );
+  return session;
 }
 
 /** Two weeks of agents' work, sent through the handler that real agents' hooks call. */

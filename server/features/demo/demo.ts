@@ -53,9 +53,9 @@ async function build(root: string): Promise<Repository> {
     await playWork(workspace);
     await playPlanning(workspace);
     await playDuplicates(workspace);
-    await playBranch(workspace);
     await playChanges(workspace);
     await playDrift(workspace);
+    await playBranch(workspace);
   } finally {
     workspace.close();
   }

@@ -5,14 +5,14 @@ import { git } from '#platform/git';
 import { daysAgo } from '#platform/time';
 import { commit } from './commit';
 
-function edit(root: string, path: string, from: string, to: string): void {
+export function edit(root: string, path: string, from: string, to: string): void {
   writeFileSync(
     join(root, path),
     readFileSync(join(root, path), 'utf8').replace(from, () => to),
   );
 }
 
-/** The code moves on in three commits, and leaves three facts behind. */
+/** The code moves on in two commits, and leaves two facts behind. */
 export async function playDrift(workspace: Workspace): Promise<void> {
   const { root } = workspace.repository;
   const why = '    why: Token bucket for each workspace, kept in Redis.\n';
@@ -27,8 +27,5 @@ export async function playDrift(workspace: Workspace): Promise<void> {
   const moved = ['src/auth/oauth.ts', 'src/auth/oauth-callback.ts'];
   await git(root, ['mv', ...moved]);
   await commit(root, 0.04, 'Name the OAuth callback for what it is', moved);
-
-  await git(root, ['rm', '--quiet', 'src/jobs/digest.ts']);
-  await commit(root, 0.02, 'Leave the daily digest to the e-mail provider', ['src/jobs/digest.ts']);
   workspace.invalidate();
 }

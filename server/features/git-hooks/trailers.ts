@@ -34,7 +34,7 @@ function filesTrailer(files: string[]): string {
   }, `Ctxkit-Files: ${first}`);
 }
 
-function linesOf({ session, files, entries }: Trailers): string[] {
+export function trailerLines({ session, files, entries }: Trailers): string[] {
   if (session === undefined && files.length === 0) return [];
   return [
     ...(session === undefined ? [] : [`${SESSION_TRAILER}: ${valueText(session)}`]),
@@ -53,7 +53,7 @@ export function writtenIn(root: string, file: string): Promise<string> {
 export async function writeTrailers(root: string, file: string, trailers: Trailers): Promise<void> {
   // As Latin-1, a message in any encoding keeps its bytes.
   writeFileSync(file, readFileSync(file, 'latin1').replaceAll(OURS, ''), 'latin1');
-  const lines = linesOf(trailers);
+  const lines = trailerLines(trailers);
   if (lines.length === 0) return;
   // Git would take a message such as "#12 Fix it" for a comment, and put the trailers above it.
   if ((await writtenIn(root, file)) === '') return writeFileSync(file, `\n${lines.join('\n')}\n`, { flag: 'a' });
