@@ -16,7 +16,7 @@ import type { SampleSession } from './sample/sessions';
 
 const HANDOVER: SampleSession = {
   agent: 'claude',
-  hoursAgo: 0.8,
+  hoursAgo: 0.45,
   steps: [
     { prompt: 'Stop sending the daily digest from our own job runner. The e-mail provider can schedule it' },
     { read: 'src/jobs/digest.ts' },
@@ -33,7 +33,7 @@ const HANDOVER: SampleSession = {
 /** A generator writes the migration, so no hook sees the agent touch `src/db`. */
 const SETTING: SampleSession = {
   agent: 'codex',
-  hoursAgo: 0.4,
+  hoursAgo: 0.2,
   steps: [
     { prompt: 'Remove the digest hour from the member settings screen' },
     { read: 'web/state/queries.ts' },

@@ -26,6 +26,6 @@ export async function playDrift(workspace: Workspace): Promise<void> {
 
   const moved = ['src/auth/oauth.ts', 'src/auth/oauth-callback.ts'];
   await git(root, ['mv', ...moved]);
-  await commit(root, 0.04, 'Name the OAuth callback for what it is', moved);
+  await commit(root, 0.02, 'Name the OAuth callback for what it is', moved);
   workspace.invalidate();
 }

@@ -2,6 +2,7 @@ import { factsWith, sourcesWith } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
 import type { Fact } from '#memory/fact';
 import { readSource } from '#memory/sources/read-source';
+import { compareText } from '#platform/collections';
 import { readBlobs, type FileChange } from '#platform/git-diff';
 import { LIMITS } from '#shared/limits';
 import { isIgnored } from '../packs/exclusions';
@@ -34,6 +35,10 @@ export async function readBranchFacts({ catalog, repository }: Memory, files: Fi
     return new Set(current.filter((fact) => !known.has(fact[field])).map(({ id }) => id));
   };
   return { added: newBy('key'), written: newBy('id') };
+}
+
+export function byPlace(a: Pick<Fact, 'source' | 'line'>, b: Pick<Fact, 'source' | 'line'>): number {
+  return compareText(a.source, b.source) || a.line - b.line;
 }
 
 /** Without those that no pack would serve. */

@@ -2,14 +2,14 @@ import { fieldsOf, linkedFacts } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
 import { covers, summarize, wordingOf, type Fact } from '#memory/fact';
 import { deliveriesOf } from '#memory/ledger/receipts';
-import { compareText, groupBy, unique } from '#platform/collections';
+import { groupBy, unique } from '#platform/collections';
 import { lineageOf, nameOf } from '#platform/repo-path';
 import type { Database } from '#platform/sqlite';
 import { PULL_REQUEST_LIMITS } from '#shared/limits/pull-request';
 import type { PullRequest, PullRequestRow } from '#shared/pull-request';
 import { parseOrigin } from '#shared/speckit';
 import { overriddenFacts } from '../packs/exclusions';
-import { inForce, type BranchFacts } from './branch-facts';
+import { byPlace, inForce, type BranchFacts } from './branch-facts';
 import { editsOf, type Work } from './session-work';
 
 type Contract = PullRequestRow<'contracts'>;
@@ -84,12 +84,7 @@ export function contractsOver(
       const files = covered.map(({ path }) => path);
       return { fact: summarize(fact), files, reach: reachOf(fact, new Set(files), sessions) };
     })
-    .sort(
-      (a, b) =>
-        WORST_FIRST.indexOf(a.reach) - WORST_FIRST.indexOf(b.reach) ||
-        compareText(a.fact.source, b.fact.source) ||
-        a.fact.line - b.fact.line,
-    );
+    .sort((a, b) => WORST_FIRST.indexOf(a.reach) - WORST_FIRST.indexOf(b.reach) || byPlace(a.fact, b.fact));
   const isRequirement = ({ fact }: Contract): boolean =>
     parseOrigin(fieldsOf(memory.catalog, fact.id)?.origin) !== null;
   return {

@@ -1,14 +1,13 @@
 import { linkedFacts } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
 import { holdsText } from '#memory/drift/inspector';
-import { summarize } from '#memory/fact';
-import { compareText } from '#platform/collections';
+import { summarize, wordingOf } from '#memory/fact';
 import { readBlobs, type FileChange } from '#platform/git-diff';
 import { isWithin } from '#platform/repo-path';
 import { PULL_REQUEST_LIMITS } from '#shared/limits/pull-request';
 import type { PullRequestRow } from '#shared/pull-request';
 import { isBroken, type Finding } from '../upkeep/finding';
-import { inForce, type BranchFacts } from './branch-facts';
+import { byPlace, inForce, type BranchFacts } from './branch-facts';
 
 type Doubt = PullRequestRow<'doubts'>;
 
@@ -50,7 +49,13 @@ function unverified(memory: Memory, files: FileChange[], { written }: BranchFact
     files.filter(({ before, after }) => before && after && before !== after).map(({ path }) => path),
   );
   const facts = linkedFacts(memory.catalog, 'file', [...paths], PULL_REQUEST_LIMITS.pullRequestFacts);
-  return inForce(memory, facts).flatMap((fact) => {
+  const distinct = new Map(
+    inForce(memory, facts)
+      .sort(byPlace)
+      .reverse()
+      .map((fact) => [wordingOf(fact), fact]),
+  );
+  return [...distinct.values()].flatMap((fact) => {
     const path = fact.files.find((named) => paths.has(named) && named !== fact.source);
     const isJudged = fact.anchor !== undefined || fact.verifiedAt !== null || written.has(fact.id);
     if (path === undefined || isJudged || fact.section === 'history') return [];
@@ -69,7 +74,6 @@ interface Diff {
 export async function doubtsFrom(memory: Memory, { files, findings, branchFacts }: Diff): Promise<Doubt[]> {
   const all = [...(await causedBy(memory.repository.root, findings, files)), ...unverified(memory, files, branchFacts)];
   return [...new Map(all.toReversed().map((doubt) => [doubt.fact.id, doubt])).values()].sort(
-    (a, b) =>
-      Number(b.broken) - Number(a.broken) || compareText(a.fact.source, b.fact.source) || a.fact.line - b.fact.line,
+    (a, b) => Number(b.broken) - Number(a.broken) || byPlace(a.fact, b.fact),
   );
 }

@@ -28,8 +28,9 @@ function someFiles(paths: string[]): string {
   return paths.length > FILES_NAMED ? `${named} and ${paths.length - FILES_NAMED} more` : named;
 }
 
-function factLine({ content, source, line }: FactSummary): string {
-  return `${prose(content)} (${code(`${source}:${line}`)})`;
+/** A decision's first line is its title. */
+function factLine({ section, content, source, line }: FactSummary): string {
+  return `${prose(section === 'decisions' ? content.replace(/\n[^]*/, '') : content)} (${code(`${source}:${line}`)})`;
 }
 
 /** GitHub links a commit's id. */

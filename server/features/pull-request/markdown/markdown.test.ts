@@ -5,33 +5,9 @@ import { expect, test } from 'vitest';
 import { code, codeBlock, prose } from './inert';
 import { renderPullRequest, type Report } from './render';
 
-const PIECES = [
-  ...['@name', '@org/team', '#12', 'fixes #12', 'GH-3', 'a/b#4', 'https://example.com', 'www.example.com', ':tada:'],
-  ...['<img src=x>', '</details>', '<!--', '&#64;', '[a](b)', '![a](b)', '[ ]', '[^1]: x', '$x$', '~~', '|', '---'],
-  ...[
-    '`',
-    '``',
-    '```',
-    '`a`',
-    '\\',
-    '*',
-    '_',
-    '#',
-    '>',
-    '-',
-    '+',
-    '=',
-    '1.',
-    '(',
-    ')',
-    '.',
-    ':',
-    ' ',
-    ' ',
-    '\n',
-    'word',
-  ],
-];
+const WORDS = '@name @org/team #12 GH-3 a/b#4 https://example.com www.example.com :tada: $x$ word';
+const MARKUP = '</details> <!-- &#64; [a](b) ![a](b) [^1]: ~~ | --- ` `` ``` `a` \\ * _ # > - + = 1. ( ) . :';
+const PIECES = [...`${WORDS} ${MARKUP}`.split(' '), 'fixes #12', '<img src=x>', '[ ]', ' ', ' ', '\n'];
 const awkward = fc.array(fc.constantFrom(...PIECES), { minLength: 1, maxLength: 12 }).map((pieces) => pieces.join(''));
 
 const nodesOf = (node: Nodes): Nodes[] => [node, ...('children' in node ? node.children.flatMap(nodesOf) : [])];
@@ -72,7 +48,13 @@ test('a huge branch fits, keeps its short parts whole, and counts what it cut', 
   const place = { id: 'f-1', key: 'k', source: '.ctx', line: 1, entry_id: '', context: '', tokens: 1, locked: false };
   const fact = (content: string) => ({ ...place, section: 'gotchas' as const, content });
   const report: Report = {
-    ...{ branch: 'big', base: 'main', sessions: [], requirements: [], decisions: [], ctx_changes: [], commands: [] },
+    branch: 'big',
+    base: 'main',
+    sessions: [],
+    requirements: [],
+    decisions: [],
+    ctx_changes: [],
+    commands: [],
     contracts: [{ fact: fact('The only contract.'), files: ['a.ts'], reach: 'never' }],
     commits: many((index) => ({ id: 'abcdef0123', subject: `Step ${index}`, sessions: [] })),
     files: many((index) => ({ path: `src/${index}.ts`, old_path: null, status: 'added' })),
