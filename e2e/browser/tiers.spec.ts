@@ -1,7 +1,7 @@
 import { LIBRARY } from '#testing/library';
 import { expect, expectWellMade, open, test } from './fixtures';
 
-test('the tiers tab follows the tree, the graph and the window, and records nothing', async ({ page, repo }) => {
+test('the tiers tab follows the tree and the graph, records nothing, and replays a receipt', async ({ page, repo }) => {
   await open(page, repo, '/playground?tab=tiers');
   await expect(page.getByText('This repository has no planning tree')).toBeVisible();
   repo.write(LIBRARY);
@@ -25,4 +25,9 @@ test('the tiers tab follows the tree, the graph and the window, and records noth
   await page.getByLabel('Operation or tier').selectOption('0');
   await expect(page.getByRole('heading', { name: 'Tier 0: Position' })).toBeVisible();
   expect(repo.json('usage').bundles.totals.receipts).toBe(0);
+
+  const { context_receipt } = repo.json('plan', '--tier', '2', '--plan', '04-01', '--task', 'Add a login');
+  await page.goto(page.url().replace('/playground', `/receipts/${context_receipt.receipt_id}`));
+  await page.getByRole('link', { name: 'What would it get now?' }).click();
+  await expect(page.getByRole('region', { name: 'Tier 2: Execution' })).toContainText('Phase 4, plan 04-01auth');
 });

@@ -20,6 +20,7 @@ test('the tools are listed with short descriptions and annotations', async () =>
     'index.select',
     'log_event',
     'memory.search',
+    'plan',
     'policy.get',
     'policy.validate',
     'pr.generate',

@@ -123,7 +123,7 @@ describe('limits', () => {
       const result = await plan(repo, { tier, window, preview: false });
       expect(countTokens(result.text)).toBeLessThanOrEqual(window * 0.4);
       const isCut = result.loaded_tokens < (await plan(repo, { tier })).loaded_tokens;
-      if (isCut) expect(result.warnings.join()).toMatch(/Reduced: |Dropped: /);
+      expect(/Reduced: |Dropped: /.test(result.warnings.join())).toBe(isCut);
     });
     await fc.assert(holds, { numRuns: 60, seed: 8 });
   });

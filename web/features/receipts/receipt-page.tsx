@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { useParams } from 'react-router';
 import type { ReceiptDetail } from '#shared/receipts';
 import { useApi } from '../../api/queries';
-import { AppLink, playgroundPath, sessionPath } from '../../domain/links';
+import { AppLink, sessionPath } from '../../domain/links';
 import { Loaded, Page, PageHeader } from '../../domain/page';
 import { ReceiptPanel } from '../../domain/receipt-panel';
 import { UsageStats } from '../../domain/usage-stats';
@@ -12,6 +12,7 @@ import { plural } from '../../ui/format';
 import { TEXT_LINK } from '../../ui/link-styles';
 import { Code } from '../../ui/prose';
 import { Time } from '../../ui/time';
+import { askAgainPath } from './ask-again';
 
 const TITLE_CHARACTERS = 160;
 
@@ -60,14 +61,7 @@ function Occasion({ receipt }: { receipt: ReceiptDetail }): ReactNode {
 }
 
 function Byline({ receipt }: { receipt: ReceiptDetail }): ReactNode {
-  const { author, branch, served_at, request, cwd, files, mode, budget_tokens } = receipt;
-  const again = playgroundPath({
-    request: request.slice(0, 600),
-    cwd,
-    files: files.join(', '),
-    mode,
-    budget: String(budget_tokens || ''),
-  });
+  const { author, branch, served_at } = receipt;
   return (
     <>
       {author} ·{' '}
@@ -77,7 +71,7 @@ function Byline({ receipt }: { receipt: ReceiptDetail }): ReactNode {
         </>
       )}
       <Time at={served_at} /> ·{' '}
-      <AppLink to={again} className={TEXT_LINK}>
+      <AppLink to={askAgainPath(receipt)} className={TEXT_LINK}>
         What would it get now?
       </AppLink>
     </>
