@@ -83,3 +83,7 @@ export function indexedText(text: string): string {
     .map(({ term }) => term)
     .join(' ');
 }
+
+export function termsOf(text: string): Set<string> {
+  return new Set(splitWords(text).map(({ term }) => term));
+}

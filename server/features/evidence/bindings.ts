@@ -4,10 +4,11 @@ import { listOf, textOf } from '#memory/trackers/values';
 import { isRecord, unique } from '#platform/collections';
 import { nameOf } from '#platform/repo-path';
 import { clip, oneLine } from '#platform/text';
+import { termsOf } from '#platform/words';
 import type { ItemCriteria } from '#shared/criteria';
 import type { WorkItem, WorkText } from '#shared/work';
 
-// A tracker does not say which evidence answers which criterion. These rules tie them by exact mentions alone, so
+// A tracker does not say which evidence answers which criterion. These rules tie them by shared words alone, so
 // a criterion that is met in other words stays unlinked.
 
 type Link = ItemCriteria['criteria'][number]['evidence'][number];
@@ -19,7 +20,9 @@ export interface Subject {
   fields: Fields;
 }
 
-const REPORTS = ['actual_result', 'resolution', 'close_reason', 'notes', 'comments'];
+const OUTCOMES = ['actual_result', 'resolution', 'close_reason'];
+const REMARKS = ['notes', 'comments'];
+const LEAST_SHARED_WORDS = 3;
 const ABOUT_TESTS = /\b(tests?|tested)\b/i;
 const ABOUT_DOCS = /\b(docs|documentation|documented)\b/i;
 const MOST_MATCHES = 5;
@@ -57,11 +60,14 @@ function orAll(named: string[], all: string[], isAbout: boolean): string[] {
   return named.length === 0 && isAbout ? all : named;
 }
 
-/** The sentences of a report that cite the criterion by its id, repeat it, or repeat its code. */
-function citingSentences(value: unknown, phrases: string[]): string[] {
-  return listOf(value)
-    .flatMap((entry) => textOf(isRecord(entry) ? entry.text : entry).split(/\n|(?<=[.;]) /))
-    .filter((sentence) => phrases.some((phrase) => mentions(sentence, phrase)));
+function sentencesOf(value: unknown): string[] {
+  return listOf(value).flatMap((entry) => textOf(isRecord(entry) ? entry.text : entry).split(/\n|(?<=[.;]) /));
+}
+
+/** It has at least half of the criterion's words. Only an outcome is read so loosely, since a remark may be a plan. */
+function restates(sentence: string, criterion: string): boolean {
+  const [said, asked] = [termsOf(sentence), termsOf(criterion)];
+  return [...asked].filter((term) => said.has(term)).length >= Math.max(LEAST_SHARED_WORDS, asked.size / 2);
 }
 
 export function linksOf(id: string, criterion: string, { tracker, item, text, fields }: Subject): Link[] {
@@ -70,11 +76,14 @@ export function linksOf(id: string, criterion: string, { tracker, item, text, fi
   const namedTests = commands.filter(
     (command) => mentions(criterion, command) || code.some((part) => mentions(command, part)),
   );
+  const cites = (sentence: string): boolean => [id, criterion, ...code].some((phrase) => mentions(sentence, phrase));
+  const answers = (sentence: string): boolean => cites(sentence) || restates(sentence, criterion);
   const own: [field: string, matches: string[]][] = [
     ['files', namedPaths(criterion, item.files)],
     ['docs', orAll(namedPaths(criterion, item.docs), item.docs, ABOUT_DOCS.test(criterion))],
     ['tests', orAll(namedTests, commands, ABOUT_TESTS.test(criterion))],
-    ...REPORTS.map((field): [string, string[]] => [field, citingSentences(fields[field], [id, criterion, ...code])]),
+    ...OUTCOMES.map((field): [string, string[]] => [field, sentencesOf(fields[field]).filter(answers)]),
+    ...REMARKS.map((field): [string, string[]] => [field, sentencesOf(fields[field]).filter(cites)]),
   ];
   const others = unique(tokensOf(criterion)).flatMap((token) =>
     token === item.id ? [] : (tracker.items.get(token) ?? []),

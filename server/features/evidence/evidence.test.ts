@@ -120,6 +120,20 @@ describe('a tracker', () => {
     ]);
   });
 
+  test('an outcome that restates a criterion is linked to it, and a note that only plans it is not', async () => {
+    const api = makeRepo(
+      pmTask('shop-1', {
+        acceptance_criteria: 'Refund totals match the ledger; Refund mails are translated',
+        actual_result: 'Deployed. All refund totals matched our ledger.',
+        notes: [{ text: 'Next: translate the refund mails.' }],
+      }),
+    ).api();
+    expect((await api('GET', '/work/criteria?id=shop-1')).body.criteria).toMatchObject([
+      { evidence: [{ field: 'actual_result', matches: ['All refund totals matched our ledger.'] }] },
+      { evidence: [] },
+    ]);
+  });
+
   test('secrets in a field are redacted', async () => {
     const [, text, secret] = SECRETS[0];
     const api = makeRepo(pmTask('shop-1', { notes: [{ text }], deploy: { password: 'swordfish' } })).api();

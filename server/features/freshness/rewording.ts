@@ -1,10 +1,6 @@
-import { splitWords } from '#platform/words';
+import { termsOf } from '#platform/words';
 
 const LEAST_LIKENESS = 0.6;
-
-function termsOf(text: string): Set<string> {
-  return new Set(splitWords(text).map(({ term }) => term));
-}
 
 /** A rule is known only by its text, so an edit looks like a removal. This finds the fact that has most of its words. */
 export function closestRewording<Each extends { content: string }>(old: string, candidates: Each[]): Each | null {

@@ -25,7 +25,7 @@ Taskflow is a task tracker for small teams: an Express API, a React client and a
 Releases go out from \`main\` on Tuesdays. The release notes are drafted from pull request titles, so a title should say
 what changes for the customer, not how it was done, and should name the area first, for example "billing: prorate seat changes".
 `,
-  'CLAUDE.md': '@AGENTS.md\n',
+  'CLAUDE.md': '@AGENTS.md\n\n## Commands\n\n- Lint: `npx eslint src`\n',
   '.cursor/rules/react.mdc': `---
 description: Conventions for the React client
 globs: web/**/*.tsx
@@ -88,6 +88,11 @@ decisions:
     title: bcrypt for password hashing
     status: accepted
     rationale: The work factor can be raised without a migration.
+  - id: argon2
+    title: Argon2id for new password hashes
+    status: accepted
+    supersedes: [bcrypt]
+    rationale: It has no 72-byte limit on a passphrase.
 
 gotchas:
   - The refresh endpoint must stay outside the rate limiter.
