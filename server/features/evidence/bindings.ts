@@ -61,7 +61,7 @@ function orAll(named: string[], all: string[], isAbout: boolean): string[] {
 }
 
 function sentencesOf(value: unknown): string[] {
-  return listOf(value).flatMap((entry) => textOf(isRecord(entry) ? entry.text : entry).split(/\n|(?<=[.;]) /));
+  return listOf(value).flatMap((entry) => textOf(isRecord(entry) ? entry.text : entry).split(/\n|; |(?<=\.) /));
 }
 
 /** It has at least half of the criterion's words. Only an outcome is read so loosely, since a remark may be a plan. */

@@ -39,7 +39,10 @@ describe('a packet', () => {
 
   test('the output never passes its ceiling, lists every criterion and loses no character of a value', async () => {
     const text = fc.string({
-      unit: fc.oneof(fc.constantFrom(...'",:\n\\\u001B\u009B\u202E開 '), fc.string({ unit: 'grapheme', maxLength: 1 })),
+      unit: fc.oneof(
+        fc.constantFrom(...'",:\n\\\u001B\u009B\u202E開 '.split('')),
+        fc.string({ unit: 'grapheme', maxLength: 1 }),
+      ),
       size: 'medium',
     });
     const values = fc.record({ a: text, b: fc.array(text, { maxLength: 4 }), c: fc.record({ note: text }) });

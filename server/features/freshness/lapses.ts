@@ -10,6 +10,7 @@ import { oneLine } from '#platform/text';
 import type { LapseReason } from '#shared/freshness';
 import { deepRead } from '../packs/deep-read';
 import { isIgnored } from '../packs/exclusions';
+import { documentIdStart, documentText } from '../planning/document-id';
 import { workFactsAgain } from '../work/item-facts';
 import { closestRewording } from './rewording';
 
@@ -100,7 +101,19 @@ class Comparison {
     return reworded ? this.replacedBy(served, reworded) : { served, reason: 'removed', successor: null };
   }
 
+  /** A document is too long to give again, so it has no successor. */
+  private ofDocument(served: Delivery): Lapse | null {
+    const { id, source } = served;
+    const text = this.inspector.textOf(source);
+    if (text === null)
+      return { served, reason: this.inspector.exists(source) ? 'unavailable' : 'removed', successor: null };
+    return id.startsWith(documentIdStart(source, documentText(text)))
+      ? null
+      : { served, reason: 'changed', successor: null };
+  }
+
   lapseOf(served: Delivery): Lapse | null {
+    if (served.section === 'document') return this.ofDocument(served);
     const fact =
       this.byKey.get(served.key) ??
       this.twins.get(served.content)?.find(({ folder }) => isWithin(served.source, folder));

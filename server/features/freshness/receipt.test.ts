@@ -2,8 +2,10 @@ import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { receiptFreshness } from '#shared/freshness';
 import { labelOf, TestAgent } from '#testing/agent';
+import { library, plan } from '#testing/planning';
 import { makeRepo } from '#testing/repo';
 import { SHOP } from '#testing/shop';
+import { pmTask, SHOP_TRACKER } from '#testing/shop-tracker';
 import { encodeReport } from '../packets/ceiling';
 import { resumeReceipt } from './receipt';
 
@@ -86,6 +88,34 @@ describe('a receipt', () => {
       remedy: expect.stringContaining('--byte-budget'),
     });
     expect((await repo.api()('GET', '/receipts/rcpt_0/freshness')).status).toBe(404);
+  });
+});
+
+describe('other kinds of pack', () => {
+  const resume = (repo, { context_receipt }) =>
+    resumeReceipt(repo.workspace, context_receipt.receipt_id, { format: 'json', byteBudget: 4000 });
+
+  test('a planning document holds until its file changes', async () => {
+    const repo = library();
+    const loaded = await plan(repo, { preview: false, tier: 4 });
+    expect(await resume(repo, loaded)).toMatchObject({ code: 'FRESH' });
+    replace(repo, '.planning/STATE.md', 'must agree', 'has agreed');
+    rmSync(repo.path('.planning/ROADMAP.md'));
+    const { invalidated } = await resume(repo, loaded);
+    expect(invalidated.map(({ source, reason }) => `${source} ${reason}`).sort()).toEqual([
+      '.planning/ROADMAP.md removed',
+      '.planning/STATE.md changed',
+    ]);
+  });
+
+  test("a work pack's line holds until its item changes", async () => {
+    const repo = makeRepo({ ...SHOP_TRACKER, ...pmTask('shop-3') });
+    const { body } = await repo.api()('POST', '/work/pack', { ids: ['shop-1', 'shop-3'] });
+    expect(await resume(repo, body)).toMatchObject({ code: 'FRESH' });
+    repo.write(pmTask('shop-3', { status: 'closed' }));
+    expect((await resume(repo, body)).invalidated).toMatchObject([
+      { reason: 'changed', new_text: expect.stringMatching(/shop-3.*closed/) },
+    ]);
   });
 });
 

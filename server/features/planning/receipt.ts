@@ -11,6 +11,7 @@ import type { Ranked } from '../packs/ranking/ranked';
 import { factsQuotedIn } from '../packs/record-text';
 import type { Phrase } from '../packs/render';
 import { unscored } from '../packs/selection';
+import { documentIdStart } from './document-id';
 import type { Document } from './tree';
 import type { Wanted } from './wanted';
 
@@ -42,7 +43,7 @@ function documentFact({ document, piece }: Wanted, tokens: number): Fact {
   const lists = { globs: [], patterns: [], scopeTags: [], tags: [], commands: [] };
   const marks = { onRequest: true, isRule: false, pinned: false, locked: false, superseded: false, verifiedAt: null };
   return {
-    id: `f-${shortHash(12, piece.text, String(tokens))}`,
+    id: documentIdStart(path, document.text) + shortHash(4, piece.text, String(tokens)),
     key: `${path}#document/document`,
     source: path,
     line: 1,

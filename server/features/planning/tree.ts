@@ -5,10 +5,10 @@ import { compareText, sumBy } from '#platform/collections';
 import { CtxkitError, systemCode } from '#platform/errors';
 import { readInside, resolveInside, statOrNull } from '#platform/files';
 import { matchesAny, type PathPattern } from '#platform/path-pattern';
-import { redact } from '#platform/secrets';
-import { decodeText, stripControls } from '#platform/text';
+import { decodeText } from '#platform/text';
 import { LIMITS } from '#shared/limits';
 import { PLANNING_LIMITS } from '#shared/limits/planning';
+import { documentText } from './document-id';
 
 export const PLANNING = '.planning';
 export const STATE = `${PLANNING}/STATE.md`;
@@ -106,7 +106,7 @@ export function readTree(root: string, paths: string[], neverRead: PathPattern[]
       tree.unread.set(path, `It ${decoded.message}`);
       tree.warnings.push(`${path}:${decoded.line}: ${decoded.message}`);
     } else {
-      const text = redact(stripControls(decoded.text));
+      const text = documentText(decoded.text);
       tree.documents.set(path, { path, text, outline: outlineOf(text) });
     }
   }

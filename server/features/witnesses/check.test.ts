@@ -47,7 +47,7 @@ function rulesBrokenBy(set) {
 const packets = fc
   .uniqueArray(
     fc.record({
-      id: fc.string({ unit: fc.constantFrom(...'aBc1-é'), minLength: 1, maxLength: 2 }),
+      id: fc.string({ unit: fc.constantFrom(...'aBc1-é'.split('')), minLength: 1, maxLength: 2 }),
       kind: fc.constantFrom('state', 'policy'),
       subject: fc.constantFrom('a', 'a.b'),
       field: fc.constantFrom('b.c', 'c'),

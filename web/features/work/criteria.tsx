@@ -32,18 +32,20 @@ function CriterionRow({
     <Matches key={link.field} {...link} />,
   ]);
   return (
-    <li className="flex items-start gap-3 px-4 py-2.5">
+    <li className="grid grid-cols-[auto_minmax(0,1fr)_auto] items-start gap-x-3 gap-y-1.5 px-4 py-2.5">
       <span className="text-muted font-mono text-xs/5">{id}</span>
-      <div className="flex min-w-0 flex-1 flex-col gap-1.5">
-        <p className="wrap-anywhere">
-          <Prose text={text} />
-        </p>
-        {rows.length > 0 && <Details rows={rows} />}
-      </div>
+      <p className="wrap-anywhere">
+        <Prose text={text} />
+      </p>
       {rows.length > 0 ? (
-        <Badge tone="accent" icon={<Link2 aria-hidden />}>
-          linked
-        </Badge>
+        <>
+          <Badge tone="accent" icon={<Link2 aria-hidden />}>
+            linked
+          </Badge>
+          <div className="col-span-2 col-start-2">
+            <Details rows={rows} />
+          </div>
+        </>
       ) : (
         <Badge icon={<CircleDashed aria-hidden />}>unlinked</Badge>
       )}
