@@ -5,6 +5,7 @@ import { statOrNull } from '#platform/files';
 import { shortHash } from '#platform/ids';
 import { VERSION } from '#platform/package';
 import type { Health } from '#shared/server';
+import { driftCorrections } from '../upkeep/current';
 
 /** The daemon is healthy even when its first repository has gone, so that part may fail. */
 export function healthOf(workspace: () => Workspace): Health {
@@ -27,6 +28,7 @@ export async function changeMark(workspace: Workspace): Promise<string> {
     16,
     survey.digest,
     codeMark(catalog),
+    String(driftCorrections(workspace)),
     JSON.stringify([writes, survey.diagnostics, config.files, trackerMark(workspace.repository)]),
   );
 }

@@ -11,7 +11,7 @@ import type { MapFact, MapFacts, MapFactsQuery } from '#shared/map';
 import { isIgnored, overriddenFacts } from '../packs/exclusions';
 import { refsFrom } from '../packs/ranking/candidates';
 import { coversFolder } from '../packs/ranking/ranked';
-import { currentDrift } from '../upkeep/drift';
+import { currentDrift } from '../upkeep/current';
 import { usageSince } from '../usage/fact-usage';
 import { requireFolder, USAGE_DAYS } from './totals';
 

@@ -5,7 +5,7 @@ import { CtxkitError } from '#platform/errors';
 import { statOrNull } from '#platform/files';
 import { daysAgo } from '#platform/time';
 import type { MapTotals } from '#shared/map';
-import { currentDrift } from '../upkeep/drift';
+import { currentDrift } from '../upkeep/current';
 
 export const USAGE_DAYS = 30;
 

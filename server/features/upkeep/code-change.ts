@@ -11,7 +11,7 @@ import { matchesAny } from '#platform/path-pattern';
 import { redact } from '#platform/secrets';
 import { clip, oneLine, stripControls } from '#platform/text';
 import type { DriftChange } from '#shared/drift';
-import { currentDrift } from './drift';
+import { currentDrift } from './current';
 import type { Finding } from './finding';
 import { LITERAL_PATHS } from './past-text';
 

@@ -1,41 +1,13 @@
 import { join } from 'node:path';
-import { codeMark } from '#memory/drift/mark';
 import type { Workspace } from '#memory/workspace';
 import { requirePathInRepository } from '#memory/workspace/repository';
 import { groupBy } from '#platform/collections';
 import { CtxkitError } from '#platform/errors';
 import { resolveInside, statOrNull } from '#platform/files';
 import type { DriftCounts, DriftQuery, DriftReason, DriftReport } from '#shared/drift';
+import { currentDrift } from './current';
 import { detectDrift, type Drift, type Progress } from './detect';
 import { describeFinding, isBroken, type Finding } from './finding';
-
-/** Edits to code change no input that is cheap to watch, so a result is kept only this long. */
-const REUSE_MS = 5000;
-/** A slow check is kept longer, so that a large repository spends at most this share of its time on it. */
-const BUSIEST_SHARE = 0.05;
-
-const latest = new WeakMap<Workspace, { inputs: string; keptUntil: number; drift: Promise<Drift> }>();
-
-/** Drift for the whole repository. Requests that overlap share one check, and `mayReuse` accepts a recent one. */
-export async function currentDrift(workspace: Workspace, mayReuse = false, progress?: Progress): Promise<Drift> {
-  const memory = await workspace.memory();
-  const inputs = JSON.stringify([memory.survey.digest, codeMark(memory.catalog), memory.config.files]);
-  const known = latest.get(workspace);
-  if (known?.inputs === inputs && (known.keptUntil === Infinity || (mayReuse && performance.now() < known.keptUntil))) {
-    return known.drift;
-  }
-  const startedAt = performance.now();
-  const entry = { inputs, keptUntil: Infinity, drift: detectDrift(memory, '', progress) };
-  latest.set(workspace, entry);
-  try {
-    const drift = await entry.drift;
-    entry.keptUntil = startedAt + Math.max(REUSE_MS, (performance.now() - startedAt) / BUSIEST_SHARE);
-    return drift;
-  } catch (error) {
-    entry.keptUntil = 0;
-    throw error;
-  }
-}
 
 async function driftAt(workspace: Workspace, written = '', progress?: Progress): Promise<Drift> {
   const { root } = workspace.repository;

@@ -17,7 +17,7 @@ import { stillPending } from '../changes/proposals/selection';
 import { insertProposal, pendingProposals } from '../changes/proposals/store';
 import { viewOf } from '../changes/proposals/submit';
 import { correctionFor, oneForEachEntry, type Correction } from './corrections';
-import { currentDrift } from './drift';
+import { currentDrift } from './current';
 import { actionsFor, type Finding } from './finding';
 
 const TITLES: Record<Correction, string> = {
