@@ -40,9 +40,15 @@ describe('a receipt', () => {
   });
 
   test.each([
-    ['changed', BILLING, 'Adds up invoice lines.', 'Adds tax.', 'Adds tax.'],
-    ['changed', BILLING, REFUNDS, 'Refunds go back to the original account.', 'original account'],
-    ['changed', 'AGENTS.md', 'without gaps', 'without gaps, by year', 'by year'],
+    ['changed', BILLING, 'Adds up invoice lines.', 'Adds tax.', 'invoice.ts: Adds tax.'],
+    [
+      'changed',
+      BILLING,
+      REFUNDS,
+      'Refunds go back to the original account.',
+      expect.stringContaining('original account'),
+    ],
+    ['changed', 'AGENTS.md', 'without gaps', 'without gaps, by year', expect.stringContaining('by year')],
     ['removed', BILLING, REFUNDS, 'Coupons expire at midnight.', null],
   ])('names a fact that was %s in %s, by the id that was printed', async (reason, source, old, now, newText) => {
     const { repo, text, resume } = await served();
@@ -50,9 +56,7 @@ describe('a receipt', () => {
     expect(await resume()).toMatchObject({
       code: 'STALE',
       unchanged_facts: 5,
-      invalidated: [
-        { fact: labelOf(text, old), source, reason, new_text: newText && expect.stringContaining(newText) },
-      ],
+      invalidated: [{ fact: labelOf(text, old), source, reason, new_text: newText }],
     });
   });
 
