@@ -46,6 +46,8 @@ const nearCopy = z.object({
   original_path: z.string(),
   /** From 0 to 1: the share of their wording that the two have in common. */
   similarity: z.number(),
+  /** False when only front matter or white space differs. */
+  drifted: z.boolean(),
   /** Empty when only line ends or a byte order mark differ. */
   differences: z.array(difference),
   differences_total: z.number(),

@@ -91,11 +91,19 @@ test('a drifted copy is named with its lines, is kept, and is not quoted', () =>
 
 test('rewrapping, line ends and Chinese do not hide a copy, and one shared rule does not make one', () => {
   const copiesOf = (a: string, b: string) => manifestOf({ a, b }).near_copies;
-  expect(copiesOf(RULES, RULES.replaceAll(' ', '\n'))).toMatchObject([{ similarity: 1 }]);
+  expect(copiesOf(RULES, RULES.replaceAll(' ', '\n'))).toMatchObject([{ similarity: 1, drifted: false }]);
   expect(copiesOf(RULES, `\uFEFF${RULES.replaceAll('\n', '\r\n')}`)).toMatchObject([{ differences: [] }]);
   const chinese = '修改队列之前必须清空缓存，否则失败的任务会重复执行三次，并且不会通知值班的人。';
   expect(copiesOf(chinese, chinese.replace('三', '五'))).toHaveLength(1);
   expect(copiesOf(RULES, `${RULES.split('\n')[2]}\n- Fetch with the shared hooks.\n`)).toEqual([]);
+});
+
+test('other front matter is not drift, and drifted copies come first', () => {
+  const files = { a: RULES, b: `---\nglobs: *.ts\n---\n\n${RULES}`, c: RULES.replace('npm', 'yarn') };
+  expect(manifestOf(files).near_copies).toMatchObject([
+    { path: 'c', original_path: 'a', drifted: true },
+    { path: 'b', original_path: 'a', drifted: false },
+  ]);
 });
 
 test.each([100, 101])('of %i differences, 100 are listed', (count) => {

@@ -1,4 +1,5 @@
-import { withNewlines } from '#platform/text';
+import { splitFrontMatter } from '#memory/sources/markdown/front-matter';
+import { oneLine, withNewlines } from '#platform/text';
 import { alignSides, linesOf, wordsOf } from '#platform/text-diff';
 import { OPTIMIZE_LIMITS } from '#shared/limits/optimize';
 import type { Difference, NearCopy } from '#shared/optimize';
@@ -18,6 +19,11 @@ export interface ChangedLines {
 
 export function textOf({ bytes }: Source): string {
   return withNewlines(bytes.toString().replace(/^\uFEFF/, ''));
+}
+
+/** What a file says. Each vendor has front matter of its own, so that is no sign of drift. */
+function wordingOf(source: Source): string {
+  return oneLine(splitFrontMatter(textOf(source)).body);
 }
 
 /** Phrases rather than lines, so that a copy is still found after it has been rewrapped. */
@@ -62,9 +68,9 @@ function closest(phrases: Set<string>, seen: Seen[], holders: Map<string, number
 export function findNearCopies(sources: Source[], checkTime: CheckTime): NearCopy[] {
   const seen: Seen[] = [];
   const holders = new Map<string, number[]>();
-  return sources.flatMap((source) => {
+  const copies = sources.flatMap((source) => {
     checkTime();
-    const phrases = phrasesOf(textOf(source));
+    const phrases = phrasesOf(wordingOf(source));
     if (phrases.size < FEWEST_PHRASES) return [];
     const match = closest(phrases, seen, holders);
     for (const phrase of phrases) {
@@ -80,8 +86,10 @@ export function findNearCopies(sources: Source[], checkTime: CheckTime): NearCop
       path: source.path,
       original_path: original.path,
       similarity: Math.floor(similarity * 100) / 100,
+      drifted: wordingOf(source) !== wordingOf(original),
       differences: changes.slice(0, OPTIMIZE_LIMITS.differences).map(({ place }) => place),
       differences_total: changes.length,
     };
   });
+  return copies.sort((a, b) => Number(b.drifted) - Number(a.drifted));
 }

@@ -28,7 +28,7 @@ export function PlaygroundPage(): ReactNode {
   }));
   return (
     <Page name="Playground">
-      <PageHeader title={selected.title} subtitle="Results update as you type. Nothing is recorded." />
+      <PageHeader title={selected.title} subtitle="Results update by themselves. Nothing is recorded." />
       <Tabs label="Loader" tabs={tabs} selected={selected.id} onSelect={(tab) => change({ tab })} isFlush />
     </Page>
   );

@@ -23,15 +23,13 @@ function lines(first: number, count: number): string {
   return count === 1 ? `line ${first}` : `lines ${first}-${first + count - 1}`;
 }
 
-function describeCopy({ path, original_path, similarity, differences, differences_total }: NearCopy): string {
+function describeCopy({ path, original_path, similarity, drifted, differences, differences_total }: NearCopy): string {
   const places = differences
     .slice(0, MOST_PLACES)
     .map((at) => `  ${lines(at.line, at.line_count)}, against ${lines(at.original_line, at.original_line_count)}`);
-  if (differences_total === 0) places.push('  only line ends or a byte order mark differ');
   if (differences_total > MOST_PLACES) places.push(`  and ${differences_total - MOST_PLACES} more`);
-  return [`${path} is a near-copy of ${original_path} (${percent(similarity)} alike). Both are kept.`, ...places].join(
-    '\n',
-  );
+  const likeness = drifted ? `${percent(similarity)} alike` : 'only front matter or white space differs';
+  return [`${path} is a near-copy of ${original_path} (${likeness}). Both are kept.`, ...places].join('\n');
 }
 
 function describe({ sources, documents, near_copies, ...sizes }: Manifest, folder: string | null): string {

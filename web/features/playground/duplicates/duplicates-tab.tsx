@@ -40,7 +40,7 @@ function Report({ report }: { report: RuleFilesReport }): ReactNode {
   const stats = [
     { value: count(sources.length), label: 'rule files' },
     { value: count(sources.length - documents.length), label: 'only repeat another' },
-    { value: count(near_copies.length), label: 'drifted apart' },
+    { value: count(near_copies.filter(({ drifted }) => drifted).length), label: 'drifted apart' },
     {
       value: count(Math.abs(saved_bytes)),
       label: saved_bytes < 0 ? 'bytes more if packed' : `of ${count(input_bytes)} bytes saved`,

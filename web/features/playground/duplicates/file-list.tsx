@@ -17,7 +17,7 @@ function FileLine({ source: { path, bytes, reason } }: { source: AnalyzedSource 
         <Code>{path}</Code>
       </span>
       <span className="text-muted shrink-0 tabular-nums">
-        {reason !== 'retained' && '−'}
+        {reason !== 'retained' && bytes > 0 && '−'}
         {count(bytes)} B
       </span>
     </p>

@@ -62,7 +62,11 @@ export function NearCopyRow({ copy, isOpen, onOpen }: NearCopyRowProps): ReactNo
             {percent(copy.similarity)} like <Code>{copy.original_path}</Code>
           </span>
         </span>
-        <Badge tone="warn">{plural(copy.differences_total, 'difference')}</Badge>
+        {copy.drifted ? (
+          <Badge tone="warn">{plural(copy.differences_total, 'difference')}</Badge>
+        ) : (
+          <Badge>Same wording</Badge>
+        )}
       </button>
       {isOpen && <Differences copy={copy} />}
     </li>
