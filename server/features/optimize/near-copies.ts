@@ -26,10 +26,20 @@ function wordingOf(source: Source): string {
   return oneLine(splitFrontMatter(textOf(source)).body);
 }
 
+/** FNV-1a, cut to a small integer, which a Map holds far more cheaply than a string. A rare clash only nudges a score. */
+function hashOf(phrase: string): number {
+  let hash = 0x811c9dc5;
+  for (let index = 0; index < phrase.length; index++) hash = Math.imul(hash ^ phrase.charCodeAt(index), 0x01000193);
+  return hash >> 1;
+}
+
 /** Phrases rather than lines, so that a copy is still found after it has been rewrapped. */
-function phrasesOf(text: string): Set<string> {
+function phrasesOf(text: string): Set<number> {
   const words = wordsOf(text.toLowerCase()).filter((word) => /[\p{L}\p{N}]/u.test(word));
-  return new Set(words.slice(PHRASE_WORDS - 1).map((_, start) => words.slice(start, start + PHRASE_WORDS).join(' ')));
+  const phrases = new Set<number>();
+  for (let end = PHRASE_WORDS; end <= words.length; end++)
+    phrases.add(hashOf(words.slice(end - PHRASE_WORDS, end).join(' ')));
+  return phrases;
 }
 
 export function changedLines(original: string, copy: string): ChangedLines[] {
@@ -53,7 +63,7 @@ interface Seen {
 }
 
 /** By the Dice coefficient. Among equals, the one that came first. */
-function closest(phrases: Set<string>, seen: Seen[], holders: Map<string, number[]>): [Source, number] | null {
+function closest(phrases: Set<number>, seen: Seen[], holders: Map<number, number[]>): [Source, number] | null {
   const shared = new Uint32Array(seen.length);
   for (const phrase of phrases) for (const index of holders.get(phrase) ?? []) shared[index] = (shared[index] ?? 0) + 1;
   let best: [Source, number] | null = null;
@@ -67,7 +77,7 @@ function closest(phrases: Set<string>, seen: Seen[], holders: Map<string, number
 /** Pairs each file with the closest one before it, so that a family of n copies makes n - 1 findings. */
 export function findNearCopies(sources: Source[], checkTime: CheckTime): NearCopy[] {
   const seen: Seen[] = [];
-  const holders = new Map<string, number[]>();
+  const holders = new Map<number, number[]>();
   const copies = sources.flatMap((source) => {
     checkTime();
     const phrases = phrasesOf(wordingOf(source));

@@ -74,7 +74,8 @@ export function readSource(root: string, path: string): Source {
   const bytes = readBounded(join(root, path), fileBytes);
   if ('code' in bytes) refuse(path, bytes.message, bytes.code);
   if (identityOf(root, path) !== before) throw sourceChanged(path);
-  if (!isUtf8(bytes) || bytes.includes(0)) refuse(path, 'is not UTF-8 text', 'INVALID_ENCODING', 'Save it as UTF-8.');
+  if (!isUtf8(bytes)) refuse(path, 'is not UTF-8 text', 'INVALID_ENCODING', 'Save it as UTF-8.');
+  if (bytes.includes(0)) refuse(path, 'has NUL bytes', 'INVALID_ENCODING', 'Save it as UTF-8 text.');
   return { path, bytes, sha256: sha256(bytes) };
 }
 
