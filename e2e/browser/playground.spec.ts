@@ -1,8 +1,7 @@
-import { filler } from '#testing/snapshot';
 import { expect, expectWellMade, open, test } from './fixtures';
 
 test('a focus loads a section of AGENTS.md into the snapshot', async ({ page, repo }) => {
-  repo.write({ 'AGENTS.md': `# Shop\n## Notes\n${filler(5000)}## Refunds\nRefund to the same card.\n` });
+  repo.write({ 'AGENTS.md': `# Shop\n## Notes\n${'A note.\n'.repeat(600)}## Refunds\nRefund to the same card.\n` });
   await open(page, repo, '/playground?tab=snapshot');
   const refunds = page.getByRole('listitem').filter({ hasText: 'Refunds' });
   await expect(refunds).toContainText('Not loaded');
