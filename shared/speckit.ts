@@ -71,8 +71,8 @@ export type DocumentSummary = z.infer<typeof documentSummary>;
 
 export const passageOutcome = z.object({
   ...place,
-  /** `waiting` needs a sync in the other direction, and `refused` cannot be done as asked. */
-  action: z.enum(['added', 'updated', 'removed', 'pushed', 'conflict', 'waiting', 'refused']),
+  /** `waiting` needs a sync in the other direction, `locked` needs `unlock`, and `refused` needs an edit by hand. */
+  action: z.enum(['added', 'updated', 'removed', 'pushed', 'conflict', 'waiting', 'locked', 'refused']),
   /** What to do next, when nothing was written. */
   note: z.nullable(z.string()),
   conflict_id: z.nullable(z.string()),
@@ -80,11 +80,17 @@ export const passageOutcome = z.object({
 export type PassageOutcome = z.infer<typeof passageOutcome>;
 
 export const speckitSync = z.object({
-  /** False when a conflict, a refusal or an unreadable document is left. */
+  /** False when a conflict, a locked or refused change, or an unreadable document is left. */
   ok: z.boolean(),
   dry_run: z.boolean(),
   mode: syncMode,
-  documents: z.array(z.extend(documentSummary, { changes: z.array(passageOutcome), diff: z.string() })),
+  documents: z.array(
+    z.extend(documentSummary, {
+      changes: z.array(passageOutcome),
+      /** One for each file that changes: the `.ctx`, then the document. */
+      diffs: z.array(z.object({ path: z.string(), diff: z.string() })),
+    }),
+  ),
   problems: z.array(diagnostic),
 });
 export type SpeckitSync = z.infer<typeof speckitSync>;

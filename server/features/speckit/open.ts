@@ -59,6 +59,13 @@ export function openSides(memory: Memory, path: string): Sides {
   }
   const reading = readDocument(path, kind, spec.text);
   if (spec.bytes) requireRules(path, kind, reading);
+  // More likely a slip, or a form that is not recognised, than the end of the whole feature.
+  if (spec.bytes && reading.passages.length === 0 && own.length > 0) {
+    throw new CtxkitError('invalid', `${path} has no requirements left. Its entries stay in ${ctxPath}.`, {
+      code: 'NO_REQUIREMENTS',
+      hint: 'To remove them all, delete the spec and sync.',
+    });
+  }
   const inherited = synced || !former ? null : parseBaseline(baselineTarget(repository, former));
   return {
     kind,

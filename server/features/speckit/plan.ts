@@ -36,7 +36,7 @@ export interface Plan {
   spec: string;
 }
 
-const LOCKED = { action: 'refused', note: 'It is locked. A person can let the change through with --unlock.' } as const;
+const LOCKED = { action: 'locked', note: 'A person can let the change through with --unlock.' } as const;
 
 function waiting(side: string, mode: SyncMode): Step['outcome'] {
   return { action: 'waiting', note: `It changed in the ${side}. Sync with --mode ${mode} to carry that over.` };

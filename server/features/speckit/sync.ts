@@ -80,9 +80,11 @@ function syncDocument(
     const note = claim ? conflictNote(proposals.get(id), conflict) : outcome.note;
     return [{ id, kind, line, action: outcome.action, note, conflict_id: conflict }];
   });
-  const diff =
-    diffCtx(ctx.file.path, ctx.file.text, plan.ctx.text) + unifiedDiff(spec.path, redact(spec.text), redact(plan.spec));
-  return { ...summaryOf(sides), changes, diff };
+  const diffs = [
+    { path: ctx.file.path, diff: diffCtx(ctx.file.path, ctx.file.text, plan.ctx.text) },
+    { path: spec.path, diff: unifiedDiff(spec.path, redact(spec.text), redact(plan.spec)) },
+  ].filter(({ diff }) => diff !== '');
+  return { ...summaryOf(sides), changes, diffs };
 }
 
 async function run(workspace: Workspace, input: SpeckitSyncInput, restore: boolean): Promise<SpeckitSync> {
@@ -96,7 +98,7 @@ async function run(workspace: Workspace, input: SpeckitSyncInput, restore: boole
     );
     if (failures[0] && project.paths.length === 1) throw failures[0];
     const isStuck = documents.some(({ changes }) =>
-      changes.some(({ action }) => ['conflict', 'refused'].includes(action)),
+      changes.some(({ action }) => ['conflict', 'locked', 'refused'].includes(action)),
     );
     const ok = !isStuck && problems.every(({ severity }) => severity !== 'error');
     return { ok, dry_run, mode, documents, problems };

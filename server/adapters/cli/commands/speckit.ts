@@ -56,7 +56,7 @@ function syncOutcome(result: SpeckitSync): Outcome {
   const left = changes.filter(({ note }) => note !== null).length;
   const done = changes.length > left ? plural(changes.length - left, 'passage') : 'nothing';
   const lines = [
-    ...(dry_run ? documents.map(({ diff }) => diff).filter(Boolean) : []),
+    ...(dry_run ? documents.flatMap(({ diffs }) => diffs.map(({ diff }) => diff)) : []),
     ...documents.flatMap(describeDocument),
     `Read ${totals(documents)}. ${dry_run ? 'Would change' : 'Changed'} ${done}${left > 0 ? `; ${left} not synced` : ''}.`,
   ];
