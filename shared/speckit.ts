@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { diagnostic } from './diagnostics';
-import { flag, path } from './fields';
+import { flag, name, path } from './fields';
 
 /** Where an imported entry came from. Its `origin` field holds this as `path#id`. */
 export interface SpecOrigin {
@@ -38,7 +38,11 @@ export const speckitImportInput = z.object({
 export type SpeckitImportInput = z.infer<typeof speckitImportInput>;
 
 /** POST /speckit/sync. `mode` defaults to the setting `speckit.sync_mode`. */
-export const speckitSyncInput = z.extend(speckitImportInput, { mode: z.optional(syncMode) });
+export const speckitSyncInput = z.extend(speckitImportInput, {
+  mode: z.optional(syncMode),
+  /** From a dry run. 409 `STALE_VERSION` when the sync would now do something else. */
+  version: z.optional(name),
+});
 export type SpeckitSyncInput = z.infer<typeof speckitSyncInput>;
 
 /** POST /speckit/validate */
@@ -84,6 +88,8 @@ export const speckitSync = z.object({
   ok: z.boolean(),
   dry_run: z.boolean(),
   mode: syncMode,
+  /** Stands for the changes below. */
+  version: z.string(),
   documents: z.array(
     z.extend(documentSummary, {
       changes: z.array(passageOutcome),

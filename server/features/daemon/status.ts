@@ -19,9 +19,11 @@ export function healthOf(workspace: () => Workspace): Health {
   }
 }
 
-/** Changes whenever any process writes to the ledger, a source, the config or the tracker changes, or the code moves on. */
+/** Changes whenever any process writes to the ledger, a source, spec, config or tracker changes, or the code moves on. */
 export async function changeMark(workspace: Workspace): Promise<string> {
-  const { catalog, survey, config } = await workspace.memory();
+  const memory = await workspace.memory();
+  const { catalog, survey, config } = memory;
+  const specs = config.get('speckit.enabled') ? (await import('../speckit/mark')).specMark(memory) : '';
   const { ledger } = workspace;
   const writes = [ledger.number('PRAGMA data_version'), ledger.number('SELECT total_changes()')];
   return shortHash(
@@ -29,6 +31,7 @@ export async function changeMark(workspace: Workspace): Promise<string> {
     survey.digest,
     codeMark(catalog),
     String(driftCorrections(workspace)),
+    specs,
     JSON.stringify([writes, survey.diagnostics, config.files, trackerMark(workspace.repository)]),
   );
 }

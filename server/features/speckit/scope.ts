@@ -9,6 +9,8 @@ import { exists, textOrEmpty } from './project';
 
 export type Scope = NonNullable<EntryFields['scope']>;
 
+export const SCOPE_SOURCES = { tasks: 'tasks.md', plan: 'plan.md' };
+
 const TASK = /^[ \t]*[-*] \[[ xX]\].*(?:\n[ \t]+\S.*)*/gm;
 const FILE_NAME = /[\w\]]\.[a-z][a-z0-9]{0,9}$/;
 /** Nearly every feature touches these, so work on one says nothing about which feature it is for. */
@@ -50,7 +52,8 @@ function gathered(paths: string[]): string[] {
 function featureFiles(memory: Memory, path: string): string[] {
   const folder = folderOf(path);
   const beside = (name: string): string => (ownsFolder(path) ? textOrEmpty(memory, childOf(folder, name)) : '');
-  for (const text of [beside('tasks.md').match(TASK)?.join('\n') ?? '', beside('plan.md'), textOrEmpty(memory, path)]) {
+  const tasks = beside(SCOPE_SOURCES.tasks).match(TASK)?.join('\n') ?? '';
+  for (const text of [tasks, beside(SCOPE_SOURCES.plan), textOrEmpty(memory, path)]) {
     const mentions = unique(text.split('\n').flatMap(pathsIn));
     const files = unique(mentions.flatMap((mention) => fileMeant(memory, folder, mention)));
     if (files.length > 0) return gathered(files).sort();

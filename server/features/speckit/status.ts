@@ -52,7 +52,7 @@ export function findingsIn({ path, ctx_path, differences }: DocumentStatus): Dia
     const finding = FINDINGS[state](ctx_path);
     if (!finding || alike[0] !== difference) return [];
     const [severity, text] = finding;
-    const message = `${id} ${text}${alike.length > 1 ? `, like ${alike.length - 1} more` : ''}`;
+    const message = `${id} ${text}${alike.length > 1 ? ` (${alike.length - 1} more like it)` : ''}`;
     return [{ severity, code: `SPECKIT_${state.toUpperCase()}`, path, line, message }];
   });
 }

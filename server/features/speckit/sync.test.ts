@@ -54,6 +54,17 @@ test('each direction leaves the other waiting, and speckit.sync_mode is the defa
   expect(repo.read(SPEC_CTX)).toContain('3 days');
 });
 
+test('a sync that names its dry run does only what that showed', async () => {
+  const repo = await importedRepo();
+  repo.edit(SPEC, '5 days', '3 days');
+  const { version } = await repo.sync('pull', { dry_run: true });
+  repo.edit(SPEC, '3 days', '9 days');
+  await expect(repo.sync('pull', { version })).rejects.toMatchObject({ code: 'STALE_VERSION' });
+  expect(repo.read(SPEC_CTX)).toContain('5 days');
+  repo.edit(SPEC, '9 days', '3 days');
+  expect(actions(await repo.sync('pull', { version }))).toEqual(['updated FR-001']);
+});
+
 test('wrapping a requirement anew is no change', async () => {
   const repo = await importedRepo();
   repo.edit(SPEC, 'MUST NOT exceed', 'MUST NOT\n  exceed');

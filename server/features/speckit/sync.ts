@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { settle, syncQueue } from '../changes/conflicts/sync';
+import { requireVersion } from '../changes/origin';
 import type { Proposal } from '../changes/proposals/store';
 import type { Memory } from '#memory/catalog/refresh';
 import { USER } from '#memory/ledger/audit';
@@ -9,6 +10,7 @@ import { diffCtx } from '#memory/writer/ctx-text';
 import { commit, type FileWrite } from '#memory/writer/journal';
 import { withWriter, writeRevision, type Writer } from '#memory/writer/writer';
 import { removeEmptyFolders } from '#platform/file-edits';
+import { shortHash } from '#platform/ids';
 import { redact } from '#platform/secrets';
 import { withNewlines } from '#platform/text';
 import { unifiedDiff } from '#platform/text-diff';
@@ -87,6 +89,11 @@ function syncDocument(
   return { ...summaryOf(sides), changes, diffs };
 }
 
+function versionOf(documents: SpeckitSync['documents']): string {
+  const effects = documents.map(({ changes, diffs }) => [changes.map(({ id, action }) => [id, action]), diffs]);
+  return shortHash(16, JSON.stringify(effects));
+}
+
 async function run(workspace: Workspace, input: SpeckitSyncInput, restore: boolean): Promise<SpeckitSync> {
   const { path, dry_run, unlock } = input;
   const memory = await workspace.memory();
@@ -101,11 +108,16 @@ async function run(workspace: Workspace, input: SpeckitSyncInput, restore: boole
       changes.some(({ action }) => ['conflict', 'locked', 'refused'].includes(action)),
     );
     const ok = !isStuck && problems.every(({ severity }) => severity !== 'error');
-    return { ok, dry_run, mode, documents, problems };
+    return { ok, dry_run, mode, version: versionOf(documents), documents, problems };
   };
-  if (!dry_run) return withWriter(workspace, work);
-  await settle(workspace);
-  return work(null);
+  if (dry_run) {
+    await settle(workspace);
+    return work(null);
+  }
+  return withWriter(workspace, (writer) => {
+    if (input.version !== undefined) requireVersion('A spec or its .ctx', work(null).version, input.version);
+    return work(writer);
+  });
 }
 
 /** A pull that also brings back entries that were removed from the `.ctx`. */

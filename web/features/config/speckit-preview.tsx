@@ -51,13 +51,12 @@ function DocumentChanges({ document: { path, changes, diffs } }: { document: Doc
 }
 
 /** The preview follows the files, so it says when it is no longer the one that was first shown. */
-function Changes({ preview: { documents, problems } }: { preview: SpeckitSync }): ReactNode {
-  const diffs = JSON.stringify(documents.flatMap((document) => document.diffs));
-  const [first] = useState(diffs);
+function Changes({ preview: { version, documents, problems } }: { preview: SpeckitSync }): ReactNode {
+  const [first] = useState(version);
   const errors = problems.filter(({ severity }) => severity === 'error');
   return (
     <>
-      {diffs !== first && (
+      {version !== first && (
         <div className="px-4 pb-3">
           <Notice tone="warn">The files changed while this was open. This is what a sync would do now.</Notice>
         </div>
@@ -86,7 +85,8 @@ export function SpeckitPreview({ usualMode, onClose }: { usualMode: SyncMode; on
   const preview = useApi(['speckit-preview', mode, unlock], (api) =>
     api.speckit.sync.$post({ json: { mode, unlock, dry_run: true } }),
   );
-  const sync = useAction((api) => api.speckit.sync.$post({ json: { mode, unlock } }), onClose);
+  const version = preview.data?.version;
+  const sync = useAction((api) => api.speckit.sync.$post({ json: { mode, unlock, version } }), onClose);
   const canSync = preview.data?.documents.some(hasWork) && !preview.isError && !sync.isPending;
   return (
     <Dialog label="Sync with spec-kit" onClose={onClose}>
