@@ -8,7 +8,7 @@ import { IN_MEMORY, type Database } from '#platform/sqlite';
 import { clip, oneLine, plural } from '#platform/text';
 import { PULL_REQUEST_LIMITS } from '#shared/limits/pull-request';
 import type { PullRequest, PullRequestInput, PullRequestRow } from '#shared/pull-request';
-import { currentDrift } from '../upkeep/drift';
+import { currentDrift } from '../upkeep/current';
 import { readBranchFacts } from './branch-facts';
 import { contractsOver } from './contracts';
 import { readCtxChanges } from './ctx-changes';
