@@ -29,7 +29,7 @@ function one(node: RootContent): ReactNode {
     case 'strong':
       return <strong className="font-semibold">{all(node.children)}</strong>;
     case 'inlineCode':
-      return <code className="bg-page rounded px-1 font-mono text-[0.92em]">{node.value}</code>;
+      return <code className="bg-line/50 rounded px-0.5 font-mono text-[0.92em]">{node.value}</code>;
     case 'code':
       return (
         <pre className="bg-page rounded-lg border px-3 py-2 font-mono text-xs/5 whitespace-pre-wrap">{node.value}</pre>

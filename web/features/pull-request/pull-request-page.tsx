@@ -69,10 +69,11 @@ function Header({ report }: { report: PullRequest | undefined }): ReactNode {
     </>
   );
   const used = facts.filter(({ evidence }) => evidence.length > 0);
+  const missed = missedContracts(report).length;
   const stats = [
     { label: 'facts reported used', value: `${count(used.length)} of ${count(facts.length)}` },
-    { label: 'contracts missed', value: count(missedContracts(report).length) },
-    { label: 'facts in doubt', value: count(doubts.length) },
+    { label: missed === 1 ? 'contract missed' : 'contracts missed', value: count(missed) },
+    { label: doubts.length === 1 ? 'fact in doubt' : 'facts in doubt', value: count(doubts.length) },
   ];
   return (
     <PageHeader title={branch ?? 'Pull request'} subtitle={subtitle}>
