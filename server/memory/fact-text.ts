@@ -1,4 +1,4 @@
-import { shortHash } from '#platform/ids';
+import { printedHash } from '#platform/ids';
 import { oneLine, stripControls } from '#platform/text';
 
 // The pieces of a pack. Each is counted alone when indexed, and the counts add up exactly, because the
@@ -7,7 +7,7 @@ import { oneLine, stripControls } from '#platform/text';
 export const SHORTEST_LABEL = 'f-'.length + 6;
 
 export function sectionId(source: string): string {
-  return `s-${shortHash(6, source)}`;
+  return `s-${printedHash(6, source)}`;
 }
 
 export const WORK_SECTION_MARK = '#work/';

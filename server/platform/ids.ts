@@ -9,6 +9,16 @@ export function shortHash(length: number, ...parts: string[]): string {
   return sha256(parts.join('\0')).slice(0, length);
 }
 
+/**
+ * A content address that agents will read. It is still hexadecimal, but its first six digits, which a pack prints, are
+ * all decimal: the tokenizer reads those as two tokens, and six mixed ones as 3.3 on average.
+ */
+export function printedHash(length: number, ...parts: string[]): string {
+  const hash = sha256(parts.join('\0'));
+  const printed = String(Number.parseInt(hash.slice(-12), 16) % 1e6).padStart(6, '0');
+  return `${printed}${hash}`.slice(0, length);
+}
+
 /** Random rather than counted, so that ledgers and branches can be pooled without collisions. */
 export function newId(prefix: string): string {
   return `${prefix}_${randomBytes(8).toString('hex')}`;

@@ -21,3 +21,7 @@ wondering yeah yep yes yesterday`);
 export const TASK_WORDS = wordSet(`add added adding bug bugs change changed changes check chore code create explain
 broken fail failed failing fails feat feature file files find fix fixed fixes get give help implement improve issue make need needs new problem put
 refactor remove show take try update updated use used using work working works write wrong`);
+
+/** Programmers' words. With one of these, a single word that memory knows puts a request on topic. */
+export const TRADE_WORDS = wordSet(`bug bugs chore codebase compile crash crashes debug deprecate endpoint exception exceptions feat fix
+fixes flaky implement lint linter perf refactor regression repo rename revert stacktrace typecheck typo`);

@@ -47,9 +47,9 @@ export function overriddenFacts(facts: Fact[], { cwd, files, likelyWork = [] }: 
   return new Map(overridden);
 }
 
-/** The part of the score that comes from the request. A busy file or a section's bonus lifts nothing over the floor. */
+/** The part of the score that comes from the request. That a file is busy counts only if similar commits touched it. */
 function supportOf({ score, signals }: Ranked): number {
-  return score - (signals.recency ?? 0) - (signals.section ?? 0);
+  return score - (signals.commits ? 0 : (signals.recency ?? 0)) - (signals.section ?? 0);
 }
 
 /** The fact as an agent gets it: renamed files under their new paths, and marked if its file has changed. */

@@ -13,8 +13,8 @@ interface Commit {
   files: string[];
 }
 
-/** An edit counts half as much once this many commits have followed it. */
-const HALF_LIFE_COMMITS = 150;
+/** What an edit adds to a file's heat: work goes on where it just was, and keeps returning to the same few files. */
+const HEAT = '2 * pow(0.5, age / 40.0) + pow(0.5, age / 400.0)';
 
 async function readCommits(root: string, ids: string[]): Promise<Commit[]> {
   if (ids.length === 0) return [];
@@ -52,7 +52,7 @@ function storeCommits(catalog: Database, order: string[], added: Commit[]): void
   catalog.exec(`
     DELETE FROM churn;
     INSERT INTO churn
-      SELECT file.value, round(sum(pow(0.5, age / ${HALF_LIFE_COMMITS}.0)), 6), max(time)
+      SELECT file.value, round(sum(${HEAT}), 6), max(time)
       FROM commits, json_each(commits.files) AS file GROUP BY file.value`);
 }
 

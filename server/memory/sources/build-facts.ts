@@ -1,6 +1,6 @@
 import { unique } from '#platform/collections';
 import { compileScope } from '#platform/globs';
-import { shortHash } from '#platform/ids';
+import { printedHash } from '#platform/ids';
 import { findSecrets, redact } from '#platform/secrets';
 import { fromStored } from '#platform/sqlite';
 import { stripControls } from '#platform/text';
@@ -77,7 +77,7 @@ export function buildFacts(source: SourceEntry, reading: SourceReading, problems
     const entryId = repeats === 0 ? name : `${name}~${repeats + 1}`;
     const context = cleanContext(draft.context);
     // Verifying an entry again does not make it a new revision.
-    const id = `f-${shortHash(12, path, section, entryId, context, content, JSON.stringify({ ...fields, verified_at: undefined }))}`;
+    const id = `f-${printedHash(12, path, section, entryId, context, content, JSON.stringify({ ...fields, verified_at: undefined }))}`;
     // A revision tells of the past, so nothing that it names is linked.
     const isHistory = section === 'history';
     const linked = isHistory ? '' : content;

@@ -13,10 +13,20 @@ function trimPunctuation(token: string): string {
   return (target.at(-1) ?? '').replace(/[.)\]]{1,5}$/, '').replace(/^@(?=[^/]*\.|\.)/, '');
 }
 
+/** `src/{read,write}.ts` stands for two paths. */
+function withBracesExpanded(text: string): string {
+  if (!text.includes('{')) return text;
+  const expand = (word: string): string => {
+    const [, before = '', choices, after = ''] = /^([^{]*)\{([\w./-]+(?:,[\w./-]+)+)\}(.*)$/.exec(word) ?? [];
+    return choices?.split(',').map((choice) => `${before}${choice}${after}`).join(' ') ?? word;
+  };
+  return text.replaceAll(/[\w@.{},/-]{3,300}/g, expand);
+}
+
 /** Words that may be paths. Only those that turn out to exist become links. */
 export function pathsIn(text: string): string[] {
   const withoutUrls = text.replaceAll(/\bhttps?:\/\/\S+/g, ' ').replaceAll('(mdc:', '(');
-  const tokens = (withoutUrls.match(PATH_LIKE) ?? []).map(trimPunctuation);
+  const tokens = (withBracesExpanded(withoutUrls).match(PATH_LIKE) ?? []).map(trimPunctuation);
   const isPathLike = (token: string): boolean => /\w\/|\.[A-Za-z][\w-]{0,15}$|^[A-Z]\w+file$/.test(token);
   return unique(tokens.filter(isPathLike)).slice(0, MOST_MENTIONS);
 }

@@ -85,13 +85,16 @@ export function gatherEvidence(memory: Memory, query: Query, config: Config, isO
   const { catalog, survey, headTime } = memory;
   const mode = config.get('scoring.mode');
   const guesses = mode === 'relevance' && isOnTopic;
-  const likelyFiles = findLikelyFiles(catalog, guesses ? query : { ...query, words: [] });
+  const hits = guesses ? searchText(catalog, 'facts', termsFor(query.words, 'facts'), textMatchesFor(config)) : [];
+  const textScores = new Map(hits.map(({ row, score }) => [row, score]));
+  const matched = factsInRows(catalog, [...textScores.keys()]);
+  const matches = matched.map(({ row, fact }) => ({ files: fact.files, score: textScores.get(row) ?? 0 }));
+  const likelyFiles = findLikelyFiles(catalog, guesses ? query : { ...query, words: [] }, matches);
   const focusFiles = likelyFiles.filter(
     ({ isNamed, likelihood }, index) => isNamed || (index < FOCUS_FILES && likelihood >= FOCUS_LIKELIHOOD),
   );
   const focus = [query.cwd, ...focusFiles.map(({ path }) => path)];
   const refs = refsFrom(survey.refs, focus);
-  const hits = guesses ? searchText(catalog, 'facts', termsFor(query.words, 'facts'), textMatchesFor(config)) : [];
 
   const rows = [
     ...linkedRows(catalog, 'pin', [''], MOST_IN_HIERARCHY),
@@ -102,7 +105,6 @@ export function gatherEvidence(memory: Memory, query: Query, config: Config, isO
     const stated = mode === 'relevance' ? [query.cwd, ...query.files].filter((path) => path !== '') : focus;
     const hierarchy = lineages(stated).filter((folder) => folder !== '' || mode !== 'relevance');
     rows.push(
-      ...hits.map(({ row }) => row),
       ...linkedRows(catalog, 'file', [...likelyFiles.map(({ path }) => path), ...folders], MOST_LINKED * 2),
       ...linkedRows(catalog, 'rule', lineages(focus), MOST_LINKED),
       ...linkedRows(
@@ -120,8 +122,7 @@ export function gatherEvidence(memory: Memory, query: Query, config: Config, isO
     rows.push(...linkedRows(catalog, 'contract', lineages(focus), MOST_LINKED));
   }
 
-  const stored = factsInRows(catalog, unique(rows));
-  const textScores = new Map(hits.map(({ row, score }) => [row, score]));
+  const stored = [...matched, ...factsInRows(catalog, unique(rows).filter((row) => !textScores.has(row)))];
   const churn = churnOf(catalog, unique(stored.flatMap(({ fact }) => fact.files)));
   const candidates = stored.map((candidate): Candidate => {
     const { fact, row } = candidate;

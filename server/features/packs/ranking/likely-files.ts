@@ -10,6 +10,8 @@ export interface LikelyFile {
   isNamed: boolean;
   pathMatch: number;
   commitMatch: number;
+  /** How well the best fact that names it matches the request. */
+  factMatch: number;
   /** How many similar commits touched it. */
   commits: number;
   churn: number;
@@ -17,19 +19,31 @@ export interface LikelyFile {
   likelihood: number;
 }
 
+/** The files of a fact that has the request's words, and its score for them. */
+export interface TextMatch {
+  files: string[];
+  score: number;
+}
+
 const PATHS_MATCHED = 100;
-const SIMILAR_COMMITS = 40;
+const SIMILAR_COMMITS = 100;
+/** A similar commit counts half as much once this many have followed it. */
+const HALVING_AGE = 300;
+/** A fact's words say less about a file than its path or its commits do. */
+const FACT_MATCH_WEIGHT = 0.4;
 const FILES_KEPT = 200;
 /** Once the request names files, guesses matter less. */
 const GUESS_BESIDE_NAMED = 0.4;
 
-function scale(files: LikelyFile[], signal: 'pathMatch' | 'commitMatch' | 'churn' | 'likelihood', top = 1): void {
+type Signal = 'pathMatch' | 'commitMatch' | 'factMatch' | 'churn' | 'likelihood';
+
+function scale(files: LikelyFile[], signal: Signal, top = 1): void {
   const most = files.reduce((best, file) => Math.max(best, file[signal]), 0);
   for (const file of files) file[signal] = most > 0 ? (top * file[signal]) / most : 0;
 }
 
-/** Files that the request names, whose paths match its words, or that commits with a similar subject touched. */
-export function findLikelyFiles(catalog: Database, query: Query): LikelyFile[] {
+/** Files that the request names, whose paths or facts match its words, or that commits with a similar subject touched. */
+export function findLikelyFiles(catalog: Database, query: Query, matches: TextMatch[]): LikelyFile[] {
   const byPath = new Map<string, LikelyFile>();
   const fileAt = (path: string): LikelyFile => {
     const file = byPath.get(path) ?? {
@@ -37,6 +51,7 @@ export function findLikelyFiles(catalog: Database, query: Query): LikelyFile[] {
       isNamed: false,
       pathMatch: 0,
       commitMatch: 0,
+      factMatch: 0,
       commits: 0,
       churn: 0,
       likelihood: 0,
@@ -53,13 +68,19 @@ export function findLikelyFiles(catalog: Database, query: Query): LikelyFile[] {
   );
   for (const { row, score } of pathHits) fileAt(paths.get(row) ?? '').pathMatch = score;
 
-  const commitHits = searchText(catalog, 'commits', termsFor(topical, 'commits'), SIMILAR_COMMITS);
+  // "Fix" and "refactor" do tell commits apart, though never by themselves.
+  const subject = topical.length > 0 ? query.words : [];
+  const commitHits = searchText(catalog, 'commits', termsFor(subject, 'commits'), SIMILAR_COMMITS);
   const similarity = new Map(commitHits.map(({ row, score }) => [row, score]));
-  for (const { row, files } of commitsInRows(catalog, [...similarity.keys()])) {
+  for (const { row, age, files } of commitsInRows(catalog, [...similarity.keys()])) {
     for (const file of files.map(fileAt)) {
-      file.commitMatch += (similarity.get(row) ?? 0) ** 2 / Math.sqrt(files.length);
+      file.commitMatch += (similarity.get(row) ?? 0) ** 2 / Math.sqrt(files.length) / (1 + age / HALVING_AGE);
       file.commits += 1;
     }
+  }
+
+  for (const { files, score } of matches) {
+    for (const file of files.filter((path) => !path.endsWith('/')).map(fileAt)) file.factMatch = Math.max(file.factMatch, score);
   }
 
   for (const path of query.files) fileAt(path).isNamed = true;
@@ -72,10 +93,12 @@ export function findLikelyFiles(catalog: Database, query: Query): LikelyFile[] {
   const trust = query.files.length > 0 ? GUESS_BESIDE_NAMED : 1;
   scale(files, 'pathMatch', trust);
   scale(files, 'commitMatch', trust);
+  scale(files, 'factMatch', trust);
   scale(files, 'churn');
   for (const file of files) {
     if (file.isNamed) file.pathMatch = 1.5;
-    file.likelihood = (file.pathMatch + file.commitMatch) * (file.isNamed ? 2 : 1 + file.churn);
+    const match = file.pathMatch + file.commitMatch + FACT_MATCH_WEIGHT * file.factMatch;
+    file.likelihood = match * (file.isNamed ? 2 : 1 + file.churn);
   }
   scale(files, 'likelihood');
   return files

@@ -11,6 +11,11 @@ import { asksForWork } from './topic';
 const CONTRACT_LIKELIHOOD = 0.9;
 const LENGTH_EXPONENT = 0.3;
 
+/** Its headings may be shared with another fact, so half of them is counted. */
+function likelyCost({ tokens, framing }: Fact): number {
+  return tokens + framing.label + (framing.heading + framing.context) / 2;
+}
+
 function coversWork(fact: Fact, { query, focusFiles }: Evidence, likelihood: number): boolean {
   return (
     coversFolder(fact, query.cwd) ||
@@ -50,8 +55,7 @@ export function rank(evidence: Evidence, config: Config): Ranked[] {
       if (coversWork(fact, evidence, 0)) assessment.matched.scope = scopeLabel(fact);
     }
     const score = totalOf(assessment.signals);
-    const priority =
-      mode === 'relevance' ? round((10 * score) / (fact.tokens + fact.framing.label) ** LENGTH_EXPONENT) : score;
+    const priority = mode === 'relevance' ? round((10 * score) / likelyCost(fact) ** LENGTH_EXPONENT) : score;
     const required = isContract ? 'contract' : isPinned ? 'pin' : null;
     return { ...assessment, fact, score, priority, required, category: categoryOf(fact, evidence) };
   });

@@ -1,5 +1,5 @@
 import { covers, isAbout, type Fact } from '#memory/fact';
-import { depthOf, folderOf } from '#platform/repo-path';
+import { depthOf, folderOf, nameOf } from '#platform/repo-path';
 import type { Matched } from '#shared/packs';
 import type { ReasonCode, Section } from '#shared/vocabulary';
 import type { Candidate, Evidence } from './candidates';
@@ -7,10 +7,11 @@ import type { LikelyFile } from './likely-files';
 import { coversFolder, scopeLabel, tagMatcher, type Assessment } from './ranked';
 
 const WEIGHTS = {
-  text: 0.2,
+  text: 0.13,
   path: 0.2,
+  fileText: 0.09,
   commits: 0.25,
-  recency: 0.2,
+  recency: 0.18,
   scope: 0.08,
   locality: 0.1,
   tags: 0.08,
@@ -26,12 +27,20 @@ const SECTION_BONUS: Partial<Record<Section, number>> = {
 };
 /** A fact about a folder is less surely about the file in it. */
 const NAMED_FOLDER_SHARE = 0.4;
+/** So is one that has the file only in the heading above it. */
+const HEADING_SHARE = 0.6;
+/** The more facts name one file, the less each adds. */
+const CROWD_EXPONENT = 0.1;
 
 interface FileLink {
   file: LikelyFile;
   /** The file, or the folder around it, as the fact names it. */
   named: string;
   share: number;
+}
+
+function namingShare({ section, content }: Fact, named: string): number {
+  return section !== 'rules' || content.includes(nameOf(named).replace(/\.\w+$/, '')) ? 1 : HEADING_SHARE;
 }
 
 /** The likeliest file that the fact is about. */
@@ -43,7 +52,7 @@ function bestFile(fact: Fact, byPath: Map<string, LikelyFile>, focus: LikelyFile
     if (!file) continue;
     const isSubject = isAbout(fact, file.path) || named === `${file.path}/`;
     const share = isSubject
-      ? 1
+      ? namingShare(fact, named)
       : (NAMED_FOLDER_SHARE * (depthOf(named) - 1)) / Math.max(1, depthOf(folderOf(file.path)));
     if (!best || file.likelihood * share > best.file.likelihood * best.share) best = { file, named, share };
   }
@@ -68,6 +77,8 @@ export function relevanceAssessor(evidence: Evidence): (candidate: Candidate) =>
   const byPath = new Map(likelyFiles.map((file) => [file.path, file]));
   const bestText = candidates.reduce((best, { textScore }) => Math.max(best, textScore), 0);
   const mostHeat = candidates.reduce((most, { heat }) => Math.max(most, heat), 0);
+  const namers = new Map<string, number>();
+  for (const path of candidates.flatMap(({ fact }) => fact.files)) namers.set(path, (namers.get(path) ?? 0) + 1);
   const mentionedTags = tagMatcher(query);
 
   return ({ fact, words, contextWords, textScore, heat, ref }) => {
@@ -81,11 +92,14 @@ export function relevanceAssessor(evidence: Evidence): (candidate: Candidate) =>
     const governs = isStanding(fact) && (governed !== undefined || isLocal);
     const isRelevant = topical.length > 0 || link !== null || tags.length > 0 || governs || isLocal || ref !== null;
 
+    const crowding = link ? (namers.get(link.named) ?? 1) ** -CROWD_EXPONENT : 1;
+    const tie = link ? link.share * crowding : 0;
+    const busyness = heat > 0 && isRelevant ? Math.log1p(heat) / Math.log1p(mostHeat) : 0;
     const signals = {
-      text: textScore > 0 ? (WEIGHTS.text * textScore) / bestText : 0,
-      path: link ? WEIGHTS.path * link.file.pathMatch * link.share : 0,
-      commits: link ? WEIGHTS.commits * link.file.commitMatch * link.share : 0,
-      recency: heat > 0 && isRelevant ? (WEIGHTS.recency * Math.log1p(heat)) / Math.log1p(mostHeat) : 0,
+      text: (textScore > 0 ? (WEIGHTS.text * textScore) / bestText : 0),
+      path: link ? (WEIGHTS.path * link.file.pathMatch + WEIGHTS.fileText * link.file.factMatch) * tie : 0,
+      commits: link ? WEIGHTS.commits * link.file.commitMatch * tie : 0,
+      recency: WEIGHTS.recency * busyness * (link ? crowding * namingShare(fact, link.named) : 1),
       scope: governed ? WEIGHTS.scope * governed.likelihood * closeness(fact, governed.path) : 0,
       locality: isLocal ? WEIGHTS.locality * closeness(fact, `${query.cwd}/.`) : 0,
       tags: WEIGHTS.tags * Math.min(1, tags.length / 2),

@@ -1,4 +1,5 @@
 import { sumBy } from '#platform/collections';
+import { TRADE_WORDS } from '#platform/stop-words';
 import type { Query, QueryWord } from './query';
 
 /** With this many facts, memory should know most words of a request that concerns it. */
@@ -26,6 +27,7 @@ export function isOnTopic({ words, files, cwd }: Query, factCount: number): bool
   const known = topical.filter(isKnown);
   if (known.length === 0) return false;
   if (known.length >= ENOUGH_KNOWN_WORDS || known.some(({ kind }) => kind === 'identifier')) return true;
+  if (words.some(({ written }) => TRADE_WORDS.has(written))) return true;
   const weights = { word: 1, identifier: 0, gram: UNKNOWN_GRAM_WEIGHT };
   const unknown = sumBy(topical, (word) => (isKnown(word) ? 0 : weights[word.kind]));
   return known.length / (known.length + unknown) >= KNOWN_SHARE * Math.min(1, factCount / FACTS_FOR_FULL_VOCABULARY);

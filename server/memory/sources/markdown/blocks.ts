@@ -4,7 +4,7 @@ import { gfmTableFromMarkdown } from 'mdast-util-gfm-table';
 import { gfmTable } from 'micromark-extension-gfm-table';
 import { clip, oneLine } from '#platform/text';
 import type { DraftFact } from '../source';
-import { statesRule } from '../mentions';
+import { pathsIn, statesRule } from '../mentions';
 import { splitCodeBlock } from './code-blocks';
 import type { PreparedMarkdown, TagSpan } from './prepare';
 
@@ -20,6 +20,10 @@ const PARSER = { extensions: [gfmTable(), { disable: { null: UNWANTED } }], mdas
 const NEGATION =
   /\b(never|not|don'?t|avoid|forbidden|prohibit\w*|banned|bad|wrong|anti.?patterns?|deprecated)\b|❌|禁止|不要|しない/i;
 
+/** A row of such a table explains itself. */
+const PLAIN_HEADER =
+  /^(file|path|directory|folder|module|name|symbol)s? ?\| ?(purpose|role|description|responsibility|contents?|notes?)$/i;
+
 interface Heading {
   depth: number;
   title: string;
@@ -31,6 +35,16 @@ function lineOf(node: Nodes): number {
 
 function asLabel(text: string): string {
   return clip(oneLine(text.replaceAll('**', '')).replace(/[:：]$/, ''), LEAD_IN_CHARACTERS);
+}
+
+function filesIn(text: string): string[] {
+  return pathsIn(text).filter((path) => /\.[a-z]\w{0,4}$/.test(path));
+}
+
+/** Under "Assertions in `builder.rs`:", an item that names no file of its own is about that one. */
+function inheritedFiles(content: string, labels: string[]): string[] {
+  const named = labels.map(filesIn).findLast((files) => files.length > 0);
+  return named && filesIn(content).length === 0 ? named : [];
 }
 
 /** Splits a document into facts: list items, table rows and paragraphs, each under the words that introduce it. */
@@ -68,7 +82,8 @@ class BlockSplitter {
     const tags = this.tags.filter(({ from, to }) => from < line && line < to).map(({ name }) => name);
     const context = [...needed, ...tags.filter((name) => NEGATION.test(name)), ...leadIns].filter(Boolean).join(' › ');
     const keywords = [...titles, ...tags, ...leadIns].join(' ');
-    this.facts.push({ section: 'rules', entryId: null, line, context, content, keywords, paths: path ? [path] : [] });
+    const paths = path ? [path] : inheritedFiles(content, [...titles.slice(-1), ...leadIns]);
+    this.facts.push({ section: 'rules', entryId: null, line, context, content, keywords, paths });
   }
 
   private heading(node: HeadingNode, next: RootContent | undefined): void {
@@ -110,7 +125,8 @@ class BlockSplitter {
       return { line: lineOf(row), text };
     });
     const [header, ...body] = rows;
-    for (const { line, text } of body) this.add(line, text, [...leadIns, asLabel(header?.text ?? '')]);
+    const labels = PLAIN_HEADER.test(header?.text ?? '') ? leadIns : [...leadIns, asLabel(header?.text ?? '')];
+    for (const { line, text } of body) this.add(line, text, labels);
   }
 
   private code(node: Code, introduction: Paragraph | null, leadIns: string[]): void {
