@@ -23,5 +23,6 @@ broken fail failed failing fails feat feature file files find fix fixed fixes ge
 refactor remove show take try update updated use used using work working works write wrong`);
 
 /** Programmers' words. With one of these, a single word that memory knows puts a request on topic. */
-export const TRADE_WORDS = wordSet(`bug bugs chore codebase compile crash crashes debug deprecate endpoint exception exceptions feat fix
+export const TRADE_WORDS =
+  wordSet(`bug bugs chore codebase compile crash crashes debug deprecate endpoint exception exceptions feat fix
 fixes flaky implement lint linter perf refactor regression repo rename revert stacktrace typecheck typo`);

@@ -6,6 +6,7 @@ import type { Draft } from '../packs/build-pack';
 import type { Phrase } from '../packs/render';
 import { selectAgain, selectForRequest, selectStanding, withMore, type Selection } from '../packs/selection';
 import { deliver, draftFor, undelivered, type Delivered } from './deliver';
+import { selectForPrompt } from './follow-up';
 import { greeting, HOW_TO_CITE } from './greeting';
 import { recordHostRules } from './host-rules';
 import { draftWithRetractions } from './retractions';
@@ -45,13 +46,13 @@ export function onStart(visit: Visit, source: string): string {
 
 /** A prompt has a receipt even when it gets no facts, which shows why, and takes the blame for later misses. */
 export function onPrompt(visit: Visit, request: string): string {
-  const { ledger, memory, config, state, cwd } = visit;
+  const { ledger, state } = visit;
   recordHostRules(visit);
   titleSession(ledger, visit.event.session, request);
+  const selection = selectForPrompt(visit, request);
   const event = addToTimeline(visit, { type: 'request', summary: request });
   // A subagent that was asked for in an earlier turn and never started must not lend its task to the next.
   state.clear('task');
-  const selection = selectForRequest(memory, { request, cwd, files: [] }, config);
   const draft = state.clear('owed')
     ? draftWithRetractions(visit, withMore(selection, standing(visit).ranked), greetOnce(visit))
     : draftFor(visit, selection);

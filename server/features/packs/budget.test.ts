@@ -30,7 +30,8 @@ const prose = fc
 
 test('each fixed phrase has the token count that it claims', () => {
   const footers = Array.from({ length: 200 }, () => receiptFooter(newReceiptId()));
-  for (const { text, tokens } of [OPENING, NO_RECEIPT, CHANGED_MARK, ...footers]) expect(count(text), text).toBe(tokens);
+  for (const { text, tokens } of [OPENING, NO_RECEIPT, CHANGED_MARK, ...footers])
+    expect(count(text), text).toBe(tokens);
 });
 
 test('the delivered text never exceeds the budget, and its count is exact', async () => {

@@ -5,7 +5,7 @@ import type { Fact } from '#memory/fact';
 import { bodyText, contextText, headingText, labelText, SHORTEST_LABEL } from '#memory/fact-text';
 import { sourceAt } from '#memory/sources/formats';
 import { readInside, resolveInside } from '#platform/files';
-import { shortHash } from '#platform/ids';
+import { printedHash } from '#platform/ids';
 import { matchesAny } from '#platform/path-pattern';
 import { folderOf } from '#platform/repo-path';
 import { sanitize } from '#platform/secrets';
@@ -42,7 +42,7 @@ function mayOutline({ catalog, repository, survey }: Memory, path: string): bool
 }
 
 function outlineFact(path: string, line: number, content: string): Fact {
-  const id = `f-${shortHash(12, path, content)}`;
+  const id = `f-${printedHash(12, path, content)}`;
   const bytes = (text: string): number => Buffer.byteLength(text);
   const lists = { globs: [], patterns: [], scopeTags: [], tags: [], items: [], commands: [], files: [path] };
   const marks = { onRequest: true, isRule: false, pinned: false, locked: false, superseded: false, verifiedAt: null };

@@ -34,7 +34,7 @@ const EVERYDAY_PROGRAM = /^(cd|ls|echo|printf|pwd|true|test|cat|head|tail|sed|nl
 export function selectForRequest(memory: Memory, input: QueryInput, config: Config): Selection {
   const evidence = memory.catalog.read(() => {
     const query = parseQuery(memory, input);
-    return gatherEvidence(memory, query, config, isOnTopic(query, memory.survey.facts));
+    return gatherEvidence(memory, query, config, isOnTopic(query, memory));
   });
   const selection = { query: evidence.query, ranked: rank(evidence, config) };
   const items = selectItems(memory, input.request, selection.query, selection.ranked[0]?.priority ?? 1);

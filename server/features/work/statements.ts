@@ -1,7 +1,7 @@
 import type { Fact } from '#memory/fact';
 import { WORK_SECTION_MARK } from '#memory/fact-text';
 import { unique } from '#platform/collections';
-import { shortHash } from '#platform/ids';
+import { printedHash } from '#platform/ids';
 import { clip, oneLine } from '#platform/text';
 import { WORK_LIMITS } from '#shared/limits/work';
 import type { Role, WorkItem } from '#shared/work';
@@ -124,7 +124,7 @@ export function workFact(item: WorkItem, entryId: string, { text, items = [], fi
   const lists = { globs: [], patterns: [], scopeTags: [], tags: [], commands: [] };
   const marks = { onRequest: true, isRule: false, pinned: false, locked: false, superseded: false, verifiedAt: null };
   return {
-    id: `f-${shortHash(12, item.source, entryId, text)}`,
+    id: `f-${printedHash(12, item.source, entryId, text)}`,
     key: `${item.source}${WORK_SECTION_MARK}${entryId}`,
     source: item.source,
     line: item.line,

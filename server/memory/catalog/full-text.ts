@@ -29,11 +29,20 @@ function affordableTerms(counts: Map<string, number>): string[] {
     .map(([term]) => term);
 }
 
-/** The best rows for any of the terms. Terms are quoted, so a request is never query syntax. */
+/** A request is never query syntax. */
+function quoted(term: string): string {
+  return `"${term.replaceAll('"', '""')}"`;
+}
+
+/** Whether one fact has all of the terms. */
+export function occurTogether(catalog: Database, terms: string[]): boolean {
+  const query = `words: (${terms.map(quoted).join(' AND ')})`;
+  return catalog.number('SELECT 1 FROM facts_text WHERE facts_text MATCH ? LIMIT 1', query) === 1;
+}
+
+/** The best rows for any of the terms. */
 export function searchText(catalog: Database, table: TextTable, counts: Map<string, number>, limit: number): Hit[] {
-  const query = affordableTerms(counts)
-    .map((term) => `"${term.replaceAll('"', '""')}"`)
-    .join(' OR ');
+  const query = affordableTerms(counts).map(quoted).join(' OR ');
   if (query === '') return [];
   const select = `SELECT rowid AS row, round(-${RANKING[table]}, 9) AS score FROM ${table}_text WHERE ${table}_text MATCH ?`;
   const hits = catalog.all<Hit>(`${select} ORDER BY score DESC LIMIT ?`, query, limit + 1);

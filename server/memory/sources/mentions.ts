@@ -18,7 +18,12 @@ function withBracesExpanded(text: string): string {
   if (!text.includes('{')) return text;
   const expand = (word: string): string => {
     const [, before = '', choices, after = ''] = /^([^{]*)\{([\w./-]+(?:,[\w./-]+)+)\}(.*)$/.exec(word) ?? [];
-    return choices?.split(',').map((choice) => `${before}${choice}${after}`).join(' ') ?? word;
+    return (
+      choices
+        ?.split(',')
+        .map((choice) => `${before}${choice}${after}`)
+        .join(' ') ?? word
+    );
   };
   return text.replaceAll(/[\w@.{},/-]{3,300}/g, expand);
 }

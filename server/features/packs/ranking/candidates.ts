@@ -122,7 +122,13 @@ export function gatherEvidence(memory: Memory, query: Query, config: Config, isO
     rows.push(...linkedRows(catalog, 'contract', lineages(focus), MOST_LINKED));
   }
 
-  const stored = [...matched, ...factsInRows(catalog, unique(rows).filter((row) => !textScores.has(row)))];
+  const stored = [
+    ...matched,
+    ...factsInRows(
+      catalog,
+      unique(rows).filter((row) => !textScores.has(row)),
+    ),
+  ];
   const churn = churnOf(catalog, unique(stored.flatMap(({ fact }) => fact.files)));
   const candidates = stored.map((candidate): Candidate => {
     const { fact, row } = candidate;

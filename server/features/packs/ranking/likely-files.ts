@@ -43,7 +43,7 @@ function scale(files: LikelyFile[], signal: Signal, top = 1): void {
 }
 
 /** Files that the request names, whose paths or facts match its words, or that commits with a similar subject touched. */
-export function findLikelyFiles(catalog: Database, query: Query, matches: TextMatch[]): LikelyFile[] {
+export function findLikelyFiles(catalog: Database, query: Query, matches: TextMatch[] = []): LikelyFile[] {
   const byPath = new Map<string, LikelyFile>();
   const fileAt = (path: string): LikelyFile => {
     const file = byPath.get(path) ?? {
@@ -80,7 +80,8 @@ export function findLikelyFiles(catalog: Database, query: Query, matches: TextMa
   }
 
   for (const { files, score } of matches) {
-    for (const file of files.filter((path) => !path.endsWith('/')).map(fileAt)) file.factMatch = Math.max(file.factMatch, score);
+    for (const file of files.filter((path) => !path.endsWith('/')).map(fileAt))
+      file.factMatch = Math.max(file.factMatch, score);
   }
 
   for (const path of query.files) fileAt(path).isNamed = true;

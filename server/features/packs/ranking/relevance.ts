@@ -96,7 +96,7 @@ export function relevanceAssessor(evidence: Evidence): (candidate: Candidate) =>
     const tie = link ? link.share * crowding : 0;
     const busyness = heat > 0 && isRelevant ? Math.log1p(heat) / Math.log1p(mostHeat) : 0;
     const signals = {
-      text: (textScore > 0 ? (WEIGHTS.text * textScore) / bestText : 0),
+      text: textScore > 0 ? (WEIGHTS.text * textScore) / bestText : 0,
       path: link ? (WEIGHTS.path * link.file.pathMatch + WEIGHTS.fileText * link.file.factMatch) * tie : 0,
       commits: link ? WEIGHTS.commits * link.file.commitMatch * tie : 0,
       recency: WEIGHTS.recency * busyness * (link ? crowding * namingShare(fact, link.named) : 1),

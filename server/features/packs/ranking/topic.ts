@@ -1,3 +1,5 @@
+import { occurTogether } from '#memory/catalog/full-text';
+import type { Memory } from '#memory/catalog/refresh';
 import { sumBy } from '#platform/collections';
 import { TRADE_WORDS } from '#platform/stop-words';
 import type { Query, QueryWord } from './query';
@@ -20,7 +22,7 @@ export function asksForWork({ words }: Query): boolean {
 }
 
 /** Whether the request concerns this repository at all. Small talk gets only pinned facts. */
-export function isOnTopic({ words, files, cwd }: Query, factCount: number): boolean {
+export function isOnTopic({ words, files, cwd }: Query, { catalog, survey }: Memory): boolean {
   if (files.length > 0) return true;
   if (cwd !== '' && words.some((word) => !word.isTopical || isKnown(word))) return true;
   const topical = words.filter(({ isTopical }) => isTopical);
@@ -28,7 +30,10 @@ export function isOnTopic({ words, files, cwd }: Query, factCount: number): bool
   if (known.length === 0) return false;
   if (known.length >= ENOUGH_KNOWN_WORDS || known.some(({ kind }) => kind === 'identifier')) return true;
   if (words.some(({ written }) => TRADE_WORDS.has(written))) return true;
+  const terms = known.flatMap(({ term, kind }) => (kind === 'word' ? term : []));
+  // Two words that meet in one fact are no accident, however much chat surrounds them.
+  if (terms.length > 1 && occurTogether(catalog, terms)) return true;
   const weights = { word: 1, identifier: 0, gram: UNKNOWN_GRAM_WEIGHT };
   const unknown = sumBy(topical, (word) => (isKnown(word) ? 0 : weights[word.kind]));
-  return known.length / (known.length + unknown) >= KNOWN_SHARE * Math.min(1, factCount / FACTS_FOR_FULL_VOCABULARY);
+  return known.length / (known.length + unknown) >= KNOWN_SHARE * Math.min(1, survey.facts / FACTS_FOR_FULL_VOCABULARY);
 }

@@ -37,7 +37,7 @@ npm test
     [5, 'Payments', 'A paragraph that is wrapped by hand.'],
     [10, 'Payments › Before a release', 'Rotate the sandbox account.'],
     [11, 'Payments › Before a release', 'Check each currency\n- including yen'],
-    [16, 'Payments › File | Role', '`pay.ts` | Takes money'],
+    [16, 'Payments', '`pay.ts` | Takes money'],
     [20, 'Payments › Avoid', 'Run it like this:\n```sh\n# not a heading\nnpm test\n```'],
   ]);
 });
@@ -160,4 +160,20 @@ test('twins by symbolic link are read once, and copies appear once in a pack', a
   expect((await repo.facts()).map(({ source }) => source)).toEqual(['CLAUDE.md', 'web/AGENTS.md']);
   const { pack } = await repo.preview('prices');
   expect([pack.items.length, pack.omitted[0].reason]).toEqual([1, 'DUPLICATE']);
+});
+
+test('a fact is about the files in its braces, or else the file in its label; a table keeps a telling header', async () => {
+  const markdown = [
+    '- Edit `src/{read,write}.ts` together.',
+    '## `src/read.ts`\n- Buffers by line.\n- Feeds `src/write.ts`.',
+    '## Limits\n| Plan | Seats |\n| - | - |\n| Free | 3 |',
+  ];
+  const facts = await makeRepo({ 'AGENTS.md': markdown.join('\n'), 'src/read.ts': '', 'src/write.ts': '' }).facts();
+  expect(facts.map(({ files }) => files)).toEqual([
+    ['src/read.ts', 'src/write.ts'],
+    ['src/read.ts'],
+    ['src/write.ts'],
+    [],
+  ]);
+  expect(facts[3].context).toBe('Limits › Plan | Seats');
 });
