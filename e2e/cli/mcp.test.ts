@@ -13,6 +13,7 @@ test('the tools are listed with short descriptions and annotations', async () =>
   const { tools } = await client.listTools();
   expect(tools.map(({ name }) => name.replace('ctxkit.', '')).sort()).toEqual([
     'apply_proposal',
+    'bootstrap.run',
     'conflicts.resolve',
     'context_analyze',
     'context_pack',
