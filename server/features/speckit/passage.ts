@@ -45,13 +45,14 @@ export function sameWording(a: Wording | null, b: Wording | null): boolean {
 /** Principles are renumbered when one is inserted, so the number is no part of the id. */
 export function principleId(title: string): string {
   const words = title
+    .normalize()
     .replace(/^(?:[IVXLC]+|\d+)[.)、]\s*/, '')
     .replaceAll(/\([A-Z -]+\)/g, '')
     .toLowerCase()
-    .match(/[\p{L}\p{N}]+/gu);
+    .match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu);
   return words?.slice(0, 8).join('-') ?? shortHash(6, title);
 }
 
 export function clarificationId(question: string): string {
-  return `Q-${shortHash(6, oneLine(question))}`;
+  return `Q-${shortHash(6, oneLine(question).normalize())}`;
 }

@@ -24,18 +24,24 @@ const STATES: [PassageState, string][] = [
   ['outdated', 'Scope, name or origin is out of date'],
 ];
 
+/** A question's id is a hash, which tells a reader nothing. */
+function nameOf({ id, kind, line, state }: DocumentStatus['differences'][number]): string {
+  if (kind !== 'clarification') return id;
+  return state === 'spec_removed' ? 'a question' : `the question on line ${line}`;
+}
+
 function Passages({ differences }: Pick<DocumentStatus, 'differences'>): ReactNode {
   if (differences.length > IDS_LISTED && differences.every(({ conflict_id }) => !conflict_id))
     return plural(differences.length, 'passage');
-  return differences.map(({ id, conflict_id }, index) => (
-    <span key={id}>
+  return differences.map((difference, index) => (
+    <span key={difference.id}>
       {index > 0 && ', '}
-      {conflict_id ? (
-        <AppLink to={conflictPath(conflict_id)} className={TEXT_LINK}>
-          {id}
+      {difference.conflict_id ? (
+        <AppLink to={conflictPath(difference.conflict_id)} className={TEXT_LINK}>
+          {nameOf(difference)}
         </AppLink>
       ) : (
-        id
+        nameOf(difference)
       )}
     </span>
   ));

@@ -52,6 +52,11 @@ test.each([
   expect(read(text).passages).toMatchObject([{ wording: { title: 'Who pays?', text: 'The shop.' } }]);
 });
 
+test.each(['Qualité', 'सरलता'])('the principle %s keeps its accents in its id, however they are encoded', (title) => {
+  const { passages } = readDocument('constitution.md', 'constitution', `## I. ${title.normalize('NFD')}\n\nText.`);
+  expect(passages[0].id).toBe(title.toLowerCase());
+});
+
 test('YAML may list requirements or key them by id, and an error has its line', () => {
   expect(texts('requirements:\n  FR-1: Carts expire.\n', 'a.yaml')).toEqual([['FR-1', 'Carts expire.']]);
   expect(read('requirements:\n  - id: FR-1\n', 'a.yaml').problems).toMatchObject([{ code: 'MISSING_FIELD', line: 2 }]);
