@@ -40,7 +40,6 @@ test('daemon.auto_start starts it with the first pack', () => {
   expect(repo.json('daemon', 'status').running).toBe(true);
 });
 
-// Field report 4.
 test('after a crash, 30 starts at once leave one daemon, and no other process is signalled', async () => {
   const repo = shop();
   const crashed = repo.json('daemon', 'start', '--port', '0');
@@ -63,7 +62,6 @@ test('after a crash, 30 starts at once leave one daemon, and no other process is
   expect([bystander.exitCode, bystander.signalCode]).toEqual([null, null]);
 });
 
-// Field report 5.
 test('two users who prefer one port get their own daemons, and neither can read the other', async () => {
   const first = shop().json('daemon', 'start', '--port', '0');
   const { port } = new URL(first.url);

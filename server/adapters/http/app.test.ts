@@ -17,7 +17,6 @@ async function everyRoute(api) {
   );
 }
 
-// Field report 6.
 describe('guards', () => {
   test.each([
     ['no token', { authorization: '' }, 401],

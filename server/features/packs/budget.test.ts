@@ -57,7 +57,6 @@ test('the delivered text never exceeds the budget, and its count is exact', asyn
   expect(served).toBeGreaterThan(300);
 });
 
-// Field report 10.
 test('100 Chinese facts fill 500 tokens and no more', async () => {
   const gotchas = Array.from({ length: 100 }, (_, n) => `第${n}条：修改队列之前必须清空缓存并通知值班人员`);
   const result = await makeRepo({ '.ctx': JSON.stringify({ gotchas }) }).inject('清空缓存', { budget: 500 });
@@ -67,7 +66,6 @@ test('100 Chinese facts fill 500 tokens and no more', async () => {
   expect([result.pack.omitted.length, result.pack.omitted_total]).toEqual([50, 100 - result.pack.items.length]);
 });
 
-// Field report 11.
 test("the tokenizer's own marker is ordinary text", async () => {
   const result = await makeRepo({ '.ctx': 'gotchas: ["Prompts end with <|endoftext|>"]\n' }).preview('prompts');
   expect(itemWith(result, '<|endoftext|>').tokens).toBe(count(' Prompts end with <|endoftext|>\n'));

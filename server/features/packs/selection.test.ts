@@ -192,7 +192,6 @@ describe("ctxl's modes", () => {
   });
 });
 
-// Field report 9.
 test.each(['缓存', '清空缓存', 'retryQueue', 'retry_queue'])('%s finds a fact written in Chinese', async (query) => {
   const fact = '修改retryQueue之前必须清空缓存';
   const repo = makeRepo({ ...SHOP, '.ctx': `gotchas: [${fact}]\n` });

@@ -20,7 +20,6 @@ function commitOn(repo: TestRepo, day: string, files: Record<string, string>) {
   dated.git('commit', '--quiet', '--allow-empty', '--message', day);
 }
 
-// Field report 22.
 test('an anchored fact survives new lines, follows a rename, and is withheld once its constant changes', async () => {
   const repo = makeRepo({ 'src/retry.ts': RETRY });
   repo.commit('Note', {

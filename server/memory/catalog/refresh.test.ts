@@ -88,7 +88,6 @@ test('a damaged catalog is rebuilt, a damaged ledger is set aside, and a newer l
   expect(repo.read('.git/ctxkit/ledger.db')).toBe(before);
 });
 
-// Field report 7.
 test('worktrees have their own facts and one ledger, and a namesake shares nothing', async () => {
   const main = makeRepo(SHOP);
   const linked = new TestRepo(main.addWorktree('vouchers')).write({ '.ctx': 'gotchas: [Vouchers expire.]\n' });

@@ -19,7 +19,6 @@ const ledgerSize = (repo: TestRepo) =>
     .filter((path) => path.includes('ledger'))
     .reduce((sum, path) => sum + statSync(path).size, 0);
 
-// Field report 17.
 test('no secret reaches a database or a reply, and a commit hash does', async () => {
   const all = SECRETS.map(([, text]) => text).join('\n');
   const repo = makeRepo({
@@ -61,7 +60,6 @@ test('a tool call on a never_log path leaves only its tool and time', async () =
   expect(stateBytes(repo)).not.toMatch(/private row|data\/people/);
 });
 
-// Field report 18.
 test('large events stay under the cap, and retention gives the space back', async () => {
   const repo = makeRepo({ ...SHOP, '.ctxl/config.yaml': 'retention: {max_size_mb: 20, sessions: 5d}\n' });
   const { id } = startSession(repo.workspace, {});

@@ -97,7 +97,6 @@ _conflicts: []
   });
 });
 
-// Field report 8.
 test.each([
   ['CRLF', CLEAN.replaceAll('\n', '\r\n')],
   ['a BOM and CRLF', `\uFEFF${CLEAN.replaceAll('\n', '\r\n')}`],
@@ -158,7 +157,6 @@ test('a pipe, and a link that leaves the repository, are refused by name', async
   expect((await repo.preview('invoices from elsewhere')).text).not.toContain('elsewhere');
 });
 
-// Field report 12.
 test('a replacement character is valid text, and an invalid byte is not', async () => {
   const repo = makeRepo({
     'a/.ctx': 'summary: Parcels go by rail.\n',
