@@ -1,4 +1,4 @@
-import { factIdsServedTo } from '#memory/ledger/receipts';
+import { factIdsServedTo, type Asked } from '#memory/ledger/receipts';
 import { newReceiptId } from '#platform/ids';
 import { draftSelection, type Draft, type DraftOptions } from '../packs/build-pack';
 import { writeReceipt } from '../packs/record-pack';
@@ -34,13 +34,13 @@ export function undelivered({ omitted }: Draft): Delivered {
 }
 
 /** Writes the receipt, and remembers that the agent now has these facts. */
-export function deliver(visit: Visit, draft: Draft, request: string, files: string[] = []): Delivered {
+export function deliver(visit: Visit, draft: Draft, request: string, asked?: Asked, files: string[] = []): Delivered {
   const { ledger, memory, state, cwd } = visit;
   const { session, subagent, host: agent } = visit.event;
   const id = newReceiptId();
   const facts = draft.chosen.map(({ fact }) => fact);
   const footer = facts.length > 0 ? hookFooter(id) : null;
-  const handover = { id, session, subagent, agent, via: VIA_HOOK, request, cwd, files, footer };
+  const handover = { id, session, subagent, agent, via: VIA_HOOK, request, asked, cwd, files, footer };
   const { text } = writeReceipt(ledger, memory, draft, handover);
   state.hold(facts, VIA_HOOK);
   return { ...undelivered(draft), text, receipt: id };

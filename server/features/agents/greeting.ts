@@ -20,7 +20,7 @@ function asArgument(text: string): string {
 }
 
 /** Two lines: how to cite a fact, and how to propose one. */
-export function greeting({ host, session }: AgentEvent): Phrase[] {
+export function greeting({ host, session }: Pick<AgentEvent, 'host' | 'session'>): Phrase[] {
   const proposing = HOSTS[host].isSandboxed
     ? [PROPOSE_BY_TOOL, uncounted(` ${session}\n`)]
     : [PROPOSE_BY_COMMAND, uncounted(` ${asArgument(session)}\n`)];

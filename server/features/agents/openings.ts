@@ -1,4 +1,5 @@
 import { AgentState } from '#memory/ledger/agent-state';
+import type { Asked } from '#memory/ledger/receipts';
 import { attachReceipt, completeEvent, titleSession } from '#memory/ledger/sessions';
 import { sanitize } from '#platform/secrets';
 import { LIMITS } from '#shared/limits';
@@ -28,8 +29,8 @@ function standing({ memory, cwd, config }: Visit): Selection {
   return selectStanding(memory, cwd, config);
 }
 
-function deliverIfAny(visit: Visit, draft: Draft, request: string): Delivered {
-  return draft.body.text === '' ? undelivered(draft) : deliver(visit, draft, request);
+function deliverIfAny(visit: Visit, draft: Draft, request: string, asked: Asked): Delivered {
+  return draft.body.text === '' ? undelivered(draft) : deliver(visit, draft, request, asked);
 }
 
 function withReceipt({ ledger }: Visit, event: string, { text, receipt, alreadySent }: Delivered): string {
@@ -41,7 +42,7 @@ export function onStart(visit: Visit, source: string): string {
   const event = addToTimeline(visit, { type: 'session_start', kind: 'start', summary: source });
   recordHostRules(visit);
   const draft = draftWithRetractions(visit, standing(visit), greetOnce(visit));
-  return withReceipt(visit, event, deliverIfAny(visit, draft, 'Session start'));
+  return withReceipt(visit, event, deliverIfAny(visit, draft, 'Session start', { kind: 'start' }));
 }
 
 /** A prompt has a receipt even when it gets no facts, which shows why, and takes the blame for later misses. */
@@ -53,10 +54,11 @@ export function onPrompt(visit: Visit, request: string): string {
   const event = addToTimeline(visit, { type: 'request', summary: request });
   // A subagent that was asked for in an earlier turn and never started must not lend its task to the next.
   state.clear('task');
-  const draft = state.clear('owed')
+  const isOpening = state.clear('owed');
+  const draft = isOpening
     ? draftWithRetractions(visit, withMore(selection, standing(visit).ranked), greetOnce(visit))
     : draftFor(visit, selection);
-  return withReceipt(visit, event, deliver(visit, draft, request));
+  return withReceipt(visit, event, deliver(visit, draft, request, { kind: 'prompt', isOpening }));
 }
 
 export function onCompacting(visit: Visit, trigger: string): string {
@@ -72,7 +74,7 @@ export function onCompacted(visit: Visit): string {
   recordHostRules(visit);
   const selection = withMore(standing(visit), selectAgain(memory, keys));
   const draft = draftFor(visit, selection, { preamble: [...greetOnce(visit), ...lines] });
-  return withReceipt(visit, event, deliverIfAny(visit, draft, 'After compaction'));
+  return withReceipt(visit, event, deliverIfAny(visit, draft, 'After compaction', { kind: 'compaction' }));
 }
 
 /** A subagent's start does not carry its task, so the call that asks for it leaves a note. */
@@ -102,5 +104,9 @@ export function onSubagent(visit: Visit, name: string): string {
   recordHostRules(visit);
   const selection = withMore(selectForRequest(memory, { request, cwd, files: [] }, config), standing(visit).ranked);
   const draft = draftFor(visit, selection, { preamble: [HOW_TO_CITE] });
-  return withReceipt(visit, event, deliver(visit, draft, request || 'Subagent start'));
+  return withReceipt(
+    visit,
+    event,
+    deliver(visit, draft, request || 'Subagent start', request ? { kind: 'subagent' } : undefined),
+  );
 }

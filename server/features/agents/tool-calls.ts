@@ -1,6 +1,7 @@
 import { attachReceipt, completeEvent } from '#memory/ledger/sessions';
 import { resolveInside } from '#platform/files';
 import { shortHash } from '#platform/ids';
+import { sanitize } from '#platform/secrets';
 import { LIMITS } from '#shared/limits';
 import { selectForCommand, selectForFiles, withMore } from '../packs/selection';
 import { isPrivateCall, timelineEntry, type ToolCall } from '../sessions/tool-call';
@@ -50,7 +51,10 @@ function serve(visit: Visit, call: ToolCall, summary: string): Delivered {
     { config },
   );
   if (draft.chosen.length === 0) return undelivered(draft);
-  return deliver(visit, draft, `${call.input.tool_name} ${summary}`, isPrivate ? [] : files);
+  const request = `${call.input.tool_name} ${summary}`;
+  if (isPrivate) return deliver(visit, draft, request);
+  const command = call.command === null ? undefined : sanitize(call.command, LIMITS.storedRequestCharacters);
+  return deliver(visit, draft, request, { kind: 'tool', command }, files);
 }
 
 /** A call enters the timeline this early only if it brings facts, since it may yet be refused. */

@@ -1,7 +1,7 @@
 import type { Memory } from '#memory/catalog/refresh';
 import type { Fact } from '#memory/fact';
 import { sectionId, sectionNameOf } from '#memory/fact-text';
-import { addReceipt } from '#memory/ledger/receipts';
+import { addReceipt, type Asked } from '#memory/ledger/receipts';
 import { applyRetentionIfDue } from '#memory/ledger/retention';
 import { addEvent, closeSession, findSession, openSession, titleSession } from '#memory/ledger/sessions';
 import { currentBranch } from '#memory/workspace/checkouts';
@@ -24,6 +24,8 @@ export interface Occasion {
   agent: string | undefined;
   /** The surface that delivers the pack. */
   via: string;
+  /** Left out for text that was not ranked, which cannot be replayed. */
+  asked?: Asked;
 }
 
 export function receiptContents(served: Fact[]): Pick<ContextReceipt, 'sections' | 'facts'> {
@@ -66,6 +68,7 @@ export function writeReceipt(
     subagent,
     via,
     request,
+    asked: handover.asked,
     cwd,
     files: handover.files.filter((path) => !matchesAny(memory.survey.neverLog, path)),
     branch: currentBranch(memory.repository),

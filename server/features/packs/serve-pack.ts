@@ -53,10 +53,11 @@ export async function servePack(workspace: Workspace, input: PackInput, via: str
   const unrecorded = { event_id: null, deep_read: deepReadOf(draft), context_receipt: null };
   if (input.preview) return { ...unrecorded, ...finishPack(draft, null) };
 
+  const asked = { kind: 'pack', budget: input.budget, mode: input.mode } as const;
   try {
     return {
       ...unrecorded,
-      ...recordPack(workspace.ledger, memory, draft, { request, cwd, files, session, agent, via }),
+      ...recordPack(workspace.ledger, memory, draft, { request, cwd, files, session, agent, via, asked }),
     };
   } catch (error) {
     const { message } = toCtxkitError(error);

@@ -35,7 +35,7 @@ export function resolveFiles(catalog: Database, { folder }: Fact, { subjects, ot
   return unique(resolved.filter((path) => path !== null));
 }
 
-function insertFact(catalog: Database, { fact, fields, mentions, words, contextWords }: IndexedFact): void {
+export function insertFact(catalog: Database, { fact, fields, mentions, words, contextWords }: IndexedFact): void {
   const files = resolveFiles(catalog, fact, mentions);
   const { rowid } = catalog.insert('facts', {
     id: fact.id,
