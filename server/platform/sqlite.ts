@@ -103,6 +103,16 @@ export class Database {
     return this.connection.transaction(work).immediate();
   }
 
+  /** What `work` writes is seen by `work` alone, and then taken back. */
+  tryOut(work: () => void): void {
+    this.exec('BEGIN IMMEDIATE');
+    try {
+      work();
+    } finally {
+      if (this.connection.inTransaction) this.exec('ROLLBACK');
+    }
+  }
+
   /** Every query in `work` sees the same state. */
   read<Result>(work: () => Result): Result {
     return this.connection.transaction(work).deferred();

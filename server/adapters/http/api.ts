@@ -8,6 +8,7 @@ import { daemonRoutes } from './routes/daemon';
 import { doctorRoutes } from './routes/doctor';
 import { memoryRoutes } from './routes/memory';
 import { packRoutes } from './routes/packs';
+import { replayRoutes } from './routes/replay';
 import { sessionRoutes } from './routes/sessions';
 import { pullRequestRoutes } from './routes/pull-request';
 import { speckitRoutes } from './routes/speckit';
@@ -27,6 +28,7 @@ export const api = new Hono<ApiEnv>()
   .route('/', sessionRoutes)
   .route('/', activityRoutes)
   .route('/', changeRoutes)
+  .route('/', replayRoutes)
   .route('/', upkeepRoutes)
   .route('/', bootstrapRoutes)
   .route('/', pullRequestRoutes)

@@ -10,15 +10,20 @@ function previousRequest({ ledger, event }: Visit): string | undefined {
   return ledger.column<string>(sql, event.session)[0];
 }
 
-/**
- * The facts for a prompt that is not on the timeline yet. "Now do the same for refunds" gets the facts about
- * refunds, and first those that also concern what was asked before.
- */
+/** The facts for a prompt that is not on the timeline yet. */
 export function selectForPrompt(visit: Visit, request: string): Selection {
-  const { memory, config, cwd } = visit;
+  return selectInTurn(visit, request, () => previousRequest(visit));
+}
+
+/** "Now do the same for refunds" gets the facts about refunds, and first those that also concern what was asked before. */
+export function selectInTurn(
+  { memory, config, cwd }: Pick<Visit, 'memory' | 'config' | 'cwd'>,
+  request: string,
+  askedBefore: () => string | undefined,
+): Selection {
   const { query, ranked } = selectForRequest(memory, { request, cwd, files: [] }, config);
   const isFollowUp = ranked.length > 1 && query.words.length <= MOST_WORDS && REFERS_BACK.test(request);
-  const previous = isFollowUp ? previousRequest(visit) : undefined;
+  const previous = isFollowUp ? askedBefore() : undefined;
   if (previous === undefined) return { query, ranked };
 
   const earlier = selectForRequest(memory, { request: previous, cwd, files: [] }, config).ranked;

@@ -23,6 +23,15 @@ function givenFile(repository: Repository, written: string, cwd: string): string
   return requirePathInRepository(repository, written, isNearby ? cwd : '');
 }
 
+/** The folder and the files that a caller gave, as repository paths. */
+export function placeOfRequest(
+  repository: Repository,
+  given: Pick<PackInput, 'cwd' | 'files'>,
+): { cwd: string; files: string[] } {
+  const cwd = workingFolder(repository, given.cwd);
+  return { cwd, files: given.files.map((file) => givenFile(repository, file, cwd)) };
+}
+
 function deepReadOf({ chosen }: Draft): PackResult['deep_read'] {
   const files = chosen.filter(({ fact }) => fact.section === 'outline').map(({ fact }) => fact.source);
   if (files.length === 0) return null;
@@ -43,8 +52,7 @@ export function sessionSoFar(workspace: Workspace, session: string | undefined):
 /** The pack for one request, with its receipt unless it is a preview. A ledger that fails costs only the receipt. */
 export async function servePack(workspace: Workspace, input: PackInput, via: string): Promise<PackResult> {
   const { request, session } = input;
-  const cwd = workingFolder(workspace.repository, input.cwd);
-  const files = input.files.map((file) => givenFile(workspace.repository, file, cwd));
+  const { cwd, files } = placeOfRequest(workspace.repository, input);
   const memory = await workspace.memory();
   const earlier = sessionSoFar(workspace, session);
   const agent = input.agent ?? earlier.agent;

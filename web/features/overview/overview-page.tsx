@@ -12,6 +12,7 @@ import { TEXT_LINK } from '../../ui/link-styles';
 import { Attention } from './attention';
 import { FirstSteps } from './first-steps';
 import { Leaders } from './leaders';
+import { Suggestions } from './suggestions';
 import { PERIODS, UseChart } from './use-chart';
 
 const DEFAULT_DAYS = '14';
@@ -35,6 +36,7 @@ export function OverviewPage(): ReactNode {
               </PageHeader>
               <Attention overview={overview} />
               <UseChart overview={overview} days={days} onDays={(value) => change({ days: value })} />
+              <Suggestions />
               <Leaders overview={overview} />
               <Card
                 title="Latest receipts"

@@ -20,7 +20,7 @@ const CATEGORY_STYLES: Record<Category, { label: string; colour: string }> = {
   reserve: { label: 'Outline', colour: 'bg-idle' },
 };
 
-export function PackPreview({ result: { pack, text } }: { result: PackResult }): ReactNode {
+export function PackPreview({ result: { pack, text }, action }: { result: PackResult; action: ReactNode }): ReactNode {
   const [read, change] = useAddress();
   const selected = read('fact');
   const items = pack.items.toSorted((a, b) => b.score - a.score);
@@ -64,7 +64,12 @@ export function PackPreview({ result: { pack, text } }: { result: PackResult }):
       note={
         <output>{`${plural(items.length, 'fact')} · ${count(pack.total_tokens)} of ${count(pack.budget_tokens)} tokens · ${pack.mode} mode`}</output>
       }
-      actions={present.length > 0 && <Legend entries={present.map((category) => CATEGORY_STYLES[category])} />}
+      actions={
+        <>
+          {present.length > 0 && <Legend entries={present.map((category) => CATEGORY_STYLES[category])} />}
+          {action}
+        </>
+      }
       className="@container"
     >
       <div className="flex flex-col gap-3 px-4 pb-3">

@@ -3,6 +3,7 @@ import { MODES } from '#shared/vocabulary';
 import { useApi } from '../../api/queries';
 import { useAddress, useTypedText } from '../../domain/address';
 import { ErrorNotice } from '../../domain/page';
+import { offerOmitted, SaveExpectation } from '../../domain/save-expectation';
 import { Card, CardBody } from '../../ui/card';
 import { Field, Select, TextArea, type Choice } from '../../ui/fields';
 import { Empty, Loading } from '../../ui/states';
@@ -30,6 +31,11 @@ export function PackTab(): ReactNode {
     enabled: hasRequest,
     keepPrevious: true,
   });
+  const served = data?.pack.items
+    .toSorted((a, b) => b.score - a.score)
+    .map((item) => ({ ...item, standing: 'Served' }));
+  const offered = [...(served ?? []), ...(data?.pack.omitted.map(offerOmitted) ?? [])];
+  const saving = <SaveExpectation key={input.request} asked={input} facts={offered} />;
 
   return (
     <>
@@ -70,7 +76,7 @@ export function PackTab(): ReactNode {
         </Card>
       )}
       {hasRequest && <ErrorNotice error={error} />}
-      {hasRequest && (data ? <PackPreview result={data} /> : !error && <Loading />)}
+      {hasRequest && (data ? <PackPreview result={data} action={saving} /> : !error && <Loading />)}
     </>
   );
 }

@@ -11,6 +11,7 @@ import { useKeys } from '../../ui/keys';
 import { Tabs } from '../../ui/tabs';
 import { Closed } from './closed';
 import { Decision } from './decision';
+import { IfApplied } from './if-applied';
 import { isEditable, OperationCard } from './operation-card';
 import { isPending, useChoices } from './selection';
 import { Checks, Origin } from './side-cards';
@@ -102,6 +103,7 @@ export function Review({ latest }: { latest: ProposalDetail }): ReactNode {
       <div className="flex flex-col gap-3.5">
         <Origin proposal={proposal} />
         {isOpen && <Checks checks={checks} />}
+        {isOpen && !isOutdated && <IfApplied proposal={proposal} selection={selection} />}
       </div>
     </div>
   );

@@ -1,10 +1,12 @@
 import type { ReactNode } from 'react';
 import { useParams } from 'react-router';
-import type { ReceiptDetail } from '#shared/receipts';
+import type { ReceiptDetail, ServedFact } from '#shared/receipts';
+import { VIA_HOST } from '#shared/vocabulary';
 import { useApi } from '../../api/queries';
 import { AppLink, sessionPath } from '../../domain/links';
 import { Loaded, Page, PageHeader } from '../../domain/page';
 import { ReceiptPanel } from '../../domain/receipt-panel';
+import { offerOmitted, SaveExpectation, type Offered } from '../../domain/save-expectation';
 import { UsageStats } from '../../domain/usage-stats';
 import { Card, CardBody, Details } from '../../ui/card';
 import { Snippet } from '../../ui/copy';
@@ -16,11 +18,27 @@ import { askAgainPath } from './ask-again';
 
 const TITLE_CHARACTERS = 160;
 
+function offerServed(fact: ServedFact): Offered {
+  if (fact.verdict === 'harmful') return { ...fact, standing: 'Marked harmful', side: 'must_not' };
+  if (fact.verdict === 'helpful') return { ...fact, standing: 'Marked helpful', side: 'must' };
+  return fact.evidence.length > 0 ? { ...fact, standing: 'Used', side: 'must' } : { ...fact, standing: 'Served' };
+}
+
+function Expect({ receipt }: { receipt: ReceiptDetail }): ReactNode {
+  const { request, cwd, files, author, via, facts, missed, omitted } = receipt;
+  const served = facts.map(offerServed).sort((a, b) => Number(!a.side) - Number(!b.side));
+  const offered = [...served, ...missed.map((fact) => ({ ...fact, standing: 'Missed' })), ...omitted.map(offerOmitted)];
+  // A pack with no agent has its surface as its author.
+  return (
+    <SaveExpectation asked={{ request, cwd, files, agent: author === via ? undefined : author }} facts={offered} />
+  );
+}
+
 function Occasion({ receipt }: { receipt: ReceiptDetail }): ReactNode {
   const { id, request, session, cwd, files, mode, via, metrics } = receipt;
   return (
     <div className="grid items-start gap-3.5 lg:grid-cols-2">
-      <Card title="How it was asked for">
+      <Card title="How it was asked for" actions={via !== VIA_HOST && <Expect key={id} receipt={receipt} />}>
         <CardBody>
           <Details
             rows={[

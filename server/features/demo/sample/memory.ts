@@ -47,6 +47,17 @@ ignore:
   never_read: [".env*", "secrets/"]
   never_log: ["fixtures/customers.json"]
 `,
+  '.ctxl/expectations.yaml': `expectations:
+  - name: Auth work knows about the rate limiter
+    request: Move the refresh endpoint behind the new middleware
+    must:
+      - src/auth/.ctx#contracts/refresh-tokens
+      - outside the rate limiter
+    must_not:
+      - Terraform state
+  - request: Retry failed charges sooner
+    must: [src/billing/.ctx#contracts/billing-retries]
+`,
   '.ctx': `version: "2"
 summary: Task tracking for small teams, sold by the seat. One API process, one job runner, Postgres and Redis.
 
@@ -63,6 +74,7 @@ decisions:
 commands:
   test: pnpm test
   lint: pnpm lint
+  storybook: pnpm storybook
 `,
   'src/auth/.ctx': `version: "2"
 summary: Sign-in, token refresh and OAuth. Access tokens last 15 minutes; refresh tokens rotate on every use.
@@ -123,6 +135,7 @@ contracts:
 gotchas:
   - Invoices round half to even, on totals only. Rounding each line caused TF-212.
   - Provider webhooks arrive out of order and more than once.
+  - Webhooks arrive more than once, and out of order.
 
 commands:
   test: pnpm test billing

@@ -1,0 +1,29 @@
+import type { Memory } from '#memory/catalog/refresh';
+import { withCtxText, type Version } from '#memory/catalog/trial';
+import type { Workspace } from '#memory/workspace';
+import { applyChanges } from '#memory/writer/edit';
+import { readCtxFile } from '#memory/writer/target';
+import { CtxkitError } from '#platform/errors';
+import { matchesAny } from '#platform/path-pattern';
+import type { CheckInput } from '#shared/replay';
+import { select, stillPending } from '../changes/proposals/selection';
+import { requirePending, requireProposal } from '../changes/proposals/store';
+
+/** This checkout's memory with the proposal in it. Null when none is named. */
+export function ifApplied(
+  workspace: Workspace,
+  memory: Memory,
+  { proposal: id, operations }: CheckInput,
+): Version | null {
+  if (id === undefined) {
+    if (operations) throw new CtxkitError('invalid', 'operations chooses among those of a proposal, so name one.');
+    return null;
+  }
+  const proposal = requireProposal(workspace.ledger, id);
+  requirePending(proposal);
+  if (matchesAny(memory.survey.neverRead, proposal.ctx_path)) {
+    throw new CtxkitError('forbidden', `${proposal.ctx_path} is under ignore.never_read, so it is not replayed.`);
+  }
+  const { file } = readCtxFile(workspace.repository, proposal.ctx_path);
+  return withCtxText(memory, file.path, applyChanges(file, stillPending(select(proposal, operations))).text);
+}

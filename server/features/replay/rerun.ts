@@ -1,0 +1,49 @@
+import { rowsWith } from '#memory/catalog/queries';
+import type { Memory } from '#memory/catalog/refresh';
+import type { Asked } from '#memory/ledger/receipts';
+import type { Absence } from '#shared/replay';
+import { HOST_NAMES } from '#shared/setup';
+import { MOST_TEXT_BYTES } from '../agents/deliver';
+import { selectInTurn } from '../agents/follow-up';
+import { greeting, HOW_TO_CITE } from '../agents/greeting';
+import { draftPack, draftSelection, type Draft, type DraftOptions } from '../packs/build-pack';
+import { selectForCommand, selectForFiles, selectForRequest, selectStanding, withMore } from '../packs/selection';
+import type { Circumstances, Recorded } from './recorded';
+
+export interface Request extends Circumstances, Pick<Recorded, 'request' | 'author' | 'session'> {
+  asked: Asked;
+}
+
+/** Drafts the pack as the surface that first served it would. `withheld` stands in for what the hooks remember. */
+export function rerun(memory: Memory, given: Request, withheld: DraftOptions['withheld']): Draft {
+  const { request, cwd, files, author, session, asked } = given;
+  const config = memory.config.for(author, { budget: asked.budget, 'scoring.mode': asked.mode });
+  if (asked.kind === 'pack') return draftPack(memory, { request, cwd, files, config, idsInSession: [] });
+
+  const options = { config, idsInSession: [], mostBytes: MOST_TEXT_BYTES, withheld };
+  if (asked.kind === 'tool') {
+    const forTool = config.for(author, { budget: config.get('hooks.preToolUse.budget'), 'scoring.mode': 'relevance' });
+    const aboutCommand = asked.command === undefined ? [] : selectForCommand(memory, asked.command);
+    const { query, ranked } = withMore(selectForFiles(memory, files, forTool), aboutCommand);
+    const selection = { query, ranked: config.get('hooks.preToolUse.enabled') ? ranked : [] };
+    return draftSelection(memory, selection, { ...options, config: forTool });
+  }
+
+  const host = HOST_NAMES.find((name) => name === author);
+  const preamble = host && asked.kind !== 'subagent' ? greeting({ host, session }) : [HOW_TO_CITE];
+  if (asked.kind === 'start')
+    return draftSelection(memory, selectStanding(memory, cwd, config), { ...options, preamble });
+  const selection =
+    asked.kind === 'prompt'
+      ? selectInTurn({ memory, config, cwd }, request, given.previous)
+      : selectForRequest(memory, { request, cwd, files: [] }, config);
+  if (asked.kind === 'prompt' && !asked.isOpening) return draftSelection(memory, selection, options);
+  const withStanding = withMore(selection, selectStanding(memory, cwd, config).ranked);
+  return draftSelection(memory, withStanding, { ...options, preamble });
+}
+
+export function whyAbsent({ catalog }: Memory, { omitted }: Draft, key: string): Absence {
+  const reason = omitted.find(({ ranked }) => ranked.fact.key === key)?.reason;
+  const exists = (): boolean => key.endsWith('#outline/outline') || rowsWith(catalog, 'key', [key]).length > 0;
+  return reason ?? (exists() ? 'UNRELATED' : 'REMOVED');
+}

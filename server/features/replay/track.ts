@@ -1,0 +1,36 @@
+import type { Absence } from '#shared/replay';
+import type { Recorded, Served } from './recorded';
+
+/** What one request got from one version of memory. */
+export interface Outcome {
+  served: Served[];
+  /** For the facts that it got from the version before, by key. */
+  absences: Map<string, Absence>;
+}
+
+/** The receipts, as one version of memory would have filled them. Where it has no outcome, the record stands. */
+export class Track {
+  private readonly receipts: Recorded[];
+  private readonly outcomes: Map<string, Outcome>;
+  private readonly held = new Map<string, Set<string>>();
+  private passed = 0;
+
+  constructor(receipts: Recorded[], outcomes = new Map<string, Outcome>()) {
+    this.receipts = receipts;
+    this.outcomes = outcomes;
+  }
+
+  servedBy(receipt: Recorded): Served[] {
+    return this.outcomes.get(receipt.id)?.served ?? receipt.served;
+  }
+
+  /** The keys and wordings that the agent had before this receipt. Ask in the order of the receipts. */
+  heldBefore(receipt: Recorded): ReadonlySet<string> {
+    for (let next = this.receipts[this.passed]; next && next !== receipt; next = this.receipts[++this.passed]) {
+      const held = this.held.get(next.window) ?? new Set<string>();
+      for (const { fact, wording } of this.servedBy(next)) held.add(fact.key).add(wording);
+      this.held.set(next.window, held);
+    }
+    return this.held.get(receipt.window) ?? new Set();
+  }
+}

@@ -1,0 +1,112 @@
+import { fieldsOf } from '#memory/catalog/queries';
+import type { Fact } from '#memory/fact';
+import { unique } from '#platform/collections';
+import { folderOf, isWithin } from '#platform/repo-path';
+import { fromStored } from '#platform/sqlite';
+import { plural } from '#platform/text';
+import type { Matched } from '#shared/packs';
+import { leavesEvidence, listOf, toRetire, toUpdate, type Finding } from './finding';
+import {
+  FEWEST_SESSIONS,
+  isGuarded,
+  isWanted,
+  sessionsOf,
+  type Delivery,
+  type FactRecord,
+  type Sample,
+} from './sample';
+
+const FEWEST_HARMFUL = 3;
+const MOST_EXPLAINED = 100;
+const MOST_FOLDERS = 3;
+/** A narrowing must stop at least this share of the unwanted deliveries. */
+const EXPLAINED_SHARE = 0.75;
+
+type Remedy = Pick<Finding, 'title' | 'action'>;
+
+/** What led to the deliveries that were wanted, and to those that were not. */
+interface Causes {
+  wanted: Matched[];
+  unwanted: Matched[];
+}
+
+function causesOf({ ledger }: Sample, fact: Fact, deliveries: Delivery[]): Matched[] {
+  const sql = "SELECT ranking -> 'matched' FROM deliveries WHERE receipt_id = ? AND fact_id = ?";
+  return deliveries
+    .slice(0, MOST_EXPLAINED)
+    .map(({ receipt }) => fromStored<Matched | null>(ledger.column<string>(sql, receipt.id, fact.id)[0] ?? '{}') ?? {});
+}
+
+function explains({ unwanted }: Causes, isCause: (matched: Matched) => boolean): boolean {
+  return unwanted.filter(isCause).length >= unwanted.length * EXPLAINED_SHARE;
+}
+
+function dropTags({ memory }: Sample, fact: Fact, causes: Causes): Remedy | null {
+  const { tags = [], scope } = fieldsOf(memory.catalog, fact.id) ?? {};
+  const isIdle = (tag: string): boolean =>
+    explains(causes, (matched) => matched.tags?.includes(tag) === true) &&
+    !causes.wanted.some((matched) => matched.tags?.includes(tag));
+  const idle = unique([...tags, ...(scope?.tags ?? [])]).filter(isIdle);
+  const without = (list: string[]): string[] => list.filter((tag) => !idle.includes(tag));
+  const narrower = scope && { ...scope, tags: without(scope.tags) };
+  // A contract with no scope left would cover its whole folder.
+  if (idle.length === 0 || (narrower?.paths.length === 0 && narrower.tags.length === 0)) return null;
+  const action = toUpdate(fact, { tags: without(tags), ...(narrower ? { scope: narrower } : {}) });
+  return action && { title: `Narrow a fact by dropping the tag ${listOf(idle)}`, action };
+}
+
+function shrinkScope(fact: Fact, causes: Causes): Remedy | null {
+  const folders = unique(causes.wanted.map(({ file }) => folderOf(file ?? '')));
+  const isInside = (folder: string): boolean =>
+    folder !== fact.folder && /^[\w./-]+$/.test(folder) && isWithin(folder, fact.folder);
+  // A glob that picks files by name cannot be cut down to a folder without covering others.
+  const coversFolders = fact.globs.every((glob) => /^([\w./-]+\/)?\*\*$/.test(glob));
+  const isElsewhere = ({ file }: Matched): boolean => !!file && !folders.some((folder) => isWithin(file, folder));
+  if (fact.section !== 'contracts' || !coversFolders || folders.length === 0 || folders.length > MOST_FOLDERS)
+    return null;
+  if (!folders.every(isInside) || !explains(causes, isElsewhere)) return null;
+  const paths = folders.sort().map((folder) => `${folder}/**`);
+  const action = toUpdate(fact, { scope: { paths, tags: fact.scopeTags } });
+  return action && { title: `Narrow a contract to ${listOf(paths)}`, action };
+}
+
+/** Only packs for a request count. One for a tool call comes after the file was chosen, too late to earn the edit. */
+function silentDeliveries({ observed }: Sample, { fact, deliveries }: FactRecord): Delivery[] {
+  if (!leavesEvidence(fact)) return [];
+  const wantedIn = new Set(deliveries.filter(isWanted).map(({ receipt }) => receipt.session));
+  return deliveries.filter(
+    ({ receipt: { session, kind } }) =>
+      kind !== null && kind !== 'tool' && observed.has(session) && !wantedIn.has(session),
+  );
+}
+
+function judge(sample: Sample, record: FactRecord): Finding | null {
+  const { fact, deliveries } = record;
+  const wanted = deliveries.filter(isWanted);
+  const harmful = deliveries.filter(({ verdict }) => verdict === 'harmful');
+  const silent = silentDeliveries(sample, record);
+  const counts = { sessions: sessionsOf(deliveries), used: sessionsOf(wanted), harmful: sessionsOf(harmful) };
+  const isHarmful = counts.sessions >= FEWEST_SESSIONS && counts.harmful >= FEWEST_HARMFUL;
+  const isIdle = sessionsOf(silent) >= Math.max(FEWEST_SESSIONS, 3 * counts.used);
+  if (!isHarmful && !isIdle) return null;
+
+  const causes = {
+    wanted: causesOf(sample, fact, wanted),
+    unwanted: causesOf(sample, fact, isHarmful ? harmful : silent),
+  };
+  const marks = isHarmful ? `, marked harmful in ${counts.harmful}` : '';
+  const reason = `Served in ${plural(counts.sessions, 'session')}${marks}, used in ${counts.used || 'none'}.`;
+  const narrowing = dropTags(sample, fact, causes) ?? shrinkScope(fact, causes);
+  if (narrowing) return { kind: 'narrow', ...narrowing, reason, counts, facts: [fact] };
+  // A miss shows that its file is still worked on.
+  const isWorthless = isHarmful ? counts.harmful > counts.used : !record.wasWanted && record.missedBy.length === 0;
+  const title = isHarmful ? 'Retire a fact that does harm' : 'Retire a fact that goes unused';
+  return isWorthless ? { kind: 'retire', title, reason, counts, facts: [fact], action: toRetire(fact) } : null;
+}
+
+/** Facts that are marked harmful, or that are often served and leave none of the evidence that they could. */
+export function findUnwanted(sample: Sample): Finding[] {
+  return sample.records.flatMap((record) =>
+    isGuarded(record.fact, sample.memory) ? [] : (judge(sample, record) ?? []),
+  );
+}

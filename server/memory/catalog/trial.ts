@@ -1,0 +1,58 @@
+import { sha256 } from '#platform/ids';
+import { folderOf } from '#platform/repo-path';
+import { LIST } from '#platform/sqlite';
+import type { Fact } from '../fact';
+import { CTX_FORMAT } from '../sources/formats';
+import { followLinks } from '../sources/links';
+import { readSource } from '../sources/read-source';
+import { factsWith, rowsWith } from './queries';
+import type { Memory } from './refresh';
+import { insertFact } from './store';
+
+/** Memory as it is, or as it would be. */
+export interface Version {
+  digest: string;
+  /** `work` must not wait for anything: the version exists only while it runs. */
+  visit: (work: (memory: Memory) => void) => void;
+}
+
+export function asItIs(memory: Memory): Version {
+  return { digest: memory.survey.digest, visit: (work) => work(memory) };
+}
+
+function revisionOf({ id, verifiedAt }: Fact): string {
+  return `${id} ${verifiedAt}`;
+}
+
+/**
+ * Memory with another text in one `.ctx`. Each visit swaps the facts that differ inside a transaction that is always
+ * rolled back, which no other connection sees and which costs the same in any size of catalog. Keep visits short:
+ * they hold the write lock.
+ */
+export function withCtxText(memory: Memory, path: string, text: string): Version {
+  const { catalog, survey, repository } = memory;
+  const source = { path, format: CTX_FORMAT, folder: folderOf(path) };
+  const { facts, traits } = readSource(source, Buffer.from(text));
+  const present = factsWith(catalog, 'source', [path]);
+  const [had, has] = [new Set(present.map(revisionOf)), new Set(facts.map(({ fact }) => revisionOf(fact)))];
+  // Facts that stay keep their rows, and with them what is known of their drift.
+  const leaving = present.filter((fact) => !has.has(revisionOf(fact))).map(({ id }) => id);
+  const arriving = facts.filter(({ fact }) => !had.has(revisionOf(fact)));
+
+  const { edges } = followLinks(repository.root, source, traits);
+  const changed = {
+    ...survey,
+    refs: [...survey.refs.filter(({ from }) => from !== path), ...edges],
+    facts: survey.facts + arriving.length - leaving.length,
+    digest: sha256([survey.digest, path, text].join('\0')),
+  };
+  const visit: Version['visit'] = (work) =>
+    catalog.tryOut(() => {
+      const rows = JSON.stringify(rowsWith(catalog, 'id', leaving));
+      catalog.run(`DELETE FROM links WHERE fact IN ${LIST}`, rows);
+      catalog.run(`DELETE FROM facts WHERE row IN ${LIST}`, rows);
+      for (const fact of arriving) insertFact(catalog, fact);
+      work({ ...memory, survey: changed });
+    });
+  return { digest: changed.digest, visit };
+}
