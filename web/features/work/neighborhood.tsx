@@ -10,8 +10,8 @@ import { plural } from '../../ui/format';
 import { layOut, type Cell } from './graph-layout';
 import { Standing, useOpenItem } from './item-parts';
 
-const NODE = { width: 208, height: 84 };
-const STEP = { x: 252, y: 106 };
+const NODE = { width: 208, height: 92 };
+const STEP = { x: 252, y: 114 };
 const DEPTHS = Array.from({ length: WORK_LIMITS.neighborhoodDepth }, (_, index): Choice => [
   `${index + 1}`,
   plural(index + 1, 'hop'),
@@ -63,7 +63,7 @@ function Node({
         )}
       >
         <span className="text-muted w-full truncate">{caption ?? 'This item'}</span>
-        <span className="w-full truncate font-semibold">{item.title}</span>
+        <span className="line-clamp-2 w-full font-semibold wrap-anywhere">{item.title}</span>
         <span className="flex w-full items-center gap-1">
           <span className="mr-auto truncate font-mono">{item.id}</span> <Standing item={item} />
         </span>

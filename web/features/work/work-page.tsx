@@ -118,7 +118,7 @@ export function WorkPage(): ReactNode {
             { id: '', label: 'Items', content: tracker ? <Items list={list} {...filter} /> : <NoTracker /> },
             ...(tracker ? [{ id: 'changes', label: 'Changes', content: <Changes /> }] : []),
             { id: 'contradictions', label: 'Contradictions', content: <Witnesses /> },
-          ];
+          ].map((tab) => ({ ...tab, content: <div className="pt-3.5">{tab.content}</div> }));
           return (
             <>
               <PageHeader
@@ -137,6 +137,7 @@ export function WorkPage(): ReactNode {
                       { value: count(counts.in_progress), label: 'in progress' },
                       { value: count(counts.ready), label: 'ready' },
                       { value: count(counts.blocked), label: 'blocked' },
+                      { value: count(counts.closed), label: 'closed' },
                     ]}
                   />
                 )}
@@ -146,13 +147,13 @@ export function WorkPage(): ReactNode {
                   <ProblemRows problems={problems} />
                 </Card>
               )}
-              <Tabs
+<div><Tabs
                 isFlush
                 label="Work"
                 tabs={tabs}
                 selected={read('tab')}
                 onSelect={(tab) => change({ tab, changes: 0 })}
-              />
+              /></div>
             </>
           );
         }}

@@ -1,0 +1,18 @@
+// usage: bench.mjs NAME [ARGUMENT...]
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { ensureBuilt, ROOT, run } from './setup.mjs';
+
+const [name = '', ...args] = process.argv.slice(2);
+const [input, file] = [join(ROOT, 'e2e/bench', `${name}.ts`), join(ROOT, 'e2e/bench/.bundle.mjs')];
+if (!existsSync(input)) {
+  console.error('Name a benchmark in e2e/bench, as in: npm run bench -- tracker');
+  process.exit(2);
+}
+
+ensureBuilt();
+// Node 20 does not run TypeScript. The bundle lies two folders deep, as the test kit does, so both find dist alike.
+process.on('exit', () => rmSync(file, { force: true }));
+const { build } = await import('rolldown');
+await build({ cwd: ROOT, input, platform: 'node', logLevel: 'warn', output: { file, format: 'esm' } });
+run(process.execPath, [file, ...args]);
