@@ -55,7 +55,10 @@ function median(values: number[]): number {
 function run(): boolean {
   const repo = new Checkout();
   for (let index = 0; index < ITEMS; index++) repo.write(pmFiles(idOf(index), stepsOf(index)));
-  repo.init({ 'AGENTS.md': '- Run the tests before a commit.\n' });
+  repo.git('init', '--quiet');
+  // Otherwise the commit starts git's own clean-up, which would run beside the measurements.
+  repo.git('config', 'gc.auto', '0');
+  repo.commit('Start', { 'AGENTS.md': '- Run the tests before a commit.\n' });
   const work = (...args: string[]): string[] => [BUILT_CLI, 'work', ...args];
   const everything = ['since', '--from', timeOf(0, 0)];
   console.log(`${ITEMS} items, ${ITEMS * EVENTS_FOR_AN_ITEM} events`);

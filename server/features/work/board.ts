@@ -1,4 +1,5 @@
 import type { Memory } from '#memory/catalog/refresh';
+import type { Fact } from '#memory/fact';
 import { describeProblem } from '#memory/problems';
 import type { Concern } from '#memory/trackers/concern';
 import type { TrackerLocation } from '#memory/trackers/format';
@@ -20,6 +21,8 @@ export class Board {
   readonly memory: Memory;
   readonly tracker: Tracker;
   readonly graph: WorkGraph;
+  /** Fitting a pack to a budget says its lines many times over. */
+  readonly said = new Map<string, Fact | null>();
   private readonly texts = new Map<WorkItem, WorkText>();
 
   constructor(memory: Memory, location: TrackerLocation, concern?: Concern) {
@@ -28,8 +31,8 @@ export class Board {
     this.graph = new WorkGraph(this.tracker.items);
   }
 
-  textOf(item: WorkItem): WorkText {
-    const text = this.texts.get(item) ?? this.tracker.textOf(item);
+  textOf(item: WorkItem): Omit<WorkText, 'comments' | 'tests'> {
+    const text = this.texts.get(item) ?? this.tracker.textOf(item, true);
     this.texts.set(item, text);
     return text;
   }

@@ -71,7 +71,7 @@ export function selectItems(
   const concern = { ids, files: [...files, ...guesses], isThorough: memory.reach === 'everything' };
   const board = ids.length + concern.files.length > 0 && boardInTime(memory, location, concern);
   if (!board) return [];
-  const open = [...board.tracker.items.values()].filter(({ phase }) => phase !== 'closed');
+  const open = board.tracker.items.open();
   const place = ({ id }: WorkItem): number => ids.indexOf(id.toLowerCase());
   const named = open.filter((item) => place(item) >= 0).sort((a, b) => place(a) - place(b));
   const linked = open.flatMap((item) => {

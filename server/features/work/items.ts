@@ -54,7 +54,7 @@ export async function listItems(workspace: Workspace, query: ItemsQuery): Promis
 export async function showItem(workspace: Workspace, { id, depth, tracker }: ItemQuery): Promise<ItemDetail> {
   const board = await openBoard(workspace, tracker);
   const item = board.tracker.require(id);
-  const text = board.textOf(item);
+  const text = board.tracker.textOf(item);
   const all = neighborsOf(board, [item], depth);
   const drawn = all.slice(0, MOST_DRAWN);
   return {

@@ -46,7 +46,7 @@ export function headlineOf({ id, title, type, status, priority, assignee, deadli
 }
 
 export function lastCommentOf(board: Board, item: WorkItem): string {
-  const last = board.textOf(item).comments.at(-1);
+  const last = board.tracker.textOf(item).comments.at(-1);
   return last ? brief(`${last.author === null ? '' : `${last.author}: `}${last.text}`) : '';
 }
 
@@ -96,9 +96,9 @@ const SPEAKERS: Record<Topic, Speaker> = {
     const text = `${item.id} ${item.files.includes(link) ? 'file' : 'doc'}: ${link}`;
     return { text, files: [link].filter(isRepositoryPath) };
   },
-  deps: ({ graph }, { id }) => {
-    const [before, after] = [graph.idsAs('prerequisite', id), graph.idsAs('dependent', id)];
-    const text = `${id} depends on: ${before.join(', ') || 'nothing'}; depended on by: ${after.join(', ') || 'nothing'}`;
+  deps: ({ graph }, item) => {
+    const [before, after] = [graph.prerequisitesOf(item), graph.dependentsOf(item)];
+    const text = `${item.id} depends on: ${before.join(', ') || 'nothing'}; depended on by: ${after.join(', ') || 'nothing'}`;
     return { text, items: [...before, ...after] };
   },
   blockers: (board, item, other) => {
@@ -121,8 +121,6 @@ const SPEAKERS: Record<Topic, Speaker> = {
 
 /** Its tokens are estimated, at four bytes each. A pack that has a token budget counts them again. */
 export function workFact(item: WorkItem, entryId: string, { text, items = [], files = [] }: Statement): Fact {
-  const lists = { globs: [], patterns: [], scopeTags: [], tags: [], commands: [] };
-  const marks = { onRequest: true, isRule: false, pinned: false, locked: false, superseded: false, verifiedAt: null };
   return {
     id: `f-${printedHash(12, item.source, entryId, text)}`,
     key: `${item.source}${WORK_SECTION_MARK}${entryId}`,
@@ -135,8 +133,17 @@ export function workFact(item: WorkItem, entryId: string, { text, items = [], fi
     folder: '',
     files,
     items: unique([item.id, ...items]),
-    ...lists,
-    ...marks,
+    globs: [],
+    patterns: [],
+    scopeTags: [],
+    tags: [],
+    commands: [],
+    onRequest: true,
+    isRule: false,
+    pinned: false,
+    locked: false,
+    superseded: false,
+    verifiedAt: null,
     tokens: Math.ceil(Buffer.byteLength(text) / 4),
     framing: { label: 0, context: 0, heading: 0 },
   };
@@ -144,8 +151,12 @@ export function workFact(item: WorkItem, entryId: string, { text, items = [], fi
 
 /** Null when there is nothing of the kind to say about the item. */
 export function say(board: Board, topic: Topic, item: WorkItem, detail = ''): Fact | null {
-  const statement = SPEAKERS[topic](board, item, detail);
-  return statement && workFact(item, `${topic} ${item.id} ${detail}`.trimEnd(), statement);
+  const entryId = `${topic} ${item.id} ${detail}`.trimEnd();
+  if (!board.said.has(entryId)) {
+    const statement = SPEAKERS[topic](board, item, detail);
+    board.said.set(entryId, statement && workFact(item, entryId, statement));
+  }
+  return board.said.get(entryId) ?? null;
 }
 
 export function isTopic(name: string): name is Topic {

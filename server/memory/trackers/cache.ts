@@ -1,16 +1,18 @@
 import { systemCode } from '#platform/errors';
-import { isCorrupt, type Database } from '#platform/sqlite';
+import { fromStored, isCorrupt, type Database } from '#platform/sqlite';
 import { deleteCatalog, openCatalog, openMemoryCatalog, type CacheLayout } from '../catalog/open';
 import type { Repository } from '../workspace/repository';
 
 /** Kept apart from the catalog, so that a large tracker never slows or locks an agent's pack. */
 export const ITEM_CACHE: CacheLayout = {
   file: 'trackers.db',
-  version: 2,
+  version: 4,
   schema: `
     CREATE TABLE item_files (
-      root TEXT NOT NULL, path TEXT NOT NULL, signature TEXT NOT NULL, reading TEXT NOT NULL, PRIMARY KEY (root, path)
+      root TEXT NOT NULL, path TEXT NOT NULL, signature TEXT NOT NULL, outlines TEXT NOT NULL,
+      problems TEXT NOT NULL, items TEXT NOT NULL, PRIMARY KEY (root, path)
     );
+    CREATE INDEX item_signatures ON item_files (root, path, signature);
     CREATE TABLE handles (
       root TEXT NOT NULL, handle TEXT NOT NULL, path TEXT NOT NULL, status TEXT NOT NULL,
       PRIMARY KEY (root, handle, path, status)
@@ -23,12 +25,13 @@ export const ITEM_CACHE: CacheLayout = {
 /** Events are numbered as they are first seen. Cursors hold those numbers, so they live and die with them. */
 export const HISTORY_CACHE: CacheLayout = {
   file: 'tracker-history.db',
-  version: 1,
+  version: 3,
   schema: `
     CREATE TABLE streams (
       root TEXT NOT NULL, path TEXT NOT NULL, signature TEXT NOT NULL, latest_time REAL NOT NULL,
       latest_number INTEGER NOT NULL, problems TEXT, heads TEXT NOT NULL, PRIMARY KEY (root, path)
     );
+    CREATE INDEX stream_signatures ON streams (root, path, signature, latest_time, latest_number, problems);
     CREATE TABLE events (
       number INTEGER PRIMARY KEY, root TEXT NOT NULL, path TEXT NOT NULL, event TEXT NOT NULL
     );
@@ -38,6 +41,15 @@ export const HISTORY_CACHE: CacheLayout = {
     INSERT INTO epoch VALUES (hex(randomblob(8)));
   `,
 };
+
+/** The signature of each file in `rows`, which is a table and its WHERE clause. */
+export function signaturesIn(cache: Database, rows: string, ...values: string[]): Map<string, string> {
+  const sql = `SELECT json_group_array(path) AS paths, group_concat(signature, ' ') AS signatures FROM ${rows}`;
+  const joined = cache.get<{ paths: string; signatures: string | null }>(sql, ...values);
+  const [found, signatures] = [new Map<string, string>(), joined?.signatures?.split(' ') ?? []];
+  fromStored<string[]>(joined?.paths ?? '[]').forEach((path, index) => found.set(path, signatures[index] ?? ''));
+  return found;
+}
 
 /** A damaged cache is made again, and one that cannot be written is stood in for by one in memory. */
 export function withCache<Result>(

@@ -1,11 +1,11 @@
-import { compareText, unique } from '#platform/collections';
+import { unique } from '#platform/collections';
 import { isUnchanged, signatureOf, statOrNull } from '#platform/files';
 import { lineageOf } from '#platform/repo-path';
-import { LIST } from '#platform/sqlite';
+import { fromStored, LIST } from '#platform/sqlite';
 import type { Deadline } from '../catalog/deadline';
-import type { Vocabulary } from './format';
+import type { StoredItem, Vocabulary } from './format';
 import { HANDLES, handlesOf, orderedWith, readItemFiles, sweepItemFiles } from './item-files';
-import type { ItemFile, Shelf } from './item-files';
+import type { Holdings, Shelf } from './item-files';
 
 /** What one request is about. A hook cannot afford to load a whole tracker for it. */
 export interface Concern {
@@ -52,8 +52,8 @@ export function readConcerned(
   vocabulary: Vocabulary,
   concern: Concern,
   isReadable: (path: string) => boolean,
-): ItemFile[] {
-  if (!sweepIfDue(shelf, vocabulary, concern, isReadable)) return [];
+): Holdings {
+  if (!sweepIfDue(shelf, vocabulary, concern, isReadable)) return { outlines: [], packed: [], problems: [] };
   const isOpen = (status: string): boolean => vocabulary.phase(vocabulary.status(status)) !== 'closed';
   const pathsWith = (handles: string[], accepts: (status: string) => boolean = () => true): string[] =>
     shelf.cache
@@ -66,13 +66,11 @@ export function readConcerned(
       .map(({ path }) => path);
 
   const [ids, links] = [concern.ids.map(HANDLES.id), unique(concern.files.flatMap(lineageOf)).map(HANDLES.link)];
-  const first = unique([...pathsWith(ids), ...pathsWith(links, isOpen)]).sort(compareText);
-  const files = readItemFiles(shelf, first, false);
+  const first = unique([...pathsWith(ids), ...pathsWith(links, isOpen)]);
   const wanted = new Set([...ids, ...links]);
-  const around = files
-    .flatMap(({ items }) => items)
+  const around = readItemFiles(shelf, first)
+    .packed.map((json) => fromStored<StoredItem>(json))
     .filter((item) => handlesOf(item).some((handle) => wanted.has(handle)))
     .flatMap((item) => [HANDLES.order(item.id), ...orderedWith(item).map(HANDLES.id)]);
-  const further = unique([...first, ...pathsWith(around)]).slice(first.length);
-  return [...files, ...readItemFiles(shelf, further.sort(compareText), false)];
+  return readItemFiles(shelf, unique([...first, ...pathsWith(around)]));
 }

@@ -61,7 +61,8 @@ export interface TrackerFormat {
   watched: (base: string, location: TrackerLocation, vocabulary: Vocabulary) => string[];
   historyFiles: (base: string, location: TrackerLocation) => string[];
   history: (base: string, path: string, vocabulary: Vocabulary) => History;
-  read: (base: string, path: string) => Records;
+  /** `isBrief` allows it to leave out comments, tests and links. */
+  read: (base: string, path: string, isBrief?: boolean) => Records;
   item: (fields: Fields, location: TrackerLocation) => Omit<StoredItem, 'source' | 'line'>;
   text: (fields: Fields) => WorkText;
 }

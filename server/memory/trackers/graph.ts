@@ -1,5 +1,6 @@
 import { compareText, unique } from '#platform/collections';
 import type { Role, WorkItem } from '#shared/work';
+import type { ItemIndex } from './item-index';
 
 /** A relation as one of its two items sees it. */
 export interface Edge {
@@ -7,8 +8,6 @@ export interface Edge {
   /** What the other item is to this one. */
   role: Role;
   kind: string;
-  /** This item's own file states it. */
-  isDeclared: boolean;
 }
 
 const OPPOSITES: Record<Role, Role> = {
@@ -21,39 +20,54 @@ const OPPOSITES: Record<Role, Role> = {
 
 /** The relations between items, in both directions, whichever of the two declared them. */
 export class WorkGraph {
-  private readonly items: ReadonlyMap<string, WorkItem>;
+  private readonly items: ItemIndex;
   private readonly edges = new Map<string, Edge[]>();
+  private readonly waits = new Map<string, string[]>();
+  private declarers: Map<string, string[]> | null = null;
+  private forerunners: Map<string, string[]> | null = null;
 
-  constructor(items: ReadonlyMap<string, WorkItem>) {
+  constructor(items: ItemIndex) {
     this.items = items;
-    for (const { id, relations } of items.values()) {
-      for (const { id: other, kind, role } of relations) {
-        if (other === id) continue;
-        this.add(id, { other, role, kind, isDeclared: true });
-        this.add(other, { other: id, role: OPPOSITES[role], kind, isDeclared: false });
-      }
-    }
   }
 
-  private add(id: string, edge: Edge): void {
-    const edges = this.edges.get(id);
-    if (edges) edges.push(edge);
-    else this.edges.set(id, [edge]);
+  private findEdges(id: string): Edge[] {
+    this.declarers ??= this.items.declarers('any');
+    const own = (this.items.get(id)?.relations ?? []).map(({ id: other, role, kind }) => ({ other, role, kind }));
+    const inward = unique(this.declarers.get(id) ?? []).flatMap((other) =>
+      (this.items.get(other)?.relations ?? [])
+        .filter((relation) => relation.id === id)
+        .map(({ role, kind }) => ({ other, role: OPPOSITES[role], kind })),
+    );
+    return [...own, ...inward].filter(({ other }) => other !== id);
   }
 
   edgesOf(id: string): Edge[] {
-    return this.edges.get(id) ?? [];
+    const edges = this.edges.get(id) ?? this.findEdges(id);
+    this.edges.set(id, edges);
+    return edges;
   }
 
-  idsAs(role: Role, id: string): string[] {
-    const edges = this.edgesOf(id).filter((edge) => edge.role === role);
+  /** Unlike its other relations, these are found without unpacking any other item. */
+  prerequisitesOf({ id, relations }: WorkItem): string[] {
+    this.forerunners ??= this.items.declarers('before');
+    const own = relations.filter(({ role }) => role === 'prerequisite').map((relation) => relation.id);
+    return unique(own.concat(this.forerunners.get(id) ?? []))
+      .filter((other) => other !== id)
+      .sort(compareText);
+  }
+
+  dependentsOf({ id }: WorkItem): string[] {
+    const edges = this.edgesOf(id).filter(({ role }) => role === 'dependent');
     return unique(edges.map(({ other }) => other)).sort(compareText);
   }
 
   /** Prerequisites that are not closed. One that the tracker lacks counts, since nothing says that it is done. */
-  waitsFor({ id, phase }: WorkItem): string[] {
-    if (phase === 'closed') return [];
-    return this.idsAs('prerequisite', id).filter((other) => this.items.get(other)?.phase !== 'closed');
+  waitsFor(item: WorkItem): string[] {
+    if (item.phase === 'closed') return [];
+    const open =
+      this.waits.get(item.id) ?? this.prerequisitesOf(item).filter((id) => this.items.peek(id)?.phase !== 'closed');
+    this.waits.set(item.id, open);
+    return open;
   }
 
   isBlocked(item: WorkItem): boolean {
@@ -62,12 +76,14 @@ export class WorkGraph {
 
   /** The shortest chain of open prerequisites that leads from the item back to itself. */
   cycleThrough(start: WorkItem): string[] | null {
-    const chains = new Map([[start, [start.id]]]);
-    for (const [item, chain] of chains) {
-      for (const id of this.waitsFor(item)) {
-        const next = this.items.get(id);
-        if (next === start) return chain;
-        if (next && !chains.has(next)) chains.set(next, [...chain, id]);
+    const reachedFrom = new Map<WorkItem, WorkItem | undefined>([[start, undefined]]);
+    for (const item of reachedFrom.keys()) {
+      for (const next of this.waitsFor(item).flatMap((id) => this.items.get(id) ?? [])) {
+        if (!reachedFrom.has(next)) reachedFrom.set(next, item);
+        if (next !== start) continue;
+        const chain: string[] = [];
+        for (let link: WorkItem | undefined = item; link; link = reachedFrom.get(link)) chain.push(link.id);
+        return chain.reverse();
       }
     }
     return null;

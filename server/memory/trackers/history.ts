@@ -4,13 +4,24 @@ import { matchesAny } from '#platform/path-pattern';
 import { fromStored, type Database } from '#platform/sqlite';
 import type { Diagnostic } from '#shared/diagnostics';
 import { CHANGE_KINDS } from '#shared/work-vocabulary';
+import { signaturesIn } from './cache';
 import type { WorkEvent } from './format';
 import type { Tracker } from './tracker';
 
-/** Enough of an event to rank it. `kinds` has a bit for each of `CHANGE_KINDS`, and none once it has left its file. */
-export type Head = [number: number, time: number, kinds: number];
+/**
+ * Enough of each item's events to rank them, as three numbers for each: its number, its time, and its kinds as the bits
+ * of `bitsOf`. An event that has left its file has no kinds. Numbers and times are steps from the event before,
+ * since short numbers parse faster.
+ */
+export type Heads = [item: string, heads: number[]][];
 
-export type Heads = [item: string, heads: Head[]][];
+export function forEachHead(heads: number[], visit: (number: number, time: number, kinds: number) => void): void {
+  for (let at = 0, number = 0, time = 0; at < heads.length; at += 3) {
+    number += heads[at] ?? 0;
+    time += heads[at + 1] ?? 0;
+    visit(number, time, heads[at + 2] ?? 0);
+  }
+}
 
 interface Numbered {
   number: number;
@@ -57,7 +68,10 @@ function indexStream(cache: Database, tracker: Tracker, path: string, signature:
   const all = [...present, ...known.filter((old) => !found.has(old)).map((old) => ({ ...old, kinds: 0 }))];
   const heads: Heads = [...groupBy(all, ({ event }) => event.id)].map(([id, own]) => [
     id,
-    own.map(({ number, event, kinds }) => [number, Date.parse(event.ts), kinds]),
+    own.flatMap(({ number, event, kinds }, index) => {
+      const before = own[index - 1];
+      return [number - (before?.number ?? 0), Date.parse(event.ts) - (before ? Date.parse(before.event.ts) : 0), kinds];
+    }),
   ]);
   cache.run(
     'INSERT OR REPLACE INTO streams VALUES (?, ?, ?, ?, ?, ?, ?)',
@@ -74,14 +88,12 @@ function indexStream(cache: Database, tracker: Tracker, path: string, signature:
 /** Makes the index agree with the tracker's history files, and returns the lines that were skipped. */
 export function indexHistory(cache: Database, tracker: Tracker): Diagnostic[] {
   const { root, format, repository, neverRead } = tracker;
-  const rows = cache.all<{ path: string; signature: string }>(
-    'SELECT path, signature FROM streams WHERE root = ?',
-    root,
-  );
-  const saved = new Map(rows.map(({ path, signature }) => [path, signature]));
+  const saved = signaturesIn(cache, 'streams WHERE root = ?', root);
   const listed = new Set(format.historyFiles(repository.root, tracker));
   const signatureNow = (path: string): string =>
-    listed.has(path) && !matchesAny(neverRead, path) ? signatureOf(`${repository.root}/${path}`) : MISSING;
+    listed.has(path) && !(neverRead.length > 0 && matchesAny(neverRead, path))
+      ? signatureOf(`${repository.root}/${path}`)
+      : MISSING;
   const paths = [...listed, ...[...saved.keys()].filter((path) => !listed.has(path))];
   const changed = paths.filter((path) => !isUnchanged(saved.get(path), signatureNow(path)));
   for (let start = 0; start < changed.length; start += STREAMS_AT_ONCE) {
@@ -98,8 +110,9 @@ export function indexHistory(cache: Database, tracker: Tracker): Diagnostic[] {
 
 /** The heads in every stream that has an event at or after `time`, and one numbered `number` or higher. */
 export function headsFrom(cache: Database, { root }: Tracker, time: number, number: number): Heads {
-  const sql = 'SELECT heads FROM streams WHERE root = ? AND latest_time >= ? AND latest_number >= ?';
-  return cache.column<string>(sql, root, time, number).flatMap((json) => fromStored<Heads>(json));
+  const sql = `SELECT group_concat(heads) FROM
+    (SELECT heads FROM streams WHERE root = ? AND latest_time >= ? AND latest_number >= ? ORDER BY path)`;
+  return fromStored<Heads[]>(`[${cache.column<string | null>(sql, root, time, number)[0] ?? ''}]`).flat();
 }
 
 export function latestNumber(cache: Database): number {

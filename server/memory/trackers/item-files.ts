@@ -2,10 +2,19 @@ import { isUnchanged, signatureOf } from '#platform/files';
 import { fromStored, LIST, type Database } from '#platform/sqlite';
 import type { Diagnostic } from '#shared/diagnostics';
 import type { Deadline } from '../catalog/deadline';
+import { signaturesIn } from './cache';
 import type { StoredItem, TrackerFormat, TrackerLocation } from './format';
+import { outlineOf, type Outline } from './item-index';
 import { problemIn } from './json-lines';
 
-export interface ItemFile {
+/** What some item files hold. Each item has an outline, and its JSON at the same place in `packed`. */
+export interface Holdings {
+  outlines: Outline[];
+  packed: string[];
+  problems: Diagnostic[];
+}
+
+interface ItemFile {
   items: StoredItem[];
   problems: Diagnostic[];
 }
@@ -62,7 +71,9 @@ function store({ cache, location: { root } }: Shelf, readings: Reading[], gone: 
       cache.run('DELETE FROM handles WHERE root = ? AND path = ?', root, path);
     }
     for (const { path, signature, file } of readings) {
-      cache.run('INSERT INTO item_files VALUES (?, ?, ?, ?)', root, path, signature, JSON.stringify(file));
+      const [outlines, problems] = [JSON.stringify(file.items.map(outlineOf)), JSON.stringify(file.problems)];
+      const items = file.items.map((item) => `${JSON.stringify(item)}\n`).join('');
+      cache.insert('item_files', { root, path, signature, outlines, problems, items });
       for (const item of file.items) {
         for (const handle of handlesOf(item)) {
           cache.run('INSERT OR IGNORE INTO handles VALUES (?, ?, ?, ?)', root, handle, path, item.status);
@@ -73,16 +84,14 @@ function store({ cache, location: { root } }: Shelf, readings: Reading[], gone: 
 }
 
 /** Makes the cache agree with `paths`, parsing only the files that have changed. False if time ran out first. */
-export function sweepItemFiles(shelf: Shelf, paths: string[], deadline?: Deadline): boolean {
-  const sql = 'SELECT path, signature FROM item_files WHERE root = ?';
-  const rows = shelf.cache.all<Omit<Reading, 'file'>>(sql, shelf.location.root);
-  const unvisited = new Map(rows.map(({ path, signature }) => [path, signature]));
+function update(shelf: Shelf, paths: string[], unvisited: Map<string, string>, deadline: Deadline): boolean {
   const readings: Reading[] = [];
   let isComplete = true;
   for (const path of paths) {
-    const [saved, signature] = [unvisited.get(path), signatureOf(`${shelf.base}/${path}`)];
+    const signature = signatureOf(`${shelf.base}/${path}`);
+    const isKnown = isUnchanged(unvisited.get(path), signature);
     unvisited.delete(path);
-    if (isUnchanged(saved, signature)) continue;
+    if (isKnown) continue;
     if (deadline !== undefined && performance.now() > deadline) isComplete = false;
     else readings.push({ path, signature, file: readItemFile(shelf, path) });
   }
@@ -90,23 +99,33 @@ export function sweepItemFiles(shelf: Shelf, paths: string[], deadline?: Deadlin
   return isComplete;
 }
 
-/** What each of `paths` holds now. `isAll` says that the tracker has no others, so the cache may forget them. */
-export function readItemFiles(shelf: Shelf, paths: string[], isAll: boolean): ItemFile[] {
-  const rows = shelf.cache.all<{ path: string; signature: string; reading: string }>(
-    `SELECT path, signature, reading FROM item_files WHERE root = ? ${isAll ? '' : `AND path IN ${LIST}`}`,
-    shelf.location.root,
-    ...(isAll ? [] : [JSON.stringify(paths)]),
+function rowsOf({ location }: Shelf, only?: string[]): [sql: string, ...values: string[]] {
+  const rows = 'item_files WHERE root = ?';
+  return only ? [`${rows} AND path IN ${LIST}`, location.root, JSON.stringify(only)] : [rows, location.root];
+}
+
+/** `paths` are all of the tracker's item files, so the cache forgets any others. */
+export function sweepItemFiles(shelf: Shelf, paths: string[], deadline?: Deadline): boolean {
+  return update(shelf, paths, signaturesIn(shelf.cache, ...rowsOf(shelf)), deadline);
+}
+
+/** What the cache holds. SQLite joins the rows, since handing over thousands one by one takes several times as long. */
+export function holdingsOf(shelf: Shelf, only?: string[]): Holdings {
+  const [rows, ...values] = rowsOf(shelf, only);
+  const joined = shelf.cache.get<Record<'outlines' | 'problems' | 'items', string | null>>(
+    `SELECT group_concat(outlines) AS outlines, group_concat(nullif(problems, '[]')) AS problems,
+       group_concat(items, '') AS items FROM ${rows}`,
+    ...values,
   );
-  const unvisited = new Map(rows.map((row) => [row.path, row]));
-  const readings: Reading[] = [];
-  const files = paths.map((path) => {
-    const [row, signature] = [unvisited.get(path), signatureOf(`${shelf.base}/${path}`)];
-    unvisited.delete(path);
-    if (row && isUnchanged(row.signature, signature)) return fromStored<ItemFile>(row.reading);
-    const file = readItemFile(shelf, path);
-    readings.push({ path, signature, file });
-    return file;
-  });
-  store(shelf, readings, [...unvisited.keys()]);
-  return files;
+  return {
+    outlines: fromStored<Outline[][]>(`[${joined?.outlines ?? ''}]`).flat(),
+    packed: joined?.items?.split('\n').slice(0, -1) ?? [],
+    problems: fromStored<Diagnostic[][]>(`[${joined?.problems ?? ''}]`).flat(),
+  };
+}
+
+/** What some of the tracker's files hold now. */
+export function readItemFiles(shelf: Shelf, paths: string[]): Holdings {
+  update(shelf, paths, signaturesIn(shelf.cache, ...rowsOf(shelf, paths)), undefined);
+  return holdingsOf(shelf, paths);
 }

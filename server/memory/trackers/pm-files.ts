@@ -13,6 +13,8 @@ import { lineOf, recordsOf } from './values';
 import { vocabularyOf } from './vocabulary';
 
 const NOT_ITEMS = /^(\..*|schema|history|search|extensions|runtime|locks|index|checkpoints|transactions)$/;
+/** In TOON a top-level list is its header and the indented lines below. These hold most of an item's bytes. */
+const LONG_LISTS = /(?<=\n)(?:comments|notes|learnings|dependencies|files|docs|tests)\[[^\n]*(?:\n [^\n]*)*\n?/g;
 
 function readText(base: string, path: string): { text: string } | Refusal {
   const bytes = readInside(base, path, WORK_LIMITS.workItemBytes);
@@ -48,14 +50,12 @@ export function pmFolders(base: string, { root }: TrackerLocation, vocabulary: V
   return folders.filter((folder) => resolveInside(base, folder) !== null);
 }
 
-/** TOON files come first, so that they win over a legacy file that a migration left behind. */
 export function pmItemFiles(base: string, location: TrackerLocation, vocabulary: Vocabulary): string[] {
-  const paths = pmFolders(base, location, vocabulary).flatMap((folder) =>
+  return pmFolders(base, location, vocabulary).flatMap((folder) =>
     listOrEmpty(join(base, folder))
-      .filter((name) => !name.startsWith('.') && name !== 'README.md')
-      .map((name) => childOf(folder, name)),
+      .filter((name) => /^[^.].*\.(toon|md)$/.test(name) && name !== 'README.md')
+      .map((name) => `${folder}/${name}`),
   );
-  return [...paths.filter((path) => path.endsWith('.toon')), ...paths.filter((path) => path.endsWith('.md'))];
 }
 
 /** A JSON object, then the body. The object ends at the first line that ends it validly. */
@@ -68,12 +68,14 @@ function decodeLegacy(text: string): Fields {
   throw new Error('it does not start with a JSON object');
 }
 
-export function readPmItem(base: string, path: string): Records {
+export function readPmItem(base: string, path: string, isBrief = false): Records {
   const refuse = (refusal: Refusal): Records => ({ records: [], problems: [problemIn(path, refusal)] });
   const file = readText(base, path);
   if ('code' in file) return refuse(file);
   try {
-    const fields = path.endsWith('.md') ? decodeLegacy(file.text) : decode(file.text);
+    const fields = path.endsWith('.md')
+      ? decodeLegacy(file.text)
+      : decode(isBrief ? file.text.replaceAll(LONG_LISTS, '') : file.text);
     if (!isRecord(fields)) throw new Error('it holds no fields');
     return { records: [{ fields, line: 1 }], problems: [] };
   } catch (error) {

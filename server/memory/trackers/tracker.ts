@@ -12,7 +12,8 @@ import { BEADS } from './beads';
 import { ITEM_CACHE, withCache } from './cache';
 import { readConcerned, type Concern } from './concern';
 import type { Fields, Records, TrackerFormat, TrackerLocation, Vocabulary } from './format';
-import { readItemFiles, type ItemFile } from './item-files';
+import { holdingsOf, sweepItemFiles, type Holdings } from './item-files';
+import { ItemIndex } from './item-index';
 import { problemIn } from './json-lines';
 import { findTracker, requireTracker } from './locate';
 import { PM } from './pm';
@@ -28,7 +29,7 @@ export class Tracker implements TrackerLocation {
   readonly repository: Repository;
   readonly neverRead: PathPattern[];
   readonly vocabulary: Vocabulary;
-  readonly items = new Map<string, WorkItem>();
+  readonly items: ItemIndex;
   /** The files and lines that were skipped. */
   readonly problems: Diagnostic[];
   readonly format: TrackerFormat;
@@ -44,37 +45,39 @@ export class Tracker implements TrackerLocation {
     this.format = FORMATS[location.kind];
     this.vocabulary = this.format.vocabulary(repository.root, location);
     const isReadable = (path: string): boolean => !matchesAny(neverRead, path);
-    const read = (cache: Database): ItemFile[] => {
+    const read = (cache: Database): Holdings => {
       const shelf = { cache, base: repository.root, location, format: this.format };
       if (concern) return readConcerned(shelf, this.vocabulary, concern, isReadable);
       const paths = this.format.itemFiles(repository.root, location, this.vocabulary);
-      return readItemFiles(shelf, paths.filter(isReadable), true);
+      sweepItemFiles(shelf, neverRead.length > 0 ? paths.filter(isReadable) : paths);
+      return holdingsOf(shelf);
     };
-    const files = withCache(repository, ITEM_CACHE, read, concern?.deadline === undefined ? undefined : BRIEF_WAIT_MS);
-    this.problems = [...this.vocabulary.problems, ...files.flatMap(({ problems }) => problems)];
-    for (const item of files.flatMap(({ items }) => items)) {
-      const status = this.vocabulary.status(item.status);
-      this.add(Object.assign(item, { status, phase: this.vocabulary.phase(status) }));
-    }
+    const { outlines, packed, problems } = withCache(
+      repository,
+      ITEM_CACHE,
+      read,
+      concern?.deadline === undefined ? undefined : BRIEF_WAIT_MS,
+    );
+    this.problems = [...this.vocabulary.problems, ...problems];
+    this.items = new ItemIndex(this.vocabulary);
+    outlines.forEach((outline, index) => {
+      const twins = this.items.add(outline, packed[index] ?? '');
+      if (twins) this.noteDuplicate(...twins);
+    });
   }
 
-  /** Of two items with one id the later wins, as it would once a merge was tidied. */
-  private add(item: WorkItem): void {
-    const rival = this.items.get(item.id);
-    const [kept, skipped] =
-      rival && (rival.updated_at ?? '') >= (item.updated_at ?? '') ? [rival, item] : [item, rival];
-    this.items.set(item.id, kept);
-    if (!skipped) return;
-    const message = `${item.id} is also at ${kept.source}:${kept.line}, so this copy was skipped`;
+  private noteDuplicate(kept: WorkItem, skipped: WorkItem): void {
+    const message = `${kept.id} is also at ${kept.source}:${kept.line}, so this copy was skipped`;
     this.problems.push(problemIn(skipped.source, { code: 'DUPLICATE_ITEM', line: skipped.line, message }));
   }
 
   require(id: string): WorkItem {
     const item =
-      this.items.get(id) ?? [...this.items.values()].find((other) => other.id.toLowerCase() === id.toLowerCase());
+      this.items.get(id) ??
+      this.items.get(this.items.keys().find((other) => other.toLowerCase() === id.toLowerCase()) ?? id);
     if (item) return item;
     const damage = this.problems.find(({ path }) => path.includes(`/${id}.`));
-    const closest = closestName(id, [...this.items.keys()]);
+    const closest = closestName(id, this.items.keys());
     const suggestion = closest === null ? '`ctxkit work pack` lists the open items.' : `Did you mean ${closest}?`;
     throw new CtxkitError('not_found', `There is no work item ${sanitize(id, 200)} in ${this.root}.`, {
       code: 'UNKNOWN_ITEM',
@@ -83,15 +86,17 @@ export class Tracker implements TrackerLocation {
   }
 
   /** Every field as the item's file has it, and so not redacted. Null when the item has gone meanwhile. */
-  fieldsOf({ id, source, line }: WorkItem): Fields | null {
-    const records = this.opened.get(source) ?? this.format.read(this.repository.root, source).records;
-    this.opened.set(source, records);
+  fieldsOf({ id, source, line }: WorkItem, isBrief = false): Fields | null {
+    const key = `${isBrief && this.kind === 'pm'} ${source}`;
+    const records = this.opened.get(key) ?? this.format.read(this.repository.root, source, isBrief).records;
+    this.opened.set(key, records);
     const copies = records.filter(({ fields }) => fields.id === id || fields.id === Number(id));
     return (copies.find((copy) => copy.line === line) ?? copies[0])?.fields ?? null;
   }
 
-  textOf(item: WorkItem): WorkText {
-    return this.format.text(this.fieldsOf(item) ?? {});
+  /** With `isBrief`, its comments and tests may be missing. */
+  textOf(item: WorkItem, isBrief = false): WorkText {
+    return this.format.text(this.fieldsOf(item, isBrief) ?? {});
   }
 }
 

@@ -147,13 +147,15 @@ export function WorkPage(): ReactNode {
                   <ProblemRows problems={problems} />
                 </Card>
               )}
-<div><Tabs
-                isFlush
-                label="Work"
-                tabs={tabs}
-                selected={read('tab')}
-                onSelect={(tab) => change({ tab, changes: 0 })}
-              /></div>
+              <div>
+                <Tabs
+                  isFlush
+                  label="Work"
+                  tabs={tabs}
+                  selected={read('tab')}
+                  onSelect={(tab) => change({ tab, changes: 0 })}
+                />
+              </div>
             </>
           );
         }}

@@ -2,11 +2,10 @@ import { compareText, groupBy } from '#platform/collections';
 import { plural } from '#platform/text';
 import type { WorkItem } from '#shared/work';
 import type { PackedItem, WorkExplanation, WorkHandoff, WorkPack } from '#shared/work-packs';
-import { relationshipsAmong } from '../neighborhood';
 import { brief, criteriaOf, kindOfWait, lastCommentOf, nextActionOf, whole } from '../statements';
 import { omittedFrom, type Focused, type Plan } from './plan';
 import { refreshCommand } from './refresh-command';
-import { detailsOf, linesOf } from './sections';
+import { detailsOf, linesOf, relationshipsIn } from './sections';
 
 // The JSON forms. They hold what the text forms say, and so have the same facts.
 
@@ -61,10 +60,10 @@ function endingOf(plan: Plan): Omit<WorkExplanation, 'ranking'> {
 
 function linksAndDeps(plan: Plan): Pick<WorkPack, 'links' | 'deps'> {
   const { graph } = plan.board;
-  const deps = plan.focus.map(({ item: { id } }) => ({
-    item_id: id,
-    depends_on: graph.idsAs('prerequisite', id),
-    depended_by: graph.idsAs('dependent', id),
+  const deps = plan.focus.map(({ item }) => ({
+    item_id: item.id,
+    depends_on: graph.prerequisitesOf(item),
+    depended_by: graph.dependentsOf(item),
   }));
   return {
     links: linesOf(plan, 'links').map(({ item, detail }) => ({
@@ -81,7 +80,7 @@ export function packDocument(plan: Plan): WorkPack {
     summary: summaryOf(plan),
     items: plan.focus.map((focused) => focusItem(plan, focused)),
     neighbors: plan.neighbors.map(({ item, distance }) => ({ ...identityOf(item), distance })),
-    relationships: relationshipsAmong([...plan.focus, ...plan.neighbors].map(({ item }) => item)),
+    relationships: relationshipsIn(plan),
     ...linksAndDeps(plan),
     ...endingOf(plan),
   };

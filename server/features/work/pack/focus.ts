@@ -87,16 +87,19 @@ export function selectFocus(
   isHandoff: boolean,
 ): Focus {
   const { tracker } = board;
-  const all = [...tracker.items.values()];
   const named = unique(idsOf(input).map((id) => tracker.require(id)));
   if (named.length > WORK_LIMITS.focusItems)
     throw new CtxkitError('invalid', `A pack takes at most ${WORK_LIMITS.focusItems} ids.`);
   const filters = filtersOf(board, input);
   const files = workingSet && matchFiles(board, workingSet);
   const takesClosed = input.include_closed || input.status !== undefined || (named.length > 0 && !files);
-  const fitting = (named.length > 0 ? named : all).filter(
-    (item) => filters.every(({ accepts }) => accepts(item)) && (!files || files.matched.has(item)),
-  );
+  const fitting = (
+    named.length > 0
+      ? named
+      : takesClosed || filters.length > 0 || files
+        ? tracker.items.values()
+        : tracker.items.open()
+  ).filter((item) => filters.every(({ accepts }) => accepts(item)) && (!files || files.matched.has(item)));
   const selected = fitting.filter(({ phase }) => takesClosed || phase !== 'closed');
   const isUnselective = named.length + filters.length === 0 && !files && !input.include_closed;
   const started = isHandoff && isUnselective ? selected.filter(({ phase }) => phase === 'in_progress') : [];
@@ -110,7 +113,7 @@ export function selectFocus(
   );
   const dropped = named.filter((item) => !items.includes(item)).map(({ id }) => id);
   const warnings = [
-    ...filters.flatMap((filter) => unmatched(filter, all)),
+    ...(fitting.length > 0 ? [] : filters.flatMap((filter) => unmatched(filter, tracker.items.values()))),
     ...(dropped.length > 0 ? [`The other selectors leave out ${dropped.join(', ')}`] : []),
     ...(items.length === 0 && fitting.length > 0 ? ['Only closed items match. --include-closed selects them'] : []),
   ];

@@ -4,7 +4,7 @@ import { CtxkitError } from '#platform/errors';
 import { sanitize } from '#platform/secrets';
 import { WORK_LIMITS } from '#shared/limits/work';
 import type { WorkItem } from '#shared/work';
-import type { WorkPackInput } from '#shared/work-packs';
+import type { WorkPack, WorkPackInput } from '#shared/work-packs';
 import { HANDOFF_SECTIONS, PACK_SECTIONS, type WorkSection } from '#shared/work-vocabulary';
 import { byRecency } from '../board';
 import { relationshipsAmong } from '../neighborhood';
@@ -56,6 +56,15 @@ function itemsOf({ focus, neighbors }: Plan): WorkItem[] {
   return [...focus, ...neighbors].map(({ item }) => item);
 }
 
+/** Those of the focus items, and those that lead to a farther neighbour. The rest would outnumber both. */
+export function relationshipsIn(plan: Plan): WorkPack['relationships'] {
+  const focus = new Set(plan.focus.map(({ item }) => item.id));
+  const ways = new Map(plan.neighbors.map(({ item, via }) => [item.id, via]));
+  return relationshipsAmong(itemsOf(plan)).filter(
+    ({ from, to }) => focus.has(from) || focus.has(to) || ways.get(from) === to || ways.get(to) === from,
+  );
+}
+
 /** What can be done now comes first: free focus items, and free prerequisites of the others. */
 function actionable(plan: Plan): WorkItem[] {
   const { graph } = plan.board;
@@ -77,7 +86,7 @@ function forFocus({ focus }: Plan, details: (focused: Focused) => string[]): Lin
 const LINES: Record<Topic, (plan: Plan) => Line[]> = {
   focus: (plan) => forFocus(plan, (focused) => detailsOf(plan, focused)),
   neighborhood: (plan) =>
-    relationshipsAmong(itemsOf(plan)).map(({ from, to, kind }) => [plan.board.tracker.require(from), `${to} ${kind}`]),
+    relationshipsIn(plan).map(({ from, to, kind }) => [plan.board.tracker.require(from), `${to} ${kind}`]),
   neighbors: ({ neighbors }) => plain(neighbors.map(({ item }) => item)),
   links: (plan) => forFocus(plan, (focused) => shownLinks(plan, focused)),
   deps: (plan) => forFocus(plan, () => ['']),

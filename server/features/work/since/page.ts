@@ -21,19 +21,20 @@ function pageWith(
   { id, snapshot, offset }: Place,
   ceiling: number,
   problems: Diagnostic[],
+  claims: number,
 ): SincePage {
   const [end, [first]] = [offset + changes.length, problems];
-  const deferred = snapshot.entries.slice(end);
+  const deferred = snapshot.entries.length - end;
   const page: SincePage = {
     protocol: SINCE_PROTOCOL,
     cursor: cursorOf(id, end),
     changes,
     omission_receipt: {
-      deferred_rows: deferred.length,
-      deferred_own_claims: deferred.filter(isOwnClaim).length,
+      deferred_rows: deferred,
+      deferred_own_claims: claims - changes.filter(({ op }) => op === 'own_claim').length,
       excerpt_omitted_chars: sumBy(changes, ({ excerpt_omitted_chars }) => excerpt_omitted_chars),
       skipped: first && { count: problems.length, first: clip(`${first.path}:${first.line}`, LONGEST_PLACE) },
-      remedy: deferred.length > 0 ? 'Pass the cursor for more.' : 'Keep the cursor.',
+      remedy: deferred > 0 ? 'Pass the cursor for more.' : 'Keep the cursor.',
     },
     budget: { ceiling, token_upper_bound: 0, unit: 'utf8-bytes' },
   };
@@ -50,15 +51,17 @@ export function fillPage(
   word: (entry: Entry) => WorkChange,
 ): SincePage {
   const { snapshot, offset } = place;
+  const left = snapshot.entries.slice(offset);
+  const claims = snapshot.author === null ? 0 : left.filter(isOwnClaim).length;
   const rows: WorkChange[] = [];
   let bytes = 0;
-  for (const entry of snapshot.entries.slice(offset)) {
+  for (const entry of left) {
     if (bytes > ceiling) break;
     rows.push(word(entry));
     bytes += sizeOf(rows.at(-1));
   }
   for (; ; rows.pop()) {
-    const page = pageWith(rows, place, ceiling, problems);
+    const page = pageWith(rows, place, ceiling, problems, claims);
     const size = page.budget.token_upper_bound;
     if (size <= ceiling) return page;
     if (rows.length > 1) continue;

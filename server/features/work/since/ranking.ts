@@ -1,6 +1,6 @@
-import { bitsOf, type Head, type Heads } from '#memory/trackers/history';
+import { bitsOf, forEachHead, type Heads } from '#memory/trackers/history';
 import type { WorkItem } from '#shared/work';
-import { CHANGE_KINDS, type ChangeKind } from '#shared/work-vocabulary';
+import { CHANGE_KINDS } from '#shared/work-vocabulary';
 import { NO_PRIORITY, type Board } from '../board';
 
 /** A row that no event states: what an event did to a dependent item, or a claim, which has no event. */
@@ -8,14 +8,6 @@ export type Derived = [event: number, item: string, op: 'blocked' | 'unblocked' 
 
 /** A row before it is worded: an event's number, or a derived row. */
 export type Entry = number | Derived;
-
-export interface Placed {
-  entry: Entry;
-  item: string;
-  /** The kind's rank, then the item's priority. */
-  weight: number;
-  time: number;
-}
 
 const [BLOCKED, BLOCKING, UNBLOCKED] = [bitsOf(['blocked']), bitsOf(['blocking']), bitsOf(['unblocked'])];
 const [CLOSED, REOPENED] = [bitsOf(['closed']), bitsOf(['reopened'])];
@@ -29,60 +21,69 @@ export function undoneKinds({ graph }: Board, item: WorkItem | undefined, bits: 
   return bits & (graph.isBlocked(item) ? UNBLOCKED : BLOCKED);
 }
 
-function weightOf(rank: number, item: WorkItem | undefined): number {
-  return rank * (NO_PRIORITY + 1) + (item?.priority ?? NO_PRIORITY);
+function weightOf(rank: number, priority: number | null | undefined): number {
+  return rank * (NO_PRIORITY + 1) + (priority ?? NO_PRIORITY);
 }
 
 /** An event ranks by its weightiest kind that still stands, so a handoff is not buried with a block that was lifted. */
-function rankOf(board: Board, item: WorkItem | undefined, bits: number): number {
-  const standing = bits & ~undoneKinds(board, item, bits);
+function rankOf(standing: number): number {
   return standing === 0 ? LAST : 31 - Math.clz32(standing & -standing);
 }
 
-function derivedRow([number, time]: Head, item: WorkItem, op: Derived[2] & ChangeKind): Placed {
-  return { entry: [number, item.id, op], item: item.id, weight: weightOf(CHANGE_KINDS.indexOf(op), item), time };
+export type Sink = (entry: Entry, item: string, weight: number, time: number, kinds?: number) => void;
+
+function derive(add: Sink, number: number, time: number, { id, priority }: WorkItem, op: Derived[2]): void {
+  add([number, id, op], id, weightOf(CHANGE_KINDS.indexOf(op), priority), time);
 }
 
 /** Closing an item frees those that waited only for it, and reopening it blocks them. */
-function consequences({ tracker, graph }: Board, turns: Map<WorkItem, Head>): Placed[] {
-  const rows = new Map<WorkItem, Placed>();
-  for (const [item, head] of turns) {
-    const isClosed = item.phase === 'closed';
-    for (const dependent of graph.idsAs('dependent', item.id).flatMap((id) => tracker.items.get(id) ?? [])) {
-      if (dependent.phase === 'closed' || (isClosed && graph.waitsFor(dependent).length > 0)) continue;
-      const isLatest = head[1] >= (rows.get(dependent)?.time ?? -Infinity);
-      if (isLatest) rows.set(dependent, derivedRow(head, dependent, isClosed ? 'unblocked' : 'blocked'));
-    }
+function placeConsequences(
+  { tracker, graph }: Board,
+  turns: Map<string, [number: number, time: number]>,
+  add: Sink,
+): void {
+  for (const item of turns.size > 0 ? tracker.items.open() : []) {
+    const waitsFor = graph.waitsFor(item);
+    const causes = (waitsFor.length > 0 ? waitsFor : graph.prerequisitesOf(item)).flatMap((id) => {
+      const turn = turns.get(id);
+      return turn ? [turn] : [];
+    });
+    const [latest] = causes.sort((a, b) => b[1] - a[1]);
+    if (latest) derive(add, ...latest, item, waitsFor.length > 0 ? 'blocked' : 'unblocked');
   }
-  return [...rows.values()];
 }
 
-/** A row for each wanted event and for what follows from it, in no order. */
-export function placeEvents(board: Board, heads: Heads, isWanted: (head: Head) => boolean): Placed[] {
-  const rows: Placed[] = [];
-  const turns = new Map<WorkItem, Head>();
+/** Adds a row for each wanted event and for what follows from it. Returns the wanted events that have left their files. */
+export function placeEvents(
+  board: Board,
+  heads: Heads,
+  isWanted: (number: number, time: number) => boolean,
+  add: Sink,
+): number[] {
+  const { items } = board.tracker;
+  const absent: number[] = [];
+  const turns = new Map<string, [number, number]>();
   for (const [id, own] of heads) {
-    const item = board.tracker.items.get(id);
-    const turn = item?.phase === 'closed' ? CLOSED : REOPENED;
-    for (const head of own) {
-      const bits = head[2];
-      if (bits === 0 || !isWanted(head)) continue;
-      rows.push({ entry: head[0], item: id, weight: weightOf(rankOf(board, item, bits), item), time: head[1] });
-      if (item && bits & turn) turns.set(item, head);
-    }
+    const item = items.peek(id);
+    const turn = item === undefined ? 0 : item.phase === 'closed' ? CLOSED : REOPENED;
+    const undoneIn = (bits: number): number => undoneKinds(board, turn === REOPENED ? items.get(id) : undefined, bits);
+    forEachHead(own, (number, time, bits) => {
+      if (!isWanted(number, time)) return;
+      if (bits & turn) turns.set(id, [number, time]);
+      if (bits === 0) absent.push(number);
+      else
+        add(number, id, weightOf(rankOf(bits & ORDERING ? bits & ~undoneIn(bits) : bits), item?.priority), time, bits);
+    });
   }
-  return rows.concat(consequences(board, turns));
+  placeConsequences(board, turns, add);
+  return absent;
 }
 
 export function isClaimedBy(item: WorkItem | undefined, author: string | undefined): boolean {
   return item !== undefined && item.phase !== 'closed' && item.assignee === author;
 }
 
-export function placeOwnClaims({ tracker }: Board, author: string | undefined): Placed[] {
-  const claims = [...tracker.items.values()].filter((item) => isClaimedBy(item, author));
-  return claims.map((item) => derivedRow([0, Date.parse(item.updated_at ?? '') || 0, 0], item, 'own_claim'));
-}
-
-export function byRank(a: Placed, b: Placed): number {
-  return a.weight - b.weight || b.time - a.time;
+export function placeOwnClaims({ tracker }: Board, author: string, add: Sink): void {
+  const claims = tracker.items.open().filter((item) => isClaimedBy(item, author));
+  for (const item of claims) derive(add, 0, Date.parse(item.updated_at ?? '') || 0, item, 'own_claim');
 }

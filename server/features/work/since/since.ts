@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { HISTORY_CACHE, withCache } from '#memory/trackers/cache';
 import { bitsOf, eventNumbered, headsFrom, indexHistory, latestNumber } from '#memory/trackers/history';
-import type { Head, Heads } from '#memory/trackers/history';
+import type { Heads } from '#memory/trackers/history';
 import type { Workspace } from '#memory/workspace';
 import { sanitize } from '#platform/secrets';
 import { IN_MEMORY, type Database } from '#platform/sqlite';
@@ -12,7 +12,8 @@ import type { ChangeList, ChangesQuery, SinceInput, SincePage } from '#shared/wo
 import { describeSkipped, openBoard, type Board } from '../board';
 import { freeze, keep, placeOf, refusal, type Place, type Snapshot } from './cursors';
 import { fillPage } from './page';
-import { byRank, placeEvents, placeOwnClaims } from './ranking';
+import { RowOrder } from './order';
+import { placeEvents, placeOwnClaims, type Sink } from './ranking';
 import { rowOf } from './rows';
 
 const { leastWorkBytes, mostWorkBytes } = WORK_LIMITS;
@@ -37,8 +38,7 @@ function timeOf(from: string): number {
 }
 
 /** What happened before a compaction has been folded into its baseline, and cannot be listed. */
-function requireUncompacted(cache: Database, heads: Heads, from: number): void {
-  const rewrites = heads.flatMap(([, own]) => own.filter((head) => head[2] & REWRITTEN && head[1] >= from));
+function requireUncompacted(cache: Database, rewrites: [number: number, time: number][]): void {
   const latest = rewrites
     .sort((a, b) => b[1] - a[1])
     .map(([number]) => eventNumbered(cache, number))
@@ -56,23 +56,31 @@ function snapshotOf(
   board: Board,
   { author, cursor }: SinceInput,
   heads: Heads,
-  isWanted: (head: Head) => boolean,
+  isWanted: (number: number, time: number) => boolean,
 ): Place {
-  const rows = placeEvents(board, heads, isWanted).concat(placeOwnClaims(board, author)).sort(byRank);
+  const order = new RowOrder();
+  const rewrites: [number, number][] = [];
+  const add: Sink = (entry, _, weight, time, kinds = 0) => {
+    order.add(entry, weight, time);
+    if (kinds & REWRITTEN && typeof entry === 'number') rewrites.push([entry, time]);
+  };
+  const absent = placeEvents(board, heads, isWanted, add);
+  // A cursor goes on, and is told of the compaction by its row.
+  if (cursor === undefined) requireUncompacted(cache, rewrites);
+  if (author !== undefined) placeOwnClaims(board, author, add);
   return freeze(cache, {
     root: board.tracker.root,
     author: author ?? null,
     after: cursor ?? null,
     seen: latestNumber(cache),
-    absent: heads.flatMap(([, own]) => own.filter((head) => head[2] === 0 && isWanted(head)).map(([number]) => number)),
-    entries: rows.map(({ entry }) => entry),
+    absent,
+    entries: order.entries(),
   });
 }
 
 function startFrom(cache: Database, board: Board, input: SinceInput, from: number): Place {
   const heads = headsFrom(cache, board.tracker, from, 0);
-  requireUncompacted(cache, heads, from);
-  return snapshotOf(cache, board, input, heads, (head) => head[1] >= from);
+  return snapshotOf(cache, board, input, heads, (_, time) => time >= from);
 }
 
 /** Events are told apart by number, not by time, so one that is backdated or merged in later still arrives. */
@@ -80,7 +88,7 @@ function refresh(cache: Database, board: Board, input: SinceInput, { seen, absen
   const owed = new Set(absent);
   const lowest = absent.reduce((least, number) => Math.min(least, number), seen + 1);
   const heads = headsFrom(cache, board.tracker, ANY_TIME, lowest);
-  return snapshotOf(cache, board, input, heads, (head) => head[0] > seen || owed.has(head[0]));
+  return snapshotOf(cache, board, input, heads, (number) => number > seen || owed.has(number));
 }
 
 /** One page of ranked changes. A cursor drains its snapshot first, and then takes up what has happened since. */
@@ -118,10 +126,13 @@ export async function listChanges(workspace: Workspace, query: ChangesQuery): Pr
   const id = query.id === undefined ? null : board.tracker.require(query.id).id;
   return withCache(workspace.repository, HISTORY_CACHE, (cache) => {
     const problems = indexHistory(cache, board.tracker).slice(0, MOST_PROBLEMS);
-    const rows = placeEvents(board, headsFrom(cache, board.tracker, from, 0), (head) => head[1] >= from)
-      .filter(({ item }) => id === null || item === id)
-      .sort(order === 'rank' ? byRank : (a, b) => b.time - a.time);
-    const changes = rows.slice(offset, offset + limit).map(({ entry }) => rowOf(cache, board, entry));
+    const ordered = new RowOrder();
+    const add: Sink = (entry, item, weight, time) => {
+      if (id === null || item === id) ordered.add(entry, order === 'rank' ? weight : 0, time);
+    };
+    placeEvents(board, headsFrom(cache, board.tracker, from, 0), (_, time) => time >= from, add);
+    const rows = ordered.entries();
+    const changes = rows.slice(offset, offset + limit).map((entry) => rowOf(cache, board, entry));
     return { changes, total: rows.length, problems };
   });
 }

@@ -1,0 +1,45 @@
+import { pmFiles } from '#features/demo/pm-files';
+import { expect, expectWellMade, open, test } from './fixtures';
+
+function item(id: string, set: Record<string, unknown>) {
+  return pmFiles(id, [{ ts: new Date().toISOString(), author: 'codex', op: 'create', set }]);
+}
+
+test('a blocked item shows its blocker in the graph, and its handoff is copied', async ({ page, context, repo }) => {
+  await context.grantPermissions(['clipboard-read', 'clipboard-write']);
+  await open(page, repo, '/work');
+  await expect(page.getByText('This repository has no tracker')).toBeVisible();
+  repo.write({
+    ...item('shop-1', { title: 'Drop repeated <b>webhooks</b>', status: 'in_progress' }),
+    ...item('shop-2', {
+      title: 'Send dunning e-mails',
+      status: 'blocked',
+      acceptance_criteria: 'shop-1 is done',
+      dependencies: [{ id: 'shop-1', kind: 'blocked_by' }],
+    }),
+  });
+
+  await page.getByLabel('Show').selectOption('blocked');
+  const items = page.getByRole('list', { name: 'Items' }).getByRole('button');
+  await expect(items).toHaveCount(1);
+  await items.click();
+  const blocker = page.getByRole('list', { name: 'Graph' }).getByRole('button', { name: /Blocks shop-2/ });
+  await expect(blocker).toContainText('Drop repeated <b>webhooks</b>');
+  await expect(page.getByRole('list', { name: 'Criteria' })).toContainText('shop-1 is done');
+  await expect(page.getByRole('region', { name: 'Handoff' })).toContainText('shop-2 waits for shop-1');
+  await page.getByRole('button', { name: 'Copy the handoff' }).click();
+  await expect(page.getByRole('button', { name: 'Copied' })).toBeVisible();
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(
+    repo.run(['work', 'handoff', '--id', 'shop-2', '--preview']).stdout,
+  );
+  await expectWellMade(page);
+
+  await blocker.click();
+  await page.reload();
+  await expect(page.getByRole('heading', { name: 'Drop repeated <b>webhooks</b>' })).toBeVisible();
+  await page.getByRole('tab', { name: 'Changes' }).click();
+  await expect(page.getByRole('list', { name: 'Changes' }).getByRole('listitem').first()).toContainText(
+    'waits for shop-1',
+  );
+  await expectWellMade(page);
+});
