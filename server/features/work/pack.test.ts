@@ -117,7 +117,7 @@ test('a receipt holds the text as delivered, and credits only what was shown', a
   const used = (evidence: object) =>
     submitUsage(repo.workspace, { receipt, cite: [], touch: [], edited_files: [], ...evidence }).bundles.totals
       .used_facts;
-  expect(showReceipt(repo.workspace, receipt)).toMatchObject({ text, session_id: 'review' });
+  expect(showReceipt(repo.workspace, receipt)).toMatchObject({ text, session: 'review' });
   expect(() => used({ touch: ['w-2'] })).toThrow(/not a work item that this receipt served/);
   expect(used({ edited_files: ['src/mail.ts'] })).toBe(1);
   expect(used({ cite: [labelOf(text, 'Tell the owner')] })).toBe(2);

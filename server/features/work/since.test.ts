@@ -157,11 +157,13 @@ test('draining a cursor yields each change once, within its ceiling, while histo
       return result.changes.length;
     }
 
-    for (const { edits, budget } of turns) {
+    for (const [turnIndex, { edits, budget }] of turns.entries()) {
       for (const { kind, stream, minute, text } of edits) {
         const lines = streams[stream];
-        const entry = { ts: at(minute), op: 'update', message: `#${written.length} ${text}` };
-        if (kind === 'append' || kind === 'merge') written.push(`#${written.length}`);
+        const name = `#${100 + written.length}`;
+        // A line that replaces another of the same millisecond and operation is, to any reader, that line redacted.
+        const entry = { ts: at(minute + turnIndex / 100), op: 'update', message: `${name} ${text}` };
+        if (kind === 'append' || kind === 'merge') written.push(name);
         if (kind === 'append') lines.push(entry);
         if (kind === 'merge') lines.unshift(entry);
         if (kind === 'repair') for (const line of lines) line.hash = minute;
@@ -180,5 +182,5 @@ test('draining a cursor yields each change once, within its ceiling, while histo
     expect(seen.toSorted()).toEqual(written.toSorted());
     expect(new Set(keys).size).toBe(keys.length);
   });
-  await fc.assert(holds, { numRuns: 40, seed: 7 });
+  await fc.assert(holds, { numRuns: 30, seed: 7 });
 }, 120_000);

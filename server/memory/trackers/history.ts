@@ -40,12 +40,20 @@ export function identityOf({ id, ts, op }: WorkEvent): string {
   return `${id} ${ts} ${op}`;
 }
 
-/** For each event, the earlier one that it is: one that reads the same, or else the first left with its identity. */
+/** Removes and returns the one that reads the same for longest. */
+function takeClosest(candidates: Numbered[] | undefined, event: WorkEvent): Numbered | undefined {
+  if (!candidates || candidates.length <= 1) return candidates?.pop();
+  const text = JSON.stringify(event);
+  const shared = candidates.map(({ json }) => text.split('').findIndex((unit, index) => unit !== json[index]));
+  return candidates.splice(shared.indexOf(Math.max(...shared)), 1)[0];
+}
+
+/** For each event, the earlier one that it is: one that reads the same, or else the closest left with its identity. */
 function recognize(events: WorkEvent[], known: Numbered[]): (Numbered | undefined)[] {
   const byJson = groupBy(known, ({ json }) => json);
   const same = events.map((event) => byJson.get(JSON.stringify(event))?.shift());
   const left = groupBy([...byJson.values()].flat(), ({ event }) => identityOf(event));
-  return events.map((event, index) => same[index] ?? left.get(identityOf(event))?.shift());
+  return events.map((event, index) => same[index] ?? takeClosest(left.get(identityOf(event)), event));
 }
 
 function indexStream(cache: Database, tracker: Tracker, path: string, signature: string): void {
