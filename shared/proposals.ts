@@ -254,6 +254,8 @@ export const applied = z.object({
   /** Null when nothing was written. */
   revision: z.nullable(z.number()),
   audit_id: z.nullable(z.string()),
+  /** The checkout that the proposal belongs to, when that is not the caller's. */
+  worktree: z.optional(z.string()),
 });
 export type Applied = z.infer<typeof applied>;
 

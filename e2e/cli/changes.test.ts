@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { listAudit } from '#features/changes/history/audit';
+import { TestAgent } from '#testing/agent';
 import { addGotcha, BILLING, billingRepo, ChangeRepo, RETRIES, setRetries } from '#testing/changes';
 import { BUILT_CLI, Checkout } from '#testing/checkout';
 import { scratchFolder } from '#testing/sandbox';
@@ -146,4 +147,36 @@ test.each([
   expect(repo.read('.ctx')).toMatch(/<{7} ours\n.*Retry once\.\n={7}\n.*9/);
   await repo.resolve({ accept: 'ours' });
   expect([repo.data().contracts[0].content, repo.git('ls-files', '--unmerged')]).toEqual(['Retry once.', '']);
+});
+
+test('an apply from another checkout says where it wrote, and names the undo that takes back that write', async () => {
+  const repo = billingRepo();
+  const side = new ChangeRepo(repo.addWorktree('side'), repo.home);
+  await repo.change(addGotcha('Written in main.'));
+  const { id } = await side.propose(addGotcha('Written on the side.'));
+  const { stdout } = repo.run(['apply', id]);
+  expect(stdout).toContain(`.ctx in the worktree ${side.root}`);
+  repo.json(...(/`ctxkit (undo.*?)`/.exec(stdout)?.[1].split(' ') ?? []));
+  expect(side.body()).toBe(BILLING);
+  expect(repo.body()).toContain('Written in main.');
+});
+
+test('a command in Claude Code’s shell joins its session, so a stale wording is a conflict', async () => {
+  const repo = billingRepo();
+  const agent = new TestAgent(repo);
+  await agent.prompt('Hello');
+  const inShell = (session: string, args: string[], input?: string) =>
+    JSON.parse(repo.run([...args, '--json'], { input, env: { CLAUDE_CODE_SESSION_ID: session } }).stdout);
+  const { context_receipt: receipt, text } = inShell(agent.session, ['inject', '--request', 'retry failed charges']);
+  expect([receipt.session, text]).toEqual([agent.session, expect.stringContaining(RETRIES)]);
+  await repo.change(setRetries('Retry once.'));
+
+  const late = inShell(agent.session, ['propose', '.ctx', '--ops', '-'], JSON.stringify([setRetries('Retry twice.')]));
+  expect(await repo.proposal(late.id)).toMatchObject({ status: 'conflicted', author: 'claude' });
+  expect(repo.run(['conflicts', 'show', late.conflicts[0]]).stdout).toContain(`2. claude · ${agent.session} ·`);
+  repo.json('conflicts', 'resolve', late.conflicts[0], '--accept', '2');
+  expect(repo.body()).toContain('Retry twice.');
+
+  const { id } = inShell('no-hook-saw-this', ['remember', 'Refunds take days.']);
+  expect(await repo.proposal(id)).toMatchObject({ author: 'user', session_id: null });
 });

@@ -15,7 +15,7 @@ export function proposedOutcome(result: Proposed): Outcome {
 }
 
 export function appliedOutcome(result: Applied): Outcome {
-  const { id, ctx_path, conflicts, revision } = result;
+  const { id, ctx_path, conflicts, revision, worktree } = result;
   if (conflicts.length > 0) {
     const steps = conflicts.map((conflict) => `\`ctxkit conflicts resolve ${conflict}\``).join(' and ');
     return {
@@ -24,10 +24,11 @@ export function appliedOutcome(result: Applied): Outcome {
       failed: true,
     };
   }
+  const file = worktree === undefined ? ctx_path : `${ctx_path} in the worktree ${worktree}`;
   const text =
     revision === null
-      ? `${ctx_path} already holds ${id}.`
-      : `Wrote revision ${revision} of ${ctx_path}. \`ctxkit undo\` takes it back.`;
+      ? `${file} already holds ${id}.`
+      : `Wrote revision ${revision} of ${file}. \`ctxkit undo ${id}\` takes it back.`;
   return { json: result, text };
 }
 

@@ -1,4 +1,5 @@
 import { createInterface } from 'node:readline/promises';
+import { unique } from '#platform/collections';
 import { CtxkitError } from '#platform/errors';
 import { stripControls } from '#platform/text';
 import type { ConflictDetail, MergeSegment, ResolveInput } from '#shared/conflicts';
@@ -23,7 +24,8 @@ export function describeConflict({
   resolution,
 }: ConflictDetail): string {
   const names = sides.map(
-    ({ id: side, author, branch }, index) => `${index + 1}. ${[author, branch, side].filter(Boolean).join(' · ')}`,
+    ({ id: side, author, session_id, branch }, index) =>
+      `${index + 1}. ${unique([author, session_id, branch, side]).filter(Boolean).join(' · ')}`,
   );
   const blocks = fields.map((field) =>
     [

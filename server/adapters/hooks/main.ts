@@ -3,15 +3,11 @@ import { answerEvent } from '#features/agents/answer';
 import { logHookProblem } from '#features/agents/hook-log';
 import { findRepository, type Repository } from '#memory/workspace/repository';
 import { messageOf } from '#platform/errors';
+import { HOOK_LIMITS } from '#shared/limits/hooks';
 import { badInput } from './fields';
 import { readEvent, writeAnswer } from './translate';
 
 // Started as `ctxkit hook HOST` by a host. A hook starts it again with `index` or `upkeep`, for work that cannot be waited for.
-
-const MOST_INPUT_MIB = 10;
-/** Both since the process began. The first leaves time to wait for the ledger, so that a hook ends within two seconds. */
-const INDEX_UNTIL_MS = 1200;
-const GIVE_UP_AT_MS = 1800;
 
 const [command, host = ''] = process.argv.slice(2);
 let repository: Repository | null = null;
@@ -28,7 +24,7 @@ function giveUp(problem: unknown): never {
 function readInput(): Promise<string> {
   const chunks: Buffer[] = [];
   let bytes = 0;
-  const fits = (): boolean => bytes <= MOST_INPUT_MIB * 2 ** 20;
+  const fits = (): boolean => bytes <= HOOK_LIMITS.inputBytes;
   return new Promise((resolve, reject) => {
     process.stdin.on('error', reject).on('data', (chunk: Buffer) => {
       bytes += chunk.length;
@@ -36,19 +32,19 @@ function readInput(): Promise<string> {
     });
     process.stdin.on('end', () => {
       if (fits()) resolve(Buffer.concat(chunks).toString());
-      else reject(badInput(`the input has ${bytes} bytes, over the limit of ${MOST_INPUT_MIB} MiB`));
+      else reject(badInput(`the input has ${bytes} bytes, over the limit of ${HOOK_LIMITS.inputBytes / 2 ** 20} MiB`));
     });
   });
 }
 
 async function runHook(): Promise<void> {
   let stage = 'waiting for its input';
-  setTimeout(() => giveUp(`ran out of time while ${stage}`), Math.max(200, GIVE_UP_AT_MS - performance.now()));
+  setTimeout(() => giveUp(`ran out of time while ${stage}`), Math.max(200, HOOK_LIMITS.totalMs - performance.now()));
   const read = readEvent(host, await readInput());
   if (!read) return;
   stage = `answering ${read.name}`;
   repository = findRepository(read.event.cwd);
-  const answer = await answerEvent(repository, read.event, INDEX_UNTIL_MS);
+  const answer = await answerEvent(repository, read.event, HOOK_LIMITS.indexMs);
   const output = writeAnswer(read.name, answer);
   if (output !== '') writeSync(1, output);
   if (answer.upkeep === undefined) return;

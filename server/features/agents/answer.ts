@@ -9,11 +9,11 @@ import { rememberRepository } from '#memory/workspace/known-repositories';
 import type { Repository } from '#memory/workspace/repository';
 import { toCtxkitError } from '#platform/errors';
 import { isBusy } from '#platform/sqlite';
+import { HOOK_LIMITS } from '#shared/limits/hooks';
 import { draftSelection, finishPack, type DraftOptions } from '../packs/build-pack';
 import { NO_RECEIPT } from '../packs/render';
 import { selectForRequest, selectStanding } from '../packs/selection';
 import { describeCall, type ToolCall } from '../sessions/tool-call';
-import { MOST_TEXT_BYTES } from './deliver';
 import { upkeepScope } from './endings';
 import { opensWork, type AgentEvent } from './events';
 import { handleEvent, postponeEvent, workingFolderOf } from './handle-event';
@@ -51,10 +51,17 @@ async function isWorthAnswering(
   return opensWork(event.happening) && hasSources(repository, deadline);
 }
 
+/** Null if the work overruns, which leaves the hook time to put its event off instead of losing it. */
+function unlessLate<Result>(work: Promise<Result>, deadline: Deadline): Promise<Result | null> {
+  if (deadline === undefined) return work;
+  const wait = Math.max(0, deadline + HOOK_LIMITS.refreshGraceMs - performance.now());
+  return Promise.race([work, new Promise<null>((resolve) => setTimeout(resolve, wait, null).unref())]);
+}
+
 /** Null while the indexer is at work. It also takes over when the catalog is busy, since it can wait its turn. */
 async function memoryInTime(workspace: Workspace, deadline: Deadline): Promise<Memory | null> {
   const ifSmall = (): Promise<Memory | null> =>
-    workspace.memory().catch((error: unknown) => {
+    unlessLate(workspace.memory(), deadline).catch((error: unknown) => {
       if (isLargeRefresh(error) || isBusy(error)) return null;
       throw error;
     });
@@ -82,7 +89,12 @@ function unrecordedText(workspace: Workspace, memory: Memory, event: AgentEvent)
       ? selectForRequest(memory, { request: happening.text, cwd, files: [] }, config)
       : selectStanding(memory, cwd, config);
   const withheld = happening.type === 'compacted' ? undefined : holdingsIfKnown(workspace, event);
-  const draft = draftSelection(memory, selection, { config, idsInSession: [], mostBytes: MOST_TEXT_BYTES, withheld });
+  const draft = draftSelection(memory, selection, {
+    config,
+    idsInSession: [],
+    mostBytes: HOOK_LIMITS.answerBytes,
+    withheld,
+  });
   return finishPack(draft, NO_RECEIPT).text;
 }
 

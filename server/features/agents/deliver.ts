@@ -1,13 +1,11 @@
 import { factIdsServedTo, type Asked } from '#memory/ledger/receipts';
 import { newReceiptId } from '#platform/ids';
+import { HOOK_LIMITS } from '#shared/limits/hooks';
 import { draftSelection, type Draft, type DraftOptions } from '../packs/build-pack';
 import { writeReceipt } from '../packs/record-pack';
 import { hookFooter } from '../packs/render';
 import type { Selection } from '../packs/selection';
 import type { Visit } from './visit';
-
-/** Past 10,000 bytes Claude Code and Codex cut a hook's output. The rest is room for the footer and the JSON around it. */
-export const MOST_TEXT_BYTES = 9830;
 
 const VIA_HOOK = 'hook';
 
@@ -23,7 +21,7 @@ export function draftFor(visit: Visit, selection: Selection, options: Partial<Dr
   return draftSelection(visit.memory, selection, {
     config: visit.config,
     idsInSession: factIdsServedTo(visit.ledger, visit.event.session),
-    mostBytes: MOST_TEXT_BYTES,
+    mostBytes: HOOK_LIMITS.answerBytes,
     withheld: visit.state.holdings(),
     ...options,
   });

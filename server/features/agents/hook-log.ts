@@ -5,11 +5,11 @@ import { makePrivateFolder, readTextOrNull, statOrNull, writeAtomically } from '
 import { sanitize } from '#platform/secrets';
 import { oneLine } from '#platform/text';
 import { daysAgo, now } from '#platform/time';
+import { HOOK_LIMITS } from '#shared/limits/hooks';
 
 // A plain file in the user's folder, since the problem may be that there is no repository, or no database.
 
 const LOG_FILE = 'hooks.log';
-const MOST_BYTES = 64 * 1024;
 const LINES_KEPT = 40;
 const LINES_SHOWN = 10;
 const RECENT_DAYS = 7;
@@ -24,7 +24,7 @@ export function logHookProblem(repository: Repository | null, message: string): 
   const line = `${now()} ${repository?.id ?? ANY_REPOSITORY} ${oneLine(sanitize(message, 300))}`;
   try {
     makePrivateFolder(homePath());
-    const isFull = (statOrNull(path)?.size ?? 0) + Buffer.byteLength(line) >= MOST_BYTES;
+    const isFull = (statOrNull(path)?.size ?? 0) + Buffer.byteLength(line) >= HOOK_LIMITS.logBytes;
     if (isFull) writeAtomically(path, `${[...loggedLines().slice(-LINES_KEPT), line].join('\n')}\n`, 0o600);
     else appendFileSync(path, `${line}\n`, { mode: 0o600 });
   } catch {

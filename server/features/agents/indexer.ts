@@ -38,7 +38,10 @@ export async function indexInBackground(repository: Repository, deadline: number
   const timeLeft = (): number => Math.max(0, deadline - performance.now());
   const idle = tryLock(lockPath(repository));
   idle?.release();
-  if (idle) await Promise.race([startIndexer(repository), sleep(timeLeft())]);
+  const exit = idle ? startIndexer(repository) : null;
+  // Even a wait of no length would let the hook's last timer fire.
+  if (timeLeft() === 0) return false;
+  if (exit) await Promise.race([exit, sleep(timeLeft())]);
   const lock = timeLeft() > 0 ? await waitForLock(lockPath(repository), timeLeft()) : null;
   lock?.release();
   return lock !== null;

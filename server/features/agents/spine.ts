@@ -2,16 +2,18 @@ import { pendingProposalsOf } from '#memory/ledger/pending';
 import { requireSession } from '#memory/ledger/sessions';
 import { unique } from '#platform/collections';
 import { clip, oneLine } from '#platform/text';
+import { HOOK_LIMITS } from '#shared/limits/hooks';
 import { uncounted, type Phrase } from '../packs/render';
 import type { Visit } from './visit';
 
-const MOST_NAMED = 12;
-const LINE_CHARACTERS = 400;
-
 function line(label: string, values: string[]): Phrase[] {
   if (values.length === 0) return [];
-  const more = values.length > MOST_NAMED ? `, ${values.length - MOST_NAMED} more` : '';
-  return [uncounted(`${label}: ${clip(oneLine(values.slice(0, MOST_NAMED).join(', ')), LINE_CHARACTERS)}${more}\n`)];
+  const more = values.length > HOOK_LIMITS.spineNames ? `, ${values.length - HOOK_LIMITS.spineNames} more` : '';
+  return [
+    uncounted(
+      `${label}: ${clip(oneLine(values.slice(0, HOOK_LIMITS.spineNames).join(', ')), HOOK_LIMITS.spineLineCharacters)}${more}\n`,
+    ),
+  ];
 }
 
 /** Latest first. */

@@ -7,6 +7,7 @@ import { boundPayload } from '#platform/payload';
 import { LIMITS } from '#shared/limits';
 import type { EventInput } from '#shared/sessions';
 import type { EventKind } from '#shared/vocabulary';
+import { HOOK_LIMITS } from '#shared/limits/hooks';
 import { shellFiles } from './shell-files';
 
 /** What a tool call does, in the repository's terms and whatever its host calls the tool. */
@@ -29,8 +30,6 @@ const EDITING_TOOL = /edit|write|replace|patch|create/i;
 const READING_TOOL = /read|view/i;
 const FILE_FIELDS = ['file_path', 'path', 'notebook_path', 'absolute_path'];
 const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
-const MOST_PATCHED_FILES = 1000;
-const MOST_COMMAND_CHARACTERS = 20_000;
 
 export function textField(input: unknown, name: string): string | null {
   const value = isRecord(input) ? input[name] : undefined;
@@ -47,7 +46,7 @@ function commandOf(input: unknown): string | null {
 
 function patchedFiles(tool: string, text: string | null): string[] {
   if (text === null || !(/patch/i.test(tool) || /\bapply_patch\s*(<<|['"])/.test(text))) return [];
-  return [...text.matchAll(PATCHED_FILE)].slice(0, MOST_PATCHED_FILES).map(([, path = '']) => path.trim());
+  return [...text.matchAll(PATCHED_FILE)].slice(0, HOOK_LIMITS.patchedFiles).map(([, path = '']) => path.trim());
 }
 
 /** Relative paths in the tool's own fields are from `base`, and those in a command from `cwd`. */
@@ -70,7 +69,7 @@ export function describeCall(repository: Repository, input: EventInput, cwd: str
     return { ...call, kind: 'edit', editedFiles: named };
   if (text === null) return { ...call, kind: named.length > 0 && READING_TOOL.test(tool) ? 'read' : 'tool' };
 
-  const command = text.slice(0, MOST_COMMAND_CHARACTERS);
+  const command = text.slice(0, HOOK_LIMITS.commandCharacters);
   const { read, edited, mentioned, onlyReads } = shellFiles(repository, command, cwd);
   const kind = onlyReads && read.length > 0 && edited.length === 0 ? 'read' : 'run';
   return {

@@ -1,7 +1,5 @@
 import type { PackResult } from '#shared/packs';
-
-/** Linux refuses to start a program that has a longer variable than 128 KiB. */
-const MOST_VARIABLE_BYTES = 128_000;
+import { HOOK_LIMITS } from '#shared/limits/hooks';
 
 export interface Handover {
   served: PackResult;
@@ -12,7 +10,7 @@ export interface Handover {
 }
 
 function fits(value: string): boolean {
-  return Buffer.byteLength(value) <= MOST_VARIABLE_BYTES;
+  return Buffer.byteLength(value) <= HOOK_LIMITS.variableBytes;
 }
 
 /** What the child is told. The CTXL_ names are those that ctxl's wrapper sets. */

@@ -38,7 +38,7 @@ export function resolveCtxPath(checkout: Repository, written: string): string {
   const isFolder = nameOf(given) !== '.ctx' && statOrNull(join(checkout.root, given))?.isDirectory() === true;
   const path = realPathIn(checkout, isFolder ? childOf(given, '.ctx') : given);
   if (nameOf(path) === '.ctx') return path;
-  throw new CtxkitError('invalid', `${written} is not a .ctx file or a folder.`, {
+  throw new CtxkitError('invalid', `${given} is not a .ctx file or a folder.`, {
     code: 'NOT_A_CTX',
     hint: 'Only .ctx files are written. Rule files such as AGENTS.md are edited by hand.',
   });

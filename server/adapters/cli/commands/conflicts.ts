@@ -64,7 +64,7 @@ export function register(program: Command): void {
     resolve,
   )
     .option('--strategy <name>', 'three-way-merge, accept, reject, keep-both, manual or last-write-wins')
-    .option('--accept <side>', 'a session, author or side id; with three-way-merge it wins the overlaps')
+    .option('--accept <side>', 'a session, author, side id or number; with three-way-merge it wins the overlaps')
     .option('--pick <side>', 'the side for the next overlap; may be repeated', collect)
     .option('--text <text>', 'the result, typed')
     .option('--unlock', 'allow changes to a locked entry');

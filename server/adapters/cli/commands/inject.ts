@@ -3,6 +3,7 @@ import { servePack } from '#features/packs/serve-pack';
 import type { Workspace } from '#memory/workspace';
 import { messageOf } from '#platform/errors';
 import { addCommand, type Call } from '../command';
+import { hostSession } from '../host-session';
 import type { Outcome } from '../output';
 import { addPackOptions, readPackOptions } from '../pack-options';
 
@@ -18,7 +19,8 @@ async function autoStartDaemon(workspace: Workspace): Promise<string[]> {
 
 async function inject(call: Call): Promise<Outcome> {
   const [workspace, input] = readPackOptions(call);
-  const result = await servePack(workspace, input, 'cli');
+  const session = input.session ?? (input.preview ? undefined : hostSession(workspace));
+  const result = await servePack(workspace, { ...input, session }, 'cli');
   const warnings = [...result.pack.warnings, ...(input.preview ? [] : await autoStartDaemon(workspace))];
   return { json: result, text: result.text, warnings };
 }

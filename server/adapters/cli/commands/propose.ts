@@ -11,6 +11,7 @@ import { decodeText } from '#platform/text';
 import { LIMITS } from '#shared/limits';
 import { proposeInput } from '#shared/proposals';
 import { addCommand, daemonOption, sessionOf, textOption, type Call } from '../command';
+import { hostSession } from '../host-session';
 import type { Outcome } from '../output';
 import { withProgress } from '../progress';
 import { proposedOutcome } from '../proposal-output';
@@ -35,8 +36,8 @@ async function run(call: Call): Promise<Outcome> {
   const {
     args: [path = ''],
     options,
-    workspace,
   } = call;
+  const workspace = call.workspace();
   const source = textOption(call, 'ops');
   const operations = source === undefined ? undefined : await readOperations(source);
   const input = parseInput(proposeInput, {
@@ -44,12 +45,12 @@ async function run(call: Call): Promise<Outcome> {
     ctx_path: resolve(path),
     operations,
     author: options.agent,
-    session: sessionOf(call),
+    session: sessionOf(call) ?? hostSession(workspace),
   });
-  if (source !== undefined) return proposedOutcome(await propose(workspace(), input));
+  if (source !== undefined) return proposedOutcome(await propose(workspace, input));
   const proposed = await withProgress((progress) => {
     progress('Checking facts against the code');
-    return proposeUpdate(workspace(), input);
+    return proposeUpdate(workspace, input);
   });
   return proposedOutcome(proposed);
 }

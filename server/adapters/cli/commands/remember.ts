@@ -4,21 +4,23 @@ import { remember } from '#features/changes/proposals/propose';
 import { parseInput } from '#platform/input';
 import { rememberInput } from '#shared/proposals';
 import { addCommand, collect, sessionOf, type Call } from '../command';
+import { hostSession } from '../host-session';
 import type { Outcome } from '../output';
 import { proposedOutcome } from '../proposal-output';
 
 async function run(call: Call): Promise<Outcome> {
-  const { args, options, workspace } = call;
+  const { args, options } = call;
+  const workspace = call.workspace();
   const input = parseInput(rememberInput, {
     ...options,
     text: args[0],
     files: options.file,
     author: options.agent,
-    session: sessionOf(call),
+    session: sessionOf(call) ?? hostSession(workspace),
   });
   const files = input.files.map((file) => resolve(file));
   return proposedOutcome(
-    await remember(workspace(), { ...input, files, path: input.path && resolve(input.path) }, resolve('.')),
+    await remember(workspace, { ...input, files, path: input.path && resolve(input.path) }, resolve('.')),
   );
 }
 

@@ -4,6 +4,7 @@ import { revert } from '#features/changes/history/contents';
 import { parseInput } from '#platform/input';
 import { revertInput } from '#shared/history';
 import { addCommand, sessionOf, type Call } from '../command';
+import { hostSession } from '../host-session';
 import type { Outcome } from '../output';
 import { proposedOutcome } from '../proposal-output';
 
@@ -11,10 +12,15 @@ async function run(call: Call): Promise<Outcome> {
   const {
     args: [path = '', revision],
     options,
-    workspace,
   } = call;
-  const input = parseInput(revertInput, { ...options, path: resolve(path), revision, session: sessionOf(call) });
-  return proposedOutcome(await revert(workspace(), input));
+  const workspace = call.workspace();
+  const input = parseInput(revertInput, {
+    ...options,
+    path: resolve(path),
+    revision,
+    session: sessionOf(call) ?? hostSession(workspace),
+  });
+  return proposedOutcome(await revert(workspace, input));
 }
 
 export function register(program: Command): void {

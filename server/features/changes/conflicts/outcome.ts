@@ -25,6 +25,8 @@ function findSide({ sides }: Contested, name: string): Side {
   const [side, another] =
     byId.length > 0 ? byId : sides.filter(({ session_id, author }) => session_id === name || author === name);
   if (side && !another) return side;
+  const numbered = /^[1-9]\d*$/.test(name) && !side ? sides[Number(name) - 1] : undefined;
+  if (numbered) return numbered;
   throw new CtxkitError('invalid', `"${name}" ${side ? 'matches several sides' : 'is not a side'} of this conflict.`, {
     hint: `Its sides are ${sides.map(({ id, author }) => `${id} (${author})`).join(', ')}.`,
   });

@@ -99,6 +99,7 @@ function apply(workspace: Workspace, id: string, approval: Approval): Promise<Ap
     syncQueue(workspace, writer.config);
     const written = Array.isArray(result) ? null : result;
     const { status, ctx_path } = requireProposal(workspace.ledger, id);
+    const { root } = checkoutFor(workspace, proposal.worktree);
     return {
       id,
       status,
@@ -106,6 +107,7 @@ function apply(workspace: Workspace, id: string, approval: Approval): Promise<Ap
       conflicts: Array.isArray(result) ? result : [],
       revision: written?.version ?? null,
       audit_id: written?.auditId ?? null,
+      ...(root !== workspace.repository.root && { worktree: root }),
     };
   });
 }

@@ -1,0 +1,16 @@
+import { findSession } from '#memory/ledger/sessions';
+import type { Workspace } from '#memory/workspace';
+
+/**
+ * The session that the hooks opened for the agent whose shell runs this command. Without it a proposal would pass for
+ * a person's, and would not be checked against the wording that the agent was served.
+ */
+export function hostSession(workspace: Workspace): string | undefined {
+  const id = process.env.CLAUDE_CODE_SESSION_ID;
+  try {
+    return id && findSession(workspace.ledger, id)?.status === 'active' ? id : undefined;
+  } catch {
+    // A command that needs the ledger says what is wrong with it.
+    return undefined;
+  }
+}

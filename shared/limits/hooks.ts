@@ -1,0 +1,24 @@
+export const HOOK_LIMITS = {
+  /** Bytes of a hook's input. A larger one gets no answer. */
+  inputBytes: 10 * 2 ** 20,
+  /** Bytes of facts in one answer. With its footer and JSON it stays within the 10,000 at which hosts cut it. */
+  answerBytes: 9830,
+  /** Milliseconds from a hook's start in which it indexes, or waits for the indexer. */
+  indexMs: 1200,
+  /** Further milliseconds for a refresh that is already under way. */
+  refreshGraceMs: 300,
+  /** Milliseconds from a hook's start after which it gives up. */
+  totalMs: 1800,
+  /** Bytes in the hooks' log. */
+  logBytes: 64 * 1024,
+  /** Files, proposals or facts named on one line after compaction. */
+  spineNames: 12,
+  /** Characters in one such line. */
+  spineLineCharacters: 400,
+  /** Characters of a shell command that are searched for files and facts. */
+  commandCharacters: 20_000,
+  /** Files noted from one patch. */
+  patchedFiles: 1000,
+  /** Bytes in an environment variable that `ctxkit run` sets. A larger value is left empty. */
+  variableBytes: 128_000,
+} as const;
