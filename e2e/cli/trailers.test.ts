@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { TestAgent } from '#testing/agent';
 import { trailersOf, tryGit, writeScripts } from '#testing/commits';
@@ -102,4 +102,25 @@ test('a newline in a path forges no trailer, long lists are folded, and a first 
     STAMP,
   ]);
   expect(repo.git('log', '-1', '--format=%B')).not.toMatch(/^.{101}/m);
+});
+
+// Permissions do not stop root, so a folder in the ledger's place stands for one that may not be opened.
+test('a ledger that cannot be opened costs a commit and its description only the session', () => {
+  const repo = hookedRepo();
+  mkdirSync(repo.path('.git/ctxkit/ledger.db'), { recursive: true });
+  repo.git('checkout', '-b', 'plans');
+  expect(tryGit(repo.write(TWO_GOTCHAS), ['commit', '-am', 'Work'])).toMatchObject({ status: 0, stderr: '' });
+  expect(trailersOf(repo)).toEqual(['Ctxkit-Files: infra/.ctx', 'Ctxkit-Entries: 2', STAMP]);
+  expect(readFileSync(`${repo.env.CTXKIT_HOME}/hooks.log`, 'utf8')).toContain('not linked to its session: Access was');
+  expect(repo.json('pr')).toMatchObject({
+    ctx_changes: [{ after: 'Plans run in CI.' }, { after: 'Applies need a lock.' }],
+    notes: ['Sessions were not read: access to the ledger was denied.'],
+  });
+});
+
+test('a ledger that takes no writes still names the session in the trailers', async () => {
+  const repo = hookedRepo();
+  await agentEditing(repo, 'one', LOGIN);
+  repo.workspace.ledger.write(() => expect(tryGit(repo, ['commit', '-am', 'Work']).status).toBe(0));
+  expect(trailersOf(repo)).toEqual(['Ctxkit-Session: one', STAMP]);
 });

@@ -44,6 +44,8 @@ export interface Fact {
   pinned: boolean;
   locked: boolean;
   superseded: boolean;
+  /** A contract that was imported from a spec. */
+  isRequirement?: true;
   verifiedAt: string | null;
   /** It holds for as long as this text is in this file. The path is as written. */
   anchor?: { path: string; text: string };

@@ -9,6 +9,7 @@ import type { OmissionReason, Section } from '#shared/vocabulary';
 import type { Query } from './ranking/query';
 import type { Ranked } from './ranking/ranked';
 import { CHANGED_MARK } from './render';
+import { shareRequirements } from './requirements';
 
 export interface Omission {
   ranked: Ranked;
@@ -94,5 +95,6 @@ export function screen(all: Ranked[], query: Query, memory: Memory, config: Conf
       screened.eligible.push({ ...ranked, fact: asServed(fact, standings.get(fact)), isBelowFloor });
     }
   }
-  return screened;
+  const shared = shareRequirements(screened.eligible, query, config.get('budget'));
+  return { eligible: shared.eligible, omitted: [...screened.omitted, ...shared.omitted] };
 }

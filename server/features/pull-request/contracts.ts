@@ -1,4 +1,4 @@
-import { fieldsOf, linkedFacts } from '#memory/catalog/queries';
+import { linkedFacts } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
 import { covers, summarize, wordingOf, type Fact } from '#memory/fact';
 import { deliveriesOf } from '#memory/ledger/receipts';
@@ -7,7 +7,6 @@ import { lineageOf, nameOf } from '#platform/repo-path';
 import type { Database } from '#platform/sqlite';
 import { PULL_REQUEST_LIMITS } from '#shared/limits/pull-request';
 import type { PullRequest, PullRequestRow } from '#shared/pull-request';
-import { parseOrigin } from '#shared/speckit';
 import { overriddenFacts } from '../packs/exclusions';
 import { byPlace, inForce, type BranchFacts } from './branch-facts';
 import { editsOf, type Work } from './session-work';
@@ -79,14 +78,15 @@ export function contractsOver(
 ): Pick<PullRequest, 'contracts' | 'requirements'> {
   const sessions = works.map((work) => knowledgeOf(ledger, work));
   const code = paths.filter((path) => nameOf(path) !== '.ctx' && !path.startsWith('.ctxl/'));
-  const all = [...coveredPaths(memory, code)]
+  const covering = coveredPaths(memory, code);
+  const all = [...covering]
     .map(([fact, covered]): Contract => {
       const files = covered.map(({ path }) => path);
       return { fact: summarize(fact), files, reach: reachOf(fact, new Set(files), sessions) };
     })
     .sort((a, b) => WORST_FIRST.indexOf(a.reach) - WORST_FIRST.indexOf(b.reach) || byPlace(a.fact, b.fact));
-  const isRequirement = ({ fact }: Contract): boolean =>
-    parseOrigin(fieldsOf(memory.catalog, fact.id)?.origin) !== null;
+  const imported = new Set([...covering.keys()].filter((fact) => fact.isRequirement).map(({ id }) => id));
+  const isRequirement = ({ fact }: Contract): boolean => imported.has(fact.id);
   return {
     // One that the branch brings is among its changes to memory, and was not there to be served.
     contracts: all.filter((each) => !isRequirement(each) && !branchFacts.added.has(each.fact.id)),

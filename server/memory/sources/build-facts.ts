@@ -7,6 +7,7 @@ import { stripControls } from '#platform/text';
 import { countTokens } from '#platform/tokens';
 import { indexedText } from '#platform/words';
 import type { EntryFields } from '#shared/ctx';
+import { parseOrigin } from '#shared/speckit';
 import type { Fact } from '../fact';
 import { bodyText, contextText, headingText, labelText, SHORTEST_LABEL } from '../fact-text';
 import { textId } from './ctx/reader';
@@ -104,6 +105,7 @@ export function buildFacts(source: SourceEntry, reading: SourceReading, problems
       pinned: fields?.pinned === true,
       locked: fields?.locked === true,
       superseded: /^(superseded|deprecated|rejected)/.test(fields?.status ?? ''),
+      isRequirement: (section === 'contracts' && parseOrigin(fields?.origin) !== null) || undefined,
       verifiedAt: fields?.verified_at ?? null,
       anchor: fields?.anchor,
       tokens: countTokens(bodyText(content)),
