@@ -3,7 +3,8 @@ import * as z from 'zod/mini';
 import { isRecord } from './collections';
 import { CtxkitError } from './errors';
 
-z.config(en());
+// The setting is global, and a program that imports ctxkit may have chosen its own language.
+if (!z.config().localeError) z.config(en());
 
 /** Checks what a caller sent. Every adapter uses this, so that they all refuse in the same words. */
 export function parseInput<Schema extends z.ZodMiniType>(schema: Schema, input: unknown): z.output<Schema> {

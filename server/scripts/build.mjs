@@ -2,6 +2,7 @@
 import { chmodSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build as bundle } from 'rolldown';
+import { buildLibrary } from './library.mjs';
 import { licenceNotices } from './notices.mjs';
 import { BUILT, ROOT } from './setup.mjs';
 
@@ -52,6 +53,7 @@ async function buildWeb() {
 const only = process.argv[2];
 const modules = await Promise.all([
   ...(only === 'web' ? [] : Object.entries(PROGRAMS).map(buildProgram)),
+  ...(only === 'web' ? [] : [buildLibrary()]),
   ...(only === 'server' ? [] : [buildWeb()]),
 ]);
 if (only === undefined) {

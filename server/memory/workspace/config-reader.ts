@@ -10,30 +10,12 @@ import { parseYamlTree, plainValue, type YamlField, type YamlNode } from '#platf
 import { settings, type SettingKey, type Settings } from '#shared/config';
 import type { Diagnostic } from '#shared/diagnostics';
 import { LIMITS } from '#shared/limits';
-import { isSettingKey, SETTING_KEYS, SETTINGS } from '#shared/settings';
-import { CATEGORIES } from '#shared/vocabulary';
+import { isSettingKey, SETTING_ALIASES, SETTING_KEYS, SETTINGS, SETTINGS_WITHOUT_EFFECT } from '#shared/settings';
 import { salvageIgnoreLists } from '../sources/salvage';
 import { configPaths, WORKSPACE_CONFIG, type ConfigFile, type ConfigFiles } from './config';
 import type { Repository } from './repository';
 
-/** Other spellings, from ctxl's code and from its manual. */
-const ALIASES = new Map<string, string>([
-  ['budget.default_tokens', 'budget'],
-  ['budget.total', 'budget'],
-  ['budget_tokens', 'budget'],
-  ['mode', 'scoring.mode'],
-  ['ignore', 'ignore.never_read'],
-  ['auto_approve', 'auto_approve.all'],
-  ['retention.sessions_days', 'retention.sessions'],
-  ['retention.audit_days', 'retention.audit_log'],
-  ['scoring.weights.locality_weight', 'scoring.locality_weight'],
-  ['scoring.weights.recency_weight', 'scoring.recency_weight'],
-  ['scoring.weights.tag_match_weight', 'scoring.tags_weight'],
-  ...CATEGORIES.map((name): [string, string] => [`budget.category_budgets.${name}`, `index.category_budgets.${name}`]),
-]);
-
-const WITHOUT_EFFECT = new Set(['scoring.weights.dependency_bonus', 'scoring.weights.contract_floor']);
-const ALL_NAMES = [...SETTING_KEYS, ...ALIASES.keys()];
+const ALL_NAMES = [...SETTING_KEYS, ...SETTING_ALIASES.keys()];
 const partialSettings = z.partial(settings);
 
 type Report = (severity: Diagnostic['severity'], code: string, line: number, message: string) => void;
@@ -53,7 +35,7 @@ function readSettings(fields: YamlField[], prefix: string, report: Report): Part
   const values: Partial<Settings> = {};
   for (const { key, line, value } of fields) {
     const name = `${prefix}${key}`;
-    const setting = ALIASES.get(name) ?? name;
+    const setting = SETTING_ALIASES.get(name) ?? name;
     const isGroup = ALL_NAMES.some((known) => known.startsWith(`${name}.`));
     if (value.kind === 'empty' && (isGroup || isSettingKey(setting))) continue;
     if (value.kind === 'map' && (isGroup || !isSettingKey(setting))) {
@@ -62,7 +44,7 @@ function readSettings(fields: YamlField[], prefix: string, report: Report): Part
       Object.assign(values, readValue(setting, value, report));
     } else if (isGroup) {
       report('error', 'INVALID_SETTING', line, `${name} is a group of settings and cannot have a value of its own`);
-    } else if (WITHOUT_EFFECT.has(name)) {
+    } else if (SETTINGS_WITHOUT_EFFECT.has(name)) {
       report('warning', 'UNUSED_SETTING', line, `${name} has no effect in ctxkit`);
     } else {
       const meant = closestName(name, ALL_NAMES);
