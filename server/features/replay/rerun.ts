@@ -3,7 +3,7 @@ import type { Memory } from '#memory/catalog/refresh';
 import type { Asked } from '#memory/ledger/receipts';
 import type { Absence } from '#shared/replay';
 import { HOST_NAMES } from '#shared/setup';
-import { MOST_TEXT_BYTES } from '../agents/deliver';
+import { HOOK_LIMITS } from '#shared/limits/hooks';
 import { selectInTurn } from '../agents/follow-up';
 import { greeting, HOW_TO_CITE } from '../agents/greeting';
 import { draftPack, draftSelection, type Draft, type DraftOptions } from '../packs/build-pack';
@@ -20,7 +20,7 @@ export function rerun(memory: Memory, given: Request, withheld: DraftOptions['wi
   const config = memory.config.for(author, { budget: asked.budget, 'scoring.mode': asked.mode });
   if (asked.kind === 'pack') return draftPack(memory, { request, cwd, files, config, idsInSession: [] });
 
-  const options = { config, idsInSession: [], mostBytes: MOST_TEXT_BYTES, withheld };
+  const options = { config, idsInSession: [], mostBytes: HOOK_LIMITS.answerBytes, withheld };
   if (asked.kind === 'tool') {
     const forTool = config.for(author, { budget: config.get('hooks.preToolUse.budget'), 'scoring.mode': 'relevance' });
     const aboutCommand = asked.command === undefined ? [] : selectForCommand(memory, asked.command);
