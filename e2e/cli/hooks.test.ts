@@ -90,7 +90,8 @@ const HOSTS = {
 };
 
 test.each(Object.entries(HOSTS))('a whole %s session', async (host, shapes) => {
-  const repo = await indexed();
+  // Upkeep runs detached, and would outlive the test.
+  const repo = await indexed({ ...SHOP, '.ctxl/config.yaml': 'auto_update:\n  enabled: false\n' });
   const { prompt, read, rest, stop, failures } = shapes(repo.root);
   const contextOf = async (event: { hook_event_name: string; source?: string }) => {
     const answer = JSON.parse(await hook(repo, host, event));

@@ -1,4 +1,4 @@
-import { matchesAny, type PathPattern } from '#platform/path-pattern';
+import { folderOfGlob, matchesAny, type PathPattern } from '#platform/path-pattern';
 import { isWithin } from '#platform/repo-path';
 import { oneLine } from '#platform/text';
 import type { FactSummary } from '#shared/packs';
@@ -63,6 +63,16 @@ export interface Fact {
 
 export function covers(fact: Fact, path: string): boolean {
   return fact.globs.length > 0 ? matchesAny(fact.patterns, path) : isWithin(path, fact.folder);
+}
+
+/** The paths and globs in a contract's scope, each with the place where it starts. `written` is without the `!` that excludes. */
+export function scopeFolders({ section, globs }: Fact): { written: string; folder: string; excludes: boolean }[] {
+  return (section === 'contracts' ? globs : []).flatMap((glob) => {
+    const written = glob.replace(/^!/, '');
+    const isPlain = written.includes('/') && !/[*?{]/.test(written);
+    const folder = (isPlain ? written : folderOfGlob(written))?.replace(/^\//, '');
+    return folder ? [{ written, folder, excludes: written !== glob }] : [];
+  });
 }
 
 /** Whether the fact is about this file. A folder counts only when it is the subject of a key-file entry. */

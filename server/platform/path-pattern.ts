@@ -25,3 +25,8 @@ export function matchesAny(patterns: readonly PathPattern[], path: string): bool
     return regex === null || lineageOf(path).some((part) => regexFor(regex).test(part));
   });
 }
+
+/** The folders that a glob names before its first wildcard, such as `src/lib/`. Null for a plain path, or with none. */
+export function folderOfGlob(glob: string): string | null {
+  return /^[^*?{]+\/(?=.*[*?{])/.exec(glob)?.[0] ?? null;
+}

@@ -1,7 +1,7 @@
 import { sumBy, unique } from '#platform/collections';
 import { fromStored, LIST, type Database } from '#platform/sqlite';
 import { tagTerms } from '#platform/words';
-import type { Fact } from '../fact';
+import { scopeFolders, type Fact } from '../fact';
 import type { IndexedFact } from '../sources/build-facts';
 import type { IndexedSource } from '../sources/read-source';
 import type { SourceEntry } from '../sources/source';
@@ -51,7 +51,8 @@ export function insertFact(catalog: Database, { fact, fields, mentions, words, c
   });
   catalog.run('INSERT INTO facts_text (rowid, words, context_words) VALUES (?, ?, ?)', rowid, words, contextWords);
   link(catalog, rowid, 'file', files);
-  link(catalog, rowid, 'name', [...mentions.subjects, ...mentions.others].map(lastName));
+  const folders = scopeFolders(fact).map(({ folder }) => folder);
+  link(catalog, rowid, 'name', [...mentions.subjects, ...mentions.others, ...folders].map(lastName));
   link(catalog, rowid, 'folder', [fact.folder]);
   link(catalog, rowid, 'tag', firstTerms(fact.tags));
   if (fact.pinned) link(catalog, rowid, 'pin', ['']);

@@ -1,7 +1,7 @@
 import { isWithin, joinInside } from '#platform/repo-path';
 import type { Database } from '#platform/sqlite';
 import { lastName, pathsEndingIn, resolveMention, resolveSubject } from '../catalog/paths';
-import type { Fact, GonePath } from '../fact';
+import { scopeFolders, type Fact, type GonePath } from '../fact';
 import type { IndexedFact } from '../sources/build-facts';
 import { fateOf } from './moves';
 
@@ -54,6 +54,11 @@ export function gonePathsOf(
     const fate = fateOfSubject(catalog, root, folder, written);
     return fate ? [{ ...fate, written, role: 'subject' }] : [];
   });
+  const ofScope = scopeFolders(fact).flatMap(({ written, folder: start, excludes }): GonePath[] => {
+    const fate = subjects.includes(written) ? null : fateOfSubject(catalog, root, folder, start);
+    // An exclusion has to move with its folder, but does no harm once that is deleted.
+    return fate && (fate.newPath !== null || !excludes) ? [{ ...fate, written, role: 'subject' }] : [];
+  });
   const inProse = speaksOfAbsence(fact) ? [] : others.filter((written) => !subjects.includes(written));
   const ofProse = inProse.flatMap((written): GonePath[] => {
     const fate = fateOfMention(catalog, root, folder, written);
@@ -67,5 +72,5 @@ export function gonePathsOf(
     const isAside = start > OPENING_CHARACTERS || LEADS_TO_ASIDE.test(before);
     return [{ ...fate, written, role: isAside ? 'aside' : 'mention' }];
   });
-  return [...ofSubjects, ...ofProse];
+  return [...ofSubjects, ...ofScope, ...ofProse];
 }

@@ -29,7 +29,10 @@ function lostItsSubject(fact: Fact, deleted: GonePath[]): boolean {
   const subjects = deleted.filter(({ role }) => role === 'subject');
   const isSubject = (written: string): boolean => subjects.some((each) => each.written === written);
   if (fact.section === 'key_files') return subjects.some(({ path }) => path === fact.files[0]);
-  if (fact.section === 'contracts') return fact.globs.length > 0 && fact.globs.every(isSubject);
+  if (fact.section === 'contracts') {
+    const included = fact.globs.filter((glob) => !glob.startsWith('!'));
+    return included.length > 0 && included.every(isSubject);
+  }
   if (fact.section === 'summary' || fact.section === 'decisions') return false;
   const noneLeft = fact.files.every((file) => deleted.some(({ path }) => path === file));
   return noneLeft && deleted.some(({ role }) => role !== 'aside');

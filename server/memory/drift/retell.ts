@@ -1,5 +1,5 @@
 import { unique } from '#platform/collections';
-import { compileGlob } from '#platform/globs';
+import { compileScope } from '#platform/globs';
 import { countTokens } from '#platform/tokens';
 import type { Fact, GonePath } from '../fact';
 import { bodyText } from '../fact-text';
@@ -11,6 +11,6 @@ export function retell(fact: Fact, gone: GonePath[]): Pick<Fact, 'retold' | 'pat
   const content = follow(fact.content);
   return {
     retold: gone.some(({ newPath }) => newPath) ? { content, tokens: countTokens(bodyText(content)) } : undefined,
-    patterns: unique([...fact.globs, ...fact.globs.map(follow)]).flatMap((glob) => compileGlob(fact.folder, glob)),
+    patterns: compileScope(fact.folder, unique([...fact.globs, ...fact.globs.map(follow)])),
   };
 }

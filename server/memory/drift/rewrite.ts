@@ -1,3 +1,4 @@
+import { folderOfGlob } from '#platform/path-pattern';
 import { isWithin, joinInside } from '#platform/repo-path';
 import type { GonePath } from '../fact';
 
@@ -7,10 +8,11 @@ export function escapePattern(text: string): string {
 
 /** The new path in the manner of the old one: from the source's folder where it can be, or else from the root. */
 function newWording(folder: string, { written, path }: GonePath, newPath: string): string {
-  const wasFromRoot = joinInside('', written) === path.replace(/\/$/, '');
+  const start = (path.endsWith('/') ? folderOfGlob(written) : null) ?? written;
+  const wasFromRoot = joinInside('', start.replace(/^\//, '')) === path.replace(/\/$/, '');
   const isNearby = folder !== '' && !wasFromRoot && isWithin(newPath, folder) && newPath !== `${folder}/`;
   const worded = isNearby ? newPath.slice(folder.length + 1) : newPath;
-  return written.endsWith('/') ? worded : worded.replace(/\/$/, '');
+  return start.endsWith('/') ? worded + written.slice(start.length) : worded.replace(/\/$/, '');
 }
 
 /** The text with each renamed path replaced, wherever it stands whole. */
