@@ -59,10 +59,10 @@ test('a fact with the words of the request leads to the other facts about its fi
 });
 
 test('a follow-up gets its own subject, beginning with what also concerns the prompt before it', async () => {
-  const lines = (subject) => MODULES.map((name) => `- ${subject}: see ${name}.`);
-  const wanted = '- Refunds that the bank has seen must reuse their key when a retry is due.';
+  const lines = (subject) => MODULES.map((name) => `- ${subject} once the ${name} job has ended.`);
+  const wanted = '- Refunds reuse their key on a retry, even after the nightly job has ended.';
   const files = {
-    '.cursorrules': [...lines('Charges retry'), ...lines('Refunds'), wanted].join('\n'),
+    '.cursorrules': [...NOTES, ...lines('Charges retry'), ...lines('Refunds start'), wanted].join('\n'),
     '.ctxl/config.yaml': 'budget: 120\n',
   };
   const repo = makeRepo(files);
