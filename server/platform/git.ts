@@ -1,4 +1,3 @@
-import { execFile } from 'node:child_process';
 import { CtxkitError, systemCode } from './errors';
 
 // A repository's own config can name programs for git to run. Reading must run none of them.
@@ -53,7 +52,9 @@ function gitError(command: string, error: Error, stderr: string): CtxkitError {
 }
 
 /** Runs git without blocking the event loop, and returns what it printed. */
-export function git(cwd: string, args: string[], options: GitOptions = {}): Promise<string> {
+export async function git(cwd: string, args: string[], options: GitOptions = {}): Promise<string> {
+  // Most hooks start no program, and should not pay for the module.
+  const { execFile } = await import('node:child_process');
   const { mostBytes: maxBuffer = 2 ** 28, encoding = 'utf8' } = options;
   const settings = { cwd, env: gitEnvironment(options), encoding, maxBuffer, timeout: 120_000, windowsHide: true };
   return new Promise((resolve, reject) => {

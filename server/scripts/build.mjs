@@ -1,8 +1,9 @@
 // usage: build.mjs [server|web]
-import { chmodSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, copyFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build as bundle } from 'rolldown';
 import { buildLibrary } from './library.mjs';
+import { saveBytecode } from './bytecode.mjs';
 import { licenceNotices } from './notices.mjs';
 import { BUILT, ROOT } from './setup.mjs';
 
@@ -16,9 +17,10 @@ const PROGRAMS = {
   hook: 'server/adapters/hooks/main.ts',
   daemon: 'server/adapters/http/main.ts',
 };
+const STARTED_OFTEN = new Set(['ctxkit', 'hook']);
 
 /**
- * CommonJS starts faster than ES modules. Each `import()` becomes a file that is read only when needed.
+ * CommonJS starts faster than ES modules, and launcher.cjs runs it. Each `import()` becomes a file that is read only when needed.
  * @param {[name: string, entry: string]} program
  */
 async function buildProgram([name, entry]) {
@@ -30,14 +32,17 @@ async function buildProgram([name, entry]) {
     external: ['bindings'],
     logLevel: 'warn',
     output: {
-      dir: DIST,
+      dir: join(DIST, name),
       format: 'cjs',
-      entryFileNames: '[name].cjs',
-      chunkFileNames: `${name}/[name]-[hash].cjs`,
-      postBanner: ({ isEntry }) => (isEntry ? '#!/usr/bin/env node' : ''),
+      entryFileNames: 'main.js',
+      dynamicImportInCjs: false,
+      postBanner: '(function (exports, require, module, __filename, __dirname) {',
+      postFooter: '})',
       minify: { compress: true, mangle: false },
     },
   });
+  if (STARTED_OFTEN.has(name)) saveBytecode(join(DIST, name));
+  copyFileSync(join(ROOT, 'server/scripts/launcher.cjs'), join(DIST, `${name}.cjs`));
   chmodSync(join(DIST, `${name}.cjs`), 0o755);
   return output.flatMap((chunk) => (chunk.type === 'chunk' ? chunk.moduleIds : []));
 }
