@@ -37,6 +37,8 @@ export interface Fact {
   /** Bears on any work in its scope, unlike a description of one file. */
   isRule: boolean;
   tags: string[];
+  /** For each of its tags, the terms that a request must have to mention it. */
+  tagTerms?: string[][];
   /** The paths that it names. A folder ends in a slash. */
   files: string[];
   items: string[];

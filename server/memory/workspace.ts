@@ -1,9 +1,11 @@
 import { systemCode } from '#platform/errors';
 import { statOrNull } from '#platform/files';
 import { IN_MEMORY, isCorrupt, type Database } from '#platform/sqlite';
+import { uptime } from '#platform/time';
+import type { Reach } from './catalog/currency';
 import type { Deadline } from './catalog/deadline';
 import { deleteCatalog, openCatalog, openMemoryCatalog } from './catalog/open';
-import { loadConfig, refresh, type Memory, type Reach } from './catalog/refresh';
+import { loadConfig, refresh, type Memory } from './catalog/refresh';
 import { openLedger } from './ledger/open';
 import type { Config } from './workspace/config';
 import type { Repository } from './workspace/repository';
@@ -43,12 +45,12 @@ export class Workspace {
   /** The facts as the files have them now. Sweeps run one after another. */
   memory(): Promise<Memory> {
     const { latest } = this;
-    if (latest && performance.now() - latest.startedAt < (this.options.reuseMs ?? 0)) return latest.memory;
+    if (latest && uptime() - latest.startedAt < (this.options.reuseMs ?? 0)) return latest.memory;
     const start = (): Promise<Memory> =>
       this.withCatalog((catalog) =>
         refresh(catalog, this.repository, this.options.reach ?? 'everything', this.options.deadline),
       );
-    this.latest = { startedAt: performance.now(), memory: latest ? latest.memory.then(start, start) : start() };
+    this.latest = { startedAt: uptime(), memory: latest ? latest.memory.then(start, start) : start() };
     return this.latest.memory;
   }
 

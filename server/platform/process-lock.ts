@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Database, isBusy } from './sqlite';
+import { uptime } from './time';
 
 export interface ProcessLock {
   release: () => void;
@@ -22,10 +23,10 @@ export function tryLock(path: string): ProcessLock | null {
 }
 
 export async function waitForLock(path: string, timeoutMs: number): Promise<ProcessLock | null> {
-  const deadline = performance.now() + timeoutMs;
+  const deadline = uptime() + timeoutMs;
   for (;;) {
     const lock = tryLock(path);
-    if (lock || performance.now() > deadline) return lock;
+    if (lock || uptime() > deadline) return lock;
     await sleep(15);
   }
 }

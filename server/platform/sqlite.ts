@@ -3,6 +3,8 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { CtxkitError, messageOf, systemCode } from './errors';
+import { packagePath } from './package';
+import { uptime } from './time';
 
 export const IN_MEMORY = ':memory:';
 export const DATABASE_SUFFIXES = ['', '-wal', '-shm'];
@@ -13,10 +15,10 @@ type Parameters = Value[] | [object];
 
 /** Naming the add-on's file spares a search that costs about 10 ms on each start. */
 function addOnPath(): string {
-  const resolver = createRequire(import.meta.url).resolve;
-  const folders = resolver.paths('better-sqlite3') ?? [];
-  const candidates = folders.map((folder) => join(folder, 'better-sqlite3/build/Release/better_sqlite3.node'));
-  return candidates.find((path) => existsSync(path)) ?? join(dirname(resolver('better-sqlite3')), 'missing.node');
+  const file = 'build/Release/better_sqlite3.node';
+  const nested = packagePath('node_modules/better-sqlite3', file);
+  if (existsSync(nested)) return nested;
+  return join(dirname(createRequire(import.meta.url).resolve('better-sqlite3/package.json')), file);
 }
 
 function connect(path: string, timeout: number): Sqlite.Database {
@@ -120,13 +122,13 @@ export class Database {
 
   /** Switching a new file to WAL ignores the busy timeout, so processes that start together take turns here. */
   useWriteAheadLog(): void {
-    const deadline = performance.now() + this.timeoutMs;
+    const deadline = uptime() + this.timeoutMs;
     for (;;) {
       try {
         this.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 4194304');
         return;
       } catch (error) {
-        if (!isBusy(error) || performance.now() > deadline) throw error;
+        if (!isBusy(error) || uptime() > deadline) throw error;
         Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
       }
     }

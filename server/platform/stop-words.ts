@@ -15,12 +15,14 @@ export const CHAT_WORDS = wordSet(`actually afternoon ahead alright anyway anyth
 cheers continue cool evening everything fine go going good got great guess hello hey hi hmm honestly kind know let lets
 lgtm like look looking looks lot maybe morning nice nope ok okay perfect please pretty probably proceed quick quite really right
 see seem seems something sorry sounds still stuff sure tell thank thanks thing things think today tomorrow want wanted way well
-wondering yeah yep yes yesterday`);
+wondering yeah yep yes yesterday
+你好 谢谢 好的 继续 可以 请问 帮我 一下 这个 那个 为什 什么 怎么 如何 我们 现在 なぜ です ます すか して くだ ださ さい`);
 
 /** Any task has these. They help to rank, but cannot show that a request is about this repository. */
 export const TASK_WORDS = wordSet(`add added adding bug bugs change changed changes check chore code create explain
 broken fail failed failing fails feat feature file files find fix fixed fixes get give help implement improve issue make need needs new problem put
-refactor remove show take try update updated use used using work working works write wrong`);
+refactor remove show take try update updated use used using work working works write wrong
+修复 修改 添加 增加 更新 删除 实现 重构 失败 错误 问题 修正 追加 変更 削除 実装 失敗 問題`);
 
 /** Programmers' words. With one of these, a single word that memory knows puts a request on topic. */
 export const TRADE_WORDS =

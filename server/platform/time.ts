@@ -8,6 +8,11 @@ export function now(): string {
   return new Date(clock()).toISOString();
 }
 
+/** Milliseconds since this process began, for measuring. `performance.now()` takes 2 ms to load. */
+export function uptime(): number {
+  return process.uptime() * 1000;
+}
+
 /** Runs `work` at other times than the present. The demo uses it to have a past. */
 export async function withClock(other: () => number, work: () => Promise<unknown>): Promise<void> {
   const original = clock;

@@ -1,3 +1,5 @@
+import { uptime } from '#platform/time';
+
 const QUIET_MS = 300;
 const CLEAR_LINE = '\r\u001B[K';
 
@@ -7,11 +9,11 @@ export async function withProgress<Result>(
   stream: { isTTY?: boolean; write: (text: string) => unknown } = process.stderr,
 ): Promise<Result> {
   if (!stream.isTTY || process.env.TERM === 'dumb') return work(() => {});
-  const startedAt = performance.now();
+  const startedAt = uptime();
   let latest = '';
   let shown = '';
   const show = (): void => {
-    if (latest === shown || performance.now() - startedAt < QUIET_MS) return;
+    if (latest === shown || uptime() - startedAt < QUIET_MS) return;
     shown = latest;
     stream.write(`${CLEAR_LINE}${shown}…`);
   };

@@ -3,6 +3,7 @@ import { answerEvent } from '#features/agents/answer';
 import { logHookProblem } from '#features/agents/hook-log';
 import { findRepository, type Repository } from '#memory/workspace/repository';
 import { messageOf } from '#platform/errors';
+import { uptime } from '#platform/time';
 import { HOOK_LIMITS } from '#shared/limits/hooks';
 import { badInput } from './fields';
 import { readEvent, writeAnswer } from './translate';
@@ -39,7 +40,7 @@ function readInput(): Promise<string> {
 
 async function runHook(): Promise<void> {
   let stage = 'waiting for its input';
-  setTimeout(() => giveUp(`ran out of time while ${stage}`), Math.max(200, HOOK_LIMITS.totalMs - performance.now()));
+  setTimeout(() => giveUp(`ran out of time while ${stage}`), Math.max(200, HOOK_LIMITS.totalMs - uptime()));
   const read = readEvent(host, await readInput());
   if (!read) return;
   stage = `answering ${read.name}`;

@@ -1,3 +1,4 @@
+import type { Reach } from '#memory/catalog/currency';
 import { isLargeRefresh, type Deadline } from '#memory/catalog/deadline';
 import { catalogExists } from '#memory/catalog/open';
 import type { Memory } from '#memory/catalog/refresh';
@@ -9,11 +10,13 @@ import { rememberRepository } from '#memory/workspace/known-repositories';
 import type { Repository } from '#memory/workspace/repository';
 import { toCtxkitError } from '#platform/errors';
 import { isBusy } from '#platform/sqlite';
+import { uptime } from '#platform/time';
 import { HOOK_LIMITS } from '#shared/limits/hooks';
 import { draftSelection, finishPack, type DraftOptions } from '../packs/build-pack';
 import { NO_RECEIPT } from '../packs/render';
 import { selectForRequest, selectStanding } from '../packs/selection';
 import { describeCall, type ToolCall } from '../sessions/tool-call';
+import { isOutdated } from './deliver';
 import { upkeepScope } from './endings';
 import { opensWork, type AgentEvent } from './events';
 import { handleEvent, postponeEvent, workingFolderOf } from './handle-event';
@@ -34,7 +37,7 @@ const STILL_INDEXING = 'ctxkit is still indexing this repository. Its notes will
 
 /** Hooks that run at once queue for the ledger, so it gets all the time that can be spared. */
 function ledgerTimeout(deadline: Deadline): number {
-  return Math.round(Math.max(200, Math.min(1000, (deadline ?? Infinity) - performance.now())));
+  return Math.round(Math.max(200, Math.min(1000, (deadline ?? Infinity) - uptime())));
 }
 
 async function isWorthAnswering(
@@ -120,32 +123,41 @@ async function answerFrom(workspace: Workspace, event: AgentEvent, deadline: Dea
     const context = handleEvent(workspace, memory, event);
     return { context, upkeep: upkeepScope(workspace.ledger, memory, event) ?? undefined };
   } catch (error) {
+    if (isOutdated(error)) throw error;
     report(repository, event, error);
     return isOpening ? { context: unrecordedText(workspace, memory, event) } : {};
   }
 }
 
+function reachFor(repository: Repository, event: AgentEvent, call: ToolCall | null): Reach {
+  const { type } = event.happening;
+  // A search for new sources walks the whole repository, which is too slow to follow every edit.
+  if (type === 'start' || (type === 'after_tool' && call?.editedFiles.some((path) => sourceAt(path))))
+    return 'everything';
+  return call ? { near: [workingFolderOf(repository, event), ...call.files] } : 'known';
+}
+
 /** A hook's whole job for one event. It never throws: a fault goes to the hook log. Indexing stops at the deadline. */
-export async function answerEvent(repository: Repository, event: AgentEvent, deadline?: Deadline): Promise<Answer> {
+export function answerEvent(repository: Repository, event: AgentEvent, deadline?: Deadline): Promise<Answer> {
   const { happening } = event;
   const call =
     'input' in happening ? describeCall(repository, happening.input, workingFolderOf(repository, event)) : null;
-  // A search for new sources walks the whole repository, which is too slow to follow every edit.
-  const wroteSource = happening.type === 'after_tool' && call?.editedFiles.some((path) => sourceAt(path));
-  const reach = happening.type === 'start' || wroteSource ? 'everything' : 'known';
-  const workspace = new Workspace(repository, {
-    reach,
-    lockTimeoutMs: CATALOG_TIMEOUT_MS,
-    ledgerTimeoutMs: () => ledgerTimeout(deadline),
-    deadline,
-  });
-  try {
-    return (await isWorthAnswering(repository, event, call, deadline))
-      ? await answerFrom(workspace, event, deadline)
-      : {};
-  } catch (error) {
-    return report(repository, event, error);
-  } finally {
-    workspace.close();
-  }
+  const answerWith = async (reach: Reach): Promise<Answer> => {
+    const workspace = new Workspace(repository, {
+      reach,
+      lockTimeoutMs: CATALOG_TIMEOUT_MS,
+      ledgerTimeoutMs: () => ledgerTimeout(deadline),
+      deadline,
+    });
+    try {
+      return (await isWorthAnswering(repository, event, call, deadline))
+        ? await answerFrom(workspace, event, deadline)
+        : {};
+    } catch (error) {
+      return isOutdated(error) ? await answerWith('known') : report(repository, event, error);
+    } finally {
+      workspace.close();
+    }
+  };
+  return answerWith(reachFor(repository, event, call));
 }

@@ -1,4 +1,7 @@
+import { areCurrent } from '#memory/catalog/currency';
+import type { Memory } from '#memory/catalog/refresh';
 import { factIdsServedTo, type Asked } from '#memory/ledger/receipts';
+import { CtxkitError } from '#platform/errors';
 import { newReceiptId } from '#platform/ids';
 import { HOOK_LIMITS } from '#shared/limits/hooks';
 import { draftSelection, type Draft, type DraftOptions } from '../packs/build-pack';
@@ -7,6 +10,7 @@ import { hookFooter } from '../packs/render';
 import type { Selection } from '../packs/selection';
 import type { Visit } from './visit';
 
+const SOURCE_CHANGED = 'SOURCE_CHANGED';
 const VIA_HOOK = 'hook';
 
 /** What one event gave the agent. */
@@ -25,6 +29,18 @@ export function draftFor(visit: Visit, selection: Selection, options: Partial<Dr
     withheld: visit.state.holdings(),
     ...options,
   });
+}
+
+/** A tool call looks only at the sources near it, and a fact may have come from further away. */
+export function requireCurrent({ catalog, repository, reach }: Memory, { chosen }: Draft): void {
+  if (typeof reach === 'string') return;
+  const sources = chosen.map(({ fact }) => fact.source);
+  if (areCurrent(catalog, repository, sources)) return;
+  throw new CtxkitError('unavailable', 'A source has changed since it was indexed.', { code: SOURCE_CHANGED });
+}
+
+export function isOutdated(error: unknown): boolean {
+  return error instanceof CtxkitError && error.code === SOURCE_CHANGED;
 }
 
 export function undelivered({ omitted }: Draft): Delivered {

@@ -5,6 +5,7 @@ import { Workspace } from '#memory/workspace';
 import { ensureStateFolder, type Repository } from '#memory/workspace/repository';
 import { packagePath } from '#platform/package';
 import { tryLock, waitForLock } from '#platform/process-lock';
+import { uptime } from '#platform/time';
 
 /** A hook that only looks whether an indexer is running holds the lock for a moment. */
 const LOCK_WAIT_MS = 200;
@@ -35,7 +36,7 @@ function startIndexer({ root }: Repository): Promise<unknown> {
 
 /** Starts the indexer unless one is running. True if it has finished by the deadline. */
 export async function indexInBackground(repository: Repository, deadline: number): Promise<boolean> {
-  const timeLeft = (): number => Math.max(0, deadline - performance.now());
+  const timeLeft = (): number => Math.max(0, deadline - uptime());
   const idle = tryLock(lockPath(repository));
   idle?.release();
   const exit = idle ? startIndexer(repository) : null;

@@ -7,7 +7,7 @@ import { selectForCommand, selectForFiles, withMore } from '../packs/selection';
 import { isPrivateCall, timelineEntry, type ToolCall } from '../sessions/tool-call';
 import { observeMessage } from '../usage/citations';
 import { observeAction } from '../usage/observe';
-import { deliver, draftFor, undelivered, type Delivered } from './deliver';
+import { deliver, draftFor, requireCurrent, undelivered, type Delivered } from './deliver';
 import type { ToolEvent } from './events';
 import { recordHostRules } from './host-rules';
 import { noteTask } from './openings';
@@ -51,6 +51,7 @@ function serve(visit: Visit, call: ToolCall, summary: string): Delivered {
     { config },
   );
   if (draft.chosen.length === 0) return undelivered(draft);
+  requireCurrent(memory, draft);
   const request = `${call.input.tool_name} ${summary}`;
   if (isPrivate) return deliver(visit, draft, request);
   const command = call.command === null ? undefined : sanitize(call.command, LIMITS.storedRequestCharacters);

@@ -8,6 +8,7 @@ import type { Repository } from '#memory/workspace/repository';
 import { CtxkitError } from '#platform/errors';
 import { readTextOrNull } from '#platform/files';
 import { packagePath } from '#platform/package';
+import { uptime } from '#platform/time';
 import type { DaemonAddress, DaemonLaunch, DaemonOptions } from '#shared/server';
 import { addressFile, isDaemonAlive, logFile, readAddress, takeControlLock } from './state';
 
@@ -25,9 +26,9 @@ async function inTurn<Result>(work: () => Promise<Result> | Result): Promise<Res
 }
 
 async function waitUntil(isDone: () => boolean, timeoutMs: number): Promise<boolean> {
-  const deadline = performance.now() + timeoutMs;
+  const deadline = uptime() + timeoutMs;
   while (!isDone()) {
-    if (performance.now() > deadline) return false;
+    if (uptime() > deadline) return false;
     await sleep(15);
   }
   return true;

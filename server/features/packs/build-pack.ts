@@ -126,10 +126,13 @@ function toOmittedItem({ ranked: { fact, score }, reason }: Omission): OmittedIt
 }
 
 /** Required facts first, then those that a decision kept out, since a reviewer looks for these. */
+function interestOf({ ranked, reason }: Omission): number {
+  if (ranked.required) return 2;
+  return Number(reason === 'MUTED' || reason === 'IGNORED' || reason === 'STALE');
+}
+
 function byInterest(a: Omission, b: Omission): number {
-  const rankOf = ({ ranked, reason }: Omission): number =>
-    ranked.required ? 0 : /^(MUTED|IGNORED|STALE)$/.test(reason) ? 1 : 2;
-  return rankOf(a) - rankOf(b) || b.ranked.score - a.ranked.score || byPriority(a.ranked, b.ranked);
+  return interestOf(b) - interestOf(a) || b.ranked.score - a.ranked.score || byPriority(a.ranked, b.ranked);
 }
 
 /** The text to deliver and its description. An empty pack stays empty, with no footer. */

@@ -8,6 +8,7 @@ import { compareText, groupBy, unique } from '#platform/collections';
 import { statOrNull } from '#platform/files';
 import { isWithin } from '#platform/repo-path';
 import { isBusy } from '#platform/sqlite';
+import { uptime } from '#platform/time';
 import { WORK_LIMITS } from '#shared/limits/work';
 import type { WorkItem } from '#shared/work';
 import type { Query } from '../packs/ranking/query';
@@ -45,7 +46,7 @@ function itemFact(board: Board, item: WorkItem): Fact {
 
 /** Null when a command is filling the cache, and the caller is a hook that cannot wait for it. */
 function boardInTime(memory: Memory, location: TrackerLocation, concern: Omit<Concern, 'deadline'>): Board | null {
-  const deadline = memory.deadline && Math.min(memory.deadline, performance.now() + MOST_PARSING_MS);
+  const deadline = memory.deadline && Math.min(memory.deadline, uptime() + MOST_PARSING_MS);
   try {
     return new Board(memory, location, { ...concern, deadline });
   } catch (error) {

@@ -1,6 +1,7 @@
 import { CtxkitError } from '#platform/errors';
+import { uptime } from '#platform/time';
 
-/** A reading of `performance.now()`. Undefined when the caller can wait for any refresh. */
+/** A reading of `uptime()`. Undefined when the caller can wait for any refresh. */
 export type Deadline = number | undefined;
 
 const LARGE_REFRESH = 'LARGE_REFRESH';
@@ -17,7 +18,7 @@ export function isLargeRefresh(error: unknown): boolean {
 }
 
 export function requireTime(deadline: Deadline): void {
-  if (deadline !== undefined && performance.now() > deadline) throw largeRefresh();
+  if (deadline !== undefined && uptime() > deadline) throw largeRefresh();
 }
 
 export function requireSmall(deadline: Deadline, measure: keyof typeof SMALL, amount: () => number): void {

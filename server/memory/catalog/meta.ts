@@ -17,10 +17,14 @@ export interface Survey {
   digest: string;
 }
 
+export type Signed = [path: string, signature: string];
+
 interface Meta {
   config: { signature: string; files: ConfigFiles };
-  /** Absent while a sweep is under way, so that an interrupted one is taken up again. */
-  watched: [path: string, signature: string][];
+  /** Files outside the working tree. Absent while a sweep is under way, so that an interrupted one is taken up again. */
+  watched: Signed[];
+  /** The folders that were listed. A new or removed file shows in its folder's signature. */
+  folders: Signed[];
   survey: Survey;
   head: { commit: string | null; time: number };
   /** The commit at which git was last asked about named files. Absent once the answers may be out of date. */

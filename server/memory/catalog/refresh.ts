@@ -1,10 +1,10 @@
-import { isAbsolute } from 'node:path';
 import { CtxkitError } from '#platform/errors';
 import { isUnchanged, MISSING, signatureOf } from '#platform/files';
 import type { Database } from '#platform/sqlite';
 import { headCommit } from '../workspace/checkouts';
 import { Config, configPaths, type ConfigFiles } from '../workspace/config';
 import type { Repository } from '../workspace/repository';
+import { isCurrent, type Reach } from './currency';
 import { isLargeRefresh, type Deadline } from './deadline';
 import { clearMeta, readMeta, writeMeta, type Survey } from './meta';
 
@@ -21,9 +21,6 @@ export interface Memory {
   deadline: Deadline;
 }
 
-/** `everything` also notices new files. `known` checks only the sources it has, and git's index. */
-export type Reach = 'everything' | 'known';
-
 export async function loadConfig(catalog: Database, repository: Repository): Promise<Config> {
   const signatures = Object.values(configPaths(repository)).map(signatureOf);
   const saved = readMeta(catalog, 'config');
@@ -39,15 +36,6 @@ export async function loadConfig(catalog: Database, repository: Repository): Pro
     clearMeta(catalog, 'watched');
   });
   return new Config(files);
-}
-
-function isCurrent(catalog: Database, { root }: Repository, reach: Reach): boolean {
-  const holds = (path: string, saved: string): boolean =>
-    isUnchanged(saved, signatureOf(isAbsolute(path) ? path : `${root}/${path}`));
-  const watched = readMeta(catalog, 'watched')?.filter(([path]) => reach === 'everything' || isAbsolute(path));
-  if (!watched?.every(([path, saved]) => holds(path, saved))) return false;
-  const sources = catalog.all<{ path: string; signature: string }>('SELECT path, signature FROM sources');
-  return sources.every(({ path, signature }) => holds(path, signature));
 }
 
 async function refreshHistory(

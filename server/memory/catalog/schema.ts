@@ -22,6 +22,7 @@ export const CATALOG_SCHEMA = `
     facts INTEGER NOT NULL, tokens INTEGER NOT NULL, traits TEXT NOT NULL
   );
   CREATE INDEX sources_by_signature ON sources (path, signature);
+  CREATE INDEX sources_by_format ON sources (format, path, signature);
 
   CREATE TABLE facts (
     row INTEGER PRIMARY KEY, id TEXT NOT NULL, key TEXT NOT NULL, source TEXT NOT NULL, line INTEGER NOT NULL,

@@ -1,3 +1,4 @@
+import { isAbsolute } from 'node:path';
 import { compareText } from '#platform/collections';
 import { compileGlob } from '#platform/globs';
 import { sha256 } from '#platform/ids';
@@ -116,7 +117,16 @@ export async function sweep(
       digest: sha256(catalog.column<string>('SELECT path || hash FROM sources ORDER BY path').join('\0')),
     };
     writeMeta(catalog, 'survey', survey);
-    writeMeta(catalog, 'watched', listing.watched);
+    writeMeta(
+      catalog,
+      'folders',
+      listing.watched.filter(([path]) => !isAbsolute(path)),
+    );
+    writeMeta(
+      catalog,
+      'watched',
+      listing.watched.filter(([path]) => isAbsolute(path)),
+    );
     return survey;
   });
 }

@@ -1,4 +1,5 @@
-import { readInside, statOrNull } from '#platform/files';
+import { existsSync } from 'node:fs';
+import { readInside } from '#platform/files';
 import { matchesAny } from '#platform/path-pattern';
 import { decodeText, oneLine } from '#platform/text';
 import { DRIFT_LIMITS } from '#shared/limits/drift';
@@ -49,7 +50,7 @@ export class Inspector {
   }
 
   exists(path: string): boolean {
-    const isThere = this.presence.get(path) ?? statOrNull(`${this.memory.repository.root}/${path}`) !== null;
+    const isThere = this.presence.get(path) ?? existsSync(`${this.memory.repository.root}/${path}`);
     this.presence.set(path, isThere);
     return isThere;
   }

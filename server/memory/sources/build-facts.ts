@@ -5,7 +5,7 @@ import { findSecrets, redact } from '#platform/secrets';
 import { fromStored } from '#platform/sqlite';
 import { stripControls } from '#platform/text';
 import { countTokens } from '#platform/tokens';
-import { indexedText } from '#platform/words';
+import { indexedText, tagTerms } from '#platform/words';
 import type { EntryFields } from '#shared/ctx';
 import { parseOrigin } from '#shared/speckit';
 import type { Fact } from '../fact';
@@ -59,6 +59,7 @@ export function buildFacts(source: SourceEntry, reading: SourceReading, problems
   const contextTokens = memoized((context) => countTokens(contextText(context)));
   const patternsOf = memoized((globs) => compileScope(folder, globs.split('\0')));
   const contextWordsOf = memoized((keywords) => indexedText(`${clean(keywords)} ${reading.tags.join(' ')} ${folder}`));
+  const termsOfTag = memoized(tagTerms);
   const seen = new Map<string, number>();
 
   return reading.facts.map((written) => {
@@ -83,6 +84,7 @@ export function buildFacts(source: SourceEntry, reading: SourceReading, problems
     const isHistory = section === 'history';
     const linked = isHistory ? '' : content;
     const globs = fields?.scope?.paths ?? reading.globs;
+    const tags = unique([...(fields?.tags ?? []), ...(fields?.scope?.tags ?? []), ...reading.tags]);
     const fact: Fact = {
       id,
       key: `${path}#${section}/${entryId}`,
@@ -98,7 +100,8 @@ export function buildFacts(source: SourceEntry, reading: SourceReading, problems
       scopeTags: fields?.scope?.tags ?? [],
       onRequest: reading.onRequest,
       isRule: section === 'rules' ? soundsLikeRule(context, content) : section !== 'key_files' && !isHistory,
-      tags: unique([...(fields?.tags ?? []), ...(fields?.scope?.tags ?? []), ...reading.tags]),
+      tags,
+      tagTerms: tags.length > 0 ? tags.map(termsOfTag) : undefined,
       files: [],
       items: workItemsIn(linked).filter((item) => item !== fields?.id),
       commands: fields?.command === undefined ? commandsIn(linked) : [fields.command],

@@ -1,5 +1,6 @@
 import { isUnchanged, signatureOf } from '#platform/files';
 import { fromStored, LIST, type Database } from '#platform/sqlite';
+import { uptime } from '#platform/time';
 import type { Diagnostic } from '#shared/diagnostics';
 import type { Deadline } from '../catalog/deadline';
 import { signaturesIn } from './cache';
@@ -92,7 +93,7 @@ function update(shelf: Shelf, paths: string[], unvisited: Map<string, string>, d
     const isKnown = isUnchanged(unvisited.get(path), signature);
     unvisited.delete(path);
     if (isKnown) continue;
-    if (deadline !== undefined && performance.now() > deadline) isComplete = false;
+    if (deadline !== undefined && uptime() > deadline) isComplete = false;
     else readings.push({ path, signature, file: readItemFile(shelf, path) });
   }
   store(shelf, readings, [...unvisited.keys()]);

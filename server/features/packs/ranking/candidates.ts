@@ -41,7 +41,8 @@ export interface Evidence {
   headTime: number;
 }
 
-const TEXT_MATCHES = 150;
+/** Each way of finding facts brings this many at least. */
+const FEWEST_FOUND = 100;
 const MOST_LINKED = 300;
 const MOST_IN_HIERARCHY = 3000;
 const FOCUS_FILES = 5;
@@ -69,12 +70,12 @@ function verifiedTime({ catalog }: Memory, verifiedAt: string | null): number {
 }
 
 function mostOf(fact: Fact, churn: Map<string, Churn>, measure: keyof Churn): number {
-  return Math.max(0, ...fact.files.map((path) => churn.get(path)?.[measure] ?? 0));
+  return fact.files.reduce((most, path) => Math.max(most, churn.get(path)?.[measure] ?? 0), 0);
 }
 
-/** More than the budget could hold, so that what is left out is the budget's doing. */
-function textMatchesFor(config: Config): number {
-  return Math.min(MOST_IN_HIERARCHY, Math.max(TEXT_MATCHES, Math.ceil(config.get('budget') / 25)));
+/** Together, the ways of finding facts bring more than the budget could hold. */
+function mostFound(config: Config): number {
+  return Math.min(MOST_IN_HIERARCHY, Math.max(FEWEST_FOUND, Math.ceil(config.get('budget') / 50)));
 }
 
 function lineages(paths: string[]): string[] {
@@ -85,7 +86,8 @@ export function gatherEvidence(memory: Memory, query: Query, config: Config, isO
   const { catalog, survey, headTime } = memory;
   const mode = config.get('scoring.mode');
   const guesses = mode === 'relevance' && isOnTopic;
-  const hits = guesses ? searchText(catalog, 'facts', termsFor(query.words, 'facts'), textMatchesFor(config)) : [];
+  const most = mostFound(config);
+  const hits = guesses ? searchText(catalog, 'facts', termsFor(query.words, 'facts'), most) : [];
   const textScores = new Map(hits.map(({ row, score }) => [row, score]));
   const matched = factsInRows(catalog, [...textScores.keys()]);
   const matches = matched.map(({ row, fact }) => ({ files: fact.files, score: textScores.get(row) ?? 0 }));
@@ -104,9 +106,10 @@ export function gatherEvidence(memory: Memory, query: Query, config: Config, isO
     const folders = lineages(focus).map((folder) => `${folder}/`);
     const stated = mode === 'relevance' ? [query.cwd, ...query.files].filter((path) => path !== '') : focus;
     const hierarchy = lineages(stated).filter((folder) => folder !== '' || mode !== 'relevance');
+    const mostOfFiles = mode === 'relevance' && query.files.length === 0 ? 2 * most : 2 * MOST_LINKED;
     rows.push(
-      ...linkedRows(catalog, 'file', [...likelyFiles.map(({ path }) => path), ...folders], MOST_LINKED * 2),
-      ...linkedRows(catalog, 'rule', lineages(focus), MOST_LINKED),
+      ...linkedRows(catalog, 'file', [...likelyFiles.map(({ path }) => path), ...folders], mostOfFiles),
+      ...linkedRows(catalog, 'rule', lineages(focus), most),
       ...linkedRows(
         catalog,
         'contract',
@@ -131,11 +134,14 @@ export function gatherEvidence(memory: Memory, query: Query, config: Config, isO
   ];
   const churn = churnOf(catalog, unique(stored.flatMap(({ fact }) => fact.files)));
   const candidates = stored.map((candidate): Candidate => {
-    const { fact, row } = candidate;
+    const { fact, row, words, contextWords } = candidate;
     const ref = refs.get(fact.source);
     const verified = mode === 'relevance' ? 0 : verifiedTime(memory, fact.verifiedAt);
     return {
-      ...candidate,
+      fact,
+      row,
+      words,
+      contextWords,
       textScore: textScores.get(row) ?? 0,
       ref: ref && (ref.sections.length === 0 || ref.sections.includes(fact.section)) ? ref : null,
       heat: mostOf(fact, churn, 'heat'),

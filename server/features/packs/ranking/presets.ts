@@ -37,7 +37,7 @@ export function presetAssessor(
   const mentionedTags = tagMatcher(query);
 
   return ({ fact, time, ref }) => {
-    const tags = weights.tags > 0 ? mentionedTags(fact.tags) : [];
+    const tags = weights.tags > 0 ? mentionedTags(fact) : [];
     const inScope =
       !fact.onRequest && (coversFolder(fact, query.cwd) || query.files.some((path) => covers(fact, path)));
     const locality = 1 / (1 + distance(query.cwd, fact.folder));

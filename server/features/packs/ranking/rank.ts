@@ -38,26 +38,27 @@ export function rank(evidence: Evidence, config: Config): Ranked[] {
 
   const isRequiredContract = (fact: Fact): boolean => {
     if (fact.section !== 'contracts' || isSmallTalk) return false;
-    if (mentionedTags(fact.scopeTags).length > 0) return true;
+    if (fact.scopeTags.length > 0 && mentionedTags(fact).some((tag) => fact.scopeTags.includes(tag))) return true;
     const isScopedByTagsAlone = fact.globs.length === 0 && fact.scopeTags.length > 0;
     return !isScopedByTagsAlone && coversWork(fact, evidence, CONTRACT_LIKELIHOOD);
   };
 
   const ranked = evidence.candidates.map((candidate): Ranked => {
     const { fact } = candidate;
-    const assessment = assess(candidate);
+    const { signals, matched, reasons, isRelevant, governs } = assess(candidate);
     const isContract = isRequiredContract(fact);
     const isPinned = pins.has(fact.key) || (fact.pinned && coversWork(fact, evidence, 0));
-    if (fact.section === 'history') assessment.reasons.push('HISTORY_RELEVANT');
-    if (isPinned) assessment.reasons.push('PINNED');
+    if (fact.section === 'history') reasons.push('HISTORY_RELEVANT');
+    if (isPinned) reasons.push('PINNED');
     if (isContract) {
-      assessment.reasons.push('CONTRACT_REQUIRED');
-      if (coversWork(fact, evidence, 0)) assessment.matched.scope = scopeLabel(fact);
+      reasons.push('CONTRACT_REQUIRED');
+      if (coversWork(fact, evidence, 0)) matched.scope = scopeLabel(fact);
     }
-    const score = totalOf(assessment.signals);
+    const score = totalOf(signals);
     const priority = mode === 'relevance' ? round((10 * score) / likelyCost(fact) ** LENGTH_EXPONENT) : score;
     const required = isContract ? 'contract' : isPinned ? 'pin' : null;
-    return { ...assessment, fact, score, priority, required, category: categoryOf(fact, evidence) };
+    const category = categoryOf(fact, evidence);
+    return { signals, matched, reasons, isRelevant, governs, fact, score, priority, required, category };
   });
   return ranked.filter(({ isRelevant, required }) => isRelevant || required).sort(byPriority);
 }

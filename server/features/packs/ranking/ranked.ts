@@ -1,7 +1,6 @@
 import { covers, summarize, type Fact } from '#memory/fact';
 import { compareText, sumBy } from '#platform/collections';
 import { isWithin } from '#platform/repo-path';
-import { tagTerms } from '#platform/words';
 import type { Matched, ScoredFact, Signals } from '#shared/packs';
 import { REASON_CODES, SIGNALS, type Category, type ReasonCode } from '#shared/vocabulary';
 import type { Query } from './query';
@@ -49,19 +48,11 @@ export function byPriority(a: Ranked, b: Ranked): number {
 }
 
 /** Returns a function that gives those of a fact's tags which the request mentions. */
-export function tagMatcher({ words }: Query): (tags: string[]) => string[] {
-  if (words.length === 0) return () => [];
+export function tagMatcher({ words }: Query): (fact: Fact) => string[] {
   const terms = new Set(words.map(({ term }) => term));
-  const verdicts = new Map<string, boolean>();
-  const isMentioned = (tag: string): boolean => {
-    const parts = tagTerms(tag);
-    return parts.length > 0 && parts.every((term) => terms.has(term));
-  };
-  return (tags) =>
-    tags.filter((tag) => {
-      if (!verdicts.has(tag)) verdicts.set(tag, isMentioned(tag));
-      return verdicts.get(tag);
-    });
+  const isAsked = (term: string): boolean => terms.has(term);
+  const isMentioned = (parts: string[] = []): boolean => parts.length > 0 && parts.every(isAsked);
+  return ({ tags, tagTerms }) => (terms.size > 0 ? tags.filter((_, index) => isMentioned(tagTerms?.[index])) : []);
 }
 
 /** A glob such as `src/auth/*.ts` matches no folder, yet it does govern work in `src/auth`. */

@@ -85,7 +85,7 @@ export function relevanceAssessor(evidence: Evidence): (candidate: Candidate) =>
     const link = bestFile(fact, byPath, focusFiles);
     const governed = fact.onRequest ? undefined : focusFiles.find(({ path }) => covers(fact, path));
     const isLocal = query.cwd !== '' && !fact.onRequest && scopeLabel(fact) !== '' && coversFolder(fact, query.cwd);
-    const tags = mentionedTags(fact.tags);
+    const tags = mentionedTags(fact);
     const has = (term: string): boolean => words.includes(` ${term} `) || contextWords.includes(` ${term} `);
     const found = textScore > 0 ? query.words.filter(({ term }) => has(term)) : [];
     const topical = found.filter(({ isTopical }) => isTopical);
@@ -106,16 +106,15 @@ export function relevanceAssessor(evidence: Evidence): (candidate: Candidate) =>
       refs: ref ? WEIGHTS.refs : 0,
       section: WEIGHTS.section * (SECTION_BONUS[fact.section] ?? 0),
     };
-    const conditions: [ReasonCode, unknown][] = [
-      ['TEXT_MATCH', found.length],
-      ['FILE_MATCH', signals.path],
-      ['SIMILAR_COMMIT', signals.commits],
-      ['TAG_MATCH', tags.length],
-      ['SCOPE_MATCH', governed && (governs || scopeLabel(fact) !== '')],
-      ['LOCALITY_HIGH', isLocal],
-      ['DEPENDENCY_GRAPH', ref],
-      ['RECENT_EDIT', signals.recency >= WEIGHTS.recency / 2],
-    ];
+    const reasons: ReasonCode[] = [];
+    if (found.length > 0) reasons.push('TEXT_MATCH');
+    if (signals.path > 0) reasons.push('FILE_MATCH');
+    if (signals.commits > 0) reasons.push('SIMILAR_COMMIT');
+    if (tags.length > 0) reasons.push('TAG_MATCH');
+    if (governed && (governs || scopeLabel(fact) !== '')) reasons.push('SCOPE_MATCH');
+    if (isLocal) reasons.push('LOCALITY_HIGH');
+    if (ref) reasons.push('DEPENDENCY_GRAPH');
+    if (signals.recency >= WEIGHTS.recency / 2) reasons.push('RECENT_EDIT');
     const matched: Matched = {
       words:
         found.length > 0 ? (topical.length > 0 ? topical : found).slice(0, 6).map(({ written }) => written) : undefined,
@@ -125,12 +124,6 @@ export function relevanceAssessor(evidence: Evidence): (candidate: Candidate) =>
       scope: governed || isLocal ? scopeLabel(fact) : undefined,
       ref: ref?.from,
     };
-    return {
-      signals,
-      matched,
-      reasons: conditions.filter(([, holds]) => holds).map(([code]) => code),
-      isRelevant,
-      governs,
-    };
+    return { signals, matched, reasons, isRelevant, governs };
   };
 }
