@@ -1,6 +1,4 @@
 import { resolve } from 'node:path';
-import { serveWork } from '#features/work/pack/serve';
-import { changesSince } from '#features/work/since/since';
 import { requireTracker } from '#memory/trackers/locate';
 import type { Workspace } from '#memory/workspace';
 import { pathInRepository } from '#memory/workspace/repository';
@@ -8,8 +6,6 @@ import { CtxkitError } from '#platform/errors';
 import { applyEdit, openFile } from '#platform/file-edits';
 import { parseInput } from '#platform/input';
 import { isWithin } from '#platform/repo-path';
-import { sinceInput } from '#shared/work-changes';
-import { workPackInput } from '#shared/work-packs';
 import { sessionOf, textOption, type Call } from './command';
 import type { Outcome } from './output';
 import { readTrackerOptions } from './tracker-options';
@@ -38,6 +34,10 @@ function writerTo(output: string, { repository }: Workspace, tracker: string | u
 }
 
 export async function pack(call: Call, isHandoff: boolean): Promise<Outcome> {
+  const [{ serveWork }, { workPackInput }] = await Promise.all([
+    import('#features/work/pack/serve'),
+    import('#shared/work-packs'),
+  ]);
   const [workspace, tracker] = readTrackerOptions(call);
   const { id = [], ids = [], status, state, type, kind, section, json } = call.options;
   const input = parseInput(workPackInput, {
@@ -62,6 +62,10 @@ export async function pack(call: Call, isHandoff: boolean): Promise<Outcome> {
 }
 
 export async function since(call: Call): Promise<Outcome> {
+  const [{ changesSince }, { sinceInput }] = await Promise.all([
+    import('#features/work/since/since'),
+    import('#shared/work-changes'),
+  ]);
   const [workspace, tracker] = readTrackerOptions(call);
   const input = parseInput(sinceInput, { ...inSnakeCase(call), author: authorOf(call), tracker });
   const { page, warnings } = await changesSince(workspace, input);

@@ -102,6 +102,7 @@ test('sections, bodies and compression shape the text, and a body cannot pass fo
     '## Recent activity',
     '## Dependencies',
   ]);
+  expect(headings(await text({ sections: ['blockers', 'focus'] }))).toEqual(['## Focus', '## Blockers']);
   expect(await text({ compress: true, include_body: true })).not.toContain('\n\n');
   expect((await text({ compress: true, format: 'json' })).split('\n')).toHaveLength(2);
 });
@@ -175,7 +176,7 @@ test('a cycle ends the walk and is named, and so is a filter that nothing matche
 test.each([
   [{ ids: 'w-11' }, { code: 'UNKNOWN_ITEM', hint: 'Did you mean w-1?' }],
   [{ ids: ',' }, { code: 'BAD_REQUEST' }],
-  [{ sections: 'blockers' }, { hint: expect.stringContaining('neighbors') }],
+  [{ sections: 'blocks' }, { hint: expect.stringContaining('neighbors') }],
   [{ sections: 'focus', format: 'json' }, { message: expect.stringContaining('JSON') }],
   [{ token_budget: 50 }, { code: 'BUDGET_TOO_SMALL' }],
 ])('%j is refused, and nothing is recorded', async (input, error) => {

@@ -18,8 +18,8 @@ export function beadsRelation({ depends_on_id, type }: Fields): Relation[] {
 }
 
 /** The export also holds memories, and the tombstones of deleted issues. */
-function isIssue({ _type = 'issue', status }: Fields): boolean {
-  return _type === 'issue' && status !== 'tombstone';
+function isIssue({ _type = 'issue', title, status }: Fields): boolean {
+  return (_type === 'issue' || (_type !== 'memory' && title !== undefined)) && status !== 'tombstone';
 }
 
 export function readIssues(base: string, path: string): Records {

@@ -1,11 +1,12 @@
 import { unique } from '#platform/collections';
 import { isUnchanged, signatureOf, statOrNull } from '#platform/files';
 import { lineageOf } from '#platform/repo-path';
-import { fromStored, LIST } from '#platform/sqlite';
+import { LIST } from '#platform/sqlite';
 import type { Deadline } from '../catalog/deadline';
-import type { StoredItem, Vocabulary } from './format';
+import type { Vocabulary } from './format';
 import { HANDLES, handlesOf, orderedWith, readItemFiles, sweepItemFiles } from './item-files';
-import type { Holdings, Shelf } from './item-files';
+import type { Shelf } from './item-files';
+import { ItemIndex, type Holdings } from './item-index';
 
 /** What one request is about. A hook cannot afford to load a whole tracker for it. */
 export interface Concern {
@@ -53,7 +54,8 @@ export function readConcerned(
   concern: Concern,
   isReadable: (path: string) => boolean,
 ): Holdings {
-  if (!sweepIfDue(shelf, vocabulary, concern, isReadable)) return { outlines: [], packed: [], problems: [] };
+  if (!sweepIfDue(shelf, vocabulary, concern, isReadable))
+    return { outlines: [], packed: Buffer.alloc(0), problems: [] };
   const isOpen = (status: string): boolean => vocabulary.phase(vocabulary.status(status)) !== 'closed';
   const pathsWith = (handles: string[], accepts: (status: string) => boolean = () => true): string[] =>
     shelf.cache
@@ -68,8 +70,8 @@ export function readConcerned(
   const [ids, links] = [concern.ids.map(HANDLES.id), unique(concern.files.flatMap(lineageOf)).map(HANDLES.link)];
   const first = unique([...pathsWith(ids), ...pathsWith(links, isOpen)]);
   const wanted = new Set([...ids, ...links]);
-  const around = readItemFiles(shelf, first)
-    .packed.map((json) => fromStored<StoredItem>(json))
+  const around = new ItemIndex(readItemFiles(shelf, first), vocabulary)
+    .values()
     .filter((item) => handlesOf(item).some((handle) => wanted.has(handle)))
     .flatMap((item) => [HANDLES.order(item.id), ...orderedWith(item).map(HANDLES.id)]);
   return readItemFiles(shelf, unique([...first, ...pathsWith(around)]));

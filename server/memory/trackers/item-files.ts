@@ -5,15 +5,8 @@ import type { Diagnostic } from '#shared/diagnostics';
 import type { Deadline } from '../catalog/deadline';
 import { signaturesIn } from './cache';
 import type { StoredItem, TrackerFormat, TrackerLocation } from './format';
-import { outlineOf, type Outline } from './item-index';
+import { outlineOf, type Holdings, type Outline } from './item-index';
 import { problemIn } from './json-lines';
-
-/** What some item files hold. Each item has an outline, and its JSON at the same place in `packed`. */
-export interface Holdings {
-  outlines: Outline[];
-  packed: string[];
-  problems: Diagnostic[];
-}
 
 interface ItemFile {
   items: StoredItem[];
@@ -73,7 +66,7 @@ function store({ cache, location: { root } }: Shelf, readings: Reading[], gone: 
     }
     for (const { path, signature, file } of readings) {
       const [outlines, problems] = [JSON.stringify(file.items.map(outlineOf)), JSON.stringify(file.problems)];
-      const items = file.items.map((item) => `${JSON.stringify(item)}\n`).join('');
+      const items = file.items.map((item) => JSON.stringify(item)).join('');
       cache.insert('item_files', { root, path, signature, outlines, problems, items });
       for (const item of file.items) {
         for (const handle of handlesOf(item)) {
@@ -113,14 +106,14 @@ export function sweepItemFiles(shelf: Shelf, paths: string[], deadline?: Deadlin
 /** What the cache holds. SQLite joins the rows, since handing over thousands one by one takes several times as long. */
 export function holdingsOf(shelf: Shelf, only?: string[]): Holdings {
   const [rows, ...values] = rowsOf(shelf, only);
-  const joined = shelf.cache.get<Record<'outlines' | 'problems' | 'items', string | null>>(
+  const joined = shelf.cache.get<{ outlines: string | null; problems: string | null; items: Buffer | null }>(
     `SELECT group_concat(outlines) AS outlines, group_concat(nullif(problems, '[]')) AS problems,
-       group_concat(items, '') AS items FROM ${rows}`,
+       CAST(group_concat(items, '') AS BLOB) AS items FROM ${rows}`,
     ...values,
   );
   return {
     outlines: fromStored<Outline[][]>(`[${joined?.outlines ?? ''}]`).flat(),
-    packed: joined?.items?.split('\n').slice(0, -1) ?? [],
+    packed: joined?.items ?? Buffer.alloc(0),
     problems: fromStored<Diagnostic[][]>(`[${joined?.problems ?? ''}]`).flat(),
   };
 }

@@ -1,15 +1,31 @@
 import { compareText } from '#platform/collections';
 import { fromStored } from '#platform/sqlite';
+import type { Diagnostic } from '#shared/diagnostics';
 import type { Phase, WorkItem } from '#shared/work';
 import type { StoredItem, Vocabulary } from './format';
 
 /** What is known of every item without unpacking it. Its lists are ids with spaces between them. */
-export type Outline = [id: string, status: string, priority: number | null, relatedTo: string, holdsUp: string];
+export type Outline = [
+  id: string,
+  status: string,
+  priority: number | null,
+  relatedTo: string,
+  holdsUp: string,
+  bytes: number,
+];
 
-export function outlineOf({ id, status, priority, relations }: StoredItem): Outline {
+/** What some item files hold. `packed` is the items' JSON, end to end in the order of their outlines. */
+export interface Holdings {
+  outlines: Outline[];
+  packed: Buffer;
+  problems: Diagnostic[];
+}
+
+export function outlineOf(item: StoredItem): Outline {
+  const { id, status, priority, relations } = item;
   const holdsUp = relations.filter(({ role }) => role === 'dependent');
   const listed = (some: typeof relations): string => some.map((relation) => relation.id).join(' ');
-  return [id, status, priority, listed(relations), listed(holdsUp)];
+  return [id, status, priority, listed(relations), listed(holdsUp), Buffer.byteLength(JSON.stringify(item))];
 }
 
 export interface Entry {
@@ -17,7 +33,7 @@ export interface Entry {
   phase: Phase;
   priority: number | null;
   outline: Outline;
-  json: string;
+  start: number;
   item: WorkItem | null;
 }
 
@@ -26,24 +42,34 @@ export class ItemIndex {
   private readonly entries = new Map<string, Entry>();
   private readonly vocabulary: Vocabulary;
   private readonly phases = new Map<string, Phase>();
+  private readonly packed: Buffer;
+  /** Items that share an id. */
+  readonly twins: [kept: WorkItem, skipped: WorkItem][] = [];
 
-  constructor(vocabulary: Vocabulary) {
+  constructor({ outlines, packed }: Holdings, vocabulary: Vocabulary) {
     this.vocabulary = vocabulary;
+    this.packed = packed;
+    let start = 0;
+    for (const outline of outlines) {
+      const twins = this.add(outline, start);
+      if (twins) this.twins.push(twins);
+      start += outline[5];
+    }
   }
 
   private unpack(entry: Entry): WorkItem {
     if (entry.item) return entry.item;
-    const stored = fromStored<StoredItem>(entry.json);
+    const stored = fromStored<StoredItem>(this.packed.toString('utf8', entry.start, entry.start + entry.outline[5]));
     entry.item = Object.assign(stored, { status: this.vocabulary.status(stored.status), phase: entry.phase });
     return entry.item;
   }
 
   /** Of two items with one id the later is kept, as it would be once a merge was tidied. Returns both. */
-  add(outline: Outline, json: string): [kept: WorkItem, skipped: WorkItem] | null {
+  private add(outline: Outline, start: number): [kept: WorkItem, skipped: WorkItem] | null {
     const [id, status] = [outline[0], outline[1]];
     const phase = this.phases.get(status) ?? this.vocabulary.phase(this.vocabulary.status(status));
     this.phases.set(status, phase);
-    const entry = { id, phase, priority: outline[2], outline, json, item: null };
+    const entry = { id, phase, priority: outline[2], outline, start, item: null };
     const rival = this.entries.get(id);
     this.entries.set(id, entry);
     if (!rival) return null;

@@ -12,8 +12,8 @@ import { BEADS } from './beads';
 import { ITEM_CACHE, withCache } from './cache';
 import { readConcerned, type Concern } from './concern';
 import type { Fields, Records, TrackerFormat, TrackerLocation, Vocabulary } from './format';
-import { holdingsOf, sweepItemFiles, type Holdings } from './item-files';
-import { ItemIndex } from './item-index';
+import { holdingsOf, sweepItemFiles } from './item-files';
+import { ItemIndex, type Holdings } from './item-index';
 import { problemIn } from './json-lines';
 import { findTracker, requireTracker } from './locate';
 import { PM } from './pm';
@@ -52,18 +52,15 @@ export class Tracker implements TrackerLocation {
       sweepItemFiles(shelf, neverRead.length > 0 ? paths.filter(isReadable) : paths);
       return holdingsOf(shelf);
     };
-    const { outlines, packed, problems } = withCache(
+    const holdings = withCache(
       repository,
       ITEM_CACHE,
       read,
       concern?.deadline === undefined ? undefined : BRIEF_WAIT_MS,
     );
-    this.problems = [...this.vocabulary.problems, ...problems];
-    this.items = new ItemIndex(this.vocabulary);
-    outlines.forEach((outline, index) => {
-      const twins = this.items.add(outline, packed[index] ?? '');
-      if (twins) this.noteDuplicate(...twins);
-    });
+    this.problems = [...this.vocabulary.problems, ...holdings.problems];
+    this.items = new ItemIndex(holdings, this.vocabulary);
+    for (const twins of this.items.twins) this.noteDuplicate(...twins);
   }
 
   private noteDuplicate(kept: WorkItem, skipped: WorkItem): void {

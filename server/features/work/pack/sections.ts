@@ -20,24 +20,21 @@ const ALIASES = new Map([
   ['activity', 'recent'],
 ]);
 
-/** The sections to render, in their usual order. */
+/** The sections to render, in their usual order. Either form can be asked for a section of the other. */
 export function sectionsOf({ sections, format, include_deps }: WorkPackInput, isHandoff: boolean): WorkSection[] {
-  const all: readonly WorkSection[] = isHandoff ? HANDOFF_SECTIONS : PACK_SECTIONS;
+  const usual: readonly WorkSection[] = isHandoff ? HANDOFF_SECTIONS : PACK_SECTIONS;
+  const all = unique([...usual, ...PACK_SECTIONS, ...HANDOFF_SECTIONS]);
   const written = sections.flatMap((list) => list.split(',')).map((name) => name.trim().toLowerCase());
   const wanted = written.map((name) => ALIASES.get(name) ?? name);
-  if (wanted.length === 0) return all.filter((name) => name !== 'deps' || include_deps);
+  if (wanted.length === 0) return usual.filter((name) => name !== 'deps' || include_deps);
   if (format === 'json') {
     throw new CtxkitError('invalid', '--section does not apply to JSON.', { hint: 'Use markdown, agent or compact.' });
   }
   const unknown = wanted.find((name) => !all.some((known) => known === name));
   if (unknown === undefined) return all.filter((name) => wanted.includes(name));
-  throw new CtxkitError(
-    'invalid',
-    `A ${isHandoff ? 'handoff' : 'Markdown pack'} has no section "${sanitize(unknown, 100)}".`,
-    {
-      hint: `Its sections are ${all.join(', ')}.`,
-    },
-  );
+  throw new CtxkitError('invalid', `There is no section "${sanitize(unknown, 100)}".`, {
+    hint: `The sections are ${all.join(', ')}.`,
+  });
 }
 
 export function detailsOf({ input, isHandoff }: Plan, { projection }: Focused): string[] {
