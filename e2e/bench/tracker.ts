@@ -90,7 +90,10 @@ function run(): boolean {
 }
 
 try {
-  if (!run()) throw new Error(`Over the target of ${TARGET} times the CPU time of node -e 0.`);
+  if (!run()) {
+    console.error(`Over the target of ${TARGET} times the CPU time of node -e 0.`);
+    process.exitCode = 1;
+  }
 } finally {
   await cleanUp();
 }
