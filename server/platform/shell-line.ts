@@ -6,9 +6,12 @@ export interface ShellStep {
   inputs: string[];
   /** Targets of `>` and `>>`. */
   outputs: string[];
+  /** The line can exit 0 although this step failed, as when it is piped to `tail`. */
+  isMasked?: true;
 }
 
-const TOKEN = /\d?[<>]&[\d-]*|&?>>?|\d>>?|<+|[;&|()\n]|#.*|(?:'[^']*'|"(?:[^"\\]|\\[^])*"|\\[^]|[^\s'"\\;&|()<>])+/g;
+const TOKEN =
+  /\d?[<>]&[\d-]*|&?>>?|\d>>?|<+|&&|\|\||[;&|()\n]|#.*|(?:'[^']*'|"(?:[^"\\]|\\[^])*"|\\[^]|[^\s'"\\;&|()<>])+/g;
 const HERE_DOCUMENT = /(?<!<)<<-?[ \t]*['"]?(\w+)['"]?/;
 const SHELL = /^(.*\/)?(ba|z|da)?sh$/;
 const WRAPPER = /^(\w+=.*|sudo|env|time|command|do|then)$/s;
@@ -32,13 +35,27 @@ function unquoted(word: string): string {
   );
 }
 
+/** Each operator follows the step of the same index. Only `&&` passes a failure on, and a pipe under `pipefail`. */
+function markMasked(steps: ShellStep[], operators: string[]): void {
+  const hasPipefail = steps.some(({ words }) => words[0] === 'set' && words.includes('pipefail'));
+  const last = steps.findLastIndex(({ words }) => words.length > 0);
+  const lastBreak = operators.findLastIndex(
+    (operator, index) => operator === '&' || (index < last && /^([;\n]|\|\|)$/.test(operator)),
+  );
+  for (const [index, step] of steps.entries()) {
+    if (index <= lastBreak || (operators[index] === '|' && !hasPipefail)) step.isMasked = true;
+  }
+}
+
 /** Expansions stay as they are written. The script of `sh -c` is read as steps of its own. */
 export function shellSteps(line: string): ShellStep[] {
   let step: ShellStep = { words: [], inputs: [], outputs: [] };
   const steps = [step];
   let target: string[] | null = null;
+  const operators: string[] = [];
   for (const token of withoutHereDocuments(line).replaceAll('\\\n', ' ').match(TOKEN) ?? []) {
-    if (/^[;&|()\n]$/.test(token)) {
+    if (/^([;&|()\n]|&&|\|\|)$/.test(token)) {
+      operators.push(token);
       step = { words: [], inputs: [], outputs: [] };
       steps.push(step);
       target = null;
@@ -51,9 +68,11 @@ export function shellSteps(line: string): ShellStep[] {
       target = null;
     }
   }
+  markMasked(steps, operators);
   return steps.flatMap((each) => {
     const [program = '', flag = '', script] = each.words;
-    if (SHELL.test(program) && /^-l?c$/.test(flag) && script !== undefined) return shellSteps(script);
+    if (SHELL.test(program) && /^-l?c$/.test(flag) && script !== undefined)
+      return shellSteps(script).map((inner) => (each.isMasked ? { ...inner, isMasked: true } : inner));
     return program === '' ? [] : [each];
   });
 }

@@ -1,7 +1,7 @@
 import { linkedFacts } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
 import { holdsText } from '#memory/drift/inspector';
-import { summarize, wordingOf } from '#memory/fact';
+import { covers, summarize, wordingOf } from '#memory/fact';
 import { readBlobs, type FileChange } from '#platform/git-diff';
 import { isWithin } from '#platform/repo-path';
 import { PULL_REQUEST_LIMITS } from '#shared/limits/pull-request';
@@ -59,6 +59,8 @@ function unverified(memory: Memory, files: FileChange[], { written }: BranchFact
     const path = fact.files.find((named) => paths.has(named) && named !== fact.source);
     const isJudged = fact.anchor !== undefined || fact.verifiedAt !== null || written.has(fact.id);
     if (path === undefined || isJudged || fact.section === 'history') return [];
+    // A contract is meant to outlast changes in its scope, and the description lists it on its own.
+    if (fact.section === 'contracts' && covers(fact, path)) return [];
     const details = `${path} changes, and this fact does not.`;
     return { fact: summarize(fact), reason: 'file_modified', details, broken: false };
   });

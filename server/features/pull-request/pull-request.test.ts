@@ -110,6 +110,30 @@ test('without sessions it names the facts that this diff puts in doubt, and not 
   expect(repo.git('status', '--porcelain')).toBe('');
 });
 
+test('a contract is not in doubt just because a file in its scope changes', async () => {
+  const contracts = `contracts:\n${contract('own', 'a.ts')}${contract('FR-1', 'a.ts', ', origin: "spec.md#FR-1"')}`;
+  const repo = onBranch({ '.ctx': contracts, 'a.ts': '' }).commit('Work', { 'a.ts': '// new\n' });
+  expect(await describeBranch(repo)).toMatchObject({ doubts: [], contracts: [{}], requirements: [{}] });
+});
+
+test('a command is not said to pass when its line would hide a failure', async () => {
+  const repo = onBranch();
+  const agent = await agentAsked(repo, 'one', 'Test it');
+  const results = {
+    'npm test 2>&1 | tail -5': 'unknown',
+    'npm test || true': 'unknown',
+    'npm test; echo done': 'unknown',
+    'npm start &': 'unknown',
+    'bash -c "npm test" | head': 'unknown',
+    'set -o pipefail; npm test | tail -5': 'passed',
+    'cd src; npm test && echo "a | b";': 'passed',
+    'cat list | xargs node': 'passed',
+  };
+  for (const command of Object.keys(results)) await agent.run(command);
+  const { commands } = await describeBranch(repo);
+  expect(Object.fromEntries(commands.map(({ command, result }) => [command, result]))).toEqual(results);
+});
+
 test('no secret reaches the description, and a broken .ctx is named', async () => {
   const repo = onBranch();
   const [, text, secret] = SECRETS[0];

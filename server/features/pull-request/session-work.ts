@@ -1,5 +1,5 @@
 import { compareText, groupBy } from '#platform/collections';
-import { shellSteps } from '#platform/shell-line';
+import { shellSteps, type ShellStep } from '#platform/shell-line';
 import { fromStored, type Database } from '#platform/sqlite';
 import type { PullRequestRow } from '#shared/pull-request';
 import { PRIVATE } from '../sessions/tool-call';
@@ -39,7 +39,8 @@ const STEPS = `
   ORDER BY at, events.rowid`;
 
 /** Looking around and committing say nothing about whether the change works. */
-const ROUTINE = /^(cd|ls|echo|printf|pwd|true|cat|head|tail|sed|nl|grep|rg|find|wc|sort|which|mkdir|git|gh|ctxkit)$/;
+const ROUTINE =
+  /^(cd|set|export|ls|echo|printf|pwd|true|cat|head|tail|sed|nl|grep|rg|find|wc|sort|which|mkdir|git|gh|ctxkit)$/;
 
 /** One long session may serve several branches in turn. Its commits mark where each begins and ends. */
 function boundsOf(steps: Step[], range: Range | null): [start: number, end: number] {
@@ -79,8 +80,13 @@ export function promptsOf(works: Work[]): PullRequestRow<'prompts'>[] {
     .sort((a, b) => compareText(a.at, b.at));
 }
 
-function resultOf({ type, exitCode }: Step, agent: string | null): PullRequestRow<'commands'>['result'] {
+function checksIn(command: string): ShellStep[] {
+  return shellSteps(command).filter(({ words: [program = ''] }) => !ROUTINE.test(program));
+}
+
+function resultOf({ type, exitCode, text }: Step, agent: string | null): PullRequestRow<'commands'>['result'] {
   if (type === 'tool_failure' || exitCode) return 'failed';
+  if (checksIn(text).some(({ isMasked }) => isMasked)) return 'unknown';
   // Codex reports a command that failed as it does one that passed.
   return agent === 'codex' && exitCode === null ? 'unknown' : 'passed';
 }
@@ -92,7 +98,7 @@ export function commandsOf(works: Work[], changed: Set<string>): PullRequestRow<
     .flatMap(({ session, steps }) =>
       steps
         .filter(({ kind, text }) => kind === 'run' && text !== PRIVATE)
-        .filter(({ text }) => shellSteps(text).some(({ words: [program = ''] }) => !ROUTINE.test(program)))
+        .filter(({ text }) => checksIn(text).length > 0)
         .map((step) => ({
           ...step,
           text: step.text.replaceAll(session.repo_path, '.').replace(/^cd (["']?)\.\/?\1 && /, ''),
