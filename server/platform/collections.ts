@@ -25,6 +25,11 @@ export function sumBy<Item>(items: Iterable<Item>, valueOf: (item: Item) => numb
   return total;
 }
 
+/** The share of the larger set that the other has too. */
+export function likeness<Item>(a: Set<Item>, b: Set<Item>): number {
+  return [...a].filter((item) => b.has(item)).length / Math.max(1, a.size, b.size);
+}
+
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }

@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { findSession } from '#memory/ledger/sessions';
 import type { Workspace } from '#memory/workspace';
 import { listCheckouts } from '#memory/workspace/checkouts';
@@ -5,6 +6,8 @@ import type { Repository } from '#memory/workspace/repository';
 import { readCtxFile } from '#memory/writer/target';
 import type { CtxText } from '#memory/writer/ctx-text';
 import { CtxkitError } from '#platform/errors';
+import { statOrNull } from '#platform/files';
+import { folderOf } from '#platform/repo-path';
 import type { Origin } from '#shared/proposals';
 
 export interface Provenance {
@@ -19,6 +22,23 @@ export function checkoutFor({ repository }: Workspace, worktree: string): Reposi
   if (worktree === repository.root) return repository;
   const checkouts = listCheckouts(repository);
   return checkouts.find(({ root }) => root === worktree) ?? checkouts[0] ?? repository;
+}
+
+/**
+ * The `.ctx` that a proposal is for. Its folder may since have moved, or be on another branch, and writing would bring
+ * it back with nothing else in it. Only for a worktree that is gone is the folder made, as its branch may yet be merged.
+ */
+export function readProposedFile(
+  workspace: Workspace,
+  { worktree, ctx_path: path }: { worktree: string; ctx_path: string },
+): ReturnType<typeof readCtxFile> {
+  const checkout = checkoutFor(workspace, worktree);
+  const read = readCtxFile(checkout, path);
+  if (checkout.root !== worktree || statOrNull(dirname(read.target.absolute))) return read;
+  throw new CtxkitError('conflict', `The folder ${folderOf(path)} is no longer there.`, {
+    code: 'FOLDER_GONE',
+    hint: 'Switch to the branch that has it, or reject this and propose it for the new folder.',
+  });
 }
 
 /** For reports. Whatever is wrong with the file is told when someone tries to write it. */

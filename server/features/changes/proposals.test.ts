@@ -206,3 +206,18 @@ test('pinning and muting edit the config and keep its other bytes', async () => 
   expect(repo.read('.ctxl/config.yaml')).toBe(`${config}pins: []\nmutes:\n  - ${key}\n`);
   expect((await api('POST', '/facts/marks', { key: 'none', pinned: true })).status).toBe(404);
 });
+
+test('a proposal for a folder that has since moved is kept, and does not bring the folder back', async () => {
+  const repo = billingRepo({ 'tax/.ctx': 'gotchas:\n  - Tax is added last.\n' });
+  const { id } = await repo.propose(addGotcha('Rates change yearly.'), { ctx_path: 'tax/.ctx' });
+  repo.git('mv', 'tax', 'vat');
+  expect((await repo.proposal(id)).checks).toContainEqual({
+    name: 'applies',
+    ok: false,
+    message: 'The folder tax is no longer there.',
+  });
+  await expect(repo.apply(id)).rejects.toMatchObject({ code: 'FOLDER_GONE' });
+  expect(repo.git('status', '--short')).toBe('R  tax/.ctx -> vat/.ctx');
+  repo.git('mv', 'vat', 'tax');
+  expect((await repo.apply(id)).status).toBe('applied');
+});

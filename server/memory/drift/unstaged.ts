@@ -1,4 +1,5 @@
 import { extname } from 'node:path';
+import { likeness } from '#platform/collections';
 import { readInside } from '#platform/files';
 import { git } from '#platform/git';
 import { matchesAny, type PathPattern } from '#platform/path-pattern';
@@ -14,10 +15,6 @@ const LEAST_LIKENESS = 0.5;
 
 function linesOf(text: string): Set<string> {
   return new Set(text.split('\n').flatMap((line) => (/\w/.test(line) ? [line.trim()] : [])));
-}
-
-function likeness(a: Set<string>, b: Set<string>): number {
-  return [...a].filter((line) => b.has(line)).length / Math.max(1, a.size, b.size);
 }
 
 async function untrackedLike(

@@ -3,6 +3,7 @@ import { fingerprint, isMap, itemsOf, memberOf, sameData, textOf, type Data, typ
 import { changeSection } from '#shared/ctx';
 import type { CtxText } from './ctx-text';
 import { SHORTHANDS } from './dialect';
+import { rewordedKeys } from './rewordings';
 
 /** Undefined where a version of the file does not have it. */
 export type Value = Data | undefined;
@@ -34,9 +35,11 @@ function each<Item, Result>(
 }
 
 /** An entry is known by its key, and any other item by its content. */
-function keyedItems(file: CtxText, place: string[], items: Data[]): Map<string, Data> {
-  const entries = place.length === 1 ? file.entries.filter(({ section }) => section === place[0]) : [];
-  const keys = new Map(entries.map(({ index, key }) => [index, key]));
+function keyedItems(files: Three<CtxText>, side: 0 | 1 | 2, place: string[], items: Data[]): Map<string, Data> {
+  const section = place.length === 1 ? (place[0] ?? '') : '';
+  const entries = files[side].entries.filter((entry) => entry.section === section);
+  const formerKeys = side === 0 ? null : rewordedKeys(section, files[0], files[side], files[side === 1 ? 2 : 1]);
+  const keys = new Map(entries.map(({ index, key }) => [index, formerKeys?.get(key) ?? key]));
   const keyed = new Map<string, Data>();
   for (const [index, item] of items.entries()) {
     let key = keys.get(index) ?? fingerprint(item);
@@ -95,7 +98,7 @@ function mergeValues(merge: Merge, place: string[], written: Three<Value>): Valu
   const values = inOneShape(place, written);
   const [base, first, second] = values;
   if (Array.isArray(first) && Array.isArray(second)) {
-    const lists = each(values, (value, index) => keyedItems(merge.files[index], place, itemsOf(value)));
+    const lists = each(values, (value, index) => keyedItems(merge.files, index, place, itemsOf(value)));
     const items = mergeMembers(merge, place, lists).map(([, item]) => item);
     return place.length === 1 && place[0]?.startsWith('_') ? items.sort(newestFirst) : items;
   }

@@ -36,6 +36,22 @@ test('markers surround only what clashes', () => {
   expect(marked.split('>>>>>>>')[1]).toMatch(/- Ours\.\n {2}- Theirs\.\n$/);
 });
 
+test('a gotcha that both sides changed by hand is a clash, not two facts', () => {
+  const ROUNDING = '  - Invoices round half to even.\n';
+  const withRounding = (...texts: string[]) => BILLING.replace(ROUNDING, texts.map((text) => `  - ${text}\n`).join(''));
+  const [up, down] = ['Invoices round half up.', 'Invoices round half down.'];
+  const merge = (ours: string[], theirs: string[]) => {
+    const { text, clashes } = mergeFiles(versions(BILLING, withRounding(...ours), withRounding(...theirs)));
+    return clashes.length > 0 ? clashes.map(({ sides }) => sides) : parse(text).gotchas.slice(0, -1).sort();
+  };
+  expect(merge([up], [down])).toEqual([[up, down]]);
+  expect(merge([], [down])).toEqual([[undefined, down]]);
+  expect(merge([up], [])).toEqual([[up, undefined]]);
+  expect(merge([up], [up, 'Invoices round late.'])).toEqual([up, 'Invoices round late.']);
+  expect(merge([up], ['Invoices round half to even.', down])).toEqual([down, up]);
+  expect(merge(['Refunds take days.'], ['Tax is added last.'])).toEqual(['Refunds take days.', 'Tax is added last.']);
+});
+
 const base = read(BILLING);
 const step = fc.record({
   kind: fc.constantFrom('add', 'reword', 'own', 'remove'),

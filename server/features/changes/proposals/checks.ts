@@ -4,13 +4,12 @@ import { clashes, currentFields } from '#memory/writer/change';
 import { diffCtx, type CtxText } from '#memory/writer/ctx-text';
 import { applyChanges } from '#memory/writer/edit';
 import { describeEntry } from '#memory/writer/fields';
-import { readCtxFile } from '#memory/writer/target';
 import { CtxkitError } from '#platform/errors';
 import { findSecrets } from '#platform/secrets';
 import { textsIn } from '#platform/yaml-data';
 import type { Check, ProposalPreview } from '#shared/proposals';
 import { conflictsOfProposal, isAbout } from '../conflicts/store';
-import { checkoutFor } from '../origin';
+import { checkoutFor, readProposedFile } from '../origin';
 import { inProposals, inSources } from './duplicates';
 import type { Proposal, ProposedChange } from './store';
 
@@ -38,7 +37,7 @@ export async function previewChanges(
   let after: CtxText | undefined;
   let obstacle: string | undefined;
   try {
-    ({ file } = readCtxFile(checkout, proposal.ctx_path));
+    ({ file } = readProposedFile(workspace, proposal));
     after = applyChanges(file, changes);
   } catch (error) {
     if (!(error instanceof CtxkitError)) throw error;
