@@ -1,9 +1,9 @@
 // usage: npm run bench -- tracker
 // Times `work pack` and `work since` on a generated pm tracker, as multiples of `node -e 0`.
-import { spawnSync } from 'node:child_process';
 import { pmFiles, type PmStep } from '#features/demo/pm-files';
 import { BUILT_CLI, Checkout } from '#testing/checkout';
 import { cleanUp } from '#testing/sandbox';
+import { median, timed } from './timing';
 
 const ITEMS = 5000;
 const EVENTS_FOR_AN_ITEM = 20;
@@ -36,20 +36,6 @@ function stepsOf(index: number): PmStep[] {
     if (step % 3 === 0) return { ...when, op: 'update', set: { priority: (index + step) % 5 } };
     return { ...when, op: 'comment_add', comment: `Step ${step} is checked against the retry path. `.repeat(4) };
   });
-}
-
-/** Milliseconds of CPU and of the clock. CPU time counts child processes, and other load on the machine barely moves it. */
-function timed(repo: Checkout, args: string[], expected: string): [cpu: number, clock: number] {
-  const script = 'TIMEFORMAT="%3U %3S %3R"; time "$@"';
-  const options = { cwd: repo.root, env: repo.env, encoding: 'utf8' } as const;
-  const { status, stdout, stderr } = spawnSync('bash', ['-c', script, 'bash', process.execPath, ...args], options);
-  if (status !== 0 || !stdout.includes(expected)) throw new Error(`${args.join(' ')} went wrong: ${stdout}${stderr}`);
-  const [user = 0, system = 0, real = 0] = stderr.trim().split(/\s+/).slice(-3).map(Number);
-  return [1000 * (user + system), 1000 * real];
-}
-
-function median(values: number[]): number {
-  return values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0;
 }
 
 function run(): boolean {

@@ -1,12 +1,11 @@
 import { systemCode } from '#platform/errors';
-import { statOrNull } from '#platform/files';
-import { IN_MEMORY, isCorrupt, type Database } from '#platform/sqlite';
+import { isCorrupt, type Database } from '#platform/sqlite';
 import { uptime } from '#platform/time';
 import type { Reach } from './catalog/currency';
 import type { Deadline } from './catalog/deadline';
 import { deleteCatalog, openCatalog, openMemoryCatalog } from './catalog/open';
 import { loadConfig, refresh, type Memory } from './catalog/refresh';
-import { openLedger } from './ledger/open';
+import { checkedVersion, closeLedger, openLedger } from './ledger/open';
 import type { Config } from './workspace/config';
 import type { Repository } from './workspace/repository';
 
@@ -20,6 +19,8 @@ export interface WorkspaceOptions {
   ledgerTimeoutMs?: () => number;
   /** Set by a caller that cannot wait. A refresh that is large, or passes this time, fails with `LARGE_REFRESH`. */
   deadline?: Deadline;
+  /** Told where a damaged ledger was moved to. */
+  onSetAside?: (path: string) => void;
 }
 
 /** One checkout with its two databases, each opened on first use. Every feature starts from this. */
@@ -36,14 +37,17 @@ export class Workspace {
   }
 
   get ledger(): Database {
-    // A long-running process would otherwise go on writing to a file that has been deleted.
-    if (this.openedLedger && !statOrNull(this.openedLedger.path)) this.closeLedger();
-    this.openedLedger ??= openLedger(this.repository, this.options.ledgerTimeoutMs?.() ?? this.options.lockTimeoutMs);
+    const { ledgerTimeoutMs, lockTimeoutMs, onSetAside } = this.options;
+    // A long-running process would otherwise go on writing to a file that was moved, or that a newer ctxkit has migrated.
+    if (this.openedLedger?.isDamaged || this.openedLedger?.isReplaced) this.closeLedger();
+    if (this.openedLedger) checkedVersion(this.openedLedger);
+    this.openedLedger ??= openLedger(this.repository, ledgerTimeoutMs?.() ?? lockTimeoutMs, onSetAside);
     return this.openedLedger;
   }
 
   /** The facts as the files have them now. Sweeps run one after another. */
   memory(): Promise<Memory> {
+    if (this.catalog?.isDamaged) this.invalidate();
     const { latest } = this;
     if (latest && uptime() - latest.startedAt < (this.options.reuseMs ?? 0)) return latest.memory;
     const start = (): Promise<Memory> =>
@@ -52,6 +56,17 @@ export class Workspace {
       );
     this.latest = { startedAt: uptime(), memory: latest ? latest.memory.then(start, start) : start() };
     return this.latest.memory;
+  }
+
+  /** Runs `work` a second time, on a rebuilt catalog, if it meets damage that the refresh did not. */
+  async withMemory<Result>(work: (memory: Memory) => Result): Promise<Result> {
+    const memory = await this.memory();
+    try {
+      return work(memory);
+    } catch (error) {
+      if (!memory.catalog.isDamaged) throw error;
+      return work(await this.memory());
+    }
   }
 
   /** The settings alone, without reading any source. */
@@ -68,13 +83,13 @@ export class Workspace {
   discardCatalog(): void {
     const catalog = this.catalog ?? openCatalog(this.repository, this.options.lockTimeoutMs);
     catalog.close();
-    deleteCatalog(catalog.path);
+    if (!catalog.isReplaced) deleteCatalog(catalog.path);
     this.catalog = null;
     this.invalidate();
   }
 
   private async withCatalog<Result>(work: (catalog: Database) => Promise<Result>): Promise<Result> {
-    if (this.catalog && this.catalog.path !== IN_MEMORY && !statOrNull(this.catalog.path)) this.discardCatalog();
+    if (this.catalog?.isDamaged || this.catalog?.isReplaced) this.discardCatalog();
     this.catalog ??= openCatalog(this.repository, this.options.lockTimeoutMs);
     try {
       return await work(this.catalog);
@@ -93,14 +108,22 @@ export class Workspace {
   }
 
   private closeLedger(): void {
-    this.openedLedger?.close();
+    const ledger = this.openedLedger;
     this.openedLedger = null;
+    if (ledger) closeLedger(ledger, this.options.onSetAside);
   }
 
   close(): void {
+    try {
+      if (this.catalog?.isDamaged) this.discardCatalog();
+      this.closeLedger();
+    } catch {
+      // Damaged files that cannot be moved now are found again by the next process. This one has its answer.
+    }
+    this.openedLedger?.close();
     this.catalog?.close();
+    this.openedLedger = null;
     this.catalog = null;
     this.latest = null;
-    this.closeLedger();
   }
 }

@@ -48,7 +48,25 @@ export function messageOf(error: unknown): string {
 }
 
 const MACHINE_FAULTS: [pattern: RegExp, code: string, message: string, hint: string][] = [
-  [/^(ENOSPC|EDQUOT|SQLITE_FULL)/, 'DISK_FULL', 'The disk is full', 'Free some space and try again.'],
+  // On a full disk, SQLite first fails at growing the index of its write-ahead log.
+  [
+    /^(ENOSPC|EDQUOT|SQLITE_FULL|SQLITE_IOERR_SHMSIZE)/,
+    'DISK_FULL',
+    'The disk is full',
+    'Free some space and try again.',
+  ],
+  [
+    /^(EIO|EFBIG|SQLITE_IOERR)/,
+    'DISK_ERROR',
+    'The disk failed to read or write',
+    'Check its free space and your quota.',
+  ],
+  [
+    /^SQLITE_(CORRUPT|NOTADB)/,
+    'DAMAGED_STATE',
+    "One of ctxkit's databases is damaged",
+    'Try again: a damaged catalog is rebuilt, and a damaged ledger is set aside.',
+  ],
   [/^SQLITE_(BUSY|LOCKED)/, 'BUSY', 'Another ctxkit process is still writing', 'Try again in a moment.'],
   [
     /^(EACCES|EPERM|EROFS|SQLITE_READONLY|SQLITE_CANTOPEN)/,

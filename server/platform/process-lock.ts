@@ -10,8 +10,8 @@ export interface ProcessLock {
  * An operating-system lock, borrowed from SQLite. It goes away with its holder, so a crash leaves
  * nothing stale and no process id has to be trusted.
  */
-export function tryLock(path: string): ProcessLock | null {
-  const database = new Database(path, 0);
+export function tryLock(path: string, blockForMs = 0): ProcessLock | null {
+  const database = new Database(path, blockForMs);
   try {
     database.exec('BEGIN IMMEDIATE');
     return { release: () => database.close() };

@@ -1,4 +1,4 @@
-import { closeSync, existsSync, openSync } from 'node:fs';
+import { closeSync, existsSync, openSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import Sqlite from 'better-sqlite3';
@@ -7,9 +7,11 @@ import { packagePath } from './package';
 import { uptime } from './time';
 
 export const IN_MEMORY = ':memory:';
+/** A database on disk that has no name, and goes when it is closed or its process dies. */
+export const TEMPORARY = '';
 export const DATABASE_SUFFIXES = ['', '-wal', '-shm'];
 
-type Value = string | number | null;
+export type Value = string | number | null;
 /** Positional values, or one object of named ones. */
 type Parameters = Value[] | [object];
 
@@ -21,9 +23,11 @@ function addOnPath(): string {
   return join(dirname(createRequire(import.meta.url).resolve('better-sqlite3/package.json')), file);
 }
 
+function inodeOf(path: string): number | undefined {
+  return statSync(path, { throwIfNoEntry: false })?.ino;
+}
+
 function connect(path: string, timeout: number): Sqlite.Database {
-  // SQLite gives its side files the mode of the main one.
-  if (path !== IN_MEMORY && !existsSync(path)) closeSync(openSync(path, 'a', 0o600));
   try {
     return new Sqlite(path, { timeout, nativeBinding: addOnPath() });
   } catch (error) {
@@ -47,7 +51,10 @@ export function isBusy(error: unknown): boolean {
 /** A connection that prepares each statement once. */
 export class Database {
   readonly path: string;
+  /** Damage deep in a file shows only to the statement that reads it. The owner looks here afterwards. */
+  isDamaged = false;
   private readonly connection: Sqlite.Database;
+  private readonly inode: number | undefined;
   private readonly timeoutMs: number;
   // oxlint-disable-next-line typescript/no-explicit-any -- each caller states the row type of its own SQL
   private readonly statements = new Map<string, Sqlite.Statement<unknown[], any>>();
@@ -55,7 +62,26 @@ export class Database {
   constructor(path: string, timeoutMs = 15_000) {
     this.path = path;
     this.timeoutMs = timeoutMs;
+    if (path !== IN_MEMORY && path !== TEMPORARY) {
+      // SQLite gives its side files the mode of the main one.
+      if (!existsSync(path)) closeSync(openSync(path, 'a', 0o600));
+      this.inode = inodeOf(path);
+    }
     this.connection = connect(path, timeoutMs);
+  }
+
+  /** Whether its file has been deleted, or another put in its place, since it was opened. */
+  get isReplaced(): boolean {
+    return this.inode !== undefined && this.inode !== inodeOf(this.path);
+  }
+
+  private watched<Result>(work: () => Result): Result {
+    try {
+      return work();
+    } catch (error) {
+      this.isDamaged ||= isCorrupt(error);
+      throw error;
+    }
   }
 
   private prepared<Row>(sql: string): Sqlite.Statement<unknown[], Row> {
@@ -65,18 +91,30 @@ export class Database {
   }
 
   all<Row>(sql: string, ...parameters: Parameters): Row[] {
-    return this.prepared<Row>(sql).all(...parameters);
+    return this.watched(() => this.prepared<Row>(sql).all(...parameters));
+  }
+
+  /** For more rows than memory should hold. The connection can write nothing until the last is read. */
+  *each<Row>(sql: string): Generator<Row> {
+    try {
+      yield* this.prepared<Row>(sql).iterate();
+    } catch (error) {
+      this.isDamaged ||= isCorrupt(error);
+      throw error;
+    }
   }
 
   get<Row>(sql: string, ...parameters: Parameters): Row | undefined {
-    return this.prepared<Row>(sql).get(...parameters);
+    return this.watched(() => this.prepared<Row>(sql).get(...parameters));
   }
 
   /** The first column of each row. */
   column<Cell>(sql: string, ...parameters: Parameters): Cell[] {
-    return this.prepared<Cell>(sql)
-      .pluck()
-      .all(...parameters);
+    return this.watched(() =>
+      this.prepared<Cell>(sql)
+        .pluck()
+        .all(...parameters),
+    );
   }
 
   number(sql: string, ...parameters: Parameters): number {
@@ -84,7 +122,7 @@ export class Database {
   }
 
   run(sql: string, ...parameters: Parameters): { changes: number; rowid: number } {
-    const { changes, lastInsertRowid } = this.prepared(sql).run(...parameters);
+    const { changes, lastInsertRowid } = this.watched(() => this.prepared(sql).run(...parameters));
     return { changes, rowid: Number(lastInsertRowid) };
   }
 
@@ -97,7 +135,7 @@ export class Database {
   }
 
   exec(sql: string): void {
-    this.connection.exec(sql);
+    this.watched(() => this.connection.exec(sql));
   }
 
   /** Takes the write lock at the start: a transaction that upgrades later fails instead of waiting. */
@@ -131,6 +169,15 @@ export class Database {
         if (!isBusy(error) || uptime() > deadline) throw error;
         Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
       }
+    }
+  }
+
+  /** Empties the write-ahead log, unless that would mean waiting for another process. */
+  checkpointIfIdle(): void {
+    try {
+      this.exec('PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)');
+    } finally {
+      this.exec(`PRAGMA busy_timeout = ${this.timeoutMs}`);
     }
   }
 

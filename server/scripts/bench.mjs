@@ -14,5 +14,11 @@ ensureBuilt();
 // Node 20 does not run TypeScript. The bundle lies two folders deep, as the test kit does, so both find dist alike.
 process.on('exit', () => rmSync(file, { force: true }));
 const { build } = await import('rolldown');
-await build({ cwd: ROOT, input, platform: 'node', logLevel: 'warn', output: { file, format: 'esm' } });
+await build({
+  cwd: ROOT,
+  input,
+  platform: 'node',
+  logLevel: 'warn',
+  output: { file, format: 'esm', codeSplitting: false },
+});
 run(process.execPath, [file, ...args]);

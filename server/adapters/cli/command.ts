@@ -2,7 +2,7 @@ import { Option, type Command } from 'commander';
 import { Workspace } from '#memory/workspace';
 import { rememberRepository } from '#memory/workspace/known-repositories';
 import { findRepository, type Repository } from '#memory/workspace/repository';
-import { printOutcome, type Outcome } from './output';
+import { printOutcome, printWarnings, type Outcome } from './output';
 
 /** One run of a command. Its options are unchecked until a schema parses them. */
 export interface Call {
@@ -29,6 +29,10 @@ export function addGroup(parent: Command, description: Description): Command {
   return describe(parent, description);
 }
 
+function onSetAside(path: string): void {
+  printWarnings([`The ledger was damaged, and is kept as ${path}. \`ctxkit doctor\` says how to bring its rows back.`]);
+}
+
 export function addCommand(
   parent: Command,
   description: Description,
@@ -39,7 +43,7 @@ export function addCommand(
     const opened: Workspace[] = [];
     const workspace = (repository = findRepository('.')): Workspace => {
       rememberRepository(repository);
-      const opening = new Workspace(repository);
+      const opening = new Workspace(repository, { onSetAside });
       opened.push(opening);
       return opening;
     };

@@ -109,7 +109,12 @@ function report(repository: Repository, { host, happening }: AgentEvent, error: 
   return isSeen ? { notice: `ctxkit served no notes. ${message.slice(0, 120)} See \`ctxkit doctor\`.` } : {};
 }
 
-async function answerFrom(workspace: Workspace, event: AgentEvent, deadline: Deadline): Promise<Answer> {
+async function answerFrom(
+  workspace: Workspace,
+  event: AgentEvent,
+  deadline: Deadline,
+  mayRetry = true,
+): Promise<Answer> {
   const { repository } = workspace;
   const isOpening = opensWork(event.happening);
   const memory = await memoryInTime(workspace, deadline);
@@ -124,6 +129,8 @@ async function answerFrom(workspace: Workspace, event: AgentEvent, deadline: Dea
     return { context, upkeep: upkeepScope(workspace.ledger, memory, event) ?? undefined };
   } catch (error) {
     if (isOutdated(error)) throw error;
+    // The event's transaction was rolled back, and the next look at the memory rebuilds the catalog.
+    if (memory.catalog.isDamaged && mayRetry) return answerFrom(workspace, event, deadline, false);
     report(repository, event, error);
     return isOpening ? { context: unrecordedText(workspace, memory, event) } : {};
   }
@@ -148,6 +155,7 @@ export function answerEvent(repository: Repository, event: AgentEvent, deadline?
       lockTimeoutMs: CATALOG_TIMEOUT_MS,
       ledgerTimeoutMs: () => ledgerTimeout(deadline),
       deadline,
+      onSetAside: (path) => logHookProblem(repository, `The ledger was damaged, and is kept as ${path}.`),
     });
     try {
       return (await isWorthAnswering(repository, event, call, deadline))

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { pendingProposalsOf } from '#memory/ledger/pending';
-import { applyRetention } from '#memory/ledger/retention';
+import { collectGarbage } from '#features/ledger/gc';
 import { DAY_MS, withClock } from '#platform/time';
 import { applied, proposalDetail, proposalList } from '#shared/proposals';
 import { addGotcha, BILLING, billingRepo, ChangeRepo, setRetries } from '#testing/changes';
@@ -180,7 +180,7 @@ test('a pending proposal outlives its session, and can be reopened after it expi
   const after = async (days: number) => {
     await withClock(
       () => Date.now() + days * DAY_MS,
-      async () => applyRetention(ledger, await repo.workspace.config()),
+      () => collectGarbage(repo.workspace),
     );
     const counts = ['sessions', 'audit', 'snapshots', 'proposals'].map((table) =>
       ledger.number(`SELECT count(*) FROM ${table}`),

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type { Memory } from '#memory/catalog/refresh';
 import { factIdsServedTo } from '#memory/ledger/receipts';
 import { findSession } from '#memory/ledger/sessions';
 import type { Workspace } from '#memory/workspace';
@@ -51,9 +52,12 @@ export function sessionSoFar(workspace: Workspace, session: string | undefined):
 
 /** The pack for one request, with its receipt unless it is a preview. A ledger that fails costs only the receipt. */
 export async function servePack(workspace: Workspace, input: PackInput, via: string): Promise<PackResult> {
-  const { request, session } = input;
-  const { cwd, files } = placeOfRequest(workspace.repository, input);
-  const memory = await workspace.memory();
+  const place = placeOfRequest(workspace.repository, input);
+  return workspace.withMemory((memory) => serveFrom(workspace, memory, { ...input, ...place }, via));
+}
+
+function serveFrom(workspace: Workspace, memory: Memory, input: PackInput & { cwd: string }, via: string): PackResult {
+  const { request, session, cwd, files } = input;
   const earlier = sessionSoFar(workspace, session);
   const agent = input.agent ?? earlier.agent;
   const config = memory.config.for(agent, { budget: input.budget, 'scoring.mode': input.mode });
@@ -68,6 +72,7 @@ export async function servePack(workspace: Workspace, input: PackInput, via: str
       ...recordPack(workspace.ledger, memory, draft, { request, cwd, files, session, agent, via, asked }),
     };
   } catch (error) {
+    if (memory.catalog.isDamaged) throw error;
     const { message } = toCtxkitError(error);
     const warnings = [...draft.warnings, `No receipt was kept: ${message}`];
     return { ...unrecorded, ...finishPack({ ...draft, warnings }, NO_RECEIPT), context_receipt_error: message };

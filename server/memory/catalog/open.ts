@@ -38,6 +38,8 @@ function prepare(path: string, layout: CacheLayout, timeoutMs?: number): Databas
     return catalog;
   } catch (error) {
     catalog.close();
+    // Another process may have met the same damage, and made a new one already.
+    if (catalog.isDamaged && !catalog.isReplaced) deleteCatalog(path);
     throw error;
   }
 }
@@ -62,7 +64,6 @@ export function openCatalog(repository: Repository, timeoutMs?: number, layout =
       return prepare(path, layout, timeoutMs);
     } catch (error) {
       if (!isCorrupt(error)) throw error;
-      deleteCatalog(path);
       return prepare(path, layout, timeoutMs);
     }
   } catch (error) {

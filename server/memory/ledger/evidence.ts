@@ -41,6 +41,26 @@ export function addEvidence(
   );
 }
 
+const COUNTS = {
+  used_facts: 'SELECT count(*) FROM deliveries WHERE receipt_id = @receipt AND used',
+  used_tokens:
+    'SELECT total(tokens) FROM deliveries JOIN revisions ON id = fact_id WHERE receipt_id = @receipt AND used',
+  misses: 'SELECT count(*) FROM misses WHERE receipt_id = @receipt',
+  ...Object.fromEntries(
+    Object.entries(COUNTERS).map(([kind, column]) => [
+      column,
+      `SELECT count(*) FROM evidence WHERE receipt_id = @receipt AND kind = '${kind}'`,
+    ]),
+  ),
+};
+
+/** Works a receipt's counts out again, after evidence from another ledger has joined its own. */
+export function recountReceipt(ledger: Database, receipt: string): void {
+  const columns = `(${Object.keys(COUNTS).join(', ')})`;
+  const counts = `((${Object.values(COUNTS).join('), (')}))`;
+  ledger.run(`UPDATE receipts SET ${columns} = ${counts} WHERE id = @receipt AND ${columns} != ${counts}`, { receipt });
+}
+
 export interface NewMiss {
   session: string;
   receipt: string;

@@ -1,14 +1,19 @@
 import { existsSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { CtxkitError } from '#platform/errors';
-import { Database, DATABASE_SUFFIXES, isCorrupt } from '#platform/sqlite';
+import { listOrEmpty } from '#platform/files';
+import { tryLock } from '#platform/process-lock';
+import { Database, DATABASE_SUFFIXES } from '#platform/sqlite';
 import { now } from '#platform/time';
-import { ensureStateFolder, type Repository } from '../workspace/repository';
+import { ensureStateFolder, stateFolder, type Repository } from '../workspace/repository';
 import { MIGRATIONS } from './migrations';
 
 export const LEDGER_FILE = 'ledger.db';
 
-function checkedVersion(ledger: Database): number {
+const SET_ASIDE = '.damaged-';
+const MOVE_WAIT_MS = 5000;
+
+export function checkedVersion(ledger: Database): number {
   const version = ledger.number('PRAGMA user_version');
   if (version <= MIGRATIONS.length) return version;
   throw new CtxkitError('unavailable', `${ledger.path} was written by a newer ctxkit, and was left untouched.`, {
@@ -17,44 +22,70 @@ function checkedVersion(ledger: Database): number {
   });
 }
 
+/** Brings the tables from one version to a later one. Call it in a transaction. */
+export function runMigrations(ledger: Database, from: number, to = MIGRATIONS.length): void {
+  for (const migration of MIGRATIONS.slice(from, to)) ledger.exec(migration);
+  ledger.exec(`PRAGMA user_version = ${to}`);
+}
+
 export function migrateLedger(ledger: Database): void {
   const version = checkedVersion(ledger);
   // It can be chosen only before the first table exists. Retention needs it to give space back.
   if (version === 0) ledger.exec('PRAGMA auto_vacuum = INCREMENTAL');
   ledger.useWriteAheadLog();
   if (version === MIGRATIONS.length) return;
-  ledger.write(() => {
-    for (const migration of MIGRATIONS.slice(checkedVersion(ledger))) ledger.exec(migration);
-    ledger.exec(`PRAGMA user_version = ${MIGRATIONS.length}`);
+  ledger.write(() => runMigrations(ledger, checkedVersion(ledger)));
+}
+
+/** A ledger is three files. None may be made while another process is part-way through moving them. */
+function whileNoneMoves<Result>(path: string, work: () => Result): Result {
+  const lock = tryLock(`${path}.lock`, MOVE_WAIT_MS);
+  if (!lock) throw new CtxkitError('unavailable', 'Another ctxkit process is replacing the ledger.', { code: 'BUSY' });
+  try {
+    return work();
+  } finally {
+    lock.release();
+  }
+}
+
+/**
+ * Unlike the catalog, a ledger cannot be rebuilt, so a damaged one is kept beside the new one. Of several processes
+ * that meet the same damage, only the first moves anything. That one is told the new name.
+ */
+export function closeLedger(ledger: Database, onSetAside?: (path: string) => void): void {
+  const { path } = ledger;
+  ledger.close();
+  if (!ledger.isDamaged) return;
+  whileNoneMoves(path, () => {
+    if (ledger.isReplaced) return;
+    const aside = `${path}${SET_ASIDE}${now().replaceAll(/\D/g, '')}`;
+    for (const suffix of DATABASE_SUFFIXES) {
+      if (existsSync(`${path}${suffix}`)) renameSync(`${path}${suffix}`, `${aside}${suffix}`);
+    }
+    onSetAside?.(aside);
   });
 }
 
-function open(path: string, timeoutMs?: number): Database {
-  const ledger = new Database(path, timeoutMs);
-  try {
-    migrateLedger(ledger);
-    return ledger;
-  } catch (error) {
-    ledger.close();
-    throw error;
-  }
+export function ledgersSetAside(repository: Repository): string[] {
+  const folder = stateFolder(repository, 'shared');
+  const names = listOrEmpty(folder).filter((name) => name.startsWith(`${LEDGER_FILE}${SET_ASIDE}`) && /\d$/.test(name));
+  return names.map((name) => join(folder, name));
 }
 
-/** Unlike the catalog, a ledger cannot be rebuilt. A damaged one is kept beside the new one. */
-function setAside(path: string): void {
-  const aside = `${path}.damaged-${now().replaceAll(/\D/g, '')}`;
-  for (const suffix of DATABASE_SUFFIXES) {
-    if (existsSync(`${path}${suffix}`)) renameSync(`${path}${suffix}`, `${aside}${suffix}`);
-  }
-}
-
-export function openLedger(repository: Repository, timeoutMs?: number): Database {
+export function openLedger(repository: Repository, timeoutMs?: number, onSetAside?: (path: string) => void): Database {
   const path = join(ensureStateFolder(repository, 'shared'), LEDGER_FILE);
-  try {
-    return open(path, timeoutMs);
-  } catch (error) {
-    if (!isCorrupt(error)) throw error;
-    setAside(path);
-    return open(path, timeoutMs);
+  const connect = (): Database => new Database(path, timeoutMs);
+  for (let isLastTry = false; ; isLastTry = true) {
+    const ledger = existsSync(path) ? connect() : whileNoneMoves(path, connect);
+    try {
+      migrateLedger(ledger);
+      if (isLastTry || !ledger.isReplaced) return ledger;
+    } catch (error) {
+      if (isLastTry || !(ledger.isDamaged || ledger.isReplaced)) {
+        ledger.close();
+        throw error;
+      }
+    }
+    closeLedger(ledger, onSetAside);
   }
 }

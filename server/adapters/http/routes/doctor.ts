@@ -7,5 +7,5 @@ import { withoutInput } from '../operation';
 export const doctorRoutes = new Hono<ApiEnv>().get(
   '/doctor',
   withoutInput({ summary: 'Check what agents depend on, and say how to mend it', returns: doctorReport }),
-  async (c) => c.json(await diagnose(workspaceOf(c))),
+  async (c) => c.json(await diagnose(workspaceOf(c), { isQuick: true })),
 );

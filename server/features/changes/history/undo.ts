@@ -30,7 +30,7 @@ function isUndone(ledger: Database, revision: string): boolean {
 function revisionMeant({ ledger, repository }: Workspace, id: string | undefined): string | undefined {
   if (id === undefined) {
     const sql =
-      "SELECT revision_id FROM snapshots JOIN audit USING (revision_id) WHERE worktree = ? AND change_type != 'undo' ORDER BY snapshots.rowid DESC";
+      "SELECT revision_id FROM snapshots JOIN audit USING (revision_id) WHERE worktree = ? AND change_type != 'undo' ORDER BY snapshots.created_at DESC, snapshots.rowid DESC";
     return ledger.column<string>(sql, repository.root).find((revision) => !isUndone(ledger, revision));
   }
   const [[proposal], [conflict]] = [

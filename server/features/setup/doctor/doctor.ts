@@ -7,7 +7,11 @@ import { failure, warning, type Finding } from './finding';
 import { checkGitHooks } from './git-hooks';
 import { checkGit, checkNode, checkSources, checkSqlite, checkState } from './machine';
 
-type Check = [id: DoctorCheck['id'], title: string, run: (workspace: Workspace) => Finding | Promise<Finding>];
+type Check = [
+  id: DoctorCheck['id'],
+  title: string,
+  run: (workspace: Workspace, isQuick: boolean) => Finding | Promise<Finding>,
+];
 
 const CHECKS: Check[] = [
   ['node', 'Node', () => checkNode()],
@@ -28,11 +32,11 @@ function findingFrom(thrown: unknown): Finding {
 }
 
 /** Checks everything that agents depend on. One check that fails stops no other. */
-export async function diagnose(workspace: Workspace): Promise<DoctorReport> {
+export async function diagnose(workspace: Workspace, { isQuick = false } = {}): Promise<DoctorReport> {
   const checks = await Promise.all(
     CHECKS.map(async ([id, title, run]): Promise<DoctorCheck> => {
       try {
-        return { id, title, ...(await run(workspace)) };
+        return { id, title, ...(await run(workspace, isQuick)) };
       } catch (error) {
         return { id, title, ...findingFrom(error) };
       }

@@ -1,22 +1,25 @@
 import { accessSync, constants } from 'node:fs';
 import { dirname } from 'node:path';
-import { LEDGER_FILE } from '#memory/ledger/open';
+import { ledgersSetAside } from '#memory/ledger/open';
 import { describeProblem } from '#memory/problems';
 import type { Workspace } from '#memory/workspace';
 import { homePath } from '#memory/workspace/home';
 import { stateFolder } from '#memory/workspace/repository';
 import { unique } from '#platform/collections';
-import { CtxkitError } from '#platform/errors';
-import { listOrEmpty, statOrNull } from '#platform/files';
+import { CtxkitError, messageOf } from '#platform/errors';
+import { statOrNull } from '#platform/files';
 import { git } from '#platform/git';
 import { packagePath } from '#platform/package';
-import { Database, IN_MEMORY } from '#platform/sqlite';
+import { Database, IN_MEMORY, isCorrupt } from '#platform/sqlite';
 import { plural } from '#platform/text';
 import { engines } from '../../../../package.json';
 import { validate } from '../../catalog/validate';
 import { failure, fine, warning, type Finding } from './finding';
 
 const MOST_DETAILS = 10;
+/** Checking a ledger reads all of it, which a page of the dashboard cannot wait for. */
+const MOST_BYTES_IN_QUICK_CHECK = 8 * 2 ** 20;
+const HOW_TO_RECOVER = '`ctxkit ledger export --from FILE | ctxkit ledger import -` brings back what can be read.';
 
 export function checkNode(version = process.versions.node): Finding {
   const oldest = engines.node.replace('>=', '');
@@ -54,7 +57,16 @@ function isWritable(path: string): boolean {
   }
 }
 
-export function checkState(workspace: Workspace): Finding {
+function faultsIn(ledger: Database): string[] {
+  try {
+    return ledger.column<string>(`PRAGMA quick_check(${MOST_DETAILS})`).filter((line) => line !== 'ok');
+  } catch (error) {
+    if (!isCorrupt(error)) throw error;
+    return [messageOf(error)];
+  }
+}
+
+export function checkState(workspace: Workspace, isQuick = false): Finding {
   const shared = stateFolder(workspace.repository, 'shared');
   const folders = unique([shared, stateFolder(workspace.repository, 'worktree'), homePath()]);
   const closed = folders.find((folder) => !isWritable(folder));
@@ -62,13 +74,17 @@ export function checkState(workspace: Workspace): Finding {
     return failure(`${closed} cannot be written.`, 'Make it a folder that you own, or run outside the sandbox.');
 
   const { ledger } = workspace;
-  const faults = ledger.column<string>(`PRAGMA quick_check(${MOST_DETAILS})`).filter((line) => line !== 'ok');
-  if (faults.length > 0)
-    return failure('The ledger is damaged.', `Move ${ledger.path} away; a new one is started.`, faults);
-  const setAside = listOrEmpty(shared).filter((name) => name.startsWith(`${LEDGER_FILE}.damaged-`));
+  const isChecked = !isQuick || (statOrNull(ledger.path)?.size ?? 0) <= MOST_BYTES_IN_QUICK_CHECK;
+  const faults = isChecked ? faultsIn(ledger) : [];
+  if (faults.length > 0) {
+    ledger.isDamaged = true;
+    return failure(`The ledger is damaged, and is being set aside in ${shared}.`, HOW_TO_RECOVER, faults);
+  }
+  const setAside = ledgersSetAside(workspace.repository);
   if (setAside.length > 0)
-    return warning(`A damaged ledger was set aside in ${shared}.`, 'Delete it once it is not needed.', setAside);
-  return fine(`${plural(ledger.number('SELECT count(*) FROM receipts'), 'receipt')} in ${ledger.path}`);
+    return warning('A damaged ledger was set aside.', `${HOW_TO_RECOVER} Then delete the file.`, setAside);
+  const receipts = plural(ledger.number('SELECT count(*) FROM receipts'), 'receipt');
+  return fine(`${receipts} in ${ledger.path}`, isChecked ? [] : ['`ctxkit doctor` also checks it for damage.']);
 }
 
 export async function checkSources(workspace: Workspace): Promise<Finding> {

@@ -7,6 +7,7 @@ export const RECEIPTS = `
     started_at TEXT NOT NULL, last_seen_at TEXT NOT NULL, ended_at TEXT
   );
   CREATE INDEX sessions_by_start ON sessions (started_at);
+  CREATE INDEX sessions_by_last_seen ON sessions (last_seen_at);
   CREATE INDEX sessions_by_status ON sessions (status, last_seen_at);
 
   CREATE TABLE events (

@@ -1,0 +1,30 @@
+import { ledgersSetAside } from '#memory/ledger/open';
+import { retentionRounds } from '#memory/ledger/retention';
+import { CARRIED_TABLES } from '#memory/ledger/tables';
+import type { Workspace } from '#memory/workspace';
+import { sumBy } from '#platform/collections';
+import { statOrNull } from '#platform/files';
+import type { Database } from '#platform/sqlite';
+import type { GcReport } from '#shared/ledger';
+import { inTurns } from './turns';
+
+function bytesOf({ path }: Database): number {
+  return sumBy([path, `${path}-wal`], (file) => statOrNull(file)?.size ?? 0);
+}
+
+/** Does at once all the removal that ordinary writes do a little at a time. */
+export async function collectGarbage(workspace: Workspace): Promise<GcReport> {
+  const config = await workspace.config();
+  const { ledger } = workspace;
+  const countOf = (table: string): number => ledger.number(`SELECT count(*) FROM ${table}`);
+  const counts = Object.keys(CARRIED_TABLES).map((table) => ({ table, before: countOf(table) }));
+  const bytesBefore = bytesOf(ledger);
+  await inTurns(retentionRounds(ledger, config));
+  ledger.checkpointIfIdle();
+  return {
+    removed: Object.fromEntries(counts.map(({ table, before }) => [table, Math.max(0, before - countOf(table))])),
+    bytes_before: bytesBefore,
+    bytes_after: bytesOf(ledger),
+    set_aside: ledgersSetAside(workspace.repository),
+  };
+}
