@@ -38,7 +38,7 @@ test('the CLI, the API and MCP give the same handoff and the same changes', asyn
   expect((await api('POST', '/work/since', { from: LONG_AGO })).body).toEqual(JSON.parse(changes));
   expect(`${await tool({ action: 'since', from: LONG_AGO })}\n`).toBe(changes);
 
-  const receipt = /rcpt_\d+/.exec(await tool({ action: 'pack', ids: ['w-1'] }))![0];
+  const receipt = /rcpt_\d+/.exec(await tool({ action: 'pack', ids: ['w-1'] }))?.[0];
   expect(JSON.parse(await tool({ action: 'freshness', receipt })).code).toBe('FRESH');
   expect(JSON.parse(await tool({ action: 'witnesses' })).code).toBe('NO_DECLARED_CONFLICT');
   expect(JSON.parse(await tool({ action: 'evidence', ids: ['w-7'] })).error.code).toBe('UNKNOWN_ITEM');

@@ -114,7 +114,7 @@ test('a receipt holds the text as delivered, and credits only what was shown', a
     sections: ['focus', 'links'],
     session: 'review',
   });
-  const receipt = context_receipt!.receipt_id;
+  const receipt = context_receipt?.receipt_id;
   const used = (evidence: object) =>
     submitUsage(repo.workspace, { receipt, cite: [], touch: [], edited_files: [], ...evidence }).bundles.totals
       .used_facts;
@@ -122,13 +122,13 @@ test('a receipt holds the text as delivered, and credits only what was shown', a
   expect(() => used({ touch: ['w-2'] })).toThrow(/not a work item that this receipt served/);
   expect(used({ edited_files: ['src/mail.ts'] })).toBe(1);
   expect(used({ cite: [labelOf(text, 'Tell the owner')] })).toBe(2);
-  expect(used({ cite: [/Focus \[(.*)\]/.exec(text)![1]] })).toBe(4);
+  expect(used({ cite: [/Focus \[(.*)\]/.exec(text)?.[1]] })).toBe(4);
 });
 
 test('a receipt stays fresh until its lines would read otherwise', async () => {
   const repo = makeRepo(ITEMS);
   const { text, context_receipt } = await workPack(repo, { ids: 'w-2', include_deps: true }, true);
-  const resume = () => resumeReceipt(repo.workspace, context_receipt!.receipt_id, { format: 'json', byteBudget: 9000 });
+  const resume = () => resumeReceipt(repo.workspace, context_receipt?.receipt_id, { format: 'json', byteBudget: 9000 });
   expect(await resume()).toMatchObject({ code: 'FRESH' });
   repo.write(pmItem('w-3', { title: 'Add an index', type: 'Feature', status: 'closed' }));
   expect((await resume()).invalidated).toEqual(
@@ -219,7 +219,7 @@ test('no pack exceeds its byte ceiling, and a refusal names a budget that works'
     );
     let budget = input.token_budget;
     const result = await workPack(repo, input).catch((error) => {
-      budget = Number(/to (\d+) or more/.exec(error.hint)![1]);
+      budget = Number(/to (\d+) or more/.exec(error.hint)?.[1]);
       return workPack(repo, { ...input, token_budget: budget });
     });
     expect(Buffer.byteLength(result.text)).toBeLessThanOrEqual(budget);

@@ -146,12 +146,12 @@ test('draining a cursor yields each change once, within its ceiling, while histo
     async function page(wanted: number) {
       let budget = wanted;
       const result = await since(repo, { cursor, token_budget: budget }).catch((error) => {
-        budget = Number(/to (\d+) or more/.exec(error.hint)![1]);
+        budget = Number(/to (\d+) or more/.exec(error.hint)?.[1]);
         return since(repo, { cursor, token_budget: budget });
       });
       const size = Buffer.byteLength(`${JSON.stringify(result)}\n`);
       expect([size <= budget, result.budget.token_upper_bound]).toEqual([true, size]);
-      seen.push(...result.changes.map(({ text }) => /^#\d+/.exec(text)![0]));
+      seen.push(...result.changes.map(({ text }) => /^#\d+/.exec(text)?.[0]));
       keys.push(...result.changes.map(({ key }) => key));
       ({ cursor } = result);
       return result.changes.length;

@@ -37,11 +37,12 @@ function sweepIfDue(
   const isTooLarge = (path: string): boolean => (statOrNull(path)?.size ?? 0) > MOST_BYTES_IN_TIME;
   if (concern.deadline !== undefined && watched.some(isTooLarge)) return false;
 
-  // pm names a file after its item, so the named ones can be parsed before time runs out.
+  // pm names a file after its item, so the named ones are parsed however little time is left.
   const named = new Set(concern.ids.map((id) => id.toLowerCase()));
   const isNamed = (path: string): boolean => named.has(path.slice(path.lastIndexOf('/') + 1, path.lastIndexOf('.')));
   const paths = format.itemFiles(base, location, vocabulary).filter(isReadable);
-  const isComplete = sweepItemFiles(shelf, unique([...paths.filter(isNamed), ...paths]), concern.deadline);
+  if (concern.deadline !== undefined) readItemFiles(shelf, paths.filter(isNamed));
+  const isComplete = sweepItemFiles(shelf, paths, concern.deadline);
   if (isComplete && !isCurrent)
     cache.run('INSERT OR REPLACE INTO sweeps VALUES (?, ?)', location.root, signatures.join(' '));
   return true;
