@@ -8,7 +8,7 @@ export function now(): string {
   return new Date(clock()).toISOString();
 }
 
-/** Milliseconds since this process began, for measuring. `performance.now()` takes 2 ms to load. */
+/** Milliseconds since this process began. Hooks measure with this, since `performance.now()` takes 2 ms to load. */
 export function uptime(): number {
   return process.uptime() * 1000;
 }

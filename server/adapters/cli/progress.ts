@@ -1,5 +1,3 @@
-import { uptime } from '#platform/time';
-
 const QUIET_MS = 300;
 const CLEAR_LINE = '\r\u001B[K';
 
@@ -9,11 +7,11 @@ export async function withProgress<Result>(
   stream: { isTTY?: boolean; write: (text: string) => unknown } = process.stderr,
 ): Promise<Result> {
   if (!stream.isTTY || process.env.TERM === 'dumb') return work(() => {});
-  const startedAt = uptime();
+  const startedAt = performance.now();
   let latest = '';
   let shown = '';
   const show = (): void => {
-    if (latest === shown || uptime() - startedAt < QUIET_MS) return;
+    if (latest === shown || performance.now() - startedAt < QUIET_MS) return;
     shown = latest;
     stream.write(`${CLEAR_LINE}${shown}…`);
   };

@@ -57,7 +57,7 @@ async function isWorthAnswering(
 /** Null if the work overruns, which leaves the hook time to put its event off instead of losing it. */
 function unlessLate<Result>(work: Promise<Result>, deadline: Deadline): Promise<Result | null> {
   if (deadline === undefined) return work;
-  const wait = Math.max(0, deadline + HOOK_LIMITS.refreshGraceMs - performance.now());
+  const wait = Math.max(0, deadline + HOOK_LIMITS.refreshGraceMs - uptime());
   return Promise.race([work, new Promise<null>((resolve) => setTimeout(resolve, wait, null).unref())]);
 }
 

@@ -1,6 +1,7 @@
 import { expect, test, vi } from 'vitest';
 import { Workspace } from '#memory/workspace';
 import { tryLock } from '#platform/process-lock';
+import { uptime } from '#platform/time';
 import { TestAgent } from '#testing/agent';
 import { makeRepo } from '#testing/repo';
 import { afterTest } from '#testing/sandbox';
@@ -15,7 +16,7 @@ test('a start whose refresh overruns is made up for at the next prompt', async (
   const agent = new TestAgent(repo);
   const happening = { type: 'start', source: 'startup' };
   const event = { host: 'claude', session: agent.session, subagent: null, cwd: repo.root, fingerprint: 'a', happening };
-  expect(await answerEvent(repo.workspace.repository, event, performance.now())).toEqual({});
+  expect(await answerEvent(repo.workspace.repository, event, uptime())).toEqual({});
 
   stuck.mockRestore();
   expect(await agent.prompt('Hello')).toMatch(/final message[^]*npm run lint/);

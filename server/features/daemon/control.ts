@@ -8,7 +8,6 @@ import type { Repository } from '#memory/workspace/repository';
 import { CtxkitError } from '#platform/errors';
 import { readTextOrNull } from '#platform/files';
 import { packagePath } from '#platform/package';
-import { uptime } from '#platform/time';
 import type { DaemonAddress, DaemonLaunch, DaemonOptions } from '#shared/server';
 import { addressFile, isDaemonAlive, logFile, readAddress, takeControlLock } from './state';
 
@@ -26,9 +25,9 @@ async function inTurn<Result>(work: () => Promise<Result> | Result): Promise<Res
 }
 
 async function waitUntil(isDone: () => boolean, timeoutMs: number): Promise<boolean> {
-  const deadline = uptime() + timeoutMs;
+  const deadline = performance.now() + timeoutMs;
   while (!isDone()) {
-    if (uptime() > deadline) return false;
+    if (performance.now() > deadline) return false;
     await sleep(15);
   }
   return true;

@@ -1,6 +1,5 @@
 import { codeMark } from '#memory/drift/mark';
 import type { Workspace } from '#memory/workspace';
-import { uptime } from '#platform/time';
 import { detectDrift, type Drift, type Progress } from './detect';
 
 /** Edits to code change no input that is cheap to watch, so a result is kept only this long. */
@@ -29,11 +28,11 @@ export function driftCorrections(workspace: Workspace): number {
 }
 
 function start(workspace: Workspace, inputs: string, run: () => Promise<Drift>): Check {
-  const startedAt = uptime();
+  const startedAt = performance.now();
   const standIn = latest.get(workspace)?.standIn ?? null;
   const check: Check = { inputs, drift: run(), keptUntil: null, standIn, hasStoodIn: false };
   const settle = (drift: Drift | null): void => {
-    const tookMs = uptime() - startedAt;
+    const tookMs = performance.now() - startedAt;
     check.keptUntil = drift ? startedAt + Math.max(REUSE_MS, tookMs / BUSIEST_SHARE) : 0;
     check.standIn = tookMs > SLOW_MS ? drift : null;
     if (check.hasStoodIn) corrections.set(workspace, driftCorrections(workspace) + 1);
@@ -50,7 +49,7 @@ function start(workspace: Workspace, inputs: string, run: () => Promise<Drift>):
 export async function currentDrift(workspace: Workspace, mayReuse = false, progress?: Progress): Promise<Drift> {
   const memory = await workspace.memory();
   const inputs = JSON.stringify([memory.survey.digest, codeMark(memory.catalog), memory.config.files]);
-  const serves = ({ keptUntil }: Check): boolean => keptUntil === null || (mayReuse && uptime() < keptUntil);
+  const serves = ({ keptUntil }: Check): boolean => keptUntil === null || (mayReuse && performance.now() < keptUntil);
   const known = latest.get(workspace);
   const check =
     known?.inputs === inputs && serves(known)
