@@ -49,9 +49,10 @@ export function makeMonorepo(repo: Checkout, count: number, prose: Prose): strin
   const names = folders.map(() => Array.from({ length: FILES_IN_FOLDER }, (_, n) => `${prose.words(1)}-${n}.ts`));
   const files = folders.flatMap((folder, index) => names[index].map((name) => `${folder}${name}`));
 
+  const start = Math.floor(Date.now() / 1000) - (COMMITS + 1) * 3600;
   const data = (text: string): string => `data ${text.length}\n${text}\n`;
   const commit = (subject: string, hour: number, paths: string[]): string =>
-    `commit refs/heads/main\ncommitter Bench <bench@example.invalid> ${1.7e9 + hour * 3600} +0000\n${data(subject)}` +
+    `commit refs/heads/main\ncommitter Bench <bench@example.invalid> ${start + hour * 3600} +0000\n${data(subject)}` +
     paths.map((path) => `M 644 inline ${path}\n${data(`export const version = ${hour};`)}`).join('');
   const edits = Array.from({ length: COMMITS }, (_, hour) =>
     commit(prose.words(5), hour + 1, [files[Math.floor(prose.next() * files.length)]]),
