@@ -195,6 +195,12 @@ export function fromStored<Stored>(json: string): Stored {
 /** Binds a list as one parameter: `WHERE id IN ${LIST}` with `JSON.stringify(ids)`. */
 export const LIST = '(SELECT value FROM json_each(?))';
 
+/** The value for `HOLDS`, which finds text in a column whatever its ASCII letter case, without copying the column. */
+export function holding(text: string | undefined): string | undefined {
+  return text === undefined ? undefined : `%${text.replaceAll(/[\\%_]/g, '\\$&')}%`;
+}
+export const HOLDS = "LIKE ? ESCAPE '\\'";
+
 /** A WHERE clause from the conditions whose value was given, and the values to bind. */
 export function whereGiven(
   conditions: [sql: string, value: string | undefined][],

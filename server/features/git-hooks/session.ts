@@ -4,12 +4,15 @@ import { askGit } from '#platform/git';
 import { LIST } from '#platform/sqlite';
 
 const MOST_EDITS_CHECKED = 10;
+/** A commit must not wait for a search of the whole ledger. */
+const MOST_SESSIONS_SEARCHED = 200;
 
 /** The latest edits of these files in this checkout that no linked commit has carried yet. */
 const EDITS = `
   SELECT edit.session_id AS session, file.value AS path, max(edit.at) AS at
-  FROM sessions JOIN events AS edit ON edit.session_id = sessions.id, json_each(edit.payload, '$.files') AS file
-  WHERE repo_path = ? AND kind = 'edit' AND edit.type = 'tool_success' AND file.value IN ${LIST}
+  FROM (SELECT id FROM sessions WHERE repo_path = ? ORDER BY last_seen_at DESC LIMIT ${MOST_SESSIONS_SEARCHED}) AS sessions
+    JOIN events AS edit ON edit.session_id = sessions.id, json_each(edit.payload, '$.files') AS file
+  WHERE kind = 'edit' AND edit.type = 'tool_success' AND file.value IN ${LIST}
     AND NOT EXISTS (
       SELECT 1 FROM events AS later, json_each(later.payload, '$.files') AS carried
       WHERE later.session_id = sessions.id AND later.kind = 'commit' AND later.at >= edit.at

@@ -12,7 +12,7 @@ import { isIgnored, overriddenFacts } from '../packs/exclusions';
 import { refsFrom } from '../packs/ranking/candidates';
 import { coversFolder } from '../packs/ranking/ranked';
 import { currentDrift } from '../upkeep/current';
-import { usageSince } from '../usage/fact-usage';
+import { usageOfKeys } from '../usage/fact-usage';
 import { requireFolder, USAGE_DAYS } from './totals';
 
 function sourcesFor({ catalog }: Memory, folders: string[]): string[] {
@@ -60,9 +60,14 @@ export async function showFolderFacts(workspace: Workspace, query: MapFactsQuery
   const mutes = new Set(memory.config.all('mutes'));
   const rivals = [...local, ...inherited].filter(({ key }) => !mutes.has(key));
   const overridden = overriddenFacts(rivals, { cwd: folder, files: [] });
-  const usage = new Map(usageSince(workspace.ledger, daysAgo(USAGE_DAYS)).map((row) => [row.key, row]));
 
   const listed = query.view === 'own' ? own : [...local, ...inherited, ...referred];
+  const page = listed.slice(query.offset, query.offset + query.limit);
+  const usage = usageOfKeys(
+    workspace.ledger,
+    page.map(({ key }) => key),
+    daysAgo(USAGE_DAYS),
+  );
   const originOf = (fact: Fact): MapFact['origin'] => {
     if (inherited.includes(fact)) return 'inherited';
     return referred.includes(fact) ? 'ref' : 'own';
@@ -72,7 +77,7 @@ export async function showFolderFacts(workspace: Workspace, query: MapFactsQuery
     sources,
     own: { facts: own.length, tokens: sumBy(own, ({ tokens }) => tokens) },
     inherited: inherited.length + referred.length,
-    facts: listed.slice(query.offset, query.offset + query.limit).map((fact) => ({
+    facts: page.map((fact) => ({
       ...summarize(fact),
       origin: originOf(fact),
       overridden_by: overridden.get(fact)?.key ?? null,

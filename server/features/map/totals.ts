@@ -6,6 +6,7 @@ import { statOrNull } from '#platform/files';
 import { daysAgo } from '#platform/time';
 import type { MapTotals } from '#shared/map';
 import { currentDrift } from '../upkeep/current';
+import { usageBySource } from '../usage/fact-usage';
 
 export const USAGE_DAYS = 30;
 
@@ -35,17 +36,12 @@ export function requireFolder({ repository }: Workspace, written: string): strin
   throw new CtxkitError('not_found', `${written} is not a folder in the repository.`);
 }
 
-const USAGE_BY_SOURCE = `SELECT source, count(*) AS served, total(used) AS used
-  FROM receipts JOIN deliveries ON receipt_id = receipts.id JOIN revisions ON revisions.id = fact_id
-  WHERE served_at >= ? GROUP BY source`;
-
 /** Every source, in order of its path. */
 export async function sourceTotals(workspace: Workspace): Promise<SourceTotals[]> {
   const stale = groupBy((await currentDrift(workspace, true)).findings, ({ source }) => source);
   const { catalog } = await workspace.memory();
   const { ledger } = workspace;
-  const rows = ledger.all<{ source: string; served: number; used: number }>(USAGE_BY_SOURCE, daysAgo(USAGE_DAYS));
-  const usage = new Map(rows.map((row) => [row.source, row]));
+  const usage = usageBySource(ledger, daysAgo(USAGE_DAYS));
   const conflicts = groupBy(ledger.column<string>("SELECT ctx_path FROM conflicts WHERE status = 'active'"), String);
   return catalog
     .all<Pick<SourceTotals, 'path' | 'format' | 'folder' | 'facts' | 'tokens'>>(

@@ -1,69 +1,155 @@
 import { closeAbandonedSessions } from '#memory/ledger/sessions';
 import type { Workspace } from '#memory/workspace';
-import { whereGiven } from '#platform/sqlite';
+import { compareText, groupBy, sumBy, unique } from '#platform/collections';
+import { whereGiven, type Database } from '#platform/sqlite';
 import { parseSince } from '#platform/time';
 import type { ActivityEvent, ActivityFeed, ActivityFilter, ActivityQuery, ActivityStats } from '#shared/activity';
-import { EVENT_COLUMNS, EVENT_COUNTS, withOutcome } from './timeline';
+import type { EventKind } from '#shared/vocabulary';
+import { EVENT_COLUMNS, TOOL_KINDS, withOutcome } from './timeline';
 
-type Totals = Omit<ActivityStats, `by_${string}`>;
+type Sql = [sql: string, ...values: string[]];
 
-const EVENTS = 'events JOIN sessions ON sessions.id = events.session_id';
-const NO_ACTIVITY: Totals = {
-  events: 0,
-  sessions: 0,
-  active_sessions: 0,
-  prompt_count: 0,
-  tool_call_count: 0,
-  failure_count: 0,
-};
+/** A filter whose times are ISO times. */
+interface Span extends ActivityFilter {
+  from: string;
+  to: string;
+}
+
+const EVENTS = 'events CROSS JOIN sessions ON sessions.id = events.session_id';
+const HOUR = 'YYYY-MM-DDTHH'.length;
+/** Sorts after any time, and after the rest of any time that it is appended to. */
+const LAST = '~';
 
 function parseUntil(text: string): string {
   const time = parseSince(text);
   return /^\d{4}-\d{2}-\d{2}$/.test(text) ? `${time.slice(0, 10)}T23:59:59.999Z` : time;
 }
 
-function conditionsOf({ from, to, type, agent, session }: ActivityFilter): [string, ...string[]] {
-  return whereGiven([
-    ['at >= ?', from === undefined ? undefined : parseSince(from)],
-    ['at <= ?', to === undefined ? undefined : parseUntil(to)],
-    ['? IN (kind, type)', type],
-    ['agent_id = ?', agent],
-    ['events.session_id = ?', session],
-  ]);
+function spanOf({ from, to, ...filter }: ActivityFilter): Span {
+  return { ...filter, from: from === undefined ? '' : parseSince(from), to: to === undefined ? LAST : parseUntil(to) };
 }
 
-/** Events of every session, newest first. */
-export function listActivity({ ledger }: Workspace, query: ActivityQuery): ActivityFeed {
-  const [where, ...values] = conditionsOf(query);
+function withinHour(span: Span, hour: string): Span {
+  const [start, end] = [hour, `${hour}${LAST}`];
+  return { ...span, from: span.from > start ? span.from : start, to: span.to < end ? span.to : end };
+}
+
+function conditionsOf({ from, to, type, agent, session }: Span, always: string[] = []): Sql {
+  return whereGiven(
+    [
+      ['at >= ?', from],
+      ['at <= ?', to],
+      ['? IN (kind, type)', type],
+      ['agent_id = ?', agent],
+      ['events.session_id = ?', session],
+    ],
+    always,
+  );
+}
+
+function countedOneByOne(span: Span): Sql {
+  const [where, ...values] = conditionsOf(span);
+  const columns = `substr(at, 1, ${HOUR}) AS hour, coalesce(agent_id, '') AS agent, kind, type, 1 AS events`;
+  return [`SELECT ${columns} FROM ${EVENTS} ${where}`, ...values];
+}
+
+/** Rows shaped like `event_tallies` for all that matches. Only the hours at the ends of the span are read one by one. */
+function talliesOf(span: Span): Sql {
+  if (span.session !== undefined) return countedOneByOne(span);
+  const [first, last] = [span.from.slice(0, HOUR), span.to.slice(0, HOUR)];
+  const [where, ...values] = whereGiven([
+    ['hour > ?', first],
+    ['hour < ?', last],
+    ['? IN (kind, type)', span.type],
+    ['agent = ?', span.agent],
+  ]);
+  const ends = unique([first, last]).filter((hour) => hour.length === HOUR);
+  const parts: Sql[] = [
+    [`SELECT * FROM event_tallies ${where}`, ...values],
+    ...ends.map((hour) => countedOneByOne(withinHour(span, hour))),
+  ];
+  return [parts.map(([sql]) => sql).join(' UNION ALL '), ...parts.flatMap(([, ...bound]) => bound)];
+}
+
+function eventsIn(ledger: Database, span: Span, limit: number, offset: number): ActivityEvent[] {
+  const [where, ...values] = conditionsOf(span);
   const rows = ledger.all<Omit<ActivityEvent, 'failed'>>(
     `SELECT ${EVENT_COLUMNS}, events.session_id, title AS session_title, agent_id
      FROM ${EVENTS} LEFT JOIN receipts ON receipts.id = receipt_id
      ${where} ORDER BY at DESC, events.rowid DESC LIMIT ? OFFSET ?`,
     ...values,
-    query.limit,
-    query.offset,
+    limit,
+    offset,
   );
-  return { events: rows.map(withOutcome), total: ledger.number(`SELECT count(*) FROM ${EVENTS} ${where}`, ...values) };
+  return rows.map(withOutcome);
+}
+
+/** Events of every session, newest first. Only the hours that the page falls in are read. */
+export function listActivity({ ledger }: Workspace, { limit, offset, ...filter }: ActivityQuery): ActivityFeed {
+  const span = spanOf(filter);
+  const [tallies, ...values] = talliesOf(span);
+  const byHour = `SELECT hour, sum(events) AS count FROM (${tallies}) GROUP BY hour ORDER BY hour DESC`;
+  return ledger.read(() => {
+    const events: ActivityEvent[] = [];
+    let total = 0;
+    for (const { hour, count } of ledger.all<{ hour: string; count: number }>(byHour, ...values)) {
+      const skipped = Math.max(0, offset - total);
+      const wanted = Math.min(limit - events.length, count - skipped);
+      if (wanted > 0) events.push(...eventsIn(ledger, withinHour(span, hour), wanted, skipped));
+      total += count;
+    }
+    return { events, total };
+  });
+}
+
+interface Group {
+  day: string;
+  agent: string;
+  kind: EventKind;
+  type: string;
+  events: number;
+}
+
+function eventsOf(groups: Group[]): number {
+  return sumBy(groups, ({ events }) => events);
+}
+
+/** In the order of their names. */
+function countBy<Name extends string>(groups: Group[], nameOf: (group: Group) => Name): [Name, number][] {
+  const counts = [...groupBy(groups, nameOf)].map(([name, own]): [Name, number] => [name, eventsOf(own)]);
+  return counts.sort(([a], [b]) => compareText(a, b));
+}
+
+function mostFirst<Name>(counts: [Name, number][]): [Name, number][] {
+  return counts.toSorted(([, a], [, b]) => b - a);
+}
+
+function countSessions(ledger: Database, span: Span): Pick<ActivityStats, 'sessions' | 'active_sessions'> {
+  const [ofEvents, ...eventValues] = conditionsOf({ ...span, agent: undefined }, ['events.session_id = sessions.id']);
+  const [where, ...values] = whereGiven([['agent_id = ?', span.agent]], [`EXISTS (SELECT 1 FROM events ${ofEvents})`]);
+  const sql = `SELECT count(*) AS sessions, total(status = 'active') AS active_sessions FROM sessions ${where}`;
+  return ledger.get(sql, ...values, ...eventValues) ?? { sessions: 0, active_sessions: 0 };
 }
 
 export function countActivity({ ledger }: Workspace, filter: ActivityFilter): ActivityStats {
-  const [where, ...values] = conditionsOf(filter);
-  const countedBy = <Row>(column: string, order: string): Row[] =>
-    ledger.all<Row>(
-      `SELECT ${column}, count(*) AS events FROM ${EVENTS} ${where} GROUP BY 1 ORDER BY ${order}`,
-      ...values,
-    );
+  const span = spanOf(filter);
+  const [tallies, ...values] = talliesOf(span);
   closeAbandonedSessions(ledger);
-  const totals = ledger.get<Totals>(
-    `SELECT count(*) AS events, count(DISTINCT sessions.id) AS sessions, ${EVENT_COUNTS},
-       count(DISTINCT iif(status = 'active', sessions.id, NULL)) AS active_sessions
-     FROM ${EVENTS} ${where}`,
+  const groups = ledger.all<Group>(
+    `SELECT substr(hour, 1, 10) AS day, agent, kind, type, sum(events) AS events FROM (${tallies}) GROUP BY 1, 2, 3, 4`,
     ...values,
   );
   return {
-    ...(totals ?? NO_ACTIVITY),
-    by_kind: countedBy('kind', '2 DESC, 1'),
-    by_agent: countedBy('agent_id', '2 DESC, 1'),
-    by_day: countedBy('substr(at, 1, 10) AS day', '1'),
+    events: eventsOf(groups),
+    ...countSessions(ledger, span),
+    prompt_count: eventsOf(groups.filter(({ kind }) => kind === 'prompt')),
+    tool_call_count: eventsOf(groups.filter(({ kind }) => TOOL_KINDS.includes(kind))),
+    failure_count: eventsOf(groups.filter(({ type }) => type === 'tool_failure')),
+    by_kind: mostFirst(countBy(groups, ({ kind }) => kind)).map(([kind, events]) => ({ kind, events })),
+    by_agent: mostFirst(countBy(groups, ({ agent }) => agent)).map(([id, events]) => ({
+      agent_id: id || null,
+      events,
+    })),
+    by_day: countBy(groups, ({ day }) => day).map(([day, events]) => ({ day, events })),
   };
 }

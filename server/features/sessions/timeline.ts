@@ -1,11 +1,14 @@
 import { fromStored, type Database } from '#platform/sqlite';
 import type { SessionEvent, SessionSummary } from '#shared/sessions';
+import type { EventKind } from '#shared/vocabulary';
 
 const MOST_EVENTS = 5000;
 
+export const TOOL_KINDS: EventKind[] = ['read', 'edit', 'run', 'tool'];
+
 /** Sums over rows of `events`. */
 export const EVENT_COUNTS = `total(kind = 'prompt') AS prompt_count,
-  total(kind IN ('read', 'edit', 'run', 'tool')) AS tool_call_count, total(type = 'tool_failure') AS failure_count`;
+  total(kind IN ('${TOOL_KINDS.join("', '")}')) AS tool_call_count, total(type = 'tool_failure') AS failure_count`;
 export type EventCounts = Pick<SessionSummary, 'prompt_count' | 'tool_call_count' | 'failure_count'>;
 
 /** From `events` joined to `receipts`, these columns make an `EventRow`. */

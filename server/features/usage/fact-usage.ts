@@ -1,28 +1,58 @@
-import type { Database } from '#platform/sqlite';
+import { LIST, type Database } from '#platform/sqlite';
+import { DAY_MS } from '#platform/time';
 import type { FactUsage } from '#shared/facts';
 
 export interface KeyUsage extends FactUsage {
   key: string;
 }
 
-/** Deliveries and misses by fact key, across its revisions. `condition` selects among them. */
-function usageSql(condition: string): string {
-  return `
-    SELECT key, total(served) AS served, total(used) AS used, total(missed) AS missed,
-      total(verdict = 'helpful') AS helpful, total(verdict = 'harmful') AS harmful,
-      total(tokens * (served - used)) AS unused_tokens
-    FROM (
-      SELECT fact_id, served_at AS at, 1 AS served, used, 0 AS missed, verdict FROM receipts JOIN deliveries ON receipt_id = id
-      UNION ALL SELECT fact_id, at, 0, 0, 1, NULL FROM misses
-    ) JOIN revisions ON id = fact_id WHERE ${condition} GROUP BY key`;
+const NO_USAGE: FactUsage = { served: 0, used: 0, missed: 0, helpful: 0, harmful: 0, unused_tokens: 0 };
+
+/** Sums over rows that have the columns of `fact_tallies`, joined to `revisions`. */
+const SUMS = `total(served) AS served, total(used) AS used, total(missed) AS missed, total(helpful) AS helpful,
+  total(harmful) AS harmful, total(tokens * (served - used)) AS unused_tokens`;
+
+/** Whole days come from the tallies. Only the day that `@since` cuts through is read row by row. */
+const SINCE = `
+  SELECT fact_id, sum(served) AS served, sum(used) AS used, sum(missed) AS missed, sum(helpful) AS helpful,
+    sum(harmful) AS harmful
+  FROM fact_tallies WHERE day >= @day GROUP BY fact_id
+  UNION ALL SELECT fact_id, 1, used, 0, verdict IS 'helpful', verdict IS 'harmful'
+    FROM receipts JOIN deliveries ON receipt_id = id WHERE served_at >= @since AND served_at < @day
+  UNION ALL SELECT fact_id, 0, 0, 1, 0, 0 FROM misses WHERE at >= @since AND at < @day`;
+
+/** The first UTC day that begins at or after a time. */
+function firstWholeDay(time: string): string {
+  return new Date(Math.ceil(Date.parse(time) / DAY_MS) * DAY_MS).toISOString().slice(0, 'YYYY-MM-DD'.length);
 }
 
+/** Deliveries and misses by fact key, across its revisions. */
 export function usageSince(ledger: Database, since: string): KeyUsage[] {
-  return ledger.all<KeyUsage>(usageSql('at >= ?'), since);
+  const sql = `SELECT key, ${SUMS} FROM (${SINCE}) CROSS JOIN revisions ON id = fact_id GROUP BY key`;
+  return ledger.all<KeyUsage>(sql, { since, day: firstWholeDay(since) });
+}
+
+/** From the first whole day at or after `since`. A key that was neither served nor missed is left out. */
+export function usageOfKeys(ledger: Database, keys: string[], since?: string): Map<string, FactUsage> {
+  const rows = ledger.all<KeyUsage>(
+    `SELECT key, ${SUMS} FROM revisions JOIN fact_tallies ON fact_id = id WHERE key IN ${LIST} AND day >= ? GROUP BY key`,
+    JSON.stringify(keys),
+    since === undefined ? '' : firstWholeDay(since),
+  );
+  return new Map(rows.map(({ key, ...usage }) => [key, usage]));
 }
 
 export function usageOfKey(ledger: Database, key: string): FactUsage {
-  const none = { key, served: 0, used: 0, missed: 0, helpful: 0, harmful: 0, unused_tokens: 0 };
-  const { key: _key, ...usage } = ledger.get<KeyUsage>(usageSql('key = ?'), key) ?? none;
-  return usage;
+  return usageOfKeys(ledger, [key]).get(key) ?? NO_USAGE;
+}
+
+/** From the first whole day at or after `since`. */
+export function usageBySource(ledger: Database, since: string): Map<string, { served: number; used: number }> {
+  const rows = ledger.all<{ source: string; served: number; used: number }>(
+    `SELECT source, total(served) AS served, total(used) AS used
+     FROM (SELECT fact_id, sum(served) AS served, sum(used) AS used FROM fact_tallies WHERE day >= ? GROUP BY fact_id)
+     CROSS JOIN revisions ON id = fact_id GROUP BY source`,
+    firstWholeDay(since),
+  );
+  return new Map(rows.map((row) => [row.source, row]));
 }

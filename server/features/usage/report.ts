@@ -1,4 +1,4 @@
-import { METRIC_SUMS, toMetrics, type MetricSums } from '#memory/ledger/metrics';
+import { METRIC_SUMS, TALLIED_SUMS, toMetrics, type MetricSums } from '#memory/ledger/metrics';
 import { requireReceipt } from '#memory/ledger/receipts';
 import type { Workspace } from '#memory/workspace';
 import { CtxkitError } from '#platform/errors';
@@ -28,6 +28,12 @@ const ITEM_SUMS = `
   total(tokens) AS served_tokens, total(tokens * used) AS used_tokens,
   count(DISTINCT receipts.id) AS filled_receipts, count(DISTINCT iif(used, receipts.id, NULL)) AS converted_receipts`;
 
+// The same rows in two orders. Few facts name an item, but few receipts belong to one session.
+const ITEMS_BY_FACT = `revisions CROSS JOIN json_each(items) AS item CROSS JOIN deliveries ON fact_id = revisions.id
+  CROSS JOIN receipts ON receipts.id = receipt_id`;
+const ITEMS_BY_RECEIPT = `receipts CROSS JOIN deliveries ON receipt_id = receipts.id
+  CROSS JOIN revisions ON revisions.id = fact_id CROSS JOIN json_each(items) AS item`;
+
 type Row<Extra extends string> = MetricSums & Record<Extra, string>;
 
 /** Served against reported used. Totals cover everything that matches; `limit` cuts only the lists. */
@@ -44,16 +50,19 @@ export function usageReport({ ledger }: Workspace, { session, receipt, by, since
   const unusedIn = (id: string): string[] =>
     ledger.column<string>('SELECT fact_id FROM deliveries WHERE receipt_id = ? AND NOT used ORDER BY position', id);
 
+  const isNarrow = session !== undefined || receipt !== undefined;
+  const totals =
+    isNarrow || since !== undefined ? `${METRIC_SUMS} FROM receipts` : `${TALLIED_SUMS} FROM receipt_tallies`;
+
   return ledger.read(() => ({
     bundles: {
-      totals: toMetrics(ledger.get<MetricSums>(`SELECT ${METRIC_SUMS} FROM receipts ${where}`, ...values)),
+      totals: toMetrics(ledger.get<MetricSums>(`SELECT ${totals} ${where}`, ...values)),
       sessions: rows<'session_id'>(
         `SELECT session_id, ${METRIC_SUMS} FROM receipts ${where} GROUP BY session_id ORDER BY max(served_at) DESC, session_id`,
       ).map((row) => ({ session: row.session_id, ...toMetrics(row) })),
       items: rows<'item_id'>(
-        `SELECT item.value AS item_id, ${ITEM_SUMS}
-         FROM revisions CROSS JOIN json_each(items) AS item CROSS JOIN deliveries ON fact_id = revisions.id
-         JOIN receipts ON receipts.id = receipt_id ${where} GROUP BY item_id ORDER BY count(*) DESC, item_id`,
+        `SELECT item.value AS item_id, ${ITEM_SUMS} FROM ${isNarrow ? ITEMS_BY_RECEIPT : ITEMS_BY_FACT}
+         ${where} GROUP BY item_id ORDER BY count(*) DESC, item_id`,
       ).map((row) => ({ item_id: row.item_id, ...toMetrics(row) })),
       receipts: rows<'id' | 'session_id' | 'author' | 'served_at'>(
         `SELECT id, session_id, author, served_at, ${METRIC_SUMS} FROM receipts ${where}

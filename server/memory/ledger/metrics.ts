@@ -1,12 +1,17 @@
 import type { Metrics } from '#shared/usage';
 
-/** Sums over rows of `receipts`, to select with or without a GROUP BY. */
-export const METRIC_SUMS = `
-  count(receipts.id) AS receipts, total(served_facts) AS served_facts, total(used_facts) AS used_facts,
+const SHARED_SUMS = `total(served_facts) AS served_facts, total(used_facts) AS used_facts,
   total(cited_facts) AS cited_facts, total(touch_facts) AS touch_facts, total(edit_facts) AS edit_facts,
   total(ran_facts) AS ran_facts, total(served_tokens) AS served_tokens, total(used_tokens) AS used_tokens,
-  total(total_tokens - served_tokens) AS protocol_tokens, total(misses) AS misses,
+  total(total_tokens - served_tokens) AS protocol_tokens, total(misses) AS misses`;
+
+/** Sums over rows of `receipts`, to select with or without a GROUP BY. */
+export const METRIC_SUMS = `${SHARED_SUMS}, count(receipts.id) AS receipts,
   total(served_facts > 0) AS filled_receipts, total(used_facts > 0) AS converted_receipts`;
+
+/** The same sums over rows of `receipt_tallies`, which has one for each hour and author. */
+export const TALLIED_SUMS = `${SHARED_SUMS}, total(receipts) AS receipts,
+  total(filled_receipts) AS filled_receipts, total(converted_receipts) AS converted_receipts`;
 
 type Counted = 'receipts' | 'served_facts' | 'used_facts' | 'cited_facts' | 'touch_facts' | 'edit_facts' | 'ran_facts';
 type Derived =

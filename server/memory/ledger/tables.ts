@@ -75,6 +75,9 @@ export const LOCAL_TABLES: Record<string, string> = {
   meta: 'says when this ledger last applied retention',
   journal: 'names files that a writer on this machine is about to rename',
   write_lock: 'names a process on this machine',
+  event_tallies: 'is summed from events as they arrive',
+  receipt_tallies: 'is summed from receipts as they arrive',
+  fact_tallies: 'is summed from deliveries and misses as they arrive',
 };
 
 export interface Column {

@@ -34,7 +34,7 @@ export function ReceiptsPage(): ReactNode {
     (api) => api.receipts.$get({ query: { ...filters, offset, limit: PAGE_SIZE } }),
     { keepPrevious: true },
   );
-  const usage = useApi(['usage', owner], (api) => api.usage.$get({ query: { ...owner, limit: 1 } }), {
+  const usage = useApi(['usage', owner], (api) => api.usage.$get({ query: { ...owner, limit: 0 } }), {
     keepPrevious: true,
   });
   const totals = usage.data?.bundles.totals;
