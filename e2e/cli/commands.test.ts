@@ -20,6 +20,8 @@ test('inject prints the text, and the command in its footer records a citation',
     { id: 'review', title: 'why does it round?', working_dir: 'src' },
   ]);
   expect(repo.json('sessions', 'list', '--status', 'completed', '--daemon').total).toBe(0);
+  expect(repo.json('sessions', '--status', 'completed', '--daemon', 'http://localhost:7419').total).toBe(0);
+  expect(repo.json('propose', '--daemon', 'src/auth/.ctx').ctx_path).toBe('src/auth/.ctx');
   expect(repo.run(['sessions', 'show', 'review']).stdout).toContain('request');
   expect(repo.git('status', '--porcelain')).toBe('');
 });

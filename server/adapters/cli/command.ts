@@ -66,7 +66,17 @@ export function collect(value: string, earlier: string[] = []): string[] {
 
 /** ctxl's scripts pass it. Commands read the same ledger as the daemon, so it changes nothing. */
 export function daemonOption(): Option {
-  return new Option('--daemon [url]').hideHelp();
+  return new Option('--daemon').hideHelp();
+}
+
+/** `--daemon` is a switch in ctxl's manual, and takes a URL in its code. Any other word after it is not its value. */
+export function withoutDaemonUrl(args: string[]): string[] {
+  const end = args.includes('--') ? args.indexOf('--') : args.length;
+  return args.flatMap((arg, index) => {
+    if (index >= end) return arg;
+    if (args[index - 1] === '--daemon' && /^https?:\/\//.test(arg)) return [];
+    return /^--daemon=https?:\/\//.test(arg) ? '--daemon' : arg;
+  });
 }
 
 export function sessionOf({ options }: Call): unknown {

@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { CtxkitError } from '#platform/errors';
 import { VERSION } from '#platform/package';
+import { withoutDaemonUrl } from './command';
 import { printError } from './output';
 import { COMMANDS } from './registry';
 
@@ -27,7 +28,9 @@ function asUsageError({ message }: CommanderError, args: string[]): CtxkitError 
 
 export async function runProgram(args: string[]): Promise<void> {
   try {
-    await (await buildProgram(args)).parseAsync(args.length === 0 ? ['--help'] : args, { from: 'user' });
+    await (
+      await buildProgram(args)
+    ).parseAsync(args.length === 0 ? ['--help'] : withoutDaemonUrl(args), { from: 'user' });
   } catch (error) {
     const isHelp = error instanceof CommanderError && /^commander\.(help|version)/.test(error.code);
     if (isHelp) process.exitCode = error.exitCode === 0 ? 0 : 2;
