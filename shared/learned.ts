@@ -17,3 +17,7 @@ export const learnedInput = z.extend(z.pick(proposeInput, { title: true, reason:
   scope: z._default(z.enum(['cwd', 'repo']), 'cwd'),
 });
 export type LearnedInput = z.infer<typeof learnedInput>;
+
+/** A call that brings no facts of its own, and asks what drift and the session suggest. */
+export const learnedPlace = z.omit(learnedInput, { learned_facts: true });
+export type LearnedPlace = z.infer<typeof learnedPlace>;

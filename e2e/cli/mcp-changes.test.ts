@@ -69,7 +69,6 @@ test('facts go to the .ctx nearest to the working folder, and bad ones queue not
   const repo = makeRepo(SHOP);
   const { json } = await connectMcp(repo, { cwd: repo.path('infra') });
   const refusals: [object, RegExp][] = [
-    [{}, /either learned_facts/],
     [{ ...LEARNED, ...lockout('x') }, /either learned_facts/],
     [{ learned_facts: ['Fine.', ' '] }, /learned_facts\.1: expected some text/],
     [{ learned_facts: ['Fine.'], evidence_paths: ['../x'] }, /outside the repository/],
@@ -78,4 +77,17 @@ test('facts go to the .ctx nearest to the working folder, and bad ones queue not
   expect((await repo.api()('GET', '/proposals')).body.total).toBe(0);
   expect((await json('propose_update', { learned_facts: FACTS[0] })).ctx_path).toBe('infra/.ctx');
   expect((await json('propose_update', { learned_facts: FACTS[1], scope: 'repo' })).ctx_path).toBe('.ctx');
+});
+
+test('with no facts of its own, a call proposes what drift shows', async () => {
+  const repo = makeRepo(SHOP);
+  const { json } = await connectMcp(repo, { cwd: repo.path('src/auth') });
+  expect(await json('propose_update')).toMatchObject({ status: 'unchanged', notes: [expect.stringMatching(/drift/)] });
+  repo.git('mv', 'src/auth/login.ts', 'src/auth/sign-in.ts');
+  repo.commit('Rename');
+  expect(await json('propose_update', { scope: 'cwd' })).toMatchObject({
+    status: 'proposed',
+    ctx_path: 'src/auth/.ctx',
+    diff: expect.stringContaining('+  - path: sign-in.ts'),
+  });
 });

@@ -4,15 +4,16 @@ import { proposeResolution } from '#features/changes/conflicts/propose-resolutio
 import { listHistory } from '#features/changes/history/timeline';
 import { applyApproved } from '#features/changes/proposals/apply';
 import { decideProposal } from '#features/changes/proposals/decide';
-import { proposeLearned } from '#features/changes/proposals/learned';
+import { ctxFor, proposeLearned } from '#features/changes/proposals/learned';
 import { propose } from '#features/changes/proposals/propose';
+import * as upkeep from '#features/upkeep/auto-update';
 import type { Workspace } from '#memory/workspace';
 import { CtxkitError } from '#platform/errors';
 import { parseInput } from '#platform/input';
 import { conflictsQuery, resolveInput } from '#shared/conflicts';
 import { name } from '#shared/fields';
 import { historyQuery } from '#shared/history';
-import { learnedInput } from '#shared/learned';
+import { learnedInput, learnedPlace } from '#shared/learned';
 import { fieldText, proposeInput, type Proposed } from '#shared/proposals';
 import { startingFolder, type Call } from '../tool';
 
@@ -21,11 +22,21 @@ import { startingFolder, type Call } from '../tool';
 const proposalInput = z.object({ proposal_id: name, reason: z.optional(fieldText) });
 const conflictInput = z.object({ conflict_id: name, reason: z.optional(fieldText) });
 
+async function proposeFromWork(call: Call, workspace: Workspace): Promise<Proposed> {
+  const input = parseInput(learnedPlace, { cwd: startingFolder(workspace), ...call.args });
+  const target = { ctx_path: ctxFor(workspace, input), session: call.session(workspace) };
+  const result = await upkeep.proposeUpdate(workspace, { ...input, ...target });
+  const note = 'Neither learned_facts nor operations were given, so only drift and this session were looked at.';
+  return { ...result, notes: [...result.notes, note] };
+}
+
 export function proposeUpdate(call: Call): Promise<Proposed> {
   const { args } = call;
   const workspace = call.workspace();
   const hasEdits = args.operations !== undefined || args.diff_content !== undefined;
-  if (hasEdits === (args.learned_facts !== undefined))
+  const hasFacts = args.learned_facts !== undefined;
+  if (!hasEdits && !hasFacts) return proposeFromWork(call, workspace);
+  if (hasEdits && hasFacts)
     throw new CtxkitError('invalid', 'Give either learned_facts, or operations with a ctx_path.');
   if (hasEdits) return propose(workspace, { ...parseInput(proposeInput, args), session: call.session(workspace) });
   const input = parseInput(learnedInput, { cwd: startingFolder(workspace), ...args });
