@@ -53,6 +53,21 @@ test("a clone reads a teammate's revisions from git, and reverts to one with its
   expect(repo.body()).toBe(`${BILLING.replace('   # the schedule', '')}  - One.\n`);
 });
 
+test('a revision that shares its commit with a later one is refused in a clone, not given the later text', async () => {
+  const origin = billingRepo();
+  for (const text of ['One.', 'Two.']) await origin.change(addGotcha(text));
+  const root = scratchFolder();
+  origin.commit('Both').git('clone', '--quiet', '.', root);
+  const { workspace } = new ChangeRepo(root);
+  await expect(revert(workspace, { path: '.ctx', revision: '1' })).rejects.toMatchObject({
+    code: 'REVISION_NOT_KEPT',
+    hint: expect.stringContaining(origin.git('rev-parse', '--short=12', 'HEAD')),
+  });
+  expect((await showRevision(workspace, { path: '.ctx', revision: '2' })).content).toContain('- Two.');
+  expect((await showRevision(workspace, { path: '.ctx', revision: '0' })).content).toBe(BILLING);
+  expect((await showRevision(origin.workspace, { path: '.ctx', revision: '1' })).content).not.toContain('- Two.');
+});
+
 test('undo restores the bytes of a removed entry, keeps later edits, and walks backwards', async () => {
   const repo = billingRepo();
   const removal = await repo.change(REMOVE_FILE);

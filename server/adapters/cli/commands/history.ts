@@ -31,7 +31,7 @@ async function run({ args: [written = '.'], options, workspace }: Call): Promise
     shortTime(timestamp),
     author,
     ctx_path,
-    clip(reason ?? changes.map(({ summary }) => summary).join('; '), 80),
+    clip(reason ?? changes.map(({ summary }) => summary).join('; '), 80) || (version === 1 ? 'First revision' : '-'),
   ]);
   return {
     json: found,

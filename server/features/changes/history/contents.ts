@@ -26,6 +26,8 @@ export interface Snapshot {
 interface Step extends Pick<RevisionContent, 'revision' | 'source'> {
   before: string;
   after: string;
+  /** A commit that brought later revisions too, so that `after` is the file at the last of them. */
+  sharedCommit?: string;
 }
 
 export function snapshotsOf(ledger: Database, revision: string): Snapshot[] {
@@ -42,32 +44,39 @@ async function stepInGit({ repository }: Workspace, path: string, commit: string
   return after === null ? null : { revision: null, source: 'git', before: before ?? '', after };
 }
 
-async function stepOf(workspace: Workspace, revision: Revision): Promise<Step> {
+/** An entry that ctxl wrote has no id of its own, so it is found by its time. */
+async function firstCommitWith(
+  { repository }: Workspace,
+  { id, ctx_path: path, timestamp }: Revision,
+): Promise<string | undefined> {
+  const options = [
+    '--format=%H',
+    '--reverse',
+    '--no-textconv',
+    '--no-ext-diff',
+    '--no-patch',
+    '--diff-merges=separate',
+  ];
+  for (const mark of repository.git ? [id, timestamp].filter(Boolean) : []) {
+    const search = ['log', ...options, `-S${mark}`, '--', path, archiveFolderOf(path)];
+    const printed = await git(repository.root, search, { env: { GIT_LITERAL_PATHSPECS: '1' } }).catch(() => '');
+    if (printed !== '') return printed.split('\n')[0];
+  }
+  return undefined;
+}
+
+async function stepOf(workspace: Workspace, revision: Revision, all: Revision[]): Promise<Step> {
   const { ledger, repository } = workspace;
-  const { id, ctx_path: path, timestamp, version } = revision;
+  const { id, ctx_path: path, version } = revision;
   const snapshots = snapshotsOf(ledger, id).filter(({ ctx_path }) => ctx_path === path);
   const snapshot = snapshots.find(({ worktree }) => worktree === repository.root) ?? snapshots[0];
   if (snapshot) return { revision, source: 'ledger', before: snapshot.text_before, after: snapshot.text_after };
-  // An entry that ctxl wrote has no id of its own, so it is found by its time.
-  for (const mark of repository.git ? [id, timestamp].filter(Boolean) : []) {
-    const search = [
-      'log',
-      '--format=%H',
-      '--reverse',
-      '--no-textconv',
-      '--no-ext-diff',
-      '--no-patch',
-      '--diff-merges=separate',
-      `-S${mark}`,
-      '--',
-      path,
-      archiveFolderOf(path),
-    ];
-    const [commit] = (
-      await git(repository.root, search, { env: { GIT_LITERAL_PATHSPECS: '1' } }).catch(() => '')
-    ).split('\n');
-    const step = commit ? await stepInGit(workspace, path, commit) : null;
-    if (step) return { ...step, revision };
+  const commit = await firstCommitWith(workspace, revision);
+  const step = commit ? await stepInGit(workspace, path, commit) : null;
+  if (step) {
+    const next = all[all.indexOf(revision) - 1];
+    const isShared = next !== undefined && (await firstCommitWith(workspace, next)) === commit;
+    return { ...step, revision, ...(isShared && { sharedCommit: commit }) };
   }
   throw new CtxkitError('not_found', `Neither the ledger nor git holds revision ${version} of ${path}.`, {
     hint: 'A shallow clone may lack its commit.',
@@ -82,7 +91,7 @@ async function findStep(workspace: Workspace, path: string, name: string): Promi
     return { revision: null, source: 'file', before: text, after: text };
   }
   if (name === '0' && oldest) {
-    const { source, before } = await stepOf(workspace, oldest);
+    const { source, before } = await stepOf(workspace, oldest, revisions);
     return { revision: null, source, before: '', after: before };
   }
   const [revision, ...namesakes] = revisions.filter(({ id, version }) => id === name || String(version) === name);
@@ -91,7 +100,7 @@ async function findStep(workspace: Workspace, path: string, name: string): Promi
       hint: `Name one by its id: ${[revision, ...namesakes].map(({ id }) => id).join(', ')}.`,
     });
   }
-  if (revision) return stepOf(workspace, revision);
+  if (revision) return stepOf(workspace, revision, revisions);
   const step = /^([0-9a-f]{7,64}|HEAD)([~^]\d*)*$/.test(name) ? await stepInGit(workspace, path, name) : null;
   if (step) return step;
   throw new CtxkitError('not_found', `${path} has no revision ${name}.`, {
@@ -99,10 +108,25 @@ async function findStep(workspace: Workspace, path: string, name: string): Promi
   });
 }
 
+/** For the file as it was at one revision, which a later revision's text must not stand in for. */
+async function findExactStep(workspace: Workspace, path: string, name: string): Promise<Step> {
+  const step = await findStep(workspace, path, name);
+  if (step.sharedCommit === undefined) return step;
+  const commit = step.sharedCommit.slice(0, 12);
+  throw new CtxkitError(
+    'not_found',
+    `Revision ${name} of ${path} was committed together with later ones, so its own text is not here.`,
+    {
+      code: 'REVISION_NOT_KEPT',
+      hint: `Name the commit instead: ${commit}^ is the file before them, and ${commit} the file after them.`,
+    },
+  );
+}
+
 export async function showRevision(workspace: Workspace, query: RevisionQuery): Promise<RevisionContent> {
   await settle(workspace);
   const path = await pathWithHistory(workspace, query.path);
-  const { revision, source, after } = await findStep(workspace, path, query.revision);
+  const { revision, source, after } = await findExactStep(workspace, path, query.revision);
   return { ctx_path: path, revision: withoutSecrets(revision), content: after, source };
 }
 
@@ -112,8 +136,8 @@ export async function compareRevisions(
 ): Promise<Comparison> {
   await settle(workspace);
   const path = await pathWithHistory(workspace, written);
-  const step = await findStep(workspace, path, to);
-  const before = from === undefined ? step.before : (await findStep(workspace, path, from)).after;
+  const step = await (from === undefined ? findStep : findExactStep)(workspace, path, to);
+  const before = from === undefined ? step.before : (await findExactStep(workspace, path, from)).after;
   return { ctx_path: path, diff: diffCtx(path, before, step.after) };
 }
 
