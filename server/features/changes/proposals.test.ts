@@ -89,7 +89,7 @@ test.each([
   const { audit_id } = (await api('POST', `/proposals/${id}/apply`)).body;
   expect(repo.body()).toBe(`${BILLING}  - text: New.\n    x-from: ctxl\n`);
   expect((await api('GET', '/audit?path=.ctx&from=1d')).body.entries).toMatchObject([
-    { id: audit_id, change_type: 'update' },
+    { id: audit_id, change_type: 'update', reason: 'by: hook' },
     { change_type: 'approve' },
   ]);
   expect((await api('GET', '/audit?to=2020-01-01')).body.total).toBe(0);

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Workspace } from '#memory/workspace';
 import { requirePathInRepository } from '#memory/workspace/repository';
+import { isRecord } from '#platform/collections';
 import { CtxkitError } from '#platform/errors';
 import { statOrNull } from '#platform/files';
 import { childOf, isWithin, lineageOf, nameOf } from '#platform/repo-path';
@@ -8,6 +9,17 @@ import type { Proposed, ProposeInput, RememberInput } from '#shared/proposals';
 import { changesFromText, type Draft } from './from-text';
 import { changesFromOperations } from './operations';
 import { submit, viewOf } from './submit';
+
+/** ctxl's clients send text or an object. It becomes a title and a line of history, so it must read as words. */
+function inWords(provenance: unknown): string | undefined {
+  if (!isRecord(provenance)) return typeof provenance === 'string' ? provenance : JSON.stringify(provenance);
+  if (typeof provenance.reason === 'string') return provenance.reason;
+  return (
+    Object.entries(provenance)
+      .map(([name, value]) => `${name}: ${typeof value === 'string' ? value : JSON.stringify(value)}`)
+      .join(', ') || undefined
+  );
+}
 
 export async function propose(workspace: Workspace, input: ProposeInput): Promise<Proposed> {
   const { operations, diff_content: content, provenance } = input;
@@ -17,8 +29,7 @@ export async function propose(workspace: Workspace, input: ProposeInput): Promis
   const draft: Draft = operations
     ? { changes: changesFromOperations(view, operations), notes: [] }
     : changesFromText(view, content ?? '');
-  const account = typeof provenance === 'string' || provenance === undefined ? provenance : JSON.stringify(provenance);
-  return submit(workspace, view, draft, { ...input, reason: input.reason ?? account });
+  return submit(workspace, view, draft, { ...input, reason: input.reason ?? inWords(provenance) });
 }
 
 /** The nearest folder with a `.ctx` that covers all of the files, or else the root. */
