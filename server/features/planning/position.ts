@@ -73,7 +73,9 @@ export function findPosition(tree: Tree, phases: Phase[], input: Pick<PlanInput,
   const warnings: string[] = [];
   const written = input.phase ?? /^([\d.]+)-\d/.exec(input.plan ?? '')?.[1];
   const phase = written === undefined ? phaseInState(tree, phases, warnings) : requirePhase(phases, written);
-  const plan = input.plan === undefined ? phase && nextPlan(phase) : requirePlan(phase, input.plan);
+  // `08-02` names a plan, whichever flag it is given to.
+  const named = input.plan ?? /^[\d.]+-\d+$/.exec(input.phase ?? '')?.[0];
+  const plan = named === undefined ? phase && nextPlan(phase) : requirePlan(phase, named);
   const planDocument = phase?.plans.find(({ number }) => number === plan)?.document ?? null;
   return { phase, plan, planDocument, warnings };
 }

@@ -13,6 +13,10 @@ const REST = ['01-01-SUMMARY', '03-01-SUMMARY', 'TESTING', 'ISSUES', '04-RESEARC
 const FULL = { ...BROWNFIELD, ...Object.fromEntries(REST.map((name) => [name, 'whole'])) };
 
 describe('tiers', () => {
+  test('a plan given as the phase is that plan, and not the next one', async () => {
+    expect(await plan(library(), { phase: '04-01' })).toMatchObject({ phase: '4', plan: '04-01' });
+  });
+
   test.each([
     [{ tier: 0 }, 0, { STATE: 'section', config: 'whole' }],
     [{ tier: 1 }, 1, PLANNING],
