@@ -168,6 +168,14 @@ describe("ctxl's modes", () => {
     expect((await scores(undefined, config))['Near.']).toBe(0.1134);
   });
 
+  test.each(['relevance', 'weighted'])('%s gives the codes for what is near, tagged and edited', async (mode) => {
+    const repo = makeRepo({ ...TAGGED, 'a/.ctx': 'key_files: [{path: x.ts, why: Near., tags: [post]}]\n' });
+    for (const edit of ['1', '2', '3']) repo.write({ 'a/x.ts': edit }).commit('Edit');
+    const result = await repo.preview('post', { cwd: 'a', mode });
+    expect(codes(result, 'Near.')).toEqual(expect.arrayContaining(['LOCALITY_HIGH', 'TAG_MATCH', 'RECENT_EDIT']));
+    expect(codes(result, 'Elsewhere.')).not.toContain('LOCALITY_HIGH');
+  });
+
   test('locality-only and tags-only use one signal', async () => {
     expect(await scores('locality-only')).toEqual({ 'Near.': 1, 'Far.': 0.5 });
     expect(await scores('tags-only')).toEqual({ 'Near.': 0.5, 'Elsewhere.': 1 });
