@@ -12,13 +12,20 @@ export type Entry = number | Derived;
 const [BLOCKED, BLOCKING, UNBLOCKED] = [bitsOf(['blocked']), bitsOf(['blocking']), bitsOf(['unblocked'])];
 const [CLOSED, REOPENED] = [bitsOf(['closed']), bitsOf(['reopened'])];
 const ORDERING = BLOCKED | BLOCKING | UNBLOCKED;
+const ENDS_WITH_ITEM = ORDERING | bitsOf(['handoff', 'claim', 'reopened', 'reprioritized', 'new']);
 const LAST = CHANGE_KINDS.length;
 
-/** The kinds among `bits` that say the item is blocked or free, when by now it is otherwise. */
-export function undoneKinds({ graph }: Board, item: WorkItem | undefined, bits: number): number {
+/** The kinds among `bits` that no longer hold: the item has ended since, or is no longer blocked or free as they say. */
+function undoneKinds({ graph }: Board, item: WorkItem | undefined, bits: number): number {
+  if (!item || item.phase === 'closed') return bits & ENDS_WITH_ITEM;
   if ((bits & ORDERING) === 0) return 0;
-  if (!item || item.phase === 'closed') return bits & ORDERING;
   return bits & (graph.isBlocked(item) ? UNBLOCKED : BLOCKED);
+}
+
+/** A row that says something of blocking which is no longer so, or that has nothing left that holds. */
+export function isSuperseded(board: Board, item: WorkItem | undefined, bits: number): boolean {
+  const undone = undoneKinds(board, item, bits);
+  return (undone & ORDERING) !== 0 || (undone !== 0 && undone === bits);
 }
 
 function weightOf(rank: number, priority: number | null | undefined): number {
@@ -66,13 +73,13 @@ export function placeEvents(
   for (const [id, own] of heads) {
     const item = items.peek(id);
     const turn = item === undefined ? 0 : item.phase === 'closed' ? CLOSED : REOPENED;
-    const undoneIn = (bits: number): number => undoneKinds(board, turn === REOPENED ? items.get(id) : undefined, bits);
+    const open = turn === REOPENED ? items.get(id) : undefined;
     forEachHead(own, (number, time, bits) => {
       if (!isWanted(number, time)) return;
       if (bits & turn) turns.set(id, [number, time]);
       if (bits === 0) absent.push(number);
       else
-        add(number, id, weightOf(rankOf(bits & ORDERING ? bits & ~undoneIn(bits) : bits), item?.priority), time, bits);
+        add(number, id, weightOf(rankOf(bits & ~undoneKinds(board, open, bits)), item?.priority), time, bits);
     });
   }
   placeConsequences(board, turns, add);

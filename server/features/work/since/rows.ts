@@ -7,7 +7,7 @@ import { WORK_LIMITS } from '#shared/limits/work';
 import type { WorkItem } from '#shared/work';
 import type { WorkChange } from '#shared/work-changes';
 import type { Board } from '../board';
-import { isClaimedBy, undoneKinds, type Entry } from './ranking';
+import { isClaimedBy, isSuperseded, type Entry } from './ranking';
 
 type Said = Omit<WorkChange, 'priority'>;
 
@@ -45,7 +45,7 @@ export function rowOf(cache: Database, board: Board, entry: Entry, author?: stri
   if (typeof entry === 'number') {
     const event = eventNumbered(cache, entry);
     const item = tracker.items.get(event.id);
-    const superseded = undoneKinds(board, item, bitsOf(event.kinds)) !== 0 || undefined;
+    const superseded = isSuperseded(board, item, bitsOf(event.kinds)) || undefined;
     return withItem(item, { ...event, key: shortHash(16, identityOf(event), String(entry)), superseded });
   }
   const [number, id, op] = entry;
