@@ -17,7 +17,7 @@ export class Prose {
 
   words(count: number, separator = ' '): string {
     const spell = (rank: number): string =>
-      [...String(rank + 100)]
+      Array.from(String(rank + 100))
         .map((digit, place) => `${'bdfgkmnprt'[Number(digit)]}${'oau'[(rank + place) % 3]}`)
         .join('');
     return Array.from({ length: count }, () => spell(Math.floor(VOCABULARY ** this.next()))).join(separator);

@@ -2,7 +2,7 @@
 // Every program in dist/ is a copy of this file. It runs the bundle in the folder of the same name, from the bytecode that
 // the build saved. V8 ignores bytecode from another version of itself, and compiles the source as usual.
 const { existsSync, readFileSync } = require('node:fs');
-const { basename, dirname, join } = require('node:path');
+const paths = require('node:path');
 const { Script } = require('node:vm');
 
 /** @type {Map<string, { exports: object }>} */
@@ -14,17 +14,17 @@ function load(path) {
   if (known) return known.exports;
   const loading = { exports: {} };
   modules.set(path, loading);
-  const folder = dirname(path);
+  const folder = paths.dirname(path);
   const cachedData = existsSync(`${path}.v8`) ? readFileSync(`${path}.v8`) : undefined;
   /** @param {string} name */
-  const requireBeside = (name) => (name.startsWith('./') ? load(join(folder, name)) : require(name));
+  const requireBeside = (name) => (name.startsWith('./') ? load(paths.join(folder, name)) : require(name));
   const run = new Script(readFileSync(path, 'utf8'), { filename: path, cachedData }).runInThisContext();
   run(loading.exports, requireBeside, loading, path, folder);
   return loading.exports;
 }
 
-const program = basename(__filename, '.cjs');
+const program = paths.basename(__filename, '.cjs');
 const args = process.argv.slice(2);
 // A hook runs on every tool call, so it cannot pay for the argument parser, whose exit code 2 would also block the agent.
 const isHook = program === 'ctxkit' && args[0] === 'hook' && !args.includes('--help') && !args.includes('-h');
-load(join(__dirname, isHook ? 'hook' : program, 'main.js'));
+load(paths.join(__dirname, isHook ? 'hook' : program, 'main.js'));

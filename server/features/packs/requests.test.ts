@@ -76,3 +76,8 @@ test('a follow-up gets its own subject, beginning with what also concerns the pr
   expect(text).not.toContain('Charges');
   expect(await second('b', 'thanks')).not.toContain('reuse their key');
 });
+
+test('Japanese small talk is not taken for work because it shares grammar with a fact', async () => {
+  const repo = makeRepo({ 'AGENTS.md': '- 在庫はどうしても二重に引き当てられないようにしてあります。\n' });
+  expect((await repo.preview('天気はどうしても気になってしまいます')).text).toBe('');
+});

@@ -11,6 +11,8 @@ const KNOWN_SHARE = 0.5;
 const ENOUGH_KNOWN_WORDS = 3;
 /** Many character pairs straddle two words, so an unknown one says less. */
 const UNKNOWN_GRAM_WEIGHT = 0.25;
+/** Hiragana spell particles and endings, which any Japanese sentence shares with any other. */
+const GRAMMAR = /^[\u3041-\u309F]+$/;
 
 function isKnown({ counts }: QueryWord): boolean {
   return counts.facts + counts.paths + counts.commits > 0;
@@ -25,7 +27,7 @@ export function asksForWork({ words }: Query): boolean {
 export function isOnTopic({ words, files, cwd }: Query, { catalog, survey }: Memory): boolean {
   if (files.length > 0) return true;
   if (cwd !== '' && words.some((word) => !word.isTopical || isKnown(word))) return true;
-  const topical = words.filter(({ isTopical }) => isTopical);
+  const topical = words.filter(({ isTopical, written }) => isTopical && !GRAMMAR.test(written));
   const known = topical.filter(isKnown);
   if (known.length === 0) return false;
   if (known.length >= ENOUGH_KNOWN_WORDS || known.some(({ kind }) => kind === 'identifier')) return true;
