@@ -135,7 +135,7 @@ contracts:
 gotchas:
   - Invoices round half to even, on totals only. Rounding each line caused TF-212.
   - Provider webhooks arrive out of order and more than once.
-  - Webhooks arrive more than once, and out of order.
+  - Provider webhooks arrive more than once, out of order.
 
 commands:
   test: pnpm test billing
