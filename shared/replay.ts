@@ -11,7 +11,8 @@ const trial = { proposal: z.optional(name), ...previewInput.shape };
 /** POST /replay */
 export const replayInput = z.object({
   ...trial,
-  limit: z._default(wholeNumber(1, REPLAY_LIMITS.requests), 200),
+  /** By default 200, or 40 in a memory of more than 25,000 facts. */
+  limit: z.optional(wholeNumber(1, REPLAY_LIMITS.requests)),
   /** Answer after about this long, with `remaining` set. The same call again goes on from there. */
   within_ms: z.optional(wholeNumber(1, 60_000)),
 });

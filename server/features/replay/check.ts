@@ -111,7 +111,8 @@ export async function checkExpectations(workspace: Workspace, input: CheckInput)
   const current = await workspace.memory();
   const results: ExpectationResult[] = [];
   const warnings = describeProblems(current);
-  await inSlices(ifApplied(workspace, current, input) ?? asItIs(current), expectations, (memory, expectation) => {
+  const version = (await ifApplied(workspace, current, input)) ?? asItIs(current);
+  await inSlices(version, expectations, (memory, expectation) => {
     const result = judge(memory, expectation);
     results.push(result);
     if (result.passed) warnings.push(...idleLines(memory, expectation));

@@ -10,11 +10,11 @@ import { select, stillPending } from '../changes/proposals/selection';
 import { requirePending, requireProposal } from '../changes/proposals/store';
 
 /** This checkout's memory with the proposal in it. Null when none is named. */
-export function ifApplied(
+export async function ifApplied(
   workspace: Workspace,
   memory: Memory,
   { proposal: id, operations }: CheckInput,
-): Version | null {
+): Promise<Version | null> {
   if (id === undefined) {
     if (operations) throw new CtxkitError('invalid', 'operations chooses among those of a proposal, so name one.');
     return null;

@@ -29,10 +29,10 @@ test('with nothing changed, every kind of request gets again what it got', async
   await repo.inject('passwords', { mode: 'weighted', cwd: 'src/auth', files: ['login.ts'] });
   const agent = new TestAgent(repo);
   await agent.start();
+  expect(await agent.run('terraform apply')).toContain('a plan file');
   await agent.prompt('check the reason');
   await agent.prompt('now do the same for refunds');
   await agent.read('src/auth/login.ts');
-  await agent.run('terraform apply');
   await agent.tool('Agent', { subagent_type: 'explore', description: 'sign-in', prompt: 'look at sign-in passwords' });
   await agent.send('SubagentStart', { agent_id: 'sub-1', agent_type: 'explore' });
   await agent.start('compact');

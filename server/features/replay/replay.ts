@@ -25,6 +25,11 @@ interface Run {
   until: number;
 }
 
+/** Each pack takes longer in a large memory, so fewer are built. */
+function usualLimit({ survey }: Memory): number {
+  return survey.facts > 25_000 ? 40 : 200;
+}
+
 /** Works out what `progress` still lacks for one version. `previous` is what that version is compared with. */
 async function advance(run: Run, version: Version, progress: Progress, previous: Track): Promise<boolean> {
   const { ledger, receipts, expectations, until } = run;
@@ -86,9 +91,9 @@ function withoutClipped(receipts: Recorded[], warnings: string[]): Recorded[] {
 export async function replay(workspace: Workspace, input: ReplayInput): Promise<ReplayReport> {
   const memory = await workspace.memory();
   const { ledger } = workspace;
-  const [current, trial] = [asItIs(memory), ifApplied(workspace, memory, input)];
+  const [current, trial] = [asItIs(memory), await ifApplied(workspace, memory, input)];
   const warnings = describeProblems(memory);
-  const recorded = readRecorded(ledger, input.limit);
+  const recorded = readRecorded(ledger, input.limit ?? usualLimit(memory));
   const receipts = trial ? recorded : withoutClipped(recorded, warnings);
   const expectations = trial ? expectationsIfSound(memory, warnings) : [];
   const run = { ledger, receipts, expectations, until: performance.now() + (input.within_ms ?? Infinity) };

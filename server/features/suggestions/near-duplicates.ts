@@ -29,6 +29,7 @@ function toCandidate(record: FactRecord): Candidate {
 
 /** Whether `kept` has every word and tag of `other`, and reaches every request that `other` does. */
 function standsFor(kept: Candidate, other: Candidate): boolean {
+  if (kept.terms.size < other.terms.size || ![...other.terms].every((term) => kept.terms.has(term))) return false;
   const [wide, narrow] = [kept.fact, other.fact];
   const scopeOf = ({ fact }: Candidate): string =>
     JSON.stringify([fact.folder, fact.globs, fact.scopeTags, fact.onRequest]);
@@ -38,7 +39,6 @@ function standsFor(kept: Candidate, other: Candidate): boolean {
   return (
     kept.claims === other.claims &&
     (2 * other.terms.size) / (kept.terms.size + other.terms.size) >= LEAST_SIMILARITY &&
-    [...other.terms].every((term) => kept.terms.has(term)) &&
     narrow.files.every((path) => wide.files.includes(path)) &&
     narrow.tags.every((tag) => wide.tags.includes(tag)) &&
     (narrow.section !== 'contracts' || wide.section === 'contracts') &&

@@ -1,10 +1,9 @@
 import { factsWith } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
-import { Inspector } from '#memory/drift/inspector';
 import type { Fact } from '#memory/fact';
 import type { Asked } from '#memory/ledger/receipts';
 import { groupBy, unique } from '#platform/collections';
-import type { Database } from '#platform/sqlite';
+import { fromStored, type Database } from '#platform/sqlite';
 import { REPLAY_LIMITS } from '#shared/limits/replay';
 import { VIA_HOST } from '#shared/vocabulary';
 import { isIgnored } from '../packs/exclusions';
@@ -13,7 +12,6 @@ import { isIgnored } from '../packs/exclusions';
 export const FEWEST_SESSIONS = 8;
 
 export interface SampledReceipt {
-  row: number;
   id: string;
   session: string;
   author: string;
@@ -75,23 +73,30 @@ export function isGuarded(fact: Fact, { config }: Memory): boolean {
 
 function readReceipts(ledger: Database): SampledReceipt[] {
   return ledger.all<SampledReceipt>(
-    `SELECT rowid AS row, id, session_id AS session, author, via, asked ->> 'kind' AS kind,
+    `SELECT id, session_id AS session, author, via, asked ->> 'kind' AS kind,
        asked ->> 'budget' AS given_budget, budget_tokens, total_tokens, used_facts, misses, substr(request, 1, 300) AS request
      FROM receipts ORDER BY served_at DESC, rowid DESC LIMIT ?`,
     REPLAY_LIMITS.suggestionReceipts,
   );
 }
 
+/** By fact id. One row for each receipt costs far less to fetch than one for each delivery. */
+function readDeliveries(ledger: Database, receipts: SampledReceipt[]): Map<string, Delivery[]> {
+  const sql = 'SELECT json_group_array(json_array(fact_id, used, verdict)) FROM deliveries WHERE receipt_id = ?';
+  const deliveries = new Map<string, Delivery[]>();
+  for (const receipt of receipts) {
+    const rows = fromStored<[string, number, string | null][]>(ledger.column<string>(sql, receipt.id)[0] ?? '[]');
+    for (const [id, used, verdict] of rows) {
+      const own = deliveries.get(id) ?? [];
+      own.push({ receipt, used: used === 1, verdict });
+      deliveries.set(id, own);
+    }
+  }
+  return deliveries;
+}
+
 export function readSample(ledger: Database, memory: Memory): Sample {
   const receipts = readReceipts(ledger);
-  const delivered = receipts.flatMap((receipt) =>
-    ledger
-      .all<{ id: string; used: number; verdict: string | null }>(
-        'SELECT fact_id AS id, used, verdict FROM deliveries WHERE receipt_id = ?',
-        receipt.id,
-      )
-      .map(({ id, used, verdict }) => ({ id, receipt, used: used === 1, verdict })),
-  );
   const missed = receipts
     .filter(({ misses }) => misses > 0)
     .flatMap((receipt) =>
@@ -99,21 +104,18 @@ export function readSample(ledger: Database, memory: Memory): Sample {
         .column<string>('SELECT fact_id FROM misses WHERE receipt_id = ?', receipt.id)
         .map((id) => ({ id, receipt })),
     );
-  const [deliveries, misses] = [groupBy(delivered, ({ id }) => id), groupBy(missed, ({ id }) => id)];
+  const [deliveries, misses] = [readDeliveries(ledger, receipts), groupBy(missed, ({ id }) => id)];
   const frequent = [...deliveries, ...misses].filter(([, rows]) => rows.length >= FEWEST_SESSIONS).map(([id]) => id);
   const mutes = new Set(memory.config.all('mutes'));
   const facts = factsWith(memory.catalog, 'id', unique(frequent)).filter(
     (fact) => fact.section !== 'history' && !fact.superseded && !mutes.has(fact.key) && !isIgnored(fact, memory),
   );
-  // A stale fact is the Drift page's to deal with.
-  const inspector = new Inspector(memory);
-  const sound = facts.filter((fact) => !inspector.standingOf(fact).isStale);
   return {
     ledger,
     memory,
     receipts,
     observed: new Set(receipts.filter(({ used_facts }) => used_facts > 0).map(({ session }) => session)),
-    records: sound.map((fact) => ({
+    records: facts.map((fact) => ({
       fact,
       deliveries: (deliveries.get(fact.id) ?? []).filter(({ receipt }) => receipt.via !== VIA_HOST),
       missedBy: (misses.get(fact.id) ?? []).map(({ receipt }) => receipt),

@@ -1,4 +1,5 @@
-import { summarize } from '#memory/fact';
+import { Inspector } from '#memory/drift/inspector';
+import { summarize, type Fact } from '#memory/fact';
 import type { Workspace } from '#memory/workspace';
 import { shortHash } from '#platform/ids';
 import type { Database } from '#platform/sqlite';
@@ -8,7 +9,7 @@ import { findLooseBudgets } from './budget';
 import type { Finding } from './finding';
 import { findMissed } from './missed';
 import { findNearDuplicates } from './near-duplicates';
-import { FEWEST_SESSIONS, readSample } from './sample';
+import { FEWEST_SESSIONS, readSample, type Sample } from './sample';
 import { findUnwanted } from './unwanted';
 
 /** A person's word first, then what agents lacked, then what merely costs tokens. */
@@ -33,6 +34,22 @@ function unlessAnswered(ledger: Database, finding: Finding): Suggestion | null {
   return { id, ...finding, facts: finding.facts.map(summarize), proposal_id };
 }
 
+function choose({ ledger, memory }: Sample, findings: Finding[]): Suggestion[] {
+  const inspector = new Inspector(memory);
+  const taken = new Set<Fact>();
+  const chosen: Suggestion[] = [];
+  for (const finding of findings.sort(byUrgency)) {
+    if (chosen.length === REPLAY_LIMITS.suggestions) break;
+    // One suggestion for a fact, so that accepting them all cannot remove both halves of a merge. Drift has the stale.
+    const isFree = finding.facts.every((fact) => !taken.has(fact) && !inspector.standingOf(fact).isStale);
+    const suggestion = isFree && unlessAnswered(ledger, finding);
+    if (!suggestion) continue;
+    chosen.push(suggestion);
+    for (const fact of finding.facts) taken.add(fact);
+  }
+  return chosen;
+}
+
 /** What the latest receipts say should change. It writes nothing. */
 export async function listSuggestions(workspace: Workspace): Promise<SuggestionList> {
   const memory = await workspace.memory();
@@ -40,16 +57,8 @@ export async function listSuggestions(workspace: Workspace): Promise<SuggestionL
   return ledger.read(() => {
     const sample = readSample(ledger, memory);
     const findings = [findUnwanted, findMissed, findNearDuplicates, findLooseBudgets].flatMap((find) => find(sample));
-    const open = findings.sort(byUrgency).flatMap((finding) => unlessAnswered(ledger, finding) ?? []);
-    // A fact is in one suggestion at most, so that accepting them all cannot remove both halves of a merge.
-    const taken = new Set<string>();
-    const suggestions = open.filter(({ facts }) => {
-      const isFree = facts.every(({ id }) => !taken.has(id));
-      if (isFree) for (const { id } of facts) taken.add(id);
-      return isFree;
-    });
     return {
-      suggestions: suggestions.slice(0, REPLAY_LIMITS.suggestions),
+      suggestions: choose(sample, findings),
       receipts: sample.receipts.length,
       sessions: new Set(sample.receipts.map(({ session }) => session)).size,
       fewest_sessions: FEWEST_SESSIONS,

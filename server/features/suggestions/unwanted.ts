@@ -4,6 +4,7 @@ import { unique } from '#platform/collections';
 import { folderOf, isWithin } from '#platform/repo-path';
 import { fromStored } from '#platform/sqlite';
 import { plural } from '#platform/text';
+import type { EntryFields } from '#shared/ctx';
 import type { Matched } from '#shared/packs';
 import { leavesEvidence, listOf, toRetire, toUpdate, type Finding } from './finding';
 import {
@@ -41,8 +42,7 @@ function explains({ unwanted }: Causes, isCause: (matched: Matched) => boolean):
   return unwanted.filter(isCause).length >= unwanted.length * EXPLAINED_SHARE;
 }
 
-function dropTags({ memory }: Sample, fact: Fact, causes: Causes): Remedy | null {
-  const { tags = [], scope } = fieldsOf(memory.catalog, fact.id) ?? {};
+function dropTags(fact: Fact, { tags = [], scope }: EntryFields, causes: Causes): Remedy | null {
   const isIdle = (tag: string): boolean =>
     explains(causes, (matched) => matched.tags?.includes(tag) === true) &&
     !causes.wanted.some((matched) => matched.tags?.includes(tag));
@@ -70,6 +70,13 @@ function shrinkScope(fact: Fact, causes: Causes): Remedy | null {
   return action && { title: `Narrow a contract to ${listOf(paths)}`, action };
 }
 
+function narrow(sample: Sample, fact: Fact, wanted: Delivery[], unwanted: Delivery[]): Remedy | null {
+  const fields = fieldsOf(sample.memory.catalog, fact.id);
+  if (!fields || (fact.section !== 'contracts' && !fields.tags?.length)) return null;
+  const causes = { wanted: causesOf(sample, fact, wanted), unwanted: causesOf(sample, fact, unwanted) };
+  return dropTags(fact, fields, causes) ?? shrinkScope(fact, causes);
+}
+
 /** Only packs for a request count. One for a tool call comes after the file was chosen, too late to earn the edit. */
 function silentDeliveries({ observed }: Sample, { fact, deliveries }: FactRecord): Delivery[] {
   if (!leavesEvidence(fact)) return [];
@@ -90,13 +97,9 @@ function judge(sample: Sample, record: FactRecord): Finding | null {
   const isIdle = sessionsOf(silent) >= Math.max(FEWEST_SESSIONS, 3 * counts.used);
   if (!isHarmful && !isIdle) return null;
 
-  const causes = {
-    wanted: causesOf(sample, fact, wanted),
-    unwanted: causesOf(sample, fact, isHarmful ? harmful : silent),
-  };
   const marks = isHarmful ? `, marked harmful in ${counts.harmful}` : '';
   const reason = `Served in ${plural(counts.sessions, 'session')}${marks}, used in ${counts.used || 'none'}.`;
-  const narrowing = dropTags(sample, fact, causes) ?? shrinkScope(fact, causes);
+  const narrowing = narrow(sample, fact, wanted, isHarmful ? harmful : silent);
   if (narrowing) return { kind: 'narrow', ...narrowing, reason, counts, facts: [fact] };
   // A miss shows that its file is still worked on.
   const isWorthless = isHarmful ? counts.harmful > counts.used : !record.wasWanted && record.missedBy.length === 0;

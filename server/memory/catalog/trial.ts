@@ -4,7 +4,6 @@ import { LIST } from '#platform/sqlite';
 import type { Fact } from '../fact';
 import { CTX_FORMAT } from '../sources/formats';
 import { followLinks } from '../sources/links';
-import { readSource } from '../sources/read-source';
 import { factsWith, rowsWith } from './queries';
 import type { Memory } from './refresh';
 import { insertFact } from './store';
@@ -29,7 +28,8 @@ function revisionOf({ id, verifiedAt }: Fact): string {
  * rolled back, which no other connection sees and which costs the same in any size of catalog. Keep visits short:
  * they hold the write lock.
  */
-export function withCtxText(memory: Memory, path: string, text: string): Version {
+export async function withCtxText(memory: Memory, path: string, text: string): Promise<Version> {
+  const { readSource } = await import('../sources/read-source');
   const { catalog, survey, repository } = memory;
   const source = { path, format: CTX_FORMAT, folder: folderOf(path) };
   const { facts, traits } = readSource(source, Buffer.from(text));

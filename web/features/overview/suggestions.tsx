@@ -45,7 +45,7 @@ function Row({ suggestion, isBusy, onAccept, onDismiss }: RowProps): ReactNode {
         {facts.map((fact, index) => (
           <AppLink key={fact.key} to={factPath(fact.key)} className={`${QUIET_LINK} line-clamp-2 py-0.5`}>
             {facts.length > 1 && <Badge tone={index === 0 ? 'bad' : 'good'}>{index === 0 ? 'Goes' : 'Stays'}</Badge>}{' '}
-            <FactContent fact={fact} /> <span className="text-muted font-mono text-xs">{fact.source}</span>
+            <FactContent fact={fact} /> <span className="text-muted ml-2 font-mono text-xs">{fact.source}</span>
           </AppLink>
         ))}
         <p className="text-muted">

@@ -101,5 +101,5 @@ export function register(program: Command): void {
   addCommand(program, description, run)
     .option('--proposal <id>', 'try this proposal, without applying it')
     .option('--check', `run ${EXPECTATIONS_FILE} instead; exit 1 if one fails`)
-    .option('--limit <count>', 'latest requests to replay (default: 200)');
+    .option('--limit <count>', 'latest requests to replay (default: 200, or 40 past 25,000 facts)');
 }
