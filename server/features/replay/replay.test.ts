@@ -30,9 +30,9 @@ test('with nothing changed, every kind of request gets again what it got', async
   const agent = new TestAgent(repo);
   await agent.start();
   expect(await agent.run('terraform apply')).toContain('a plan file');
-  await agent.prompt('check the reason');
+  await agent.prompt('ask for a reason');
   await agent.prompt('now do the same for refunds');
-  await agent.read('src/auth/login.ts');
+  expect(await agent.read('src/auth/login.ts')).toContain('Five wrong passwords');
   await agent.tool('Agent', { subagent_type: 'explore', description: 'sign-in', prompt: 'look at sign-in passwords' });
   await agent.send('SubagentStart', { agent_id: 'sub-1', agent_type: 'explore' });
   await agent.start('compact');
