@@ -5,8 +5,8 @@ const CTX = 'src/billing/.ctx';
 const ROUNDING = 'Invoices round half to even, as agreed in SHOP-12.';
 
 /** Asks, and cites the fact about rounding. */
-function work(repo: Checkout, request: string) {
-  const { pack, context_receipt } = repo.json('inject', '--request', request);
+function work(repo: Checkout, request: string, ...options: string[]) {
+  const { pack, context_receipt } = repo.json('inject', '--request', request, ...options);
   const { id } = pack.items.find(({ content }) => content === ROUNDING);
   repo.json('usage', '--receipt', context_receipt.receipt_id, '--cite', id);
   return context_receipt.receipt_id;
@@ -14,7 +14,7 @@ function work(repo: Checkout, request: string) {
 
 test("a proposal's replay follows the operations that are included", async ({ page, repo }) => {
   work(repo, 'round invoices');
-  work(repo, 'tax on invoices');
+  work(repo, 'tax on invoices is a cent off for customers who pay yearly in a currency other than their own');
   repo.json('inject', '--request', 'terraform state');
   const operations = [
     { op: 'add', section: 'gotchas', value: 'Invoice tax is added after rounding.' },
@@ -25,6 +25,11 @@ test("a proposal's replay follows the operations that are included", async ({ pa
   const panel = page.getByRole('region', { name: 'If applied' });
   await expect(panel).toContainText('Replayed on the last 3 requests');
   await expect(panel.getByRole('note')).toContainText(`pushed out.${ROUNDING}Removed · used in 2 of 2 packs`);
+  for (const summary of await panel.locator('summary').all()) await summary.click();
+  await expect(panel.getByRole('list', { name: 'Facts that change' })).toContainText(
+    'after rounding.Gained by 2 packs',
+  );
+  await expect(panel.getByRole('list', { name: 'Packs that change' }).getByRole('link')).toHaveCount(2);
   await expectWellMade(page);
 
   await page.getByLabel('Include').last().uncheck();
@@ -57,12 +62,13 @@ test('expectations saved from a receipt and from the Playground fail the check o
   page,
   repo,
 }) => {
-  await open(page, repo, `/receipts/${work(repo, 'round invoices')}`);
+  await open(page, repo, `/receipts/${work(repo, 'round invoices', '--budget', '700')}`);
   const dialog = page.getByRole('dialog');
   await page.getByRole('button', { name: 'Save as expectation' }).click();
   await expect(dialog.getByLabel(ROUNDING)).toHaveValue('must');
   await dialog.getByRole('button', { name: 'Save' }).click();
   await expect(dialog).toContainText('and it passes');
+  expect(repo.read('.ctxl/expectations.yaml')).toContain('budget: 700');
   await dialog.getByRole('button', { name: 'Close' }).click();
 
   await page.getByRole('link', { name: 'Playground' }).click();

@@ -1,9 +1,10 @@
 import { areCurrent } from '#memory/catalog/currency';
 import type { Memory } from '#memory/catalog/refresh';
-import { factIdsServedTo, type Asked } from '#memory/ledger/receipts';
+import { factIdsServedTo } from '#memory/ledger/receipts';
 import { CtxkitError } from '#platform/errors';
 import { newReceiptId } from '#platform/ids';
 import { HOOK_LIMITS } from '#shared/limits/hooks';
+import type { Asked } from '#shared/receipts';
 import { draftSelection, type Draft, type DraftOptions } from '../packs/build-pack';
 import { writeReceipt } from '../packs/record-pack';
 import { hookFooter } from '../packs/render';

@@ -1,8 +1,8 @@
 import { AgentState } from '#memory/ledger/agent-state';
-import type { Asked } from '#memory/ledger/receipts';
 import { attachReceipt, completeEvent, titleSession } from '#memory/ledger/sessions';
 import { sanitize } from '#platform/secrets';
 import { LIMITS } from '#shared/limits';
+import type { Asked } from '#shared/receipts';
 import type { Draft } from '../packs/build-pack';
 import type { Phrase } from '../packs/render';
 import { selectAgain, selectForRequest, selectStanding, withMore, type Selection } from '../packs/selection';

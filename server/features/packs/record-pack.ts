@@ -1,7 +1,7 @@
 import type { Memory } from '#memory/catalog/refresh';
 import type { Fact } from '#memory/fact';
 import { sectionId, sectionNameOf } from '#memory/fact-text';
-import { addReceipt, type Asked } from '#memory/ledger/receipts';
+import { addReceipt } from '#memory/ledger/receipts';
 import { applyRetentionIfDue } from '#memory/ledger/retention';
 import { addEvent, closeSession, findSession, openSession, titleSession } from '#memory/ledger/sessions';
 import { currentBranch } from '#memory/workspace/checkouts';
@@ -11,6 +11,7 @@ import { matchesAny } from '#platform/path-pattern';
 import type { Database } from '#platform/sqlite';
 import { now } from '#platform/time';
 import type { ContextReceipt, Pack, PackResult } from '#shared/packs';
+import type { Asked } from '#shared/receipts';
 import { USAGE_PROTOCOL } from '#shared/vocabulary';
 import { finishPack, type Draft } from './build-pack';
 import { receiptFooter, type Phrase } from './render';

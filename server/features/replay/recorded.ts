@@ -1,10 +1,10 @@
 import { wordingOf } from '#memory/fact';
-import type { Asked } from '#memory/ledger/receipts';
 import { REVISION_COLUMNS, revisionSummary, type RevisionRow } from '#memory/ledger/revisions';
 import { compareText, groupBy } from '#platform/collections';
 import { fromStored, type Database } from '#platform/sqlite';
 import { REPLAY_LIMITS } from '#shared/limits/replay';
 import type { FactSummary } from '#shared/packs';
+import type { Asked } from '#shared/receipts';
 import { VIA_HOST } from '#shared/vocabulary';
 
 export interface Served {

@@ -1,9 +1,9 @@
 import { rowsWith } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
-import type { Asked } from '#memory/ledger/receipts';
 import type { Absence } from '#shared/replay';
 import { HOST_NAMES } from '#shared/setup';
 import { HOOK_LIMITS } from '#shared/limits/hooks';
+import type { Asked } from '#shared/receipts';
 import { selectInTurn } from '../agents/follow-up';
 import { greeting, HOW_TO_CITE } from '../agents/greeting';
 import { draftPack, draftSelection, type Draft, type DraftOptions } from '../packs/build-pack';

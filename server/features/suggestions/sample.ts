@@ -1,10 +1,10 @@
 import { factsWith } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
 import type { Fact } from '#memory/fact';
-import type { Asked } from '#memory/ledger/receipts';
 import { groupBy, unique } from '#platform/collections';
 import { fromStored, type Database } from '#platform/sqlite';
 import { REPLAY_LIMITS } from '#shared/limits/replay';
+import type { Asked } from '#shared/receipts';
 import { VIA_HOST } from '#shared/vocabulary';
 import { isIgnored } from '../packs/exclusions';
 

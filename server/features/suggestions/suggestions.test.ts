@@ -40,7 +40,7 @@ class Team extends ChangeRepo {
   /** Accepts the only suggestion, and applies its proposal. */
   async follow() {
     const all = await this.suggestions();
-    expect(all).toHaveLength(1);
+    if (all.length !== 1) throw new Error(`Expected one suggestion, not ${JSON.stringify(all)}`);
     const { proposal } = await acceptSuggestion(this.workspace, all[0].id);
     if (proposal) await this.apply(proposal.id);
     return all[0];

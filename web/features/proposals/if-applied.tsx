@@ -3,23 +3,17 @@ import type { ProposalDetail, Selection } from '#shared/proposals';
 import type { LostFact, ReplayReport } from '#shared/replay';
 import { useApi } from '../../api/queries';
 import { FactContent } from '../../domain/fact-text';
-import { AppLink, factPath, receiptPath } from '../../domain/links';
-import { OMISSIONS } from '../../domain/wording';
+import { AppLink, factPath } from '../../domain/links';
 import { Card, CardBody } from '../../ui/card';
 import { useDebounced } from '../../ui/debounce';
 import { count, plural } from '../../ui/format';
-import { TEXT_LINK } from '../../ui/link-styles';
 import { Notice } from '../../ui/states';
 import { Stats } from '../../ui/stats';
+import { REASONS, ReplayDetails, signed } from './replay-details';
 
 /** Each answer comes after about this long, and the next call goes on from it. */
 const STEP_MS = 100;
 const SHOWN = 3;
-const REASONS = { ...OMISSIONS, REMOVED: 'Removed', UNRELATED: 'No longer matches' };
-
-function signed(value: number): string {
-  return value === 0 ? '0' : `${value > 0 ? '+' : '−'}${count(Math.abs(value))}`;
-}
 
 function PushedOut({ facts, total }: { facts: LostFact[]; total: number }): ReactNode {
   if (total === 0) return <p className="text-muted">No fact that was used gets pushed out.</p>;
@@ -43,7 +37,7 @@ function PushedOut({ facts, total }: { facts: LostFact[]; total: number }): Reac
 }
 
 function Effects({ report }: { report: ReplayReport }): ReactNode {
-  const { packs, tokens, facts, lost, changed_packs } = report;
+  const { packs, tokens, facts, lost } = report;
   if (packs.changed === 0) return <p>None of their packs would change.</p>;
   const one = packs.changed === 1;
   const [gain, loss, change] = one
@@ -51,9 +45,6 @@ function Effects({ report }: { report: ReplayReport }): ReactNode {
     : ['packs gain it', 'packs lose a fact', 'packs change'];
   const isLoss = packs.losing === packs.changed && packs.gaining === 0;
   const label = packs.gaining === packs.changed ? gain : isLoss ? loss : change;
-  const parts = Object.entries({ gained: facts.gained, reworded: facts.reworded, lost: facts.lost }).filter(
-    ([, total]) => total > 0,
-  );
   return (
     <>
       <Stats
@@ -63,21 +54,6 @@ function Effects({ report }: { report: ReplayReport }): ReactNode {
         ]}
       />
       <PushedOut facts={lost} total={facts.used_pushed_out} />
-      <details>
-        <summary className="text-muted cursor-pointer">
-          Facts: {parts.map(([part, total]) => `${count(total)} ${part}`).join(', ')}
-        </summary>
-        <ul aria-label="Packs that change" className="mt-1.5 flex flex-col gap-1">
-          {changed_packs.map(({ receipt_id, request, token_change }) => (
-            <li key={receipt_id} className="flex gap-2">
-              <AppLink to={receiptPath(receipt_id)} title={request} className={`${TEXT_LINK} truncate`}>
-                {request}
-              </AppLink>
-              <span className="text-muted ml-auto tabular-nums">{signed(token_change)}</span>
-            </li>
-          ))}
-        </ul>
-      </details>
     </>
   );
 }
@@ -100,6 +76,7 @@ function Report({ report }: { report: ReplayReport }): ReactNode {
           {failures.join(' ')}
         </Notice>
       ))}
+      {report.packs.changed > 0 && <ReplayDetails report={report} />}
       {warnings.slice(-SHOWN).map((warning) => (
         <Notice key={warning} tone="warn">
           {warning}

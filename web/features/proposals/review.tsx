@@ -100,7 +100,7 @@ export function Review({ latest }: { latest: ProposalDetail }): ReactNode {
           <Closed proposal={proposal} />
         )}
       </div>
-      <div className="flex flex-col gap-3.5">
+      <div className="flex min-w-0 flex-col gap-3.5">
         <Origin proposal={proposal} />
         {isOpen && <Checks checks={checks} />}
         {isOpen && !isOutdated && <IfApplied proposal={proposal} selection={selection} />}

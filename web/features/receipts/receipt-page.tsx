@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
 import { useParams } from 'react-router';
 import type { ReceiptDetail, ServedFact } from '#shared/receipts';
-import { VIA_HOST } from '#shared/vocabulary';
 import { useApi } from '../../api/queries';
 import { AppLink, sessionPath } from '../../domain/links';
 import { Loaded, Page, PageHeader } from '../../domain/page';
@@ -25,12 +24,15 @@ function offerServed(fact: ServedFact): Offered {
 }
 
 function Expect({ receipt }: { receipt: ReceiptDetail }): ReactNode {
-  const { request, cwd, files, author, via, facts, missed, omitted } = receipt;
+  const { request, cwd, files, author, via, asked, facts, missed, omitted } = receipt;
+  // A start or a compaction has no request for a check to repeat.
+  if (!asked || asked.kind === 'start' || asked.kind === 'compaction') return null;
   const served = facts.map(offerServed).sort((a, b) => Number(!a.side) - Number(!b.side));
   const offered = [...served, ...missed.map((fact) => ({ ...fact, standing: 'Missed' })), ...omitted.map(offerOmitted)];
   // A pack with no agent has its surface as its author.
+  const agent = author === via ? undefined : author;
   return (
-    <SaveExpectation asked={{ request, cwd, files, agent: author === via ? undefined : author }} facts={offered} />
+    <SaveExpectation asked={{ request, cwd, files, agent, budget: asked.budget, mode: asked.mode }} facts={offered} />
   );
 }
 
@@ -38,7 +40,7 @@ function Occasion({ receipt }: { receipt: ReceiptDetail }): ReactNode {
   const { id, request, session, cwd, files, mode, via, metrics } = receipt;
   return (
     <div className="grid items-start gap-3.5 lg:grid-cols-2">
-      <Card title="How it was asked for" actions={via !== VIA_HOST && <Expect key={id} receipt={receipt} />}>
+      <Card title="How it was asked for" actions={<Expect key={id} receipt={receipt} />}>
         <CardBody>
           <Details
             rows={[
