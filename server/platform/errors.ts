@@ -1,3 +1,6 @@
+import { redact } from './secrets';
+import { stripControls } from './text';
+
 /** How each adapter should treat an error: the exit code and HTTP status follow from it. */
 export type ErrorKind =
   'invalid' | 'unauthorized' | 'forbidden' | 'not_found' | 'conflict' | 'too_large' | 'unavailable' | 'internal';
@@ -19,17 +22,18 @@ interface ErrorDetails {
   cause?: unknown;
 }
 
+/** A refusal often repeats its input, so it is made fit to show and to log here, for every adapter. */
 export class CtxkitError extends Error {
   readonly kind: ErrorKind;
   readonly code: string;
   readonly hint: string | null;
 
   constructor(kind: ErrorKind, message: string, { code, hint, cause }: ErrorDetails = {}) {
-    super(message, { cause });
+    super(redact(stripControls(message)), { cause });
     this.name = 'CtxkitError';
     this.kind = kind;
     this.code = code ?? DEFAULT_CODES[kind];
-    this.hint = hint ?? null;
+    this.hint = hint === undefined ? null : redact(stripControls(hint));
   }
 
   toJSON(): { error: { code: string; message: string; hint: string | null } } {
@@ -79,6 +83,8 @@ const MACHINE_FAULTS: [pattern: RegExp, code: string, message: string, hint: str
 /** Turns anything thrown into the one error type, naming the faults of the machine that a user can mend. */
 export function toCtxkitError(error: unknown): CtxkitError {
   if (error instanceof CtxkitError) return error;
+  if (systemCode(error) === 'ENAMETOOLONG')
+    return new CtxkitError('invalid', 'A path is longer than the file system allows.', { cause: error });
   const fault = MACHINE_FAULTS.find(([pattern]) => pattern.test(systemCode(error)));
   if (!fault) return new CtxkitError('internal', messageOf(error), { cause: error });
   const [, code, message, hint] = fault;

@@ -26,6 +26,9 @@ test.each([
   'http://localhost:3000/users/@me',
   'see https://example.com:8080/docs and git@example.com:shop.git',
   'the key src/components/checkout/PaymentForm2.tsx',
+  'Open `/?token=e2e-test-token`, with GATEWAY_AUTH_TOKEN=e2e-test-token, LLM_API_KEY=mock-api-key, and wait',
+  'SESSION_TOKEN=sess_... or NODE_AUTHKEY=node-auth-xxx or CLIENT_SECRET=test',
+  '# ENCRYPTION_KEY=my-secret-passphrase',
   'npm_config_ignore_scripts and task-runner-for-everything',
 ])('leaves alone: %s', (text) => {
   expect(redact(text)).toBe(text);

@@ -13,12 +13,26 @@ const hasDigit = (text: string): boolean => /\d/.test(text);
 
 const unquoted = (value: string): string => value.replaceAll(/^["'`]|["'`]$/g, '');
 
+const SAMPLE_WORD = /^(test|mock|fake|dummy|example|sample|placeholder|changeme|my|e2e)$/i;
+const GENERIC_WORD =
+  /^(api|auth|access|app|client|db|dev|local|user|key|token|secret|pass|password|passphrase|value|here|123)$/i;
+
+/** `mock-api-key` and `sess_...` give nothing away. One word from outside these lists could, as in `test-walrus`. */
+function isSample(value: string): boolean {
+  const words = value.replace(/[,;.)]$/, '').split(/[-_]/);
+  return (
+    /^([a-z]{1,8}[-_]){1,3}(\.{3}|…|x{3,}|\*{3,})[,;.)]?$/i.test(value) ||
+    (words.some((word) => SAMPLE_WORD.test(word)) &&
+      words.every((word) => SAMPLE_WORD.test(word) || GENERIC_WORD.test(word)))
+  );
+}
+
 /** A reference to a secret, or a gap where one would go. */
 function isPlaceholder(value: string): boolean {
   const bare = unquoted(value);
   const reference = /^(\$[({]|\$[A-Z_][A-Z0-9_]*\b|\$[a-z_]+$|<|\{|%|\[|\*{3}|\.{3}|…)/;
   const filler = /^(x{3,}$|process\.env|os\.environ|env[.(]|your[-_ ]|(true|false|null|none|nil|undefined|\d{1,5})$)/i;
-  return bare === '' || reference.test(bare) || filler.test(bare);
+  return bare === '' || reference.test(bare) || filler.test(bare) || isSample(bare);
 }
 
 /** Words joined as in a name or a path, such as `color-blue-500` or `Uint8Array`. */
@@ -152,6 +166,11 @@ function scan(text: string, onSecret: (kind: string) => void): string {
 
 export function redact(text: string): string {
   return scan(text, () => {});
+}
+
+/** For a file whose line numbers must still hold. Only a private key spans lines. */
+export function redactKeepingLines(text: string): string {
+  return redact(text.replace(PRIVATE_KEY, (key) => `${REDACTED}${key.replaceAll(/[^\n]/g, '')}`));
 }
 
 /** The kinds of secret in the text, for a message that must not repeat them. */

@@ -22,6 +22,7 @@ export const SECRETS: [kind: string, text: string, secret: string][] = [
   ['password in Markdown', '**Password:** `Tr0ub4dor3xyz`', 'Tr0ub4dor'],
   ['joined flag', 'mysql -u shop -pS3cr3tPw9', 'S3cr3tPw9'],
   ['webhook address', `https://hooks.slack.com/${'services'}/T01/B02/${random}`, random],
+  ['password that starts like a sample', 'DB_PASSWORD=test-walrus-key', 'walrus'],
   ['flag', 'mysql --password swordfish', 'swordfish'],
   ['basic authentication', 'curl -s -u shop:swordfish localhost', 'swordfish'],
   ['random value after a keyword', `the signing secret is ${random}`, random],

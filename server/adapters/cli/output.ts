@@ -1,6 +1,6 @@
 import { systemCode, toCtxkitError, type ErrorKind } from '#platform/errors';
 import { redact } from '#platform/secrets';
-import { oneLine, stripControls } from '#platform/text';
+import { oneLine, safeJson, stripControls } from '#platform/text';
 
 /** What a command has to say. The adapter prints one form or the other. */
 export interface Outcome {
@@ -33,7 +33,7 @@ function write(stream: NodeJS.WriteStream, text: string): void {
 }
 
 function writeJson(value: unknown): void {
-  write(process.stdout, JSON.stringify(value, null, 2));
+  write(process.stdout, safeJson(value, 2));
 }
 
 export function printWarnings(warnings: string[]): void {
@@ -60,7 +60,7 @@ export function printError(thrown: unknown, asJson: boolean): void {
   else
     write(
       process.stderr,
-      stripControls(redact([`error: ${error.message}`, error.hint ?? cause].filter(Boolean).join('\n'))),
+      [`error: ${error.message}`, error.hint ?? redact(stripControls(cause ?? ''))].filter(Boolean).join('\n'),
     );
   process.exitCode = SHELL_EXIT_CODES.get(error.code) ?? (REFUSALS.has(error.kind) ? 2 : 1);
 }

@@ -20,7 +20,8 @@ async function run(): Promise<void> {
   const options = addSnapshotOptions(program, 'the absolute path of the working tree (required)').parse().opts();
   const { repo } = options;
   if (typeof repo !== 'string') throw new CtxkitError('invalid', '--repo is required.');
-  const { text, document } = await takeSnapshot(repo, parseInput(snapshotQuery, options));
+  // context-loader redacts nothing, and its scripts rely on the bytes.
+  const { text, document } = await takeSnapshot(repo, parseInput(snapshotQuery, options), (raw) => raw);
   printOutcome({ json: document, text, isVerbatim: true }, false);
 }
 

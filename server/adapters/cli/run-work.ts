@@ -69,5 +69,5 @@ export async function since(call: Call): Promise<Outcome> {
   const [workspace, tracker] = readTrackerOptions(call);
   const input = parseInput(sinceInput, { ...inSnakeCase(call), author: authorOf(call), tracker });
   const { page, warnings } = await changesSince(workspace, input);
-  return { json: page, text: JSON.stringify(page), warnings, isVerbatim: true };
+  return { json: page, text: safeJson(page), warnings, isVerbatim: true };
 }

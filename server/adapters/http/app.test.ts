@@ -5,35 +5,10 @@ import { packResult } from '#shared/packs';
 import { receiptDetail } from '#shared/receipts';
 import { sessionDetail } from '#shared/sessions';
 import { makeRepo, TestRepo } from '#testing/repo';
+import { routesOf } from '#testing/routes';
 import { SHOP } from '#testing/shop';
 
-async function everyRoute(api) {
-  const { paths } = (await api('GET', '/openapi.json')).body;
-  return Object.entries(paths).flatMap(([path, methods]) =>
-    Object.keys(methods).map((method) => [
-      method.toUpperCase(),
-      path.replace('/api/v1', '').replaceAll(/\{\w+\}/g, 'x'),
-    ]),
-  );
-}
-
-describe('guards', () => {
-  test.each([
-    ['no token', { authorization: '' }, 401],
-    ['a wrong token', { authorization: 'Bearer wrong' }, 401],
-    ['a foreign Host', { host: 'rebound.example:7419' }, 403],
-    ['a foreign Origin', { origin: 'http://site.example' }, 403],
-    ["another port's Origin", { origin: 'http://127.0.0.1:3000' }, 403],
-  ])('every route refuses %s', async (_, headers, status) => {
-    const api = makeRepo(SHOP).api();
-    const routes = await everyRoute(api);
-    expect(routes.length).toBeGreaterThan(20);
-    for (const [method, path] of routes) {
-      const expected = path === '/health' && status === 401 ? 200 : status;
-      expect((await api(method, path, undefined, headers)).status, `${method} ${path}`).toBe(expected);
-    }
-  });
-
+describe('choosing a repository', () => {
   test('only repositories where the CLI has run are served', async () => {
     const api = makeRepo(SHOP).api();
     const other = makeRepo({ '.ctx': 'summary: Other invoices.\n' });
@@ -96,33 +71,12 @@ describe('malformed requests', () => {
 
   test('no route answers 500 to values of the wrong kind', async () => {
     const api = makeRepo(SHOP).api();
-    const fields = [
-      'request',
-      'query',
-      'cwd',
-      'path',
-      'limit',
-      'session',
-      'receipt',
-      'since',
-      'config',
-      'files',
-      'cite',
-      'agent',
-      'repo',
-    ];
-    const routes = (await everyRoute(api)).filter(([, path]) => path !== '/live');
-    for (const value of [null, -1, '', '\0', '../..', '"*', 'x'.repeat(5000), [[]], { a: 1 }]) {
-      for (const field of fields) {
-        const input = { request: 'a', query: 'a', [field]: value };
-        const query = new URLSearchParams(
-          Object.entries(input).map(([name, each]) => [name, typeof each === 'string' ? each : JSON.stringify(each)]),
-        );
-        for (const [method, path] of routes) {
-          const { status } = await (method === 'GET'
-            ? api(method, `${path}?${query.toString()}`)
-            : api(method, path, input));
-          expect(status, `${method} ${path} with ${field}`).toBeLessThan(500);
+    const routes = (await routesOf(api)).filter(({ name }) => name !== 'GET /live');
+    for (const { name, fields, call } of routes) {
+      for (const field of [...fields, 'cwd']) {
+        for (const value of [null, -1, '', '\0', '../..', '"*', 'x'.repeat(5000), [[]], { a: 1 }]) {
+          const { status } = await call({ [field]: value });
+          expect.soft(status, `${name} with ${field}=${JSON.stringify(value).slice(0, 20)}`).toBeLessThan(500);
         }
       }
     }

@@ -7,9 +7,9 @@ import { sanitize } from '#platform/secrets';
 import { now } from '#platform/time';
 import { LIMITS } from '#shared/limits';
 import { api } from './api';
-import { readBody, type ApiEnv } from './context';
+import { readBody, requireKnownRepository, type ApiEnv } from './context';
 import { dashboardFiles } from './dashboard-files';
-import { loopbackOnly, requireToken } from './guards';
+import { loopbackOnly, OPEN_PATH, requireToken } from './guards';
 import { openApiDocument } from './openapi';
 
 const STATUSES: Record<ErrorKind, ContentfulStatusCode> = {
@@ -58,6 +58,7 @@ export function createApp(repositories: Repositories, token: string | null): Hon
       async (c, next) => {
         c.set('repositories', repositories);
         c.set('body', await readBody(c));
+        if (c.req.path !== OPEN_PATH) requireKnownRepository(c);
         await next();
       },
     )

@@ -35,6 +35,12 @@ function choiceOf(c: ApiRequest): RepositoryChoice {
   return parseInput(repositoryChoice, { ...c.req.query(), ...c.var.body });
 }
 
+/** Refuses a repository that is not served, even on a route that would not have opened it. */
+export function requireKnownRepository(c: ApiRequest): void {
+  const choice = choiceOf(c);
+  if (Object.values(choice).some(Boolean)) c.var.repositories.choose(choice);
+}
+
 /** The repository that the request picked, in its query or its body. */
 export function workspaceOf(c: ApiRequest): Workspace {
   return c.var.repositories.workspaceFor(choiceOf(c));

@@ -3,6 +3,9 @@ import type { MiddlewareHandler } from 'hono';
 import { CtxkitError } from '#platform/errors';
 import { sha256 } from '#platform/ids';
 
+/** The one route that needs no token. It must tell nothing about which repositories are served. */
+export const OPEN_PATH = '/api/v1/health';
+
 const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d{1,5})?$/i;
 
 const HEADERS = {
@@ -36,7 +39,7 @@ export const loopbackOnly: MiddlewareHandler = (c, next) => {
 export function requireToken(token: string | null): MiddlewareHandler {
   return (c, next) => {
     const given = /^Bearer (.+)$/i.exec(c.req.header('authorization') ?? '')?.[1] ?? '';
-    if (token === null || c.req.path === '/api/v1/health') return next();
+    if (token === null || c.req.path === OPEN_PATH) return next();
     if (timingSafeEqual(Buffer.from(sha256(given)), Buffer.from(sha256(token)))) return next();
     c.header('WWW-Authenticate', 'Bearer');
     throw new CtxkitError('unauthorized', given === '' ? 'The request has no token.' : 'The token is wrong.', {

@@ -39,7 +39,7 @@ export class Repositories {
     throw unknown(folder);
   }
 
-  private choose({ repo, worktree, ...places }: RepositoryChoice): Repository {
+  choose({ repo, worktree, ...places }: RepositoryChoice): Repository {
     const folder = Object.values(places).find((place) => place && isAbsolute(place));
     if (!repo && folder) return this.containing(folder);
     const repository = repo || !statOrNull(this.initial.root) ? this.withId(repo || this.initial.id) : this.initial;

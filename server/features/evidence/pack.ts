@@ -1,9 +1,10 @@
 import { compareText, isRecord, sumBy } from '#platform/collections';
 import { CtxkitError, messageOf } from '#platform/errors';
 import { EVIDENCE_PROTOCOL, evidencePacket, type Binding, type Criterion, type EvidencePack } from '#shared/criteria';
+import { safeJson } from '#platform/text';
 import { CHECK_LIMITS } from '#shared/limits/work-checks';
 import type { Ceiling } from '#shared/packets';
-import { fitRows, parseCeiling, safeJson, sizeOf } from '../packets/ceiling';
+import { fitRows, parseCeiling, sizeOf } from '../packets/ceiling';
 import { invalid, parseAs, requireUniqueIds } from '../packets/input';
 
 /**

@@ -1,6 +1,6 @@
 import { encode } from '@toon-format/toon';
 import { CtxkitError } from '#platform/errors';
-import { stripControls } from '#platform/text';
+import { safeJson, stripControls } from '#platform/text';
 import { CHECK_LIMITS } from '#shared/limits/work-checks';
 import { ceiling, type Ceiling, type PacketFormat } from '#shared/packets';
 import { parseAs } from './input';
@@ -10,14 +10,6 @@ const { leastBudgetBytes, packetBytes } = CHECK_LIMITS;
 export function parseCeiling(options: unknown): Ceiling {
   const hint = `The format is toon or json, and the byte budget a whole number from ${leastBudgetBytes} to ${packetBytes}.`;
   return parseAs('INVALID_ARGUMENT', ceiling, options, hint);
-}
-
-/** Compact, with the characters that could drive a terminal escaped, so that printing it loses nothing. */
-export function safeJson(value: unknown): string {
-  return JSON.stringify(value).replaceAll(
-    /[\u007F-\u009F\u202A-\u202E\u2066-\u2069]/g,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
 }
 
 /** The whole output, with its last newline. Every byte budget is measured on this. */

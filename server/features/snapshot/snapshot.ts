@@ -1,5 +1,6 @@
 import { CtxkitError } from '#platform/errors';
 import { joinInside } from '#platform/repo-path';
+import { redactKeepingLines } from '#platform/secrets';
 import type { SnapshotInput, SnapshotResult, SnapshotSignals } from '#shared/snapshot';
 import { instructionsPart } from './agents/select';
 import { commandsPart } from './commands';
@@ -8,7 +9,8 @@ import { folderLister } from './folders';
 import { gitParts } from './git-state';
 import { locate } from './locate';
 import { findNested } from './nested';
-import { entryFilesPart, overviewPart, readEntryFiles, readRootFile } from './root-files';
+import type { Part } from './part';
+import { entryFilesPart, overviewPart, readEntryFiles, readRootFile, type RootFile } from './root-files';
 import { treePart } from './tree';
 
 function checkedSignals({ focus, path = '' }: SnapshotSignals): SnapshotSignals {
@@ -19,22 +21,31 @@ function checkedSignals({ focus, path = '' }: SnapshotSignals): SnapshotSignals 
   });
 }
 
-/** The same input gives the same bytes. It opens no database and writes nothing. */
-export async function takeSnapshot(folder: string, input: SnapshotInput): Promise<SnapshotResult> {
+/**
+ * The same input gives the same bytes. It opens no database and writes nothing.
+ * Files are screened before they are cut and hashed, so the limits and hashes are those of what is shown.
+ */
+export async function takeSnapshot(
+  folder: string,
+  input: SnapshotInput,
+  screen: (text: string) => string = redactKeepingLines,
+): Promise<SnapshotResult> {
+  const screenFile = (file: RootFile): RootFile => ({ ...file, text: screen(file.text) });
+  const screenPart = (part: Part): Part => ({ ...part, body: screen(part.body) });
   const signals = checkedSignals(input);
   const location = await locate(folder, input.format === 'markdown');
   const { root } = location;
   const { state, commits } = await gitParts(root);
-  const { part: instructions, outline } = instructionsPart(readRootFile(root, 'AGENTS.md'), signals);
+  const { part: instructions, outline } = instructionsPart(screenFile(readRootFile(root, 'AGENTS.md')), signals);
   const entryFiles = readEntryFiles(root);
   const list = folderLister(root);
   const sections = [
     state,
     instructions,
-    overviewPart(readRootFile(root, 'README.md')),
-    commandsPart(entryFiles),
-    entryFilesPart(entryFiles),
-    commits,
+    overviewPart(screenFile(readRootFile(root, 'README.md'))),
+    screenPart(commandsPart(entryFiles)),
+    entryFilesPart(entryFiles.map(screenFile)),
+    screenPart(commits),
     treePart(list),
   ];
   const { document, parts } = assemble(location, sections, findNested(list), input.format === 'json-compact');

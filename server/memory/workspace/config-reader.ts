@@ -4,8 +4,9 @@ import { messageOf } from '#platform/errors';
 import { readBounded, readInside, statOrNull } from '#platform/files';
 import { globFault } from '#platform/globs';
 import { parseInput } from '#platform/input';
+import { redact } from '#platform/secrets';
 import { closestName } from '#platform/spelling';
-import { decodeText, lineAt, type Refusal } from '#platform/text';
+import { decodeText, lineAt, stripControls, type Refusal } from '#platform/text';
 import { parseYamlTree, plainValue, type YamlField, type YamlNode } from '#platform/yaml-tree';
 import { settings, type SettingKey, type Settings } from '#shared/config';
 import type { Diagnostic } from '#shared/diagnostics';
@@ -60,7 +61,7 @@ function readSettings(fields: YamlField[], prefix: string, report: Report): Part
 }
 
 function refusedFile(path: string, refusal: Refusal): ConfigFile {
-  return { path, values: {}, agents: [], diagnostics: [{ severity: 'error', path, ...refusal }] };
+  return { path, values: {}, agents: [], diagnostics: [{ severity: 'error', path, ...refusal, message: redact(refusal.message) }] };
 }
 
 function withSalvagedPolicy(file: ConfigFile, content: Uint8Array | string): ConfigFile {
@@ -87,7 +88,7 @@ export function parseConfig(path: string, text: string): ConfigFile {
   const { root, refusal } = parseYamlTree(text);
   const file: ConfigFile = { path, values: {}, agents: [], diagnostics: [] };
   const report: Report = (severity, code, line, message) =>
-    file.diagnostics.push({ severity, code, path, line, message });
+    file.diagnostics.push({ severity, code, path, line, message: redact(stripControls(message)) });
   if (root.kind === 'map') {
     const agents = root.fields.find(({ key }) => key === 'agents');
     const others = root.fields.filter(({ key }) => !['agents', 'version', '$schema'].includes(key));
