@@ -165,6 +165,16 @@ test('the log is bounded, and a repository sees only its own problems', () => {
   expect(recentHookProblems(other)).toEqual([]);
 });
 
+test('with a daemon that is alive and never answers, a prompt still gets its facts', async () => {
+  const repo = await indexed();
+  const { pid } = repo.json('daemon', 'start', '--port', '0');
+  afterTest(() => repo.run(['daemon', 'stop']));
+  // The system still accepts connections for a stopped process.
+  process.kill(pid, 'SIGSTOP');
+  afterTest(() => process.kill(pid, 'SIGCONT'));
+  expect(await hook(repo, 'claude', PROMPT)).toContain('half to even');
+});
+
 test('with the ledger locked, a prompt still gets its facts', async () => {
   const repo = await indexed();
   repo.workspace.ledger.exec('BEGIN IMMEDIATE');

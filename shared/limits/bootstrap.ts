@@ -1,3 +1,4 @@
+/** Bootstrap and migration. */
 export const BOOTSTRAP_LIMITS = {
   /** Source files that one bootstrap reads. Those under its `--path` come first. */
   bootstrapFilesRead: 50_000,

@@ -1,3 +1,4 @@
+/** Drift. */
 export const DRIFT_LIMITS = {
   /** Bytes of a file that is searched for an anchor, a symbol or a script. */
   codeBytes: 4 * 2 ** 20,

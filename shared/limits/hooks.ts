@@ -1,3 +1,4 @@
+/** Agent hooks. */
 export const HOOK_LIMITS = {
   /** Bytes of a hook's input. A larger one gets no answer. */
   inputBytes: 10 * 2 ** 20,

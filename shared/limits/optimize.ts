@@ -1,5 +1,6 @@
 const MIB = 2 ** 20;
 
+/** Optimize and compile. */
 export const OPTIMIZE_LIMITS = {
   /** Files named for one analysis. More are refused. */
   sources: 64,

@@ -1,5 +1,6 @@
 const MIB = 2 ** 20;
 
+/** Planning. */
 export const PLANNING_LIMITS = {
   /** Files and folders in a planning tree. A larger tree is refused. */
   planningEntries: 10_000,

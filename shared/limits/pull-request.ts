@@ -1,3 +1,4 @@
+/** Pull requests. */
 export const PULL_REQUEST_LIMITS = {
   /** Characters in the Markdown of `ctxkit pr`. GitHub takes 65,536, which leaves room for the author's own words. */
   pullRequestCharacters: 60_000,

@@ -1,3 +1,4 @@
+/** Replay and suggestions. */
 export const REPLAY_LIMITS = {
   /** Requests in one replay. */
   requests: 5000,

@@ -1,6 +1,6 @@
 const KIB = 2 ** 10;
 
-/** What `work freshness`, `work witnesses` and `work evidence` refuse at. */
+/** Work checks. */
 export const CHECK_LIMITS = {
   /** Bytes in a packet or a manifest, and the largest byte budget. */
   packetBytes: 256 * KIB,

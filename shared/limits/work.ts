@@ -1,5 +1,6 @@
 const MIB = 2 ** 20;
 
+/** Work items. */
 export const WORK_LIMITS = {
   /** Bytes in one pm item, or in a file of the tracker's schema. A larger one is named and skipped. */
   workItemBytes: 8 * MIB,

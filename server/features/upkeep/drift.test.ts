@@ -46,6 +46,21 @@ test('an anchored fact survives new lines, follows a rename, and is withheld onc
   });
 });
 
+test('a .ctx and its anchored source give one pack and no finding, whatever their line ends', async () => {
+  const crlf = (text: string) => text.replaceAll('\n', '\r\n');
+  const anchor = { path: 'retry.ts', text: RETRY.split('\n', 2).join('\n') };
+  const ctx = `gotchas:\n  - text: Billing retries three times.\n    anchor: ${JSON.stringify(anchor)}\n`;
+  const packs = new Set<string>();
+  for (const save of [String, crlf, (text: string) => `\uFEFF${crlf(text)}`]) {
+    const repo = makeRepo({ '.ctx': save(ctx), 'retry.ts': save(RETRY) });
+    expect(await findings(repo)).toEqual([]);
+    packs.add((await repo.preview('billing retries')).text);
+    repo.write({ 'retry.ts': save(RETRY.replace('3', '5')) });
+    expect(await findings(repo)).toMatchObject([{ reason: 'anchor_changed' }]);
+  }
+  expect([...packs]).toEqual([expect.stringContaining('] Billing retries three times')]);
+});
+
 test("a key file's anchor may leave out its path; any other without one is an error", async () => {
   const repo = makeRepo({
     'retry.ts': RETRY,

@@ -14,7 +14,7 @@ const ROLES = new Map<string, Role>([
 export function beadsRelation({ depends_on_id, type }: Fields): Relation[] {
   const id = values.idOf(depends_on_id);
   const kind = values.lineOf(type) ?? 'blocks';
-  return id === null ? [] : [{ id, kind, role: ROLES.get(kind) ?? 'related' }];
+  return id === null ? [] : [{ id, kind, role: ROLES.get(kind.toLowerCase().replaceAll('_', '-')) ?? 'related' }];
 }
 
 /** The export also holds memories, and the tombstones of deleted issues. */

@@ -6,7 +6,7 @@ import type { Repository } from '../workspace/repository';
 /** Kept apart from the catalog, so that a large tracker never slows or locks an agent's pack. */
 export const ITEM_CACHE: CacheLayout = {
   file: 'trackers.db',
-  version: 5,
+  version: 6,
   schema: `
     CREATE TABLE item_files (
       root TEXT NOT NULL, path TEXT NOT NULL, signature TEXT NOT NULL, outlines TEXT NOT NULL,
@@ -25,7 +25,7 @@ export const ITEM_CACHE: CacheLayout = {
 /** Events are numbered as they are first seen. Cursors hold those numbers, so they live and die with them. */
 export const HISTORY_CACHE: CacheLayout = {
   file: 'tracker-history.db',
-  version: 3,
+  version: 4,
   schema: `
     CREATE TABLE streams (
       root TEXT NOT NULL, path TEXT NOT NULL, signature TEXT NOT NULL, latest_time REAL NOT NULL,

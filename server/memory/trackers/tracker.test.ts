@@ -1,5 +1,5 @@
 import { rmSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { pmFiles } from '#features/demo/pm-files';
 import { makeRepo, TestRepo } from '#testing/repo';
 import { at, beads, idsOf, linking, pmItem, waitsFor } from '#testing/tracker';
@@ -117,6 +117,20 @@ test.each([
     );
     expect([tracker.require('p-1').title, tracker.problems]).toEqual(['Café', []]);
   }
+});
+
+test('a time is read year first and as UTC in any zone, and a kind of link in any letter case', async () => {
+  vi.stubEnv('TZ', 'Asia/Tokyo');
+  const deadlines = ['2026-04-02', '2026/4/2', '2026-04-02 00:00:00', '2026-04-02T09:00+0900', '02/04/2026', 'week 3'];
+  const dependencies = [{ depends_on_id: 'b-9', type: 'BLOCKS' }];
+  const rows = deadlines.map((due_at, index) => ({ id: `b-${index}`, title: 'a', due_at, dependencies }));
+  const tracker = await load(makeRepo(beads(...rows)));
+  expect(rows.map(({ id }) => tracker.require(id).deadline)).toEqual([
+    ...Array(4).fill('2026-04-02T00:00:00.000Z'),
+    null,
+    null,
+  ]);
+  expect(tracker.require('b-0').relations).toMatchObject([{ role: 'prerequisite' }]);
 });
 
 test('a damaged item or line is named and skipped, and settings are never quoted', async () => {

@@ -7,6 +7,7 @@ import type { Fields } from './format';
 // A tracker's fields are whatever its files hold. These take what is usable, cleaned, and never throw.
 
 const LONGEST_LINE = 500;
+const TIME = /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[T ](\d\d:[\d:.]+) ?(Z|[+-]\d\d:?\d\d)?(?: [A-Z]{3,4})?)?$/i;
 
 export function textOf(value: unknown): string {
   if (typeof value === 'number') return String(value);
@@ -35,8 +36,13 @@ export function linesOf(value: unknown): string[] {
   return unique(listOf(value).flatMap((entry) => lineOf(entry) ?? []));
 }
 
+/** The year comes first, since 02/04 could be either month. Without a zone it is UTC, whatever the machine's is. */
 export function timeOf(value: unknown): string | null {
-  const time = typeof value === 'string' ? Date.parse(value) : Number.NaN;
+  const [, year, month = '', day = '', clock = '00:00', zone = 'Z'] =
+    TIME.exec(typeof value === 'string' ? value.trim() : '') ?? [];
+  const time = year
+    ? Date.parse(`${year}-${month.padStart(2, '0')}-${day.padStart(2, '0')}T${clock}${zone}`)
+    : Number.NaN;
   return Number.isNaN(time) ? null : new Date(time).toISOString();
 }
 

@@ -166,6 +166,10 @@ test('a replacement character is valid text, and an invalid byte is not', async 
   const result = await repo.preview('parcels');
   expect(contents(result).sort()).toEqual(['Parcels go by rail.', 'Parcels show \uFFFD on old printers.']);
   expect(result.pack.warnings).toEqual([expect.stringMatching(/^c\/.ctx:1: .*UTF-8/)]);
+  expect(await validate(repo.workspace, { check_files: false })).toMatchObject({
+    valid: false,
+    errors: [{ path: 'c/.ctx', code: 'INVALID_ENCODING' }],
+  });
 });
 
 test('--check-files finds a missing key file, and validate finds a pin that matches nothing', async () => {

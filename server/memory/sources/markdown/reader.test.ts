@@ -177,3 +177,8 @@ test('a fact is about the files in its braces, or else the file in its label; a 
   ]);
   expect(facts[3].context).toBe('Limits › Plan | Seats');
 });
+
+test('lines pasted from a terminal with their colours read as plain ones', async () => {
+  const plain = '# Payments\n- Rotate the sandbox account each week.\n- Check each currency before a release.\n';
+  expect(await split(plain.replaceAll(/.+/g, '\u001B[32m$&\u001B[0m'))).toEqual(await split(plain));
+});
