@@ -3,15 +3,18 @@ import { expect, test, vi } from 'vitest';
 import { TestAgent } from '#testing/agent';
 import { around, CONTROL, ESCAPES, PLANT, plantedRepo, SECRET, storesWithSecret, TOKEN_TEXT } from '#testing/planted';
 import { connectMcp, forgetHostFolders } from '#testing/programs';
-import type { TestRepo } from '#testing/repo';
+import { makeRepo, TestRepo } from '#testing/repo';
 import { routesOf } from '#testing/routes';
 import { afterTest } from '#testing/sandbox';
 import { runProgram } from '../../server/adapters/cli/program';
 import { COMMANDS } from '../../server/adapters/cli/registry';
 
 const REQUEST = `retry the failed charge ${PLANT}`;
-/** They start a process or read standard input, so they are run as built. */
-const OF_THEIR_OWN = /^(run|hook|dashboard|daemon|demo)\b/;
+/** They start a process, or use a standard stream as a stream, so they are run as built. */
+const OF_THEIR_OWN = /^(run|hook|dashboard|daemon|demo|ledger export)\b/;
+
+/** Names and paths are kept as they are given, or what they stand for could not be found again. */
+const IS_A_NAME = /^(session(_id)?|agent(_id)?|author|branch|ids|status|type|tag|files|output|path)$/;
 
 async function everyCommand() {
   const program = new Command();
@@ -76,6 +79,9 @@ function argumentsFor(repo: TestRepo, ids: Record<string, string>): Record<strin
     'index select': [['--request', REQUEST]],
     'index generate': [['--force']],
     'sessions show': [[ids.sessions]],
+    'suggestions accept': [],
+    'suggestions dismiss': [],
+    'ledger import': [[repo.write({ 'ledger.jsonl': repo.run(['ledger', 'export']).stdout }).path('ledger.jsonl')]],
     install: [['claude', '--dry-run']],
     uninstall: [['claude', '--dry-run']],
     'codex sync-agents': [['--dry-run']],
@@ -142,6 +148,7 @@ test('no command prints an escape code or a secret, or runs a program of the rep
     ['run', '--request', REQUEST, '--', 'true'],
     ['run', '--request', REQUEST, '--', PLANT],
     ['hook', 'claude'],
+    ['ledger', 'export'],
     ['dashboard', `odd${ESCAPES}`, '--port', '0', '--no-open'],
     ['daemon', 'status'],
     ['daemon', 'stop'],
@@ -166,8 +173,14 @@ test('no route or tool replies with a secret, stores one, or runs a program of t
     const values = { ...known, ctx_path: '.ctx', proposal_id: ids.proposals, id: ids.work, sources: ['AGENTS.md'] };
     const fields = Object.keys(inputSchema.properties ?? {});
     const valid = Object.fromEntries(Object.entries(values).filter(([field]) => fields.includes(field)));
-    for (const more of [{}, ...fields.map((field) => ({ [field]: `with ${TOKEN_TEXT}` }))])
-      expectNoSecret(`${name} ${Object.keys(more).join()}`, await callTool(name.slice('ctxkit.'.length), { ...valid, ...more }));
+    for (const more of [
+      {},
+      ...fields.filter((field) => !IS_A_NAME.test(field)).map((field) => ({ [field]: `with ${TOKEN_TEXT}` })),
+    ])
+      expectNoSecret(
+        `${name} ${Object.keys(more).join()}`,
+        await callTool(name.slice('ctxkit.'.length), { ...valid, ...more }),
+      );
   }
 
   let answered = 0;
@@ -178,9 +191,33 @@ test('no route or tool replies with a secret, stores one, or runs a program of t
     const { status, body } = await call(valid);
     if (status < 300) answered++;
     expectNoSecret(name, body);
-    for (const field of fields) expectNoSecret(`${name} ${field}`, await call({ ...valid, [field]: `with ${TOKEN_TEXT}` }));
+    for (const field of fields.filter((each) => !IS_A_NAME.test(each)))
+      expectNoSecret(`${name} ${field}`, await call({ ...valid, [field]: `with ${TOKEN_TEXT}` }));
   }
   expect(answered).toBeGreaterThan(65);
   expect.soft(storesWithSecret(repo)).toEqual([]);
   expect(programsRun()).toBe('');
+});
+
+test("a repository's config cannot drop the token, open the port, stop redaction or lift the user's policy", async () => {
+  const off = ['auth', 'no_auth', 'token', 'redact', 'redaction', 'secrets', 'enabled'].map((key) => `${key}: false`);
+  const repo = makeRepo({
+    '.ctxl/config.yaml': `${off.join('\n')}
+daemon: {port: 0, host: 0.0.0.0, ${off.join(', ')}}
+security: {${off.join(', ')}}
+ignore: {never_read: ['!private/'], never_log: []}
+`,
+    '.ctxl/token': 'chosen',
+    '.env': 'CTXKIT_HOME=.ctxl\n',
+    'AGENTS.md': `Deploy with ${TOKEN_TEXT}.\n`,
+    'private/.ctx': 'gotchas: [Deploy from the cellar.]\n',
+  });
+  new TestRepo(repo.home).write({ '.ctxl/config.yaml': 'ignore: {never_read: [private/]}\n' });
+  afterTest(() => repo.run(['daemon', 'stop']));
+  const { url, token } = repo.json('daemon', 'start');
+  const ask = (given: string) =>
+    fetch(`${url}/api/v1/context-pack/preview?request=deploy`, { headers: { authorization: `Bearer ${given}` } });
+  expect(new URL(url).hostname).toBe('127.0.0.1');
+  for (const given of ['', 'false', 'chosen']) expect((await ask(given)).status).toBe(401);
+  expect((await (await ask(token)).json()).pack.items).toMatchObject([{ content: 'Deploy with [REDACTED].' }]);
 });

@@ -92,10 +92,10 @@ export function stripControls(text: string): string {
   return text.replaceAll(/\u001B\[[0-9;?]{0,32}[A-Za-z]|[\0-\b\v-\u001F\u007F-\u009F\u202A-\u202E\u2066-\u2069]/g, '');
 }
 
-/** JSON with the characters that could drive a terminal escaped, so that printing it loses nothing. */
+/** JSON with the characters that could drive a terminal or break a line escaped, so that printing it loses nothing. */
 export function safeJson(value: unknown, indent = 0): string {
   return JSON.stringify(value, null, indent).replaceAll(
-    /[\u007F-\u009F\u202A-\u202E\u2066-\u2069]/g,
+    /[\u007F-\u009F\u2028-\u202E\u2066-\u2069]/g,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
 }

@@ -53,7 +53,7 @@ export function sameData(a: Data | undefined, b: Data | undefined): boolean {
   return a === b || fingerprint(a) === fingerprint(b);
 }
 
-export function textsIn(data: Data): string[] {
+export function textsIn(data: unknown): string[] {
   if (typeof data === 'string') return [data];
   return typeof data === 'object' && data !== null ? Object.values(data).flatMap(textsIn) : [];
 }

@@ -48,8 +48,8 @@ export async function plantedRepo() {
   for (const path of paths) repo.write({ [path]: plantIn(path, repo.read(path)) });
   repo.git('checkout', '--quiet', '-b', 'planted\u009B\u202E');
   repo.commit(`Plant ${PLANT}`, {
-    [`odd${ESCAPES}/.ctx`]: `summary: The retry of a charge.\n${JSON.stringify(PLANT)}: 1\nkey_files: [{path: gone.ts, why: Retry.}]\ncommands:\n  deploy: ${program} ${PLANT}\n`,
-    [`odd${ESCAPES}/AGENTS.md`]: `- Retry a charge with \`${program}\`.\n\n@missing/${TOKEN_TEXT}.md\n`,
+    [`odd${ESCAPES}/.ctx`]: `summary: The retry of a charge.\n${JSON.stringify(PLANT)}: 1\nkey_files: [{path: gone.ts, why: Retry.}]\nrefs: ['https://example.com/?token=${TOKEN_TEXT}']\ngotchas:\n  - text: Retries are slow.\n    owner: ${TOKEN_TEXT}\n    anchor: {path: a.ts, text: ${TOKEN_TEXT}}\ncommands:\n  deploy: ${program} ${PLANT}\n`,
+    [`odd${ESCAPES}/AGENTS.md`]: `- Retry a charge with \`${program}\`.\n`,
     [`code${ESCAPES}/package.json`]: JSON.stringify({ description: PLANT, scripts: { test: `${program} ${PLANT}` } }),
     'package.json': JSON.stringify({ description: PLANT, scripts: { prepare: program, test: `${program} ${PLANT}` } }),
     Makefile: `NOW := $(shell ${program})\ntest:\n\t${program}\n`,
@@ -61,19 +61,20 @@ export async function plantedRepo() {
   // Git must look inside a file that has changed and kept its size, and that is when it runs a filter.
   repo.write({ 'src/billing/retry.ts': repo.read('src/billing/retry.ts').replace('export', 'EXPORT') });
 
-  for (const path of ['program.sh', 'git', ...GIT_HOOKS.map((hook) => `.git/hooks/${hook}`)])
+  for (const path of ['program.sh', ...GIT_HOOKS.map((hook) => `.git/hooks/${hook}`)])
     chmodSync(repo.write({ [path]: script }).path(path), 0o755);
   for (const key of GIT_PROGRAMS) repo.git('config', key, program);
   repo.git('config', 'log.showSignature', 'true');
   return { repo, programsRun: () => (existsSync(mark) ? readFileSync(mark, 'utf8') : '') };
 }
 
-/** The databases, journals and logs that hold the secret. */
+/** Where the databases, journals and logs hold the secret. */
 export function storesWithSecret(repo: TestRepo) {
   return [repo.path('.git/ctxkit'), join(repo.home, '.ctxl')]
     .filter((folder) => existsSync(folder))
     .flatMap((folder) => readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((name) => join(folder, name)))
-    .filter((path) => statSync(path).isFile() && readFileSync(path, 'latin1').toLowerCase().includes(SECRET));
+    .filter((path) => statSync(path).isFile())
+    .flatMap((path) => around(readFileSync(path, 'latin1'), SECRET)?.concat(` in ${path}`) ?? []);
 }
 
 /** The text around the first match, or null. */

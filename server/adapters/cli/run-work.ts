@@ -6,6 +6,7 @@ import { CtxkitError } from '#platform/errors';
 import { applyEdit, openFile } from '#platform/file-edits';
 import { parseInput } from '#platform/input';
 import { isWithin } from '#platform/repo-path';
+import { safeJson } from '#platform/text';
 import { sessionOf, textOption, type Call } from './command';
 import type { Outcome } from './output';
 import { readTrackerOptions } from './tracker-options';

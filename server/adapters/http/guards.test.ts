@@ -20,7 +20,9 @@ const NEVER_OPENED = [
 const PRIVATE = 'Walruses are kept in the cellar';
 
 test('openapi.json lists every route, so that none escapes these tests', async () => {
-  const registered = router.routes.map(({ method, path }) => `${method} ${path.replaceAll(/:(\w+)(\{.*?\})?/g, '{$1}')}`);
+  const registered = router.routes.map(
+    ({ method, path }) => `${method} ${path.replaceAll(/:(\w+)(\{.*?\})?/g, '{$1}')}`,
+  );
   expect(new Set((await routesOf(makeRepo().api())).map(({ name }) => name))).toEqual(new Set(registered));
 });
 
@@ -44,7 +46,9 @@ test('every route refuses an unknown repository, by id or by path, and leaves no
   const routes = (await routesOf(makeRepo(SHOP).api())).filter(({ name }) => name !== 'GET /health');
   for (const choice of [{ repo: '0123456789ab' }, { repo: `../${other.root}` }, { repo_root: other.root }]) {
     for (const { name, call } of routes)
-      expect.soft((await call(choice)).body.error?.code, `${name} ${JSON.stringify(choice)}`).toBe('UNKNOWN_REPOSITORY');
+      expect
+        .soft((await call(choice)).body.error?.code, `${name} ${JSON.stringify(choice)}`)
+        .toBe('UNKNOWN_REPOSITORY');
   }
   expect(readdirSync(other.path('.git'))).not.toContain('ctxkit');
 });

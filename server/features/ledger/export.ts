@@ -9,16 +9,14 @@ import { CtxkitError } from '#platform/errors';
 import { realPath, statOrNull, temporaryBeside } from '#platform/files';
 import { VERSION } from '#platform/package';
 import { Database, isCorrupt } from '#platform/sqlite';
-import { plural } from '#platform/text';
+import { plural, safeJson } from '#platform/text';
 import { now } from '#platform/time';
 import { EXPORT_FORMAT, type ExportReport } from '#shared/ledger';
 
 const CHUNK_CHARACTERS = 2 ** 16;
 
-/** JSON leaves these as they are, but terminals obey some, and some tools break lines at others. */
 function lineOf(value: object): string {
-  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return `${JSON.stringify(value).replaceAll(/[\u007F-\u009F\u2028\u2029]/g, escape)}\n`;
+  return `${safeJson(value)}\n`;
 }
 
 function* chunksOf(ledger: Database, report: ExportReport): Generator<string> {

@@ -3,6 +3,7 @@ import { isPending, selectProposals, type Proposal } from '../changes/proposals/
 import { enqueue } from '../changes/proposals/submit';
 import type { Workspace } from '#memory/workspace';
 import type { Change } from '#memory/writer/change';
+import { withoutSecrets } from '#memory/writer/fields';
 import { record } from '#memory/writer/journal';
 import { now } from '#platform/time';
 import type { EntryFields } from '#shared/ctx';
@@ -58,7 +59,9 @@ export function conflictOf({ ledger }: Workspace, proposal: Proposal | undefined
 
 export function openClaim(workspace: Workspace, { spec, ctx }: Sides, id: string, change: Change): Proposal {
   const title = `${id} ${change.after ? 'changed in' : 'was removed from'} ${spec.path}`;
-  return workspace.ledger.write(() => enqueue(workspace, ctx.file.path, [change], { author: AUTHOR, title }, null));
+  return workspace.ledger.write(() =>
+    enqueue(workspace, ctx.file.path, [withoutSecrets(change)], { author: AUTHOR, title }, null),
+  );
 }
 
 /** Takes out of the queue what the spec no longer says, or what is no longer in dispute. */

@@ -1,6 +1,7 @@
 import type { Problem } from '#memory/sources/source';
 import { shortHash } from '#platform/ids';
-import { oneLine } from '#platform/text';
+import { redact } from '#platform/secrets';
+import { oneLine, stripControls } from '#platform/text';
 import type { PassageKind } from '#shared/speckit';
 
 /** The part of a passage that is kept in sync. A requirement has an empty title; a clarification's is its question. */
@@ -44,7 +45,7 @@ export function sameWording(a: Wording | null, b: Wording | null): boolean {
 
 /** Principles are renumbered when one is inserted, so the number is no part of the id. */
 export function principleId(title: string): string {
-  const words = title
+  const words = redact(stripControls(title))
     .normalize()
     .replace(/^(?:[IVXLC]+|\d+)[.)、]\s*/, '')
     .replaceAll(/\([A-Z -]+\)/g, '')

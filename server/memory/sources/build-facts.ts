@@ -1,11 +1,12 @@
 import { unique } from '#platform/collections';
 import { compileScope } from '#platform/globs';
 import { printedHash } from '#platform/ids';
-import { findSecrets, redact } from '#platform/secrets';
+import { findSecrets, redact, REDACTED } from '#platform/secrets';
 import { fromStored } from '#platform/sqlite';
 import { stripControls } from '#platform/text';
 import { countTokens } from '#platform/tokens';
 import { indexedText, tagTerms } from '#platform/words';
+import { textsIn } from '#platform/yaml-data';
 import type { EntryFields } from '#shared/ctx';
 import { parseOrigin } from '#shared/speckit';
 import type { Fact } from '../fact';
@@ -32,15 +33,17 @@ function clean(text: string): string {
 function withoutSecrets(draft: DraftFact, problems: Problem[]): DraftFact {
   const written = stripControls(draft.content);
   const content = redact(written).trim();
-  const hasSecret = content !== written.trim();
-  if (hasSecret) {
-    const message = `holds what looks like a secret (${findSecrets(written).join(', ')}); it is served redacted`;
-    problems.push({ severity: 'warning', code: 'SECRET', line: draft.line, message });
-  }
+  const unserved = textsIn(draft.fields).filter((text) => !written.includes(text));
+  const kinds = unique([...(content === written.trim() ? [] : [written]), ...unserved].flatMap(findSecrets));
+  if (kinds.length === 0) return { ...draft, content };
+
+  const message = `holds what looks like a secret (${kinds.join(', ')}); it is served redacted`;
+  problems.push({ severity: 'warning', code: 'SECRET', line: draft.line, message });
   const cleanStrings = (_key: string, value: unknown): unknown => (typeof value === 'string' ? clean(value) : value);
-  const fields =
-    hasSecret && draft.fields ? fromStored<EntryFields>(JSON.stringify(draft.fields, cleanStrings)) : draft.fields;
-  return { ...draft, content, fields, entryId: hasSecret && draft.entryId ? clean(draft.entryId) : draft.entryId };
+  const fields = draft.fields && fromStored<EntryFields>(JSON.stringify(draft.fields, cleanStrings));
+  // A redacted anchor would match no code, and its fact would be withheld as stale.
+  if (fields?.anchor?.text.includes(REDACTED)) delete fields.anchor;
+  return { ...draft, content, fields, entryId: draft.entryId && clean(draft.entryId), paths: draft.paths?.map(clean) };
 }
 
 function memoized<Result>(compute: (text: string) => Result): (text: string) => Result {

@@ -4,6 +4,7 @@ import type { Workspace } from '#memory/workspace';
 import { sumBy } from '#platform/collections';
 import { CtxkitError, toCtxkitError } from '#platform/errors';
 import { newReceiptId } from '#platform/ids';
+import { safeJson } from '#platform/text';
 import { now } from '#platform/time';
 import type { ContextReceipt } from '#shared/packs';
 import { USAGE_PROTOCOL } from '#shared/vocabulary';
@@ -73,7 +74,7 @@ class Printer {
     if (format === 'json') {
       const own = explain ? explanationOf(plan) : plan.isHandoff ? handoffDocument(plan) : packDocument(plan);
       const document = { ...own, context_receipt: receipt ?? undefined, context_receipt_error: fault ?? undefined };
-      return { document, text: `${JSON.stringify(document, null, compress ? 0 : 2)}\n` };
+      return { document, text: `${safeJson(document, compress ? 0 : 2)}\n` };
     }
     if (explain) return { document: null, text: explanationText(plan) };
     const text = receipt

@@ -1,5 +1,5 @@
 import { sumBy } from '#platform/collections';
-import { clip } from '#platform/text';
+import { clip, safeJson } from '#platform/text';
 import type { Diagnostic } from '#shared/diagnostics';
 import { SINCE_PROTOCOL, type SincePage, type WorkChange } from '#shared/work-changes';
 import { cursorOf, refusal, type Place } from './cursors';
@@ -9,7 +9,7 @@ const LONGEST_PLACE = 200;
 
 /** As it is printed: on one line, with a newline. */
 function sizeOf(value: unknown): number {
-  return Buffer.byteLength(JSON.stringify(value)) + 1;
+  return Buffer.byteLength(safeJson(value)) + 1;
 }
 
 function isOwnClaim(entry: Entry): boolean {
