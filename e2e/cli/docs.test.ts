@@ -1,7 +1,6 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { packagePath } from '#platform/package';
-import { LIMITS } from '#shared/limits';
 import { SETTINGS } from '#shared/settings';
 import { Checkout } from '#testing/checkout';
 import { makeRepo } from '#testing/repo';
@@ -78,10 +77,38 @@ test('every setting is in the manual', async () => {
   await expect(pageWith(path, table(['Setting', 'Default', 'Meaning'], rows))).toMatchFileSnapshot(path);
 });
 
+const SUBJECT = /\/\*\* ([^*\n]*?)\.? \*\/\nexport const (\w*LIMITS) = \{\n([^]*?)\n\}/g;
+const LIMIT = /\/\*\*((?:[^*]|\*(?!\/))*)\*\/\n {2}(\w+):/g;
+
+function amount(value: number, meaning: string) {
+  const [unit] = ['MiB', 'KiB'].filter((name) => value % (name === 'MiB' ? 2 ** 20 : 2 ** 10) === 0);
+  if (!unit || !/\bbytes\b/i.test(meaning.split('.')[0])) return value.toLocaleString('en-US');
+  return `${(value / (unit === 'MiB' ? 2 ** 20 : 2 ** 10)).toLocaleString('en-US')} ${unit}`;
+}
+
+/** The comment on a list of limits is its heading, and the comment on each limit is its row. */
+async function describeLimits(file: string) {
+  const lists = await import(file);
+  const subjects = [...readFileSync(file, 'utf8').matchAll(SUBJECT)];
+  expect(
+    subjects.map(([, , name]) => name).sort(),
+    `${file}: each list needs a comment that names its subject`,
+  ).toEqual(Object.keys(lists).sort());
+  return subjects.map(([, subject, list, source]) => {
+    const limits = [...source.matchAll(LIMIT)];
+    expect(limits.map(([, , name]) => name)).toEqual(Object.keys(lists[list]));
+    const rows = limits.map(([, comment, name]) => {
+      const meaning = comment.replaceAll(/\s*\n\s*\*?\s*/g, ' ').trim();
+      return [amount(lists[list][name], meaning), meaning];
+    });
+    return `## ${subject}\n\n${table(['Limit', 'Of'], rows)}`;
+  });
+}
+
 test('every limit is in the manual', async () => {
-  const comments = [...readFileSync(packagePath('shared/limits.ts'), 'utf8').matchAll(/\/\*\* (.*) \*\/\n {2}(\w+):/g)];
-  expect(comments.map(([, , name]) => name)).toEqual(Object.keys(LIMITS));
-  const rows = comments.map(([, meaning, name]) => [LIMITS[name].toLocaleString('en-US'), meaning]);
+  const describe = async (...files: string[]) => (await Promise.all(files.map(describeLimits))).flat();
+  const others = readdirSync(packagePath('shared/limits')).map((name) => packagePath('shared/limits', name));
+  const sections = [...(await describe(packagePath('shared/limits.ts'))), ...(await describe(...others)).sort()];
   const path = packagePath('docs/limits.md');
-  await expect(pageWith(path, table(['At most', 'Of'], rows))).toMatchFileSnapshot(path);
+  await expect(pageWith(path, sections.join('\n\n'))).toMatchFileSnapshot(path);
 });

@@ -1,13 +1,12 @@
 import { chmodSync, lstatSync, mkdirSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { LIMITS } from '#shared/limits';
 import type { FileOutcome } from '#shared/setup';
 import { CtxkitError } from './errors';
 import { readBounded, realPath, resolveInside, statOrNull, writeAtomically } from './files';
 
 // For files that belong to the user and hold a part of ours. Every edit is planned before any is written,
 // so that one refusal leaves all of the files as they were.
-
-const MOST_BYTES = 64 * 2 ** 20;
 
 export interface EditableFile {
   /** As messages show it. */
@@ -45,7 +44,7 @@ function checkCreatable(name: string, path: string): void {
 }
 
 function readText(name: string, path: string): string {
-  const bytes = readBounded(path, MOST_BYTES);
+  const bytes = readBounded(path, LIMITS.editedFileBytes);
   if ('code' in bytes) throw untouched(name, bytes.message, bytes.code, 'Mend it or move it away.');
   const text = bytes.toString('utf8');
   if (!text.includes('\0') && bytes.equals(Buffer.from(text))) return text;

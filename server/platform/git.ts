@@ -1,3 +1,4 @@
+import { LIMITS } from '#shared/limits';
 import { CtxkitError, systemCode } from './errors';
 
 // A repository's own config can name programs for git to run. Reading must run none of them.
@@ -55,8 +56,15 @@ function gitError(command: string, error: Error, stderr: string): CtxkitError {
 export async function git(cwd: string, args: string[], options: GitOptions = {}): Promise<string> {
   // Most hooks start no program, and should not pay for the module.
   const { execFile } = await import('node:child_process');
-  const { mostBytes: maxBuffer = 2 ** 28, encoding = 'utf8' } = options;
-  const settings = { cwd, env: gitEnvironment(options), encoding, maxBuffer, timeout: 120_000, windowsHide: true };
+  const { mostBytes: maxBuffer = LIMITS.gitOutputBytes, encoding = 'utf8' } = options;
+  const settings = {
+    cwd,
+    env: gitEnvironment(options),
+    encoding,
+    maxBuffer,
+    timeout: 1000 * LIMITS.gitSeconds,
+    windowsHide: true,
+  };
   return new Promise((resolve, reject) => {
     const child = execFile('git', [...SAFE_CONFIG, '--no-pager', ...args], settings, (error, stdout, stderr) => {
       if (error) reject(gitError(args[0] ?? '', error, stderr));

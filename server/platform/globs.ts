@@ -1,10 +1,8 @@
 import picomatch from 'picomatch';
+import { LIMITS } from '#shared/limits';
 import { unique } from './collections';
 import { childOf, isWithin, joinInside } from './repo-path';
 import type { PathPattern } from './path-pattern';
-
-const MAX_LENGTH = 500;
-const MAX_WILDCARDS_IN_NAME = 5;
 
 /** Splits `a, b` and leaves `*.{ts,tsx}` whole. */
 export function splitGlobs(text: string): string[] {
@@ -15,7 +13,7 @@ export function splitGlobs(text: string): string[] {
 /** Matching time grows with a power of the wildcards in one name. */
 function isUsableGlob(glob: string): boolean {
   const wildcards = glob.split(/[/,]/).map((name) => name.match(/\*+/g)?.length ?? 0);
-  return glob.length <= MAX_LENGTH && Math.max(...wildcards) <= MAX_WILDCARDS_IN_NAME;
+  return glob.length <= LIMITS.globCharacters && Math.max(...wildcards) <= LIMITS.globWildcards;
 }
 
 /** Why a pattern will not do what its author meant. */

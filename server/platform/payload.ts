@@ -1,8 +1,7 @@
+import { LIMITS } from '#shared/limits';
 import { isRecord } from './collections';
 import { isSecretName, REDACTED, sanitize } from './secrets';
 
-const MAX_DEPTH = 6;
-const MAX_STRING = 1000;
 const OMITTED = '…';
 
 /** A redacted copy of any JSON value, cut to about `limit` characters in all. */
@@ -10,7 +9,7 @@ export function boundPayload(payload: unknown, limit: number): unknown {
   let room = limit;
 
   function text(value: string): string {
-    const kept = sanitize(value, Math.max(16, Math.min(MAX_STRING, room)));
+    const kept = sanitize(value, Math.max(16, Math.min(LIMITS.storedStringCharacters, room)));
     room -= kept.length;
     return kept;
   }
@@ -28,7 +27,7 @@ export function boundPayload(payload: unknown, limit: number): unknown {
     room -= 8;
     if (typeof value === 'string') return text(value);
     if (typeof value !== 'object' || value === null) return value;
-    if (depth === MAX_DEPTH) return OMITTED;
+    if (depth === LIMITS.storedPayloadDepth) return OMITTED;
     if (!isRecord(value)) return members(Object.values(value), (item) => copy(item, depth + 1));
     const holdsSecret = (name: string): boolean =>
       isSecretName(name) ||

@@ -1,4 +1,5 @@
 import { stemmer } from 'stemmer';
+import { LIMITS } from '#shared/limits';
 import { FUNCTION_WORDS } from './stop-words';
 
 // SQLite's tokenizers split neither camelCase nor Chinese. Text and requests both pass through here instead.
@@ -13,7 +14,6 @@ export interface Word {
 }
 
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Hangul}\p{sc=Thai}`;
-const LONGEST_WORD = 64;
 
 interface Patterns {
   run: RegExp;
@@ -67,7 +67,7 @@ export function splitWords(text: string): Word[] {
   const words: Word[] = [];
   for (const [, unspaced, spaced] of folded.matchAll(run)) {
     if (unspaced) addGrams(words, unspaced);
-    else if (spaced && spaced.length <= LONGEST_WORD) addParts(words, spaced, part);
+    else if (spaced && spaced.length <= LIMITS.wordCharacters) addParts(words, spaced, part);
   }
   return words;
 }

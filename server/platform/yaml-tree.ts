@@ -1,4 +1,5 @@
 import * as yaml from 'yaml';
+import { LIMITS } from '#shared/limits';
 import { lineAt, type Refusal } from './text';
 
 /** YAML with aliases resolved and each value's line. Scalars stay as written, so `12e4567` is not a number. */
@@ -21,9 +22,6 @@ export interface YamlTree {
   /** The syntax behind `root`, for its source ranges. */
   document: yaml.Document;
 }
-
-const MAX_ALIASED_SIZE = 1_000_000;
-const MAX_DEPTH = 40;
 
 const CAUSES: Partial<Record<yaml.ErrorCode, string>> = {
   TAB_AS_INDENT: 'is indented with a tab; YAML needs spaces',
@@ -82,8 +80,10 @@ class TreeBuilder {
     if (!yaml.isNode(node)) return { kind: 'empty', line: fallbackLine };
     const line = aliasLine ?? this.lines.linePos(node.range?.[0] ?? 0).line;
     if (aliasLine !== null) this.aliasedSize += 10 + (yaml.isScalar(node) ? String(node.value).length : 0);
-    if (this.aliasedSize > MAX_ALIASED_SIZE) return this.refuse('ALIAS_LIMIT', line, 'has aliases that expand too far');
-    if (depth > MAX_DEPTH) return this.refuse('INVALID_YAML', line, 'is nested too deeply, or an alias holds itself');
+    if (this.aliasedSize > LIMITS.aliasedCharacters)
+      return this.refuse('ALIAS_LIMIT', line, 'has aliases that expand too far');
+    if (depth > LIMITS.yamlDepth)
+      return this.refuse('INVALID_YAML', line, 'is nested too deeply, or an alias holds itself');
     if (yaml.isAlias(node)) {
       const target = this.anchors.get(node.source);
       if (target) return this.build(target, line, depth + 1, line);
@@ -122,11 +122,23 @@ class TreeBuilder {
   }
 }
 
+/** The library reports a stack that overflows while it composes, but not one that does while it parses. */
+function parseDocument(text: string, options: Parameters<typeof yaml.parseDocument>[1]): yaml.Document {
+  try {
+    return yaml.parseDocument(text, options);
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    const empty = new yaml.Document();
+    empty.errors.push(new yaml.YAMLParseError([0, 0], 'RESOURCE_EXHAUSTION', error.message));
+    return empty;
+  }
+}
+
 export function parseYamlTree(text: string, keepSourceTokens = false): YamlTree {
   const lineCounter = new yaml.LineCounter();
   // The library's own check for duplicate keys is quadratic, and does not name the key.
   const options = { schema: 'failsafe', lineCounter, uniqueKeys: false, prettyErrors: false, keepSourceTokens };
-  const document = yaml.parseDocument(text, options);
+  const document = parseDocument(text, options);
   const builder = new TreeBuilder(lineCounter);
   const root = builder.build(document.contents, 1, 0, null);
   return {

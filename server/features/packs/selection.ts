@@ -7,6 +7,7 @@ import { compareText, unique } from '#platform/collections';
 import { childOf, lineageOf } from '#platform/repo-path';
 import { shellSteps } from '#platform/shell-line';
 import { splitWords } from '#platform/words';
+import { LIMITS } from '#shared/limits';
 import type { Matched } from '#shared/packs';
 import type { ReasonCode } from '#shared/vocabulary';
 import { selectItems } from '../work/item-facts';
@@ -22,7 +23,6 @@ export interface Selection {
   ranked: Ranked[];
 }
 
-const MOST_CONTRACTS = 300;
 const MOST_STEPS = 10;
 const MATCHES_FOR_A_STEP = 100;
 const EVERY_FILE = /^(\.\/)?\*\*(\/\*)?$/;
@@ -63,8 +63,8 @@ export function selectStanding(memory: Memory, cwd: string, config: Config): Sel
   const { catalog } = memory;
   const folders = lineageOf(cwd);
   const { query, ranked } = selectForRequest(memory, { request: '', cwd, files: [] }, config);
-  const contracts = linkedFacts(catalog, 'contract', folders, MOST_CONTRACTS).filter(({ globs, scopeTags }) =>
-    globs.length > 0 ? globs.some((glob) => EVERY_FILE.test(glob)) : scopeTags.length === 0,
+  const contracts = linkedFacts(catalog, 'contract', folders, LIMITS.standingContracts).filter(
+    ({ globs, scopeTags }) => (globs.length > 0 ? globs.some((glob) => EVERY_FILE.test(glob)) : scopeTags.length === 0),
   );
   const sources = folders.map((folder) => childOf(folder, '.ctx'));
   const commands = factsWith(catalog, 'source', sources).filter(({ section }) => section === 'commands');

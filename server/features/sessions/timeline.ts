@@ -1,8 +1,7 @@
 import { fromStored, type Database } from '#platform/sqlite';
+import { LIMITS } from '#shared/limits';
 import type { SessionEvent, SessionSummary } from '#shared/sessions';
 import type { EventKind } from '#shared/vocabulary';
-
-const MOST_EVENTS = 5000;
 
 export const TOOL_KINDS: EventKind[] = ['read', 'edit', 'run', 'tool'];
 
@@ -29,7 +28,7 @@ export function timelineOf(ledger: Database, session: string): SessionEvent[] {
     `SELECT ${EVENT_COLUMNS}, payload FROM events LEFT JOIN receipts ON receipts.id = receipt_id
      WHERE events.session_id = ? ORDER BY at DESC, events.rowid DESC LIMIT ?`,
     session,
-    MOST_EVENTS,
+    LIMITS.timelineEvents,
   );
   return rows
     .toReversed()

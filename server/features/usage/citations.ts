@@ -3,6 +3,7 @@ import { addEvidence } from '#memory/ledger/evidence';
 import { deliveriesOf } from '#memory/ledger/receipts';
 import { unique } from '#platform/collections';
 import type { Database } from '#platform/sqlite';
+import { LIMITS } from '#shared/limits';
 
 export interface Message {
   session: string;
@@ -12,11 +13,10 @@ export interface Message {
 }
 
 const CITATION = /\b(?:f-[0-9a-f]{6,12}|s-[0-9a-f]{6})\b/g;
-const MOST_CITATIONS = 500;
 
 /** Credits the ids in an agent's message. Unlike a report it is prose, so an id that was never served is passed over. */
 export function observeMessage(ledger: Database, { session, subagent, event, text }: Message): void {
-  const ids = unique(text.match(CITATION) ?? []).slice(0, MOST_CITATIONS);
+  const ids = unique(text.match(CITATION) ?? []).slice(0, LIMITS.messageCitations);
   if (ids.length === 0) return;
   const served = deliveriesOf(ledger, 'session_id', session);
   const sections = new Map(unique(served.map(sectionNameOf)).map((name) => [name, sectionId(name)]));

@@ -6,6 +6,7 @@ import type { Workspace } from '#memory/workspace';
 import { toCtxkitError } from '#platform/errors';
 import { newId } from '#platform/ids';
 import { matchesAny } from '#platform/path-pattern';
+import { LIMITS } from '#shared/limits';
 import type { PackInput } from '#shared/packs';
 import { isDaemonAlive, readAddress } from '../daemon/state';
 import { servePack, workingFolder } from '../packs/serve-pack';
@@ -27,8 +28,6 @@ export interface RunResult extends Ending {
   edited_files: string[];
 }
 
-const FILES_IN_AN_EVENT = 1000;
-
 function daemonUrl(): string {
   const address = readAddress();
   return address && isDaemonAlive() ? address.url : '';
@@ -40,8 +39,8 @@ async function creditEdits(workspace: Workspace, session: string, before: Snapsh
   const edited = changedFiles(before, await takeSnapshot(workspace.repository)).filter(
     (path) => !matchesAny([...survey.neverLog, ...survey.neverRead], path),
   );
-  for (let start = 0; start < edited.length; start += FILES_IN_AN_EVENT) {
-    const files = edited.slice(start, start + FILES_IN_AN_EVENT);
+  for (let start = 0; start < edited.length; start += LIMITS.eventFiles) {
+    const files = edited.slice(start, start + LIMITS.eventFiles);
     await logEvent(workspace, session, { event_type: 'tool_success', tool_name: 'Edit', file_paths: files });
   }
   return edited;

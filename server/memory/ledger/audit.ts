@@ -2,8 +2,7 @@ import { newId } from '#platform/ids';
 import { sanitize } from '#platform/secrets';
 import { now } from '#platform/time';
 import type { AuditEntry } from '#shared/history';
-
-const MOST_DIFF_CHARACTERS = 100_000;
+import { LIMITS } from '#shared/limits';
 
 export const USER = 'user';
 
@@ -20,6 +19,6 @@ export function auditRow(entry: Pick<AuditEntry, 'ctx_path' | 'change_type'> & P
     created_at: now(),
     ...entry,
     reason: sanitize(entry.reason ?? '', 1000),
-    diff_content: sanitize(entry.diff_content ?? '', MOST_DIFF_CHARACTERS),
+    diff_content: sanitize(entry.diff_content ?? '', LIMITS.auditDiffCharacters),
   };
 }

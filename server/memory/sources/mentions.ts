@@ -1,6 +1,6 @@
 import { unique } from '#platform/collections';
+import { LIMITS } from '#shared/limits';
 
-const MOST_MENTIONS = 40;
 const PATH_LIKE = /[\w@.[\]()$+/-]{3,300}/g;
 const WORK_ITEM = /\b(?:[A-Z][A-Z0-9]{1,9}-\d{1,6}|(?:pm|bd)-[a-z0-9]{3,8}(?:\.\d+)*)\b(?!-)/g;
 const STANDARD = /^(UTF|SHA|ISO|RFC|AES|RSA|CVE|CWE|PEP|GPT|HTTP|TLS|ECMA|IEEE|BSD|GPL|CRC|UCS|MD|ES)\d*-/;
@@ -33,7 +33,7 @@ export function pathsIn(text: string): string[] {
   const withoutUrls = text.replaceAll(/\bhttps?:\/\/\S+/g, ' ').replaceAll('(mdc:', '(');
   const tokens = (withBracesExpanded(withoutUrls).match(PATH_LIKE) ?? []).map(trimPunctuation);
   const isPathLike = (token: string): boolean => /\w\/|\.[A-Za-z][\w-]{0,15}$|^[A-Z]\w+file$/.test(token);
-  return unique(tokens.filter(isPathLike)).slice(0, MOST_MENTIONS);
+  return unique(tokens.filter(isPathLike)).slice(0, LIMITS.mentions);
 }
 
 export function workItemsIn(text: string): string[] {
@@ -51,7 +51,7 @@ export function commandsIn(text: string): string[] {
       .replace(/\s#.*$/, '')
       .trim(),
   );
-  return unique(commands.filter((command) => RUNNER.test(command))).slice(0, MOST_MENTIONS);
+  return unique(commands.filter((command) => RUNNER.test(command))).slice(0, LIMITS.mentions);
 }
 
 const INSTRUCTION =

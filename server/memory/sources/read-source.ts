@@ -4,6 +4,7 @@ import { shortHash } from '#platform/ids';
 import { redact } from '#platform/secrets';
 import { decodeText, stripControls, type Refusal } from '#platform/text';
 import { mergeMarkerRefusal } from '#platform/yaml-tree';
+import { LIMITS } from '#shared/limits';
 import { buildFacts, type IndexedFact } from './build-facts';
 import { sealOf } from './compiled';
 import { readCtx } from './ctx/reader';
@@ -19,8 +20,6 @@ export interface IndexedSource {
   /** Of the text, so that line ends and encoding do not change it. */
   checksum: string;
 }
-
-const MOST_PROBLEMS = 50;
 
 function refused(refusal: Refusal): SourceReading {
   return emptyReading([{ severity: 'error', ...refusal }]);
@@ -68,7 +67,7 @@ export function readSource(source: SourceEntry, bytes: Uint8Array | Refusal): In
   const found = [...reading.problems, ...globProblems(reading)];
   const facts = buildFacts(source, reading, found);
   const problems = found
-    .slice(0, MOST_PROBLEMS)
+    .slice(0, LIMITS.sourceProblems)
     .map((problem) => ({ ...problem, message: redact(stripControls(problem.message)) }));
   const { facts: _drafts, ...traits } = reading;
   const refs = traits.refs.map((ref) => ({ ...ref, target: redact(ref.target) }));

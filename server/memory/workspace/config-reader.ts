@@ -61,7 +61,12 @@ function readSettings(fields: YamlField[], prefix: string, report: Report): Part
 }
 
 function refusedFile(path: string, refusal: Refusal): ConfigFile {
-  return { path, values: {}, agents: [], diagnostics: [{ severity: 'error', path, ...refusal, message: redact(refusal.message) }] };
+  return {
+    path,
+    values: {},
+    agents: [],
+    diagnostics: [{ severity: 'error', path, ...refusal, message: redact(refusal.message) }],
+  };
 }
 
 function withSalvagedPolicy(file: ConfigFile, content: Uint8Array | string): ConfigFile {
