@@ -125,3 +125,19 @@ test('with no room in the ledger packs go on, writes fail whole, and all is well
   expect((await repo.apply(id)).status).toBe('applied');
   expect(setAside(repo)).toEqual([]);
 });
+
+test('a write that the ledger fails to record says that the file changed, and is recorded later', async () => {
+  const repo = billingRepo();
+  const { id } = await repo.propose(addGotcha('Landed.'));
+  // A deferred constraint fails where a full disk does: at the commit, after the file has been renamed.
+  repo.workspace.ledger.exec(`CREATE TEMP TABLE parents (id PRIMARY KEY);
+    CREATE TEMP TABLE orphans (id REFERENCES parents DEFERRABLE INITIALLY DEFERRED);
+    CREATE TEMP TRIGGER failing AFTER INSERT ON audit BEGIN INSERT INTO orphans VALUES (1); END`);
+  await expect(repo.apply(id)).rejects.toThrow('.ctx was written, but the ledger does not say so yet.');
+  const written = repo.read('.ctx');
+  expect([written, rowsIn(repo).audit]).toEqual([expect.stringContaining('- Landed.'), []]);
+
+  repo.workspace.close();
+  expect((await repo.proposal(id)).status).toBe('applied');
+  expect([repo.read('.ctx'), rowsIn(repo).audit.length]).toEqual([written, 1]);
+});

@@ -1,6 +1,6 @@
 import { accessSync, chmodSync, constants, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { CtxkitError } from '#platform/errors';
+import { CtxkitError, toCtxkitError } from '#platform/errors';
 import { readBounded, statOrNull, temporaryBeside, writeDurably } from '#platform/files';
 import { newId, sha256 } from '#platform/ids';
 import { fromStored, type Database } from '#platform/sqlite';
@@ -87,6 +87,25 @@ function stage({ target, text }: FileWrite, temporary: string): void {
   if (mode !== undefined) chmodSync(temporary, mode & 0o777);
 }
 
+function tryRecover(lease: Lease): boolean {
+  try {
+    recover(lease);
+    return true;
+  } catch {
+    // The fault that stopped the write can stop this too. The next writer does it instead.
+    return false;
+  }
+}
+
+function unrecorded({ path }: Target, cause: unknown): CtxkitError {
+  const { code, message } = toCtxkitError(cause);
+  return new CtxkitError('unavailable', `${path} was written, but the ledger does not say so yet. ${message}`, {
+    code,
+    hint: 'Once that is mended, the next command that reads or writes changes completes the record.',
+    cause,
+  });
+}
+
 /** Writes all of the files and records, or none. */
 export function commit(lease: Lease, writes: FileWrite[], records: LedgerWrite[]): void {
   const { ledger } = lease;
@@ -97,6 +116,7 @@ export function commit(lease: Lease, writes: FileWrite[], records: LedgerWrite[]
   });
   const files = planned.map(({ file }) => file);
   ledger.insert('journal', { id, staged: 0, files: JSON.stringify(files), records: JSON.stringify(records) });
+  const landed: Target[] = [];
   try {
     for (const { write, file } of planned) stage(write, file.temporary);
     ledger.run('UPDATE journal SET staged = 1 WHERE id = ?', id);
@@ -111,14 +131,14 @@ export function commit(lease: Lease, writes: FileWrite[], records: LedgerWrite[]
       }
       record(ledger, records);
       ledger.run('DELETE FROM journal WHERE id = ?', id);
-      for (const { temporary, path } of files) renameSync(temporary, path);
+      for (const { write, file } of planned) {
+        renameSync(file.temporary, file.path);
+        landed.push(write.target);
+      }
     });
   } catch (error) {
-    try {
-      recover(lease);
-    } catch {
-      // The fault that stopped the write can stop this too. The next writer does it instead.
-    }
-    throw error;
+    const isSettled = tryRecover(lease);
+    if (!landed[0]) throw error;
+    if (!isSettled) throw unrecorded(landed[0], error);
   }
 }
