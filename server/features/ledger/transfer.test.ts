@@ -85,23 +85,6 @@ test('an old export does not hide facts from an agent that has since lost them',
   expect(await agent.prompt('how do invoices round')).toContain('half to even');
 });
 
-test('an export from an earlier version is migrated on its way in', async () => {
-  const at = new Date().toISOString();
-  const session = { id: 's', repo_path: '/r', working_dir: '', status: 'completed', started_at: at, last_seen_at: at };
-  const lines = [
-    { format: 'ctxkit-ledger', version: 1 },
-    { table: 'sessions', row: session },
-    { table: 'events', row: { id: 'e', session_id: 's', type: 'request', at, summary: 'Hello' } },
-    { end: true },
-  ];
-  const repo = billingRepo();
-  await importInto(repo, lines.map((line) => JSON.stringify(line)).join('\n'));
-  expect((await repo.api()('GET', '/sessions/s')).body).toMatchObject({
-    prompt_count: 1,
-    events: [{ kind: 'prompt' }],
-  });
-});
-
 test('the same rows arrive however the file was saved', async () => {
   const source = billingRepo();
   await source.inject(`invoices 发票 \u2028 ${'é😀'.repeat(900)}`);

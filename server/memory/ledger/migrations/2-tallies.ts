@@ -109,5 +109,4 @@ export const TALLIES = `
     },
     { table: 'misses', watched: 'at', keys: ['$.fact_id', `substr($.at, 1, ${DAY})`], sums: ['0', '0', '1', '0', '0'] },
   )}
-  CREATE INDEX misses_by_time ON misses (at);
   `;
