@@ -23,11 +23,18 @@ const pick = (count: number, seed: string): number => Number.parseInt(hashOf(see
 
 interface Templates {
   facts: Fact[];
-  detail: string;
+  detail: object;
+  asked: string;
   ranking: string;
 }
 
-function addReceipt(ledger: Database, { facts, detail, ranking }: Templates, event, author: string): void {
+function addReceipt(
+  ledger: Database,
+  { facts, detail, asked, ranking }: Templates,
+  event,
+  author: string,
+  branch: string,
+): void {
   const { id: event_id, receipt_id, session_id, at, summary } = event;
   const [common, nearby] = [pick(COMMON_FACTS - 1, `${receipt_id} common`), pick(facts.length - 50, receipt_id)];
   const served = [
@@ -49,8 +56,9 @@ function addReceipt(ledger: Database, { facts, detail, ranking }: Templates, eve
     served_tokens: tokens,
     misses: Number(isMissing),
     request: summary,
+    asked,
   });
-  ledger.insert('receipt_details', { receipt_id, detail });
+  ledger.insert('receipt_details', { receipt_id, detail: JSON.stringify({ ...detail, branch }) });
   if (isMissing) ledger.insert('misses', miss, true);
   served.forEach(({ id, line }, position) => {
     const label = id.slice(0, 8);
@@ -69,13 +77,14 @@ function addSession(repo: TestRepo, ledger: Database, templates: Templates, inde
   const timeOf = (step: number): string => new Date(start + step * 6000).toISOString();
   // One agent is rare, so that a filter on it has far to look.
   const agent = index % 2000 === 7 ? 'cursor' : AGENTS[index % AGENTS.length];
+  const branch = `topic-${index % 500}`;
   const [started_at, ended_at] = [timeOf(0), timeOf(EVENTS_IN_SESSION)];
   ledger.insert('sessions', {
     id,
     title: `Fix case ${index}`,
     repo_path: repo.root,
     working_dir: '',
-    branch: `topic-${index % 500}`,
+    branch,
     agent_id: agent,
     status: 'completed',
     started_at,
@@ -103,7 +112,7 @@ function addSession(repo: TestRepo, ledger: Database, templates: Templates, inde
       call_id: tool && `call_${hash}`,
     };
     ledger.insert('events', event);
-    if (isPrompt) addReceipt(ledger, templates, event, agent);
+    if (isPrompt) addReceipt(ledger, templates, event, agent, branch);
   }
 }
 
@@ -112,14 +121,15 @@ export async function fillLedger(repo: TestRepo, sessions: number): Promise<void
   const { ledger } = repo.workspace;
   const facts = await repo.facts();
   await repo.inject('retry in module 7');
-  const [detail] = ledger.column<string>("SELECT json_set(detail, '$.omitted', json('[]')) FROM receipt_details");
+  const detail = { ...JSON.parse(ledger.column<string>('SELECT detail FROM receipt_details')[0]), omitted: [] };
+  const [asked] = ledger.column<string>('SELECT asked FROM receipts');
   const [ranking] = ledger.column<string>('SELECT ranking FROM deliveries');
   const first = Date.now() - DAYS * DAY_MS - 3_600_000;
   ledger.exec('PRAGMA cache_size = -1000000');
   ledger.write(() => {
     for (const fact of facts) keepRevision(ledger, catalog, fact);
     for (let index = 0; index < sessions; index++)
-      addSession(repo, ledger, { facts, detail, ranking }, index, first + (index / sessions) * DAYS * DAY_MS);
+      addSession(repo, ledger, { facts, detail, asked, ranking }, index, first + (index / sessions) * DAYS * DAY_MS);
   });
   repo.workspace.close();
 }

@@ -1,7 +1,9 @@
 // usage: npm run bench -- ledger [EVENTS]
 // With a million events in the ledger, times all of each dashboard page's requests as multiples of `node -e 0`, and
 // the hook against a ledger of a thousand. It reads the daemon's CPU time from /proc, so it needs Linux.
+import { execFileSync } from 'node:child_process';
 import { readFileSync, statSync } from 'node:fs';
+import { daysAgo } from '#platform/time';
 import { addGotcha, ChangeRepo } from '#testing/changes';
 import { BUILT_CLI } from '#testing/checkout';
 import { cleanUp, isolatedEnvironment, scratchFolder } from '#testing/sandbox';
@@ -11,6 +13,7 @@ import { median, timed } from './timing';
 const EVENTS = Number(process.argv[2] ?? 1_000_000);
 const MODULES = 250;
 const FACTS_IN_MODULE = 20;
+const BRANCH_DAYS = 7;
 const PAGE_ROUNDS = 10;
 const HOOK_ROUNDS = 31;
 const PAGE_TARGET = 5;
@@ -30,6 +33,9 @@ async function repoWith(events: number): Promise<ChangeRepo> {
     });
   }
   repo.init({ '.ctx': 'gotchas: []\n', '.ctxl/config.yaml': 'retention: {max_size_mb: 10000}\n' });
+  // A pull request searches the sessions since its branch began.
+  const env = { ...repo.env, GIT_COMMITTER_DATE: daysAgo(BRANCH_DAYS) };
+  execFileSync('git', ['commit', '--quiet', '--amend', '--no-edit'], { cwd: repo.root, env });
   repo.git('switch', '--quiet', '--create', 'topic-1');
   repo.commit('Change a module', { 'src/module-1/part-0.ts': 'export const retries = 1;\n' });
   await repo.change(addGotcha('Applied.'));
@@ -53,6 +59,7 @@ function pagesOf({ workspace: { ledger } }: ChangeRepo): Record<string, string[]
     'Overview, 24 hours': ['/overview?days=1', '/suggestions'],
     'Overview, 30 days': ['/overview?days=30', '/suggestions'],
     Proposals: ['/proposals', `/proposals/${proposal}`],
+    'Proposal, if applied': [`POST /replay ${JSON.stringify({ proposal, within_ms: 100 })}`],
     Conflicts: ['/conflicts'],
     Drift: ['/drift'],
     'Pull request': ['POST /pr-context/generate', '/sessions?limit=50'],
@@ -88,10 +95,14 @@ async function timePages(repo: ChangeRepo, floor: number): Promise<boolean> {
   repo.serve();
   const { url, pid, token } = repo.json('daemon', 'start');
   const get = async (path: string): Promise<void> => {
-    const [route, method = 'GET'] = path.split(' ').toReversed();
-    const response = await fetch(`${url}/api/v1${route}`, { method, headers: { authorization: `Bearer ${token}` } });
-    const body = await response.text();
-    if (!response.ok) throw new Error(`${path} went wrong: ${body}`);
+    const [method, route, body] = path.startsWith('/') ? ['GET', path] : path.split(' ');
+    const response = await fetch(`${url}/api/v1${route}`, {
+      method,
+      body,
+      headers: { authorization: `Bearer ${token}` },
+    });
+    const answer = await response.text();
+    if (!response.ok) throw new Error(`${path} went wrong: ${answer}`);
   };
   let isMet = true;
   for (const [name, paths] of Object.entries(pages)) {
@@ -152,7 +163,10 @@ async function run(): Promise<boolean> {
 }
 
 try {
-  if (!(await run())) throw new Error(`A page is over ${PAGE_TARGET} times node -e 0, or a hook is slower.`);
+  if (!(await run())) {
+    console.error(`A page is over ${PAGE_TARGET} times node -e 0, or a hook is slower.`);
+    process.exitCode = 1;
+  }
 } finally {
   await cleanUp();
 }

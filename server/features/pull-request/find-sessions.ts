@@ -10,15 +10,16 @@ export interface FoundSession extends Session {
 }
 
 /** A session keeps the branch that it started on. Its receipts tell where it went from there. */
-const SERVED_ON = `SELECT 1 FROM receipts JOIN receipt_details ON receipt_id = receipts.id
-  WHERE session_id = sessions.id AND detail ->> 'branch'`;
+const SERVED_ON = `SELECT session_id FROM receipts JOIN receipt_details ON receipt_id = receipts.id
+  WHERE detail ->> 'branch'`;
 
 const ON_BRANCH = `SELECT id FROM sessions WHERE last_seen_at >= @since
-  AND (branch = @branch OR (repo_path = @root AND EXISTS (${SERVED_ON} = @branch)))`;
+  AND (branch = @branch OR (repo_path = @root AND id IN (${SERVED_ON} = @branch)))`;
 
 /** People often start on the base and make the branch afterwards. Such edits count unless they went elsewhere. */
 const IN_WORKTREE = `SELECT id FROM sessions WHERE last_seen_at >= @since AND repo_path = @root
-  AND coalesce(branch, @base) = @base AND NOT EXISTS (${SERVED_ON} NOT IN (@base, coalesce(@branch, @base)))
+  AND coalesce(branch, @base) = @base
+  AND NOT EXISTS (${SERVED_ON} NOT IN (@base, coalesce(@branch, @base)) AND session_id = sessions.id)
   AND EXISTS (
     SELECT 1 FROM events AS edit, json_each(edit.payload, '$.files') AS file
     WHERE edit.session_id = sessions.id AND kind = 'edit' AND edit.type = 'tool_success' AND at >= @since

@@ -17,8 +17,8 @@ const SINCE = `
   SELECT fact_id, sum(served) AS served, sum(used) AS used, sum(missed) AS missed, sum(helpful) AS helpful,
     sum(harmful) AS harmful
   FROM fact_tallies WHERE day >= @day GROUP BY fact_id
-  UNION ALL SELECT fact_id, 1, used, 0, verdict IS 'helpful', verdict IS 'harmful'
-    FROM receipts JOIN deliveries ON receipt_id = id WHERE served_at >= @since AND served_at < @day
+  UNION ALL SELECT fact_id, count(*), sum(used), 0, sum(verdict IS 'helpful'), sum(verdict IS 'harmful')
+    FROM receipts CROSS JOIN deliveries ON receipt_id = id WHERE served_at >= @since AND served_at < @day GROUP BY fact_id
   UNION ALL SELECT fact_id, 0, 0, 1, 0, 0 FROM misses WHERE at >= @since AND at < @day`;
 
 /** The first UTC day that begins at or after a time. */

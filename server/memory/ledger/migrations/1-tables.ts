@@ -47,6 +47,7 @@ export const TABLES = `
   CREATE TABLE receipt_details (
     receipt_id TEXT PRIMARY KEY REFERENCES receipts ON DELETE CASCADE, detail TEXT NOT NULL
   );
+  CREATE INDEX receipts_by_branch ON receipt_details (detail ->> 'branch');
 
   CREATE TABLE deliveries (
     receipt_id TEXT NOT NULL REFERENCES receipts ON DELETE CASCADE, fact_id TEXT NOT NULL,
