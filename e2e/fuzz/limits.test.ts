@@ -5,6 +5,7 @@ import { makeRepo } from '#testing/repo';
 
 const nestedYaml = (depth: number) => `x-data: ${'['.repeat(depth)}${']'.repeat(depth)}\n`;
 const aliases = (characters: number) => `x-a: &a ${'a'.repeat(990)}\nx-b: [${'*a,'.repeat(characters / 1000)}]\n`;
+const choices = (count: number) => `{${[...Array(count).keys()].join()}}`;
 const scoped = (glob: string) => `contracts: [{name: a, content: b, scope: {paths: ["${glob}"]}}]\n`;
 
 test.each([
@@ -13,6 +14,15 @@ test.each([
   ['.ctx', LIMITS.aliasedCharacters, 1000, aliases, /aliases that expand too far/],
   ['.ctx', LIMITS.globCharacters, 1, (length: number) => scoped('a'.repeat(length)), /too complex/],
   ['.ctx', LIMITS.globWildcards, 1, (count: number) => scoped('a*'.repeat(count)), /too complex/],
+  ['.ctx', LIMITS.globFurtherWildcards, 1, (count: number) => scoped(`${'**/a/'.repeat(count)}*.b`), /too complex/],
+  [
+    '.ctx',
+    LIMITS.globAlternatives,
+    100,
+    (count: number) => scoped(`${choices(10)}${choices(10)}${choices(count / 100)}`),
+    /too complex/,
+  ],
+  ['AGENTS.md', LIMITS.markdownItemLines, 1, (lines: number) => '> a\n'.repeat(lines), /quote of over 2000 lines/],
   ['AGENTS.md', LIMITS.markdownDepth, 1, (depth: number) => `${'> '.repeat(depth)}a\n`, /nested too deeply/],
   ['AGENTS.md', LIMITS.markdownIndent, 1, (spaces: number) => `${' '.repeat(spaces)}- a\n`, /nested too deeply/],
 ])('%s is read at a limit of %i, and refused by name just past it', async (path, limit, step, make, cause) => {

@@ -1,6 +1,6 @@
 import picomatch from 'picomatch';
 import { LIMITS } from '#shared/limits';
-import { unique } from './collections';
+import { sumBy, unique } from './collections';
 import { childOf, isWithin, joinInside } from './repo-path';
 import type { PathPattern } from './path-pattern';
 
@@ -10,10 +10,30 @@ export function splitGlobs(text: string): string[] {
   return globs.map((glob) => glob.trim().replaceAll(/^["']|["']$/g, '')).filter((glob) => glob !== '');
 }
 
-/** Matching time grows with a power of the wildcards in one name. */
+function starsIn(text: string): number {
+  return text.match(/\*+/g)?.length ?? 0;
+}
+
+/** How many patterns the braces stand for, and the one of them with the most wildcards. */
+function withoutBraces(glob: string): [alternatives: number, richest: string] {
+  const [group, inner] = /\{([^{}]*)\}/.exec(glob) ?? [];
+  if (group === undefined || inner === undefined) return [1, glob];
+  const choices = inner.split(',').sort((a, b) => starsIn(b) - starsIn(a));
+  const [others, richest] = withoutBraces(glob.replace(group, () => choices[0] ?? ''));
+  return [choices.length * others, richest];
+}
+
+/** Each place at which a match can go several ways multiplies the time that it takes. */
 function isUsableGlob(glob: string): boolean {
-  const wildcards = glob.split(/[/,]/).map((name) => name.match(/\*+/g)?.length ?? 0);
-  return glob.length <= LIMITS.globCharacters && Math.max(...wildcards) <= LIMITS.globWildcards;
+  if (glob.length > LIMITS.globCharacters) return false;
+  const [alternatives, richest] = withoutBraces(glob);
+  const names = richest.split(/[/\\]/);
+  const further = sumBy(names, (name) => (name === '**' ? 1 : Math.max(0, starsIn(name) - 1)));
+  return (
+    alternatives <= LIMITS.globAlternatives &&
+    further <= LIMITS.globFurtherWildcards &&
+    names.every((name) => starsIn(name) <= LIMITS.globWildcards)
+  );
 }
 
 /** Why a pattern will not do what its author meant. */

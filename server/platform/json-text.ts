@@ -15,13 +15,16 @@ interface Span {
   members: Span[];
 }
 
-const STRING = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"`;
-const STRING_OR_COMMENT = new RegExp(String.raw`${STRING}|//[^\r\n]*|/\*[^]*?\*/`, 'g');
+// One that is never closed runs to the end. Were it no match, each opening inside it would be searched from again.
+const STRING = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"?`;
+const STRING_OR_COMMENT = new RegExp(String.raw`${STRING}|//[^\r\n]*|/\*[^]*?\*/|/\*[^]*`, 'g');
 const TOKEN = new RegExp(String.raw`${STRING}|[{}[\]]|[^\s{}[\],:"]+`, 'g');
 
 /** Comments become spaces, so that positions stay the same. */
 export function withoutComments(text: string): string {
-  return text.replaceAll(STRING_OR_COMMENT, (found) => (found[0] === '"' ? found : found.replaceAll(/[^\r\n]/g, ' ')));
+  return text.replaceAll(STRING_OR_COMMENT, (found) =>
+    found[0] === '"' || (found[1] === '*' && !found.endsWith('*/')) ? found : found.replaceAll(/[^\r\n]/g, ' '),
+  );
 }
 
 function outline(bare: string): Span {

@@ -46,7 +46,7 @@ function openTree({ catalog, repository, survey }: Memory): Tree {
   );
   const odd = paths.filter(isOdd).length;
   if (odd > 0) tree.notes.add(`Left out ${plural(odd, 'file')} whose name cannot be written in a .ctx.`);
-  const submodules = captures(tree.read('.gitmodules'), /^\s*path *= *(.+)/gm);
+  const submodules = captures(tree.read('.gitmodules'), /^[ \t]*path *= *(.+)/gm);
   if (submodules.length > 0)
     tree.notes.add(`Submodules were not read: ${abridged(submodules, MOST_SUBMODULES_NAMED, 'others')}.`);
   return tree;

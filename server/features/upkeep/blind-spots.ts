@@ -19,7 +19,7 @@ export function noteOn(lead: string, items: Iterable<string>): string[] {
 }
 
 export function submodulesOf(inspector: Inspector): string[] {
-  const declared = (inspector.textOf('.gitmodules') ?? '').matchAll(/^\s*path\s*=\s*"?(.+?)"?\s*$/gm);
+  const declared = (inspector.textOf('.gitmodules') ?? '').matchAll(/^[ \t]*path[ \t]*=[ \t]*"?(.*[^\s"])/gm);
   return [...declared].map(([, path = '']) => path);
 }
 

@@ -1,5 +1,5 @@
-import { fromMarkdown } from 'mdast-util-from-markdown';
 import { splitFrontMatter } from '#memory/sources/markdown/front-matter';
+import { parseBlocks } from '#memory/sources/markdown/parse';
 import { unique } from '#platform/collections';
 import { nameOf } from '#platform/repo-path';
 import type { NamedCommand } from './named-commands';
@@ -37,7 +37,8 @@ export function commandName({ label }: NamedCommand): string {
 
 export function headingsOf(text: string): Heading[] {
   const { body } = splitFrontMatter(text);
-  return fromMarkdown(body).children.flatMap((node) => {
+  const blocks = parseBlocks(body);
+  return ('code' in blocks ? [] : blocks).flatMap((node) => {
     if (node.type !== 'heading' || !node.position) return [];
     const { start, end } = node.position;
     return [{ line: start.line, depth: node.depth, title: body.slice(start.offset, end.offset).replaceAll('**', '') }];

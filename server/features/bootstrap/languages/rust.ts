@@ -5,7 +5,7 @@ import { abridged, code, commentSummary } from '../prose';
 import type { Tree } from '../tree';
 import { captures, type Command, type EntryPoint, type Language, type Package, type Use } from './language';
 
-const DECLARATION = /^\s*pub(?:\([^)]*\))? (?:struct|enum|trait|type) (\w+)/gm;
+const DECLARATION = /^[ \t]*pub(?:\([^)\n]*\))? (?:struct|enum|trait|type) (\w+)/gm;
 const MOST_FEATURES = 6;
 
 function entryPointsOf(tree: Tree, folder: string, manifest: unknown, name: string): EntryPoint[] {

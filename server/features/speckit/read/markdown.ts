@@ -1,6 +1,5 @@
 import type { Nodes } from 'mdast';
-import { parseBlocks } from '#memory/sources/markdown/blocks';
-import { nestingProblem } from '#memory/sources/markdown/reader';
+import { parseBlocks } from '#memory/sources/markdown/parse';
 import type { Problem } from '#memory/sources/source';
 import { collapse, excerptOf, type Excerpt, type Span } from './excerpt';
 
@@ -30,7 +29,7 @@ function hide(text: string): string {
 export function parseMarkdown(text: string): Markdown {
   const lineStarts = [...text.matchAll(/\r\n?|\n/g)].map(({ index }) => index);
   const lineAt = (offset: number): number => lineStarts.findLastIndex((index) => index < offset) + 2;
-  const problems = [nestingProblem(text)].filter((problem) => problem !== null);
+  const problems: Problem[] = [];
   const masked = text
     .replaceAll('\u00A0', ' ')
     .replace(FRONT_MATTER, hide)
@@ -43,7 +42,9 @@ export function parseMarkdown(text: string): Markdown {
       return hide(match);
     });
   const visible = masked.replaceAll('\0', ' ');
-  return { text, masked, visible, blocks: problems.length > 0 ? [] : parseBlocks(visible), problems, lineAt };
+  const parsed = problems.length > 0 ? [] : parseBlocks(visible);
+  if ('code' in parsed) problems.push(parsed);
+  return { text, masked, visible, blocks: 'code' in parsed ? [] : parsed, problems, lineAt };
 }
 
 export function spanOf({ position }: Nodes): Span {
@@ -61,7 +62,7 @@ export function proseIn({ masked }: Markdown, span: Span): Excerpt {
 /** The same for a list item, whose wrapped lines are joined. Nested lists and code keep theirs. */
 export function itemIn(markdown: Markdown, span: Span, indent: number): Excerpt {
   const text = collapse(proseIn(markdown, span), new RegExp(`(?<=\\n)(?: {1,${Math.max(1, indent)}}|\\t)`, 'g'), '');
-  if (/^\s*(```|~~~)/m.test(text.text)) return text;
+  if (/^[ \t]*(```|~~~)/m.test(text.text)) return text;
   return collapse(text, /(?<=\S)\n[ \t]*(?=\S)(?![-*+] |\d+[.)] |[|>])/g, ' ');
 }
 

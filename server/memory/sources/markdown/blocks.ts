@@ -1,7 +1,4 @@
 import type { Code, Heading as HeadingNode, List, ListItem, Nodes, Paragraph, RootContent, Table } from 'mdast';
-import { fromMarkdown } from 'mdast-util-from-markdown';
-import { gfmTableFromMarkdown } from 'mdast-util-gfm-table';
-import { gfmTable } from 'micromark-extension-gfm-table';
 import { clip, oneLine } from '#platform/text';
 import type { DraftFact } from '../source';
 import { pathsIn, statesRule } from '../mentions';
@@ -11,11 +8,6 @@ import type { PreparedMarkdown, TagSpan } from './prepare';
 const LEAD_IN_CHARACTERS = 140;
 const WHOLE_ITEM_CHARACTERS = 500;
 const TINY_ITEM_BYTES = 22;
-
-// Rule files indent prose inside XML-like tags, so neither HTML blocks nor indented code are wanted. Inline
-// markup is served as written; not parsing it also avoids the parser's slow cases.
-const UNWANTED = ['htmlFlow', 'htmlText', 'codeIndented', 'attention', 'labelStartLink', 'labelStartImage', 'labelEnd'];
-const PARSER = { extensions: [gfmTable(), { disable: { null: UNWANTED } }], mdastExtensions: [gfmTableFromMarkdown()] };
 
 const NEGATION =
   /\b(never|not|don'?t|avoid|forbidden|prohibit\w*|banned|bad|wrong|anti.?patterns?|deprecated)\b|❌|禁止|不要|しない/i;
@@ -179,12 +171,8 @@ class BlockSplitter {
   }
 }
 
-export function parseBlocks(text: string): RootContent[] {
-  return fromMarkdown(text, PARSER).children;
-}
-
-export function splitMarkdown({ text, tags }: PreparedMarkdown): DraftFact[] {
+export function splitMarkdown({ text, tags }: PreparedMarkdown, blocks: RootContent[]): DraftFact[] {
   const splitter = new BlockSplitter(text, tags);
-  splitter.walk(parseBlocks(text), []);
+  splitter.walk(blocks, []);
   return splitter.facts;
 }

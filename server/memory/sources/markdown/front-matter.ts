@@ -17,13 +17,16 @@ export function splitFrontMatter(text: string): FrontMatter {
   const looksLikeKeys = inner.length === 0 || /^[\w-]+ *:/.test(inner[0] ?? '');
   if (lines[start]?.trimEnd() !== '---' || end === -1 || !looksLikeKeys) return { values, body: text };
 
+  const parts = new Map<string, string[]>();
   let key = '';
   for (const line of inner.map((raw) => raw.replace(/\s#\s.*$/, '').trimEnd())) {
     const [, name, value] = /^([\w-]+) *:(.*)$/.exec(line) ?? [];
     if (name !== undefined) key = name.toLowerCase();
     const added = value?.trim().replace(/^[|>][+-]?$/, '') ?? line.trim().replace(/^- +/, ',');
-    values.set(key, `${name === undefined ? values.get(key) : ''} ${added}`.trim());
+    if (name !== undefined) parts.set(key, []);
+    if (added !== '') parts.get(key)?.push(added);
   }
+  for (const [name, words] of parts) values.set(name, words.join(' '));
   return { values, body: '\n'.repeat(end + 1) + lines.slice(end + 1).join('\n') };
 }
 

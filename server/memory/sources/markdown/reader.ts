@@ -1,16 +1,10 @@
-import { lineAt, stripControls } from '#platform/text';
-import { LIMITS } from '#shared/limits';
+import { stripControls } from '#platform/text';
 import type { Format } from '../formats';
-import { emptyReading, type Problem, type SourceReading } from '../source';
+import { emptyReading, type SourceReading } from '../source';
 import { splitMarkdown } from './blocks';
 import { globList, splitFrontMatter, unquote } from './front-matter';
+import { parseBlocks } from './parse';
 import { prepareMarkdown } from './prepare';
-
-// The parser's time grows with the square of the nesting.
-const TOO_DEEP = new RegExp(
-  String.raw`^(?:[ \t]{0,4}(?:>|[-*+] |\d{1,9}[.)] )){${LIMITS.markdownDepth + 1}}|^[ \t]{${LIMITS.markdownIndent + 1},}[-*+] `,
-  'm',
-);
 
 function readScope(format: Format, values: Map<string, string>): Pick<SourceReading, 'globs' | 'onRequest'> {
   if (!format.scopeKey) return { globs: [], onRequest: false };
@@ -22,21 +16,17 @@ function readScope(format: Format, values: Map<string, string>): Pick<SourceRead
   return { globs, onRequest: globs.length === 0 && (format.onRequestByDefault === true || trigger === 'glob') };
 }
 
-/** Ask before parsing. */
-export function nestingProblem(text: string): Problem | null {
-  const deep = text.search(TOO_DEEP);
-  if (deep === -1) return null;
-  return { severity: 'error', code: 'TOO_DEEP', line: lineAt(text, deep), message: 'is nested too deeply' };
-}
-
 export function readMarkdown(written: string, format: Format): SourceReading {
   // Pasted text has no-break spaces where its author sees ordinary ones, and colour codes that would hide a list's mark.
   const text = stripControls(written).replaceAll('\u00A0', ' ');
-  const tooDeep = nestingProblem(text);
-  if (tooDeep) return emptyReading([tooDeep]);
   const { values, body } = splitFrontMatter(text);
   const prepared = prepareMarkdown(body, format.imports === true);
+  const blocks = parseBlocks(prepared.text);
+  if ('code' in blocks) return emptyReading([blocks]);
   const description = unquote(values.get('description'));
-  const facts = splitMarkdown(prepared).map((fact) => ({ ...fact, keywords: `${fact.keywords} ${description}` }));
+  const facts = splitMarkdown(prepared, blocks).map((fact) => ({
+    ...fact,
+    keywords: `${fact.keywords} ${description}`,
+  }));
   return { ...emptyReading(prepared.problems), ...readScope(format, values), imports: prepared.imports, facts };
 }
