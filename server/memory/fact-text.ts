@@ -1,4 +1,5 @@
-import { printedHash } from '#platform/ids';
+import { memoized } from '#platform/collections';
+import { printedDigits, quickHash } from '#platform/ids';
 import { oneLine, stripControls } from '#platform/text';
 
 // The pieces of a pack. Each is counted alone when indexed, and the counts add up exactly, because the
@@ -6,9 +7,7 @@ import { oneLine, stripControls } from '#platform/text';
 
 export const SHORTEST_LABEL = 'f-'.length + 6;
 
-export function sectionId(source: string): string {
-  return `s-${printedHash(6, source)}`;
-}
+export const sectionId = memoized((source: string): string => `s-${printedDigits(quickHash(source))}`, 1000);
 
 export const WORK_SECTION_MARK = '#work/';
 

@@ -113,8 +113,10 @@ export class Workspace {
     if (ledger) closeLedger(ledger, this.options.onSetAside);
   }
 
-  close(): void {
+  /** In the middle of an agent's turn another process is expected soon, and is left the work of tidying the ledger's files. */
+  close(isMidTurn = false): void {
     try {
+      if (isMidTurn) this.openedLedger?.closeLeavingLog();
       if (this.catalog?.isDamaged) this.discardCatalog();
       this.closeLedger();
     } catch {

@@ -33,3 +33,16 @@ export function likeness<Item>(a: Set<Item>, b: Set<Item>): number {
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
+
+/** Computes each result once. Past `most` results it starts afresh, so that a long-lived one stays small. */
+export function memoized<Result>(compute: (text: string) => Result, most = Infinity): (text: string) => Result {
+  const results = new Map<string, Result>();
+  return (text) => {
+    const known = results.get(text);
+    if (known !== undefined) return known;
+    if (results.size >= most) results.clear();
+    const result = compute(text);
+    results.set(text, result);
+    return result;
+  };
+}

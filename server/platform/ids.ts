@@ -1,7 +1,8 @@
-import { createHash, randomBytes } from 'node:crypto';
+// Loading `node:crypto` costs a hook a tenth of Node's own start, so what a hook needs here does without it.
+const crypto = (): typeof import('node:crypto') => process.getBuiltinModule('node:crypto');
 
 export function sha256(content: string | Uint8Array): string {
-  return createHash('sha256').update(content).digest('hex');
+  return crypto().createHash('sha256').update(content).digest('hex');
 }
 
 /** A short content address. The parts are separated, so that moving text between them changes it. */
@@ -9,19 +10,48 @@ export function shortHash(length: number, ...parts: string[]): string {
   return sha256(parts.join('\0')).slice(0, length);
 }
 
-/**
- * A content address that agents will read. It is still hexadecimal, but its first six digits, which a pack prints, are
- * all decimal: the tokenizer reads those as two tokens, and six mixed ones as 3.3 on average.
- */
+function hexOf(word: number): string {
+  return (word >>> 0).toString(16).padStart(8, '0');
+}
+
+function stirred(word: number): number {
+  const once = Math.imul(word ^ (word >>> 16), 0x85ebca6b);
+  const twice = Math.imul(once ^ (once >>> 13), 0xc2b2ae35);
+  return twice ^ (twice >>> 16);
+}
+
+/** Sixteen hex digits that tell texts apart. It does not resist a forger, as the SHA-256 hashes do. */
+export function quickHash(text: string): string {
+  let low = 0x811c9dc5;
+  let high = text.length;
+  for (let index = 0; index < text.length; index++) {
+    low = Math.imul(low ^ text.charCodeAt(index), 0x01000193);
+    high = Math.imul((high << 5) ^ (high >>> 27) ^ low, 0x9e3779b1);
+  }
+  return `${hexOf(stirred(high))}${hexOf(stirred(low + high))}`;
+}
+
+/** Six decimal digits of a hash. The tokenizer reads those as two tokens, and six mixed ones as 3.3 on average. */
+export function printedDigits(hash: string): string {
+  return String(Number.parseInt(hash.slice(-12), 16) % 1e6).padStart(6, '0');
+}
+
+/** A content address that agents will read. It is still hexadecimal, but the six digits that a pack prints are decimal. */
 export function printedHash(length: number, ...parts: string[]): string {
   const hash = sha256(parts.join('\0'));
-  const printed = String(Number.parseInt(hash.slice(-12), 16) % 1e6).padStart(6, '0');
-  return `${printed}${hash}`.slice(0, length);
+  return `${printedDigits(hash)}${hash}`.slice(0, length);
+}
+
+/** Node seeds `Math.random` from the system's entropy. That is enough for ids, which are not secrets. */
+function randomDigits(count: number, base: number): string {
+  return Math.floor(Math.random() * base ** count)
+    .toString(base)
+    .padStart(count, '0');
 }
 
 /** Random rather than counted, so that ledgers and branches can be pooled without collisions. */
 export function newId(prefix: string): string {
-  return `${prefix}_${randomBytes(8).toString('hex')}`;
+  return `${prefix}_${randomDigits(8, 16)}${randomDigits(8, 16)}`;
 }
 
 /**
@@ -29,10 +59,9 @@ export function newId(prefix: string): string {
  * known cost without the tokenizer being loaded.
  */
 export function newReceiptId(): string {
-  const digits = randomBytes(8).readBigUInt64BE() % 10n ** 18n;
-  return `rcpt_${digits.toString().padStart(18, '0')}`;
+  return `rcpt_${randomDigits(9, 10)}${randomDigits(9, 10)}`;
 }
 
 export function newToken(): string {
-  return randomBytes(32).toString('base64url');
+  return crypto().randomBytes(32).toString('base64url');
 }

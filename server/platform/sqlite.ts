@@ -1,5 +1,4 @@
 import { closeSync, existsSync, openSync, statSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { CtxkitError, messageOf, systemCode } from './errors';
@@ -11,17 +10,24 @@ export const IN_MEMORY = ':memory:';
 export const TEMPORARY = '';
 export const DATABASE_SUFFIXES = ['', '-wal', '-shm'];
 
+/** The next process to open the database reads all of the log that was left. */
+const MOST_LOG_LEFT = 1.5 * 2 ** 20;
+
 export type Value = string | number | null;
 /** Positional values, or one object of named ones. */
 type Parameters = Value[] | [object];
 
 /** Naming the add-on's file spares a search that costs about 10 ms on each start. */
-function addOnPath(): string {
+function findAddOn(): string {
   const file = 'build/Release/better_sqlite3.node';
   const nested = packagePath('node_modules/better-sqlite3', file);
   if (existsSync(nested)) return nested;
-  return join(dirname(createRequire(import.meta.url).resolve('better-sqlite3/package.json')), file);
+  const modules = process.getBuiltinModule('node:module');
+  return join(dirname(modules.createRequire(import.meta.url).resolve('better-sqlite3/package.json')), file);
 }
+
+let addOn: string | undefined;
+const addOnPath = (): string => (addOn ??= findAddOn());
 
 function inodeOf(path: string): number | undefined {
   return statSync(path, { throwIfNoEntry: false })?.ino;
@@ -108,6 +114,15 @@ export class Database {
     return this.watched(() => this.prepared<Row>(sql).get(...parameters));
   }
 
+  /** Rows as arrays, which the add-on makes in half the time of objects. */
+  tuples<Row extends Value[]>(sql: string, ...parameters: Parameters): Row[] {
+    return this.watched(() =>
+      this.prepared<Row>(sql)
+        .raw()
+        .all(...parameters),
+    );
+  }
+
   /** The first column of each row. */
   column<Cell>(sql: string, ...parameters: Parameters): Cell[] {
     return this.watched(() =>
@@ -183,6 +198,22 @@ export class Database {
 
   close(): void {
     this.connection.close();
+  }
+
+  /**
+   * The last connection to close folds the write-ahead log into the file, and waits for the disk. One that is read-only
+   * cannot, so closing after it leaves a short log to a later process. What was committed is as safe either way.
+   */
+  closeLeavingLog(): void {
+    const logBytes = statSync(`${this.path}-wal`, { throwIfNoEntry: false })?.size ?? Infinity;
+    const isKept = logBytes < MOST_LOG_LEFT && !this.isDamaged && !this.isReplaced;
+    const reader = isKept ? new Sqlite(this.path, { readonly: true, timeout: 0, nativeBinding: addOnPath() }) : null;
+    try {
+      reader?.exec('PRAGMA user_version');
+    } finally {
+      this.close();
+      reader?.close();
+    }
   }
 }
 

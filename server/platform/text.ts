@@ -101,7 +101,7 @@ export function safeJson(value: unknown, indent = 0): string {
 }
 
 export function oneLine(text: string): string {
-  return text.replaceAll(/\s+/g, ' ').trim();
+  return text.replaceAll(/\s{2,}|[^\S ]/g, ' ').trim();
 }
 
 /** Cuts to `limit` characters, marking the cut and never splitting a surrogate pair. */

@@ -1,5 +1,6 @@
 import { stemmer } from 'stemmer';
 import { LIMITS } from '#shared/limits';
+import { memoized } from './collections';
 import { FUNCTION_WORDS } from './stop-words';
 
 // SQLite's tokenizers split neither camelCase nor Chinese. Text and requests both pass through here instead.
@@ -14,6 +15,7 @@ export interface Word {
 }
 
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Hangul}\p{sc=Thai}`;
+const stemOf = memoized(stemmer, 20_000);
 
 interface Patterns {
   run: RegExp;
@@ -51,7 +53,7 @@ function addParts(words: Word[], run: string, pattern: RegExp): void {
   for (const part of parts) {
     const lower = part.toLowerCase();
     if (lower.length < 2 || FUNCTION_WORDS.has(lower)) continue;
-    words.push({ term: stemmer(lower), written: lower, kind: 'word' });
+    words.push({ term: stemOf(lower), written: lower, kind: 'word' });
   }
 }
 

@@ -6,6 +6,7 @@ import { buildLibrary } from './library.mjs';
 import { saveBytecode } from './bytecode.mjs';
 import { licenceNotices } from './notices.mjs';
 import { BUILT, ROOT } from './setup.mjs';
+import { trimPlugins } from './trim.mjs';
 
 const DIST = join(ROOT, 'dist');
 
@@ -15,9 +16,10 @@ const PROGRAMS = {
   'ctxkit-mcp': 'server/adapters/mcp/main.ts',
   'project-context': 'server/adapters/cli/project-context.ts',
   hook: 'server/adapters/hooks/main.ts',
+  inject: 'server/adapters/cli/inject-main.ts',
   daemon: 'server/adapters/http/main.ts',
 };
-const STARTED_OFTEN = new Set(['ctxkit', 'hook']);
+const STARTED_OFTEN = new Set(['ctxkit', 'hook', 'inject']);
 
 /**
  * CommonJS starts faster than ES modules, and launcher.cjs runs it. Each `import()` becomes a file that is read only when needed.
@@ -31,6 +33,8 @@ async function buildProgram([name, entry]) {
     platform: 'node',
     external: ['bindings'],
     logLevel: 'warn',
+    checks: { ineffectiveDynamicImport: false },
+    plugins: trimPlugins,
     output: {
       dir: join(DIST, name),
       format: 'cjs',

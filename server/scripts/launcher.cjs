@@ -27,4 +27,5 @@ const program = paths.basename(__filename, '.cjs');
 const args = process.argv.slice(2);
 // A hook runs on every tool call, so it cannot pay for the argument parser, whose exit code 2 would also block the agent.
 const isHook = program === 'ctxkit' && args[0] === 'hook' && !args.includes('--help') && !args.includes('-h');
-load(paths.join(__dirname, isHook ? 'hook' : program, 'main.js'));
+const isInject = program === 'ctxkit' && args[0] === 'inject';
+load(paths.join(__dirname, isHook ? 'hook' : isInject ? 'inject' : program, 'main.js'));

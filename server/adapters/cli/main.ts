@@ -1,3 +1,4 @@
 import { runProgram } from './program';
+import { COMMANDS } from './registry';
 
-void runProgram(process.argv.slice(2));
+void runProgram(COMMANDS, process.argv.slice(2));

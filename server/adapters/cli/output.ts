@@ -23,8 +23,10 @@ const SHELL_EXIT_CODES = new Map([
   ['COMMAND_NOT_FOUND', 127],
 ]);
 
-function write(stream: NodeJS.WriteStream, text: string): void {
+/** Node makes each stream when it is first named, which takes milliseconds. */
+function write(name: 'stdout' | 'stderr', text: string): void {
   if (text === '') return;
+  const stream = process[name];
   // A reader such as `head` may leave early.
   stream.once('error', (error) => {
     if (systemCode(error) !== 'EPIPE') process.exitCode = 1;
@@ -33,11 +35,11 @@ function write(stream: NodeJS.WriteStream, text: string): void {
 }
 
 function writeJson(value: unknown): void {
-  write(process.stdout, safeJson(value, 2));
+  write('stdout', safeJson(value, 2));
 }
 
 export function printWarnings(warnings: string[]): void {
-  write(process.stderr, stripControls(warnings.map((warning) => `warning: ${warning}`).join('\n')));
+  write('stderr', stripControls(warnings.map((warning) => `warning: ${warning}`).join('\n')));
 }
 
 /** Repository text reaches a terminal only through here, without its escape codes. */
@@ -46,10 +48,10 @@ export function printOutcome(
   asJson: boolean,
 ): void {
   printWarnings(warnings);
-  if (isVerbatim) write(process.stdout, text);
+  if (isVerbatim) write('stdout', text);
   else if (asJson) writeJson(json);
-  else write(process.stdout, stripControls(text));
-  if (!asJson) write(process.stderr, stripControls(note));
+  else write('stdout', stripControls(text));
+  if (!asJson) write('stderr', stripControls(note));
   if (failed) process.exitCode = 1;
 }
 
@@ -59,7 +61,7 @@ export function printError(thrown: unknown, asJson: boolean): void {
   if (asJson) writeJson(error);
   else
     write(
-      process.stderr,
+      'stderr',
       [`error: ${error.message}`, error.hint ?? redact(stripControls(cause ?? ''))].filter(Boolean).join('\n'),
     );
   process.exitCode = SHELL_EXIT_CODES.get(error.code) ?? (REFUSALS.has(error.kind) ? 2 : 1);

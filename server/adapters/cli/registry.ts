@@ -1,9 +1,7 @@
-import type { Command } from 'commander';
-
-type Load = () => Promise<{ register: (program: Command) => void }>;
+import type { Commands } from './program';
 
 /** Only the command that was asked for is loaded. Help shows them in this order. */
-export const COMMANDS = new Map<string, Load>([
+export const COMMANDS: Commands = new Map([
   ['inject', () => import('./commands/inject')],
   ['search', () => import('./commands/search')],
   ['validate', () => import('./commands/validate')],

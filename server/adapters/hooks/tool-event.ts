@@ -16,7 +16,7 @@ export function toolEvent(type: ToolEvent['type'], payload: Payload, { error, ex
       event_type: hasFailed ? 'tool_failure' : 'tool_success',
       tool_name: requiredName(payload, 'tool_name'),
       tool_input: payload.tool_input,
-      tool_response: payload.tool_response,
+      tool_response: type === 'after_tool' ? payload.tool_response : undefined,
       error: error ?? undefined,
       exit_code: exitCode,
       duration_ms: typeof payload.duration_ms === 'number' ? payload.duration_ms : undefined,

@@ -1,7 +1,7 @@
 import type { Answer } from '#features/agents/answer';
 import type { AgentEvent, HostName } from '#features/agents/events';
 import { isRecord } from '#platform/collections';
-import { shortHash } from '#platform/ids';
+import { quickHash } from '#platform/ids';
 import { claude } from './claude';
 import { codex } from './codex';
 import { badInput, optionalText, requiredName, type Adapter, type Payload } from './fields';
@@ -39,7 +39,7 @@ export function readEvent(host: string, input: string): { name: string; event: A
     session: requiredName(payload, 'session_id'),
     subagent: payload.agent_id ? requiredName(payload, 'agent_id') : null,
     cwd: optionalText(payload, 'cwd') ?? process.cwd(),
-    fingerprint: shortHash(16, input),
+    fingerprint: quickHash(input),
     happening,
   };
   return { name, event };

@@ -164,7 +164,7 @@ export function answerEvent(repository: Repository, event: AgentEvent, deadline?
     } catch (error) {
       return isOutdated(error) ? await answerWith('known') : report(repository, event, error);
     } finally {
-      workspace.close();
+      workspace.close(call !== null || happening.type === 'prompt');
     }
   };
   return answerWith(reachFor(repository, event, call));

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { withClock } from '#platform/time';
 import { labelOf, TestAgent } from '#testing/agent';
@@ -176,4 +176,20 @@ test('sessions and activity are filtered, paged and counted', async () => {
     ],
   });
   expect((await api('GET', '/activity?from=soon')).status).toBe(400);
+});
+
+test('the ledger is left with a short log during a turn, and as one file after it', async () => {
+  const agent = new TestAgent(makeRepo(SHOP));
+  const log = agent.repo.path('.git/ctxkit/ledger.db-wal');
+  await agent.prompt('terraform state');
+  const sizes = [];
+  for (let call = 0; call < 40; call++) {
+    await agent.run(`echo ${call}`);
+    sizes.push(statSync(log, { throwIfNoEntry: false })?.size ?? 0);
+  }
+  expect(Math.max(...sizes)).toBeGreaterThan(0);
+  expect(Math.max(...sizes)).toBeLessThan(2 ** 21);
+  await agent.send('Stop', { last_assistant_message: 'Done.' });
+  expect(existsSync(log)).toBe(false);
+  expect(agent.detail.events.filter(({ summary }) => summary.startsWith('echo'))).toHaveLength(40);
 });

@@ -1,6 +1,6 @@
 import { attachReceipt, completeEvent } from '#memory/ledger/sessions';
 import { resolveInside } from '#platform/files';
-import { shortHash } from '#platform/ids';
+import { quickHash } from '#platform/ids';
 import { sanitize } from '#platform/secrets';
 import { LIMITS } from '#shared/limits';
 import { selectForCommand, selectForFiles, withMore } from '../packs/selection';
@@ -20,7 +20,7 @@ const STARTED = 'tool_start';
 const NOTHING: Delivered = { text: '', alreadySent: 0 };
 
 function callId({ id, input }: ToolEvent): string {
-  return shortHash(16, id ?? JSON.stringify([input.tool_name, input.tool_input]));
+  return quickHash(id ?? JSON.stringify([input.tool_name, input.tool_input]));
 }
 
 function touchedFiles({ kind, files, repository }: ToolCall): string[] {

@@ -85,11 +85,11 @@ export function screen(all: Ranked[], query: Query, memory: Memory, config: Conf
   const texts = new Set<string>();
   for (const ranked of [...all.filter(({ required }) => required), ...all.filter(({ required }) => !required)]) {
     const { fact, required, governs } = ranked;
-    const text = wordingOf(fact);
     const isBelowFloor = supportOf(ranked) < floor && !required && !ranked.isUnscored;
-    const reason = barred(ranked) ?? (texts.has(text) ? 'DUPLICATE' : isBelowFloor && !governs ? 'LOW_SCORE' : null);
-    if (reason) {
-      screened.omitted.push({ ranked, reason });
+    const reason = barred(ranked) ?? (isBelowFloor && !governs ? 'LOW_SCORE' : null);
+    const text = reason ? '' : wordingOf(fact);
+    if (reason || texts.has(text)) {
+      screened.omitted.push({ ranked, reason: reason ?? 'DUPLICATE' });
     } else {
       texts.add(text);
       screened.eligible.push({ ...ranked, fact: asServed(fact, standings.get(fact)), isBelowFloor });

@@ -9,28 +9,26 @@ export interface StoredFact {
   fact: Fact;
   /** Its indexed terms, and those of its headings, each between spaces. */
   words: string;
-  contextWords: string;
 }
 
 export function factsInRows(catalog: Database, rows: number[]): StoredFact[] {
-  const sql = `SELECT row, fact, words, context_words FROM facts WHERE row IN ${LIST}`;
+  const sql = `SELECT row, fact, ' ' || words || ' ' || context_words || ' ' FROM facts WHERE row IN ${LIST}`;
   return catalog
-    .all<{ row: number; fact: string; words: string; context_words: string }>(sql, JSON.stringify(rows))
-    .map(({ row, fact, words, context_words }) => ({
-      row,
-      fact: fromStored<Fact>(fact),
-      words: ` ${words} `,
-      contextWords: ` ${context_words} `,
-    }));
+    .tuples<[number, string, string]>(sql, JSON.stringify(rows))
+    .map((stored) => ({ row: stored[0], fact: fromStored<Fact>(stored[1]), words: stored[2] }));
 }
 
 /** Rows linked to any of the values. Past the limit, those of the earlier values are kept. */
 export function linkedRows(catalog: Database, kind: LinkKind, values: string[], limit: number): number[] {
   const linked = 'FROM json_each(?) AS wanted CROSS JOIN links ON links.kind = ? AND links.value = wanted.value';
-  const rows = catalog.column<number>(`SELECT links.fact ${linked} LIMIT ?`, JSON.stringify(values), kind, limit + 1);
-  if (rows.length <= limit) return rows;
-  const ordered = `SELECT row ${linked} CROSS JOIN facts ON row = links.fact ORDER BY wanted.key, facts.id LIMIT ?`;
-  return catalog.column<number>(ordered, JSON.stringify(values), kind, limit);
+  const sql = `SELECT wanted.key, links.fact ${linked} ORDER BY wanted.rowid LIMIT ?`;
+  const found = catalog.tuples<[place: number, row: number]>(sql, JSON.stringify(values), kind, limit + 1);
+  const cut = found[limit]?.[0];
+  const whole = found.filter(([place]) => place !== cut).map(([, row]) => row);
+  if (cut === undefined) return whole;
+  // Row numbers depend on the order of indexing, so they must not decide which of one value's facts are kept.
+  const byId = 'SELECT row FROM links CROSS JOIN facts ON row = links.fact WHERE kind = ? AND value = ? ORDER BY id';
+  return [...whole, ...catalog.column<number>(`${byId} LIMIT ?`, kind, values[cut] ?? '', limit - whole.length)];
 }
 
 export function rowsWith(catalog: Database, column: 'id' | 'key' | 'source', values: string[]): number[] {

@@ -54,7 +54,7 @@ export function insertFact(catalog: Database, { fact, fields, mentions, words, c
   const folders = scopeFolders(fact).map(({ folder }) => folder);
   link(catalog, rowid, 'name', [...mentions.subjects, ...mentions.others, ...folders].map(lastName));
   link(catalog, rowid, 'folder', [fact.folder]);
-  link(catalog, rowid, 'tag', firstTerms(fact.tags));
+  link(catalog, rowid, 'tag', fact.tagTerms?.flatMap((terms) => terms.slice(0, 1)) ?? []);
   if (fact.pinned) link(catalog, rowid, 'pin', ['']);
   if (fact.verifiedAt !== null) link(catalog, rowid, 'verified', [fact.verifiedAt]);
   const bases = fact.globs.length > 0 ? fact.patterns.map(({ base }) => base) : [fact.folder];

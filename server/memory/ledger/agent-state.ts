@@ -1,4 +1,4 @@
-import { shortHash } from '#platform/ids';
+import { quickHash } from '#platform/ids';
 import type { Database } from '#platform/sqlite';
 import { now } from '#platform/time';
 import { VIA_HOST } from '#shared/vocabulary';
@@ -21,7 +21,7 @@ interface HeldFact {
 const OWN = 'session_id = ? AND subagent = ?';
 
 function wordingHash(fact: Fact): string {
-  return shortHash(16, wordingOf(fact));
+  return quickHash(wordingOf(fact));
 }
 
 /** What hooks remember about one agent: a session's main agent, or one of its subagents. */

@@ -1,4 +1,4 @@
-import { unique } from '#platform/collections';
+import { memoized, unique } from '#platform/collections';
 import { compileScope } from '#platform/globs';
 import { printedHash } from '#platform/ids';
 import { findSecrets, redact, REDACTED } from '#platform/secrets';
@@ -44,15 +44,6 @@ function withoutSecrets(draft: DraftFact, problems: Problem[]): DraftFact {
   // A redacted anchor would match no code, and its fact would be withheld as stale.
   if (fields?.anchor?.text.includes(REDACTED)) delete fields.anchor;
   return { ...draft, content, fields, entryId: draft.entryId && clean(draft.entryId), paths: draft.paths?.map(clean) };
-}
-
-function memoized<Result>(compute: (text: string) => Result): (text: string) => Result {
-  const results = new Map<string, Result>();
-  return (text) => {
-    const result = results.get(text) ?? compute(text);
-    results.set(text, result);
-    return result;
-  };
 }
 
 export function buildFacts(source: SourceEntry, reading: SourceReading, problems: Problem[]): IndexedFact[] {

@@ -31,7 +31,8 @@ function withBracesExpanded(text: string): string {
 /** Words that may be paths. Only those that turn out to exist become links. */
 export function pathsIn(text: string): string[] {
   const withoutUrls = text.replaceAll(/\bhttps?:\/\/\S+/g, ' ').replaceAll('(mdc:', '(');
-  const tokens = (withBracesExpanded(withoutUrls).match(PATH_LIKE) ?? []).map(trimPunctuation);
+  const isMoreThanWord = (token: string): boolean => /[./]|file/.test(token);
+  const tokens = (withBracesExpanded(withoutUrls).match(PATH_LIKE) ?? []).filter(isMoreThanWord).map(trimPunctuation);
   const isPathLike = (token: string): boolean => /\w\/|\.[A-Za-z][\w-]{0,15}$|^[A-Z]\w+file$/.test(token);
   return unique(tokens.filter(isPathLike)).slice(0, LIMITS.mentions);
 }

@@ -17,13 +17,21 @@ export function currentBranch(repository: Repository): string | null {
   return branch === undefined || branch === '.invalid' ? null : branch;
 }
 
+/** Where `git gc` leaves a branch. */
+function packedRef(commonDir: string, ref: string): string {
+  const lines = readTextOrNull(join(commonDir, 'packed-refs')) ?? '';
+  const end = lines.indexOf(` ${ref}\n`);
+  return end === -1 ? '' : lines.slice(lines.lastIndexOf('\n', end) + 1, end);
+}
+
 /** Null without git, and before the first commit. */
 export async function headCommit(repository: Repository): Promise<string | null> {
   if (!repository.git) return null;
   const head = headFile(repository);
   if (COMMIT.test(head)) return head;
-  const loose = readTextOrNull(join(repository.git.commonDir, head.replace(/^ref: /, '')))?.trim() ?? '';
-  if (COMMIT.test(loose)) return loose;
+  const [{ commonDir }, ref] = [repository.git, head.replace(/^ref: /, '')];
+  const saved = readTextOrNull(join(commonDir, ref))?.trim() ?? packedRef(commonDir, ref);
+  if (COMMIT.test(saved)) return saved;
   const asked = await git(repository.root, ['rev-parse', '--verify', '--quiet', 'HEAD']).catch(() => '');
   return asked.trim() || null;
 }

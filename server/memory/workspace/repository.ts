@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { CtxkitError } from '#platform/errors';
 import { makePrivateFolder, readTextOrNull, realPath, statOrNull, writeAtomically } from '#platform/files';
-import { shortHash } from '#platform/ids';
+import { quickHash } from '#platform/ids';
 import { relativeInside } from '#platform/repo-path';
 import { homePath } from './home';
 
@@ -25,7 +25,7 @@ function gitFolders(root: string): Repository['git'] {
 
 export function repositoryAt(root: string): Repository {
   const git = gitFolders(root);
-  return { id: shortHash(12, git?.commonDir ?? root), root, git };
+  return { id: quickHash(git?.commonDir ?? root).slice(0, 12), root, git };
 }
 
 function foldersUpFrom(start: string): string[] {

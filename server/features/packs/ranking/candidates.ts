@@ -134,14 +134,13 @@ export function gatherEvidence(memory: Memory, query: Query, config: Config, isO
   ];
   const churn = churnOf(catalog, unique(stored.flatMap(({ fact }) => fact.files)));
   const candidates = stored.map((candidate): Candidate => {
-    const { fact, row, words, contextWords } = candidate;
+    const { fact, row, words } = candidate;
     const ref = refs.get(fact.source);
     const verified = mode === 'relevance' ? 0 : verifiedTime(memory, fact.verifiedAt);
     return {
       fact,
       row,
       words,
-      contextWords,
       textScore: textScores.get(row) ?? 0,
       ref: ref && (ref.sections.length === 0 || ref.sections.includes(fact.section)) ? ref : null,
       heat: mostOf(fact, churn, 'heat'),

@@ -81,13 +81,12 @@ export function relevanceAssessor(evidence: Evidence): (candidate: Candidate) =>
   for (const path of candidates.flatMap(({ fact }) => fact.files)) namers.set(path, (namers.get(path) ?? 0) + 1);
   const mentionedTags = tagMatcher(query);
 
-  return ({ fact, words, contextWords, textScore, heat, ref }) => {
+  return ({ fact, words, textScore, heat, ref }) => {
     const link = bestFile(fact, byPath, focusFiles);
     const governed = fact.onRequest ? undefined : focusFiles.find(({ path }) => covers(fact, path));
     const isLocal = query.cwd !== '' && !fact.onRequest && scopeLabel(fact) !== '' && coversFolder(fact, query.cwd);
     const tags = mentionedTags(fact);
-    const has = (term: string): boolean => words.includes(` ${term} `) || contextWords.includes(` ${term} `);
-    const found = textScore > 0 ? query.words.filter(({ term }) => has(term)) : [];
+    const found = textScore > 0 ? query.words.filter(({ term }) => words.includes(` ${term} `)) : [];
     const topical = found.filter(({ isTopical }) => isTopical);
     const governs = isStanding(fact) && (governed !== undefined || isLocal);
     const isRelevant = topical.length > 0 || link !== null || tags.length > 0 || governs || isLocal || ref !== null;
