@@ -52,7 +52,7 @@ export function mergeMarkerRefusal(text: string): Refusal | null {
 function pastedRefusal(text: string): Refusal | null {
   if (/^\s*```/.test(text))
     return { code: 'INVALID_YAML', line: 1, message: 'is inside a Markdown code fence; remove the ``` lines' };
-  const space = text.search(/^(?:[ -]*[\w-]+:| *-| *)\u00A0/m);
+  const space = text.search(/^(?:[ -]*\w[\w-]*:| *-| *)\u00A0/m);
   if (space === -1) return null;
   return {
     code: 'INVALID_YAML',

@@ -1,0 +1,125 @@
+import { go } from '#features/bootstrap/languages/go';
+import { javascript } from '#features/bootstrap/languages/javascript';
+import type { Language } from '#features/bootstrap/languages/language';
+import { python } from '#features/bootstrap/languages/python';
+import { rust } from '#features/bootstrap/languages/rust';
+import { paragraphsOf, sentencesOf } from '#features/bootstrap/prose';
+import { Tree } from '#features/bootstrap/tree';
+import { withBlock } from '#features/export/generated-block';
+import { referencesInProse } from '#features/planning/references';
+import { prose } from '#features/pull-request/markdown/inert';
+import { splitSections } from '#features/snapshot/agents/sections';
+import { commandsPart } from '#features/snapshot/commands';
+import { readDocument } from '#features/speckit/read/document';
+import { headingsOf } from '#features/witnesses/command-scope';
+import { listAt, outlineOf } from '#memory/sources/planning/outline';
+import { readSource } from '#memory/sources/read-source';
+import { criteriaOf } from '#memory/trackers/values';
+import { parseConfig } from '#memory/workspace/config-reader';
+import { compileScope, splitGlobs } from '#platform/globs';
+import { withoutComments } from '#platform/json-text';
+import { matchesAny } from '#platform/path-pattern';
+import { redact } from '#platform/secrets';
+import { shellSteps } from '#platform/shell-line';
+import { splitWords } from '#platform/words';
+import { SECRETS } from './secrets';
+import { SHOP } from './shop';
+import { CONSTITUTION, SPEC, SPEC_PROJECT } from './spec-project';
+
+const RULES = `---
+globs: src/**/*.{ts,tsx}, "!gen/**"
+---
+# Rules <!-- note -->
+@docs/more.md
+<rules>
+- Never edit \`src/{a,b}.ts\`; see [the guide](docs/a.md).
+  1. Run \`npm test\`.
+</rules>
+
+> 修改retryQueue之前必须清空缓存
+
+| File | Role |
+| --- | --- |
+| a.ts | Entry |
+
+\`\`\`sh
+npm run build # builds
+\`\`\`
+`;
+const SUMMARY = `---
+requires: [01-shelves, "02"]
+key-decisions:
+  - One table
+---
+# Phase 3: Loans
+**Depends on**: Phases 1-2 and 2.1
+## Decisions Made
+- **Fines**: capped
+`;
+const CONFIG = 'budget: &b 2000\nagents:\n  codex: {budget: *b}\nignore:\n  never_read: [".env*"] # keys\n';
+
+const source = (format: string) => (text: string) => readSource({ path: 'a', format, folder: '' }, Buffer.from(text));
+const commands = (name: string) => (text: string) => commandsPart([{ name, text, absence: null }]);
+const code = (language: Language, path: string) => (text: string) => {
+  const module = language.reader(new Tree('', ['a.ts', 'a.py']), [])(path, text);
+  return { ...module, uses: module.uses() };
+};
+
+/** Each parser and set of patterns that meets text from outside, with a valid sample of that text. */
+export const PARSERS: [name: string, sample: string, parse: (text: string) => unknown][] = [
+  ['.ctx', SHOP['src/auth/.ctx'], source('ctx')],
+  ['config', CONFIG, (text) => parseConfig('config.yaml', text)],
+  ['AGENTS.md', RULES, source('agents')],
+  ['Cursor rule', RULES, source('cursor')],
+  ['planning decisions', SUMMARY, source('planning')],
+  ['planning outline', SUMMARY, (text) => [listAt(outlineOf(text), /requires/), referencesInProse(text)]],
+  ['spec', SPEC_PROJECT[SPEC], (text) => readDocument(SPEC, 'spec', text)],
+  ['constitution', SPEC_PROJECT[CONSTITUTION], (text) => readDocument(CONSTITUTION, 'constitution', text)],
+  ['snapshot sections', RULES, splitSections],
+  ['command headings', RULES, headingsOf],
+  ['README', RULES, (text) => paragraphsOf(text).map(sentencesOf)],
+  ['generated block', `${RULES}<!-- CTXKIT:BEGIN -->\n<!-- CTXKIT:END -->\n`, (text) => withBlock('a', text, 'b\n')],
+  ['pull request text', RULES, prose],
+  ['criteria', '- [x] Paid (in full; at once); `a;b` runs\n', criteriaOf],
+  ['words', RULES, splitWords],
+  ['secrets', SECRETS.map(([, text]) => text).join('\n'), redact],
+  ['shell line', `cd "a b" && X=1 bash -lc 'cat $(ls) | head' 2>&1 <<EOF\nx\nEOF\n`, shellSteps],
+  ['JSON with comments', '{ "a": ["b\\"", /* c */ 1,], // d\n}', withoutComments],
+  [
+    'globs',
+    'src/**/*.{ts,tsx}, !a/[b-c]?/(d)',
+    (text) => matchesAny(compileScope('', splitGlobs(text)), `${'src/'.repeat(20)}a.ts`),
+  ],
+  ['Makefile', 'define A\nb\nendef\ntest lint: a \\\n b\n\tx\n', commands('Makefile')],
+  ['justfile', '[private]\na:\n  x\ntest b="c:d": a\n', commands('justfile')],
+  [
+    'JavaScript',
+    "#!/bin/node\n/** Lends books to the members of a library. */\nimport a, { b as c } from './a';\nexport * from 'b';\nconst { d } = require('c');\n",
+    code(javascript, 'b.ts'),
+  ],
+  [
+    'Python',
+    '# c\n"""Lends books to the members of a library."""\nfrom .a import (b,\n c)\nimport d.e as f\nif __name__ == "__main__":\n',
+    code(python, 'b.py'),
+  ],
+  [
+    'Go',
+    '//go:build a\n// Package a is doc.\npackage main\nimport (\n b "c/d"\n)\nfunc main() { b.C() }\ntype (\n D int\n)\n',
+    code(go, 'a.go'),
+  ],
+  [
+    'Rust',
+    '//! Lends books to the members of a library.\npub mod a;\npub use crate::b::{c, d::{e as f}};\n#[test]\nfn main() { super::g::H }\n',
+    code(rust, 'src/a.rs'),
+  ],
+];
+
+/** A sample's words and marks, each with its place. */
+export function tokensOf(sample: string) {
+  return [...sample.matchAll(/\w+|[^]/g)].map(({ 0: token, index }) => ({ start: index, end: index + token.length }));
+}
+
+/** The sample with one stretch repeated to about `length`. It is what makes a pattern backtrack, or a parser recurse. */
+export function pumped(sample: string, start: number, end: number, length: number, rest = sample.slice(end)) {
+  return `${sample.slice(0, start)}${sample.slice(start, end).repeat(Math.ceil(length / (end - start)))}${rest}`;
+}
