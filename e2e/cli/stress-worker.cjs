@@ -1,12 +1,11 @@
-// usage: stress-worker.cjs DIST NAME CTX_PATH
+// usage: stress-worker.cjs CLI NAME CTX_PATH
 // Runs the built CLI's commands in a loop, and prints what each one answered. A process for each command would spend
 // its life starting up, and a kill would seldom meet a write.
-const { readdirSync, writeSync } = require('node:fs');
+const { once } = require('node:events');
+const { writeSync } = require('node:fs');
 const path = require('node:path');
 
-const [dist, name, ctxPath] = process.argv.slice(2);
-const chunk = readdirSync(path.join(dist, 'ctxkit')).find((file) => file.startsWith('program-'));
-const { runProgram } = require(path.join(dist, 'ctxkit', chunk));
+const [cli, name, ctxPath] = process.argv.slice(2);
 
 function tell(message) {
   writeSync(1, `${JSON.stringify(message)}\n`);
@@ -17,7 +16,10 @@ async function run(...args) {
   process.exitCode = 0;
   process.stdout.write = (text) => (output += text);
   process.stdout.removeAllListeners('error');
-  await runProgram([...args, '--json']);
+  process.argv = [process.execPath, cli, ...args, '--json'];
+  delete require.cache[require.resolve(cli)];
+  setImmediate(() => require(cli));
+  await once(process, 'beforeExit');
   if (process.exitCode !== 0) throw new Error(`${args.join(' ')}: ${output}`);
   return JSON.parse(output);
 }

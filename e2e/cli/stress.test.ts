@@ -1,6 +1,5 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { dirname } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
@@ -31,7 +30,7 @@ class Crowd {
 
   private start(slot: number) {
     const script = packagePath('e2e/cli/stress-worker.cjs');
-    const args = [script, dirname(BUILT_CLI), `w${this.endings.length}`, FILES[slot % FILES.length]];
+    const args = [script, BUILT_CLI, `w${this.endings.length}`, FILES[slot % FILES.length]];
     const child = spawn(process.execPath, args, { cwd: this.repo.root, env: this.repo.env });
     const worker = { child, isAtWork: false };
     child.stderr.on('data', (text) => (this.errors += text));
