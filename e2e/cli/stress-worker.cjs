@@ -1,7 +1,7 @@
 // usage: stress-worker.cjs CLI NAME CTX_PATH
 // Runs the built CLI's commands in a loop, and prints what each one answered. A process for each command would spend
 // its life starting up, and a kill would seldom meet a write.
-const { once } = require('node:events');
+const events = require('node:events');
 const { writeSync } = require('node:fs');
 const path = require('node:path');
 
@@ -19,7 +19,7 @@ async function run(...args) {
   process.argv = [process.execPath, cli, ...args, '--json'];
   delete require.cache[require.resolve(cli)];
   setImmediate(() => require(cli));
-  await once(process, 'beforeExit');
+  await events.once(process, 'beforeExit');
   if (process.exitCode !== 0) throw new Error(`${args.join(' ')}: ${output}`);
   return JSON.parse(output);
 }
