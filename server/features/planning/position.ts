@@ -69,7 +69,28 @@ function nextPlan({ plans, summaries }: Phase): number | null {
   return (plans.find(({ number }) => !isDone(number)) ?? plans.at(-1))?.number ?? null;
 }
 
+/** GSD's execute-plan takes a plan's path. Its name alone would not tell an archived plan from a live one. */
+function positionOfFile(phases: Phase[], written: string): Position {
+  const path = `/${written.replaceAll('\\', '/').replace(/^(\.\.?\/)+/, '')}`;
+  for (const phase of phases) {
+    const found = phase.plans.find(
+      ({ document }) => path.endsWith(`/${document.path}`) || `/${document.path}`.endsWith(path),
+    );
+    if (found) return { phase, plan: found.number, planDocument: found.document, warnings: [] };
+  }
+  throw new CtxkitError(
+    'not_found',
+    `${sanitize(written, 200)} is not a plan of ${phases.length === 1 ? `phase ${phases[0]?.number}` : 'any phase'}.`,
+    {
+      code: 'UNKNOWN_PLAN',
+      hint: 'Give the path of a PLAN.md in a phase’s folder, or a number such as 05-02.',
+    },
+  );
+}
+
 export function findPosition(tree: Tree, phases: Phase[], input: Pick<PlanInput, 'phase' | 'plan'>): Position {
+  if (input.plan !== undefined && /[\\/].*\.md$/i.test(input.plan))
+    return positionOfFile(input.phase === undefined ? phases : [requirePhase(phases, input.phase)], input.plan);
   const warnings: string[] = [];
   const written = input.phase ?? /^([\d.]+)-\d/.exec(input.plan ?? '')?.[1];
   const phase = written === undefined ? phaseInState(tree, phases, warnings) : requirePhase(phases, written);

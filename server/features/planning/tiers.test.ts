@@ -17,6 +17,15 @@ describe('tiers', () => {
     expect(await plan(library(), { phase: '04-01' })).toMatchObject({ phase: '4', plan: '04-01' });
   });
 
+  test('a plan can be named by its path, from the root, from inside the tree or in full', async () => {
+    const repo = library({ 'phases/02-loans/02-09-PLAN.md': '# One more\n' });
+    const path = 'phases/02-loans/02-09-PLAN.md';
+    for (const written of [`.planning/${path}`, `./${path}`, repo.path(`.planning/${path}`)])
+      expect(await plan(repo, { plan: written })).toMatchObject({ phase: '2', plan: '02-09' });
+    await expect(plan(repo, { plan: path, phase: 4 })).rejects.toThrow('is not a plan of phase 4');
+    await expect(plan(repo, { plan: 'archive/02-old/02-09-PLAN.md' })).rejects.toMatchObject({ code: 'UNKNOWN_PLAN' });
+  });
+
   test.each([
     [{ tier: 0 }, 0, { STATE: 'section', config: 'whole' }],
     [{ tier: 1 }, 1, PLANNING],

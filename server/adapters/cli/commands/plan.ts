@@ -49,7 +49,7 @@ export function register(program: Command): void {
     .option('--operation <name>', `${PLAN_OPERATIONS.join(', ')} (default: ${DEFAULT_OPERATION})`)
     .option('--tier <number>', 'a tier from 0 to 4, instead of an operation')
     .option('--phase <number>', 'the phase (default: the one in STATE.md)')
-    .option('--plan <number>', 'the plan, such as 2 or 05-02 (default: the first with no summary)')
+    .option('--plan <plan>', 'the plan, such as 2, 05-02 or its path (default: the first with no summary)')
     .option('--task <text>', 'more words to detect subsystems in')
     .option('--window <tokens>', `the model's context window (default: ${DEFAULT_WINDOW})`)
     .option('--session <id>', 'the session to record it in (default: $CTXKIT_SESSION_ID)')
