@@ -3,6 +3,7 @@ import { fieldOf, parseYamlTree, type YamlField, type YamlNode } from '#platform
 import { CTX_SECTIONS } from '#shared/vocabulary';
 import type { Problem, Ref } from '../source';
 import { readSection, type CtxEntry } from './entries';
+import { checkLeftConflicts } from './left-conflicts';
 import { ValueReader } from './values';
 
 /** A `.ctx` file of any dialect, under one set of names. */
@@ -62,6 +63,7 @@ export function parseCtx(text: string): CtxDocument {
     if (section) reader.checkCuts(field.value);
     return section ? readSection(section, field.line, field.value, reader) : [];
   });
+  checkLeftConflicts(root, reader);
   const tags = reader.texts(fieldOf(root, 'tags'), 'tags');
   const refs = reader.items(fieldOf(root, 'refs')).flatMap((node) => readRef(node, reader));
   return { root, entries, tags, refs, ...ignore, problems: reader.problems };

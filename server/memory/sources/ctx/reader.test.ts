@@ -192,3 +192,14 @@ test('a value that YAML cuts at " #" is reported, and a real comment is not', as
   const { problems } = await read('gotchas:\n  - Broken since #42 was merged\n  - Fine # a remark\n');
   expect(problems).toMatchObject([{ code: 'CUT_VALUE', line: 2, message: expect.stringContaining('#42') }]);
 });
+
+test('a conflict that ctxl left open is reported in both of its forms, and a settled one is not', async () => {
+  const { problems } = await read(`contracts:
+  - { name: retries, content: Three., _conflict: { ours: Three., theirs: Five. } }
+  - { name: cents, content: Integers. }
+_conflicts:
+  - { id: conflict_001, status: resolved }
+  - { id: conflict_002, status: active }
+`);
+  expect(problems).toMatchObject([2, 6].map((line) => ({ code: 'OPEN_CONFLICT', severity: 'warning', line })));
+});
