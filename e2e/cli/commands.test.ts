@@ -106,3 +106,8 @@ test('the demo is valid and has real activity, and never replaces a folder that 
   expect(repo.run(['replay', '--check']).status).toBe(2);
   expect(repo.json('demo', '--no-serve').created).toBe(false);
 });
+
+test('a usage error points at the help of the subcommand that has the flags', () => {
+  const { stderr } = shop().run(['work', 'pack', '--from', '7d']);
+  expect(stderr).toContain('See `ctxkit work pack --help`.');
+});

@@ -21,25 +21,27 @@ async function buildProgram(commands: Commands, args: string[]): Promise<Command
   return program;
 }
 
-function asUsageError({ message }: CommanderError, commands: Commands, args: string[]): CtxkitError {
-  const command = commands.has(args[0] ?? '') ? `${args[0]} ` : '';
+/** The leading arguments that name a command, such as `work pack`. */
+function commandWords(parent: Command | undefined, [word, ...rest]: string[]): string[] {
+  const command = parent?.commands.find((each) => each.name() === word);
+  return command ? [command.name(), ...commandWords(command, rest)] : [];
+}
+
+function asUsageError({ message }: CommanderError, words: string[]): CtxkitError {
   return new CtxkitError('invalid', message.replace(/^error: /, '').replace('\n', ' '), {
-    hint: `See \`ctxkit ${command}--help\`.`,
+    hint: `See \`${['ctxkit', ...words].join(' ')} --help\`.`,
   });
 }
 
 export async function runProgram(commands: Commands, args: string[]): Promise<void> {
+  let program: Command | undefined;
   try {
-    await (
-      await buildProgram(commands, args)
-    ).parseAsync(args.length === 0 ? ['--help'] : withoutDaemonUrl(args), { from: 'user' });
+    program = await buildProgram(commands, args);
+    await program.parseAsync(args.length === 0 ? ['--help'] : withoutDaemonUrl(args), { from: 'user' });
   } catch (error) {
-    const isHelp = error instanceof CommanderError && /^commander\.(help|version)/.test(error.code);
-    if (isHelp) process.exitCode = error.exitCode === 0 ? 0 : 2;
-    else
-      printError(
-        error instanceof CommanderError ? asUsageError(error, commands, args) : error,
-        args.includes('--json'),
-      );
+    const asJson = args.includes('--json');
+    if (!(error instanceof CommanderError)) printError(error, asJson);
+    else if (/^commander\.(help|version)/.test(error.code)) process.exitCode = error.exitCode === 0 ? 0 : 2;
+    else printError(asUsageError(error, commandWords(program, args)), asJson);
   }
 }
