@@ -85,3 +85,16 @@ export async function askGit(cwd: string, args: string[]): Promise<string | null
     throw error;
   }
 }
+
+/** To compare files with the index, `git status` runs the clean filters that the config names. They are emptied first. */
+export async function gitStatus(root: string, args: string[], options: GitOptions = {}): Promise<string> {
+  const listed = await git(root, ['config', '--list', '--name-only', '-z'], { ...options, encoding: 'utf8' });
+  const keys = listed.split('\0').filter((name) => /^filter\..*\.(clean|process|required)$/s.test(name));
+  const settings = keys.flatMap((key, index) => [
+    [`GIT_CONFIG_KEY_${index}`, key],
+    [`GIT_CONFIG_VALUE_${index}`, ''],
+  ]);
+  const env = { ...options.env, ...Object.fromEntries(settings), GIT_CONFIG_COUNT: String(keys.length) };
+  // Looking inside a submodule would run that repository's filters.
+  return git(root, ['status', '--porcelain=v1', '-z', '--ignore-submodules=dirty', ...args], { ...options, env });
+}

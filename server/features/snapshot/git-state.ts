@@ -1,4 +1,4 @@
-import { git, type GitOptions } from '#platform/git';
+import { git, gitStatus, type GitOptions } from '#platform/git';
 import { SNAPSHOT_LIMITS } from '#shared/limits/snapshot';
 import { ISOLATED } from './locate';
 import { status, type Part } from './part';
@@ -9,22 +9,8 @@ const AS_BYTES: GitOptions = { ...ISOLATED, encoding: 'latin1' };
 const BRANCH_LINE = /^## (No commits yet on )?([^ ]+?)(?:\.\.\.([^ ]+))?(?: (.*))?$/;
 const CHANGE = /(?:([RC].|.[RC]) ([^\0]+)\0([^\0]+)|(..) ([^\0]+))\0/g;
 
-/** `git status` runs a repository's clean filters. These settings empty them. */
-async function withoutFilters(root: string): Promise<Record<string, string>> {
-  const names = (await git(root, ['config', '--list', '--name-only', '-z'], ISOLATED)).split('\0');
-  const keys = names.filter((name) => /^filter\..*\.(clean|process|required)$/s.test(name));
-  const settings = keys.flatMap((key, index) => [
-    [`GIT_CONFIG_KEY_${index}`, key],
-    [`GIT_CONFIG_VALUE_${index}`, ''],
-  ]);
-  return { GIT_CONFIG_COUNT: String(keys.length), ...Object.fromEntries(settings) };
-}
-
 async function readStatus(root: string): Promise<{ header: string; records: string }> {
-  // Looking inside a submodule would run that repository's filters.
-  const options = ['--branch', '--ahead-behind', '--untracked-files=normal', '--ignore-submodules=dirty'];
-  const env = await withoutFilters(root);
-  const printed = await git(root, ['status', '--porcelain=v1', '-z', ...options], { ...AS_BYTES, env });
+  const printed = await gitStatus(root, ['--branch', '--ahead-behind', '--untracked-files=normal'], AS_BYTES);
   const end = printed.indexOf('\0');
   return { header: fromBytes(printed.slice(0, end)), records: printed.slice(end + 1) };
 }

@@ -2,23 +2,13 @@ import type { Tracker } from '#memory/trackers/tracker';
 import { requirePathInRepository } from '#memory/workspace/repository';
 import { compareText, unique } from '#platform/collections';
 import { CtxkitError } from '#platform/errors';
-import { askGit, git } from '#platform/git';
+import { askGit, git, gitStatus } from '#platform/git';
 import { isWithin } from '#platform/repo-path';
 import { sanitize } from '#platform/secrets';
 import type { WorkPackInput } from '#shared/work-packs';
 
 function separated(output: string): string[] {
   return output.split('\0').filter((entry) => entry !== '');
-}
-
-/** To compare a file with the index, git would run the filters that the repository's config names. */
-async function withoutFilters(root: string): Promise<Record<string, string>> {
-  const names = separated((await askGit(root, ['config', '-z', '--name-only', '--get-regexp', '^filter\\.'])) ?? '');
-  const settings = names.flatMap((name, index) => [
-    [`GIT_CONFIG_KEY_${index}`, name],
-    [`GIT_CONFIG_VALUE_${index}`, ''],
-  ]);
-  return { ...Object.fromEntries(settings), GIT_CONFIG_COUNT: String(names.length) };
 }
 
 async function committedSince(root: string, named: string | true): Promise<string[]> {
@@ -35,8 +25,7 @@ async function committedSince(root: string, named: string | true): Promise<strin
 }
 
 async function uncommitted(root: string): Promise<string[]> {
-  const args = ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all', '--ignore-submodules=dirty'];
-  const entries = separated(await git(root, args, { env: await withoutFilters(root) }));
+  const entries = separated(await gitStatus(root, ['--no-renames', '--untracked-files=all']));
   return entries.map((entry) => entry.slice('XY '.length).replace(/\/$/, ''));
 }
 
