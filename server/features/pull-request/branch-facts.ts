@@ -1,7 +1,6 @@
 import { factsWith, sourcesWith } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
 import type { Fact } from '#memory/fact';
-import { readSource } from '#memory/sources/read-source';
 import { compareText } from '#platform/collections';
 import { readBlobs, type FileChange } from '#platform/git-diff';
 import { LIMITS } from '#shared/limits';
@@ -21,6 +20,7 @@ export async function readBranchFacts({ catalog, repository }: Memory, files: Fi
     repository.root,
     sources.map(({ path }) => before.get(path) ?? null),
   );
+  const { readSource } = await import('#memory/sources/read-source');
   const old = sources.flatMap((source) => {
     const bytes = blobs.get(before.get(source.path) ?? '');
     return bytes && bytes.length <= LIMITS.sourceBytes ? readSource(source, bytes).facts.map(({ fact }) => fact) : [];
