@@ -81,3 +81,21 @@ test('Japanese small talk is not taken for work because it shares grammar with a
   const repo = makeRepo({ 'AGENTS.md': '- 在庫はどうしても二重に引き当てられないようにしてあります。\n' });
   expect((await repo.preview('天気はどうしても気になってしまいます')).text).toBe('');
 });
+
+test('a request for one file brings the facts about a file that changes with it', async () => {
+  const notes = '- `src/b.ts` lists every column twice.\n- `src/c.ts` is loaded last.\n';
+  const repo = new TestRepo();
+  repo.git('init', '--quiet');
+  for (const files of [{ 'AGENTS.md': notes }, { 'src/c.ts': '' }, { 'src/invoice.ts': '', 'src/b.ts': '' }]) {
+    repo.write(files);
+    repo.commit('wip');
+  }
+  expect(contents(await repo.preview('round the invoice'))).toEqual(['`src/b.ts` lists every column twice.']);
+});
+
+test('the title of a change is taken for work, though memory knows only one of its words', async () => {
+  const repo = makeRepo(LARGE);
+  const words = 'prefer shorter ternaries throughout the mailer';
+  expect((await repo.preview(words)).text).toBe('');
+  expect((await repo.preview(`style: ${words}`)).text).toContain('mailer');
+});

@@ -1,7 +1,8 @@
 import { git } from '#platform/git';
+import { nameOf } from '#platform/repo-path';
 import { redact } from '#platform/secrets';
 import { LIST, type Database } from '#platform/sqlite';
-import { indexedText } from '#platform/words';
+import { indexedText, termsOf } from '#platform/words';
 import { LIMITS } from '#shared/limits';
 import { requireSmall, type Deadline } from './deadline';
 import { writeMeta } from './meta';
@@ -37,10 +38,16 @@ async function readCommits(root: string, ids: string[]): Promise<Commit[]> {
   });
 }
 
+/** The names of its files count as its words, so that a request for one file finds those that change with it. */
+function wordsOf({ subject, files }: Commit): string {
+  const names = files.map((path) => nameOf(path).replace(/\.\w+$/, ''));
+  return [indexedText(redact(subject.slice(0, 1000))), ...termsOf(names.join(' '))].join(' ');
+}
+
 function storeCommits(catalog: Database, order: string[], added: Commit[]): void {
   catalog.run(`DELETE FROM commits WHERE id NOT IN ${LIST}`, JSON.stringify(order));
-  for (const { id, time, subject, files } of added) {
-    const words = indexedText(redact(subject.slice(0, 1000)));
+  for (const commit of added) {
+    const [{ id, time, files }, words] = [commit, wordsOf(commit)];
     const sql = 'INSERT OR IGNORE INTO commits VALUES (NULL, ?, 0, ?, ?, ?)';
     const { changes, rowid } = catalog.run(sql, id, time, words, JSON.stringify(files));
     if (changes > 0) catalog.run('INSERT INTO commits_text (rowid, words) VALUES (?, ?)', rowid, words);

@@ -106,7 +106,7 @@ export function gatherEvidence(memory: Memory, query: Query, config: Config, isO
     const folders = lineages(focus).map((folder) => `${folder}/`);
     const stated = mode === 'relevance' ? [query.cwd, ...query.files].filter((path) => path !== '') : focus;
     const hierarchy = lineages(stated).filter((folder) => folder !== '' || mode !== 'relevance');
-    const mostOfFiles = mode === 'relevance' && query.files.length === 0 ? 2 * most : 2 * MOST_LINKED;
+    const mostOfFiles = mode === 'relevance' && query.files.length === 0 ? Math.ceil(1.5 * most) : 2 * MOST_LINKED;
     rows.push(
       ...linkedRows(catalog, 'file', [...likelyFiles.map(({ path }) => path), ...folders], mostOfFiles),
       ...linkedRows(catalog, 'rule', lineages(focus), most),

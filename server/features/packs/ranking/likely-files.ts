@@ -31,7 +31,7 @@ const SIMILAR_COMMITS = 100;
 const HALVING_AGE = 300;
 /** A fact's words say less about a file than its path or its commits do. */
 const FACT_MATCH_WEIGHT = 0.4;
-const FILES_KEPT = 200;
+const FILES_KEPT = 300;
 /** Once the request names files, guesses matter less. */
 const GUESS_BESIDE_NAMED = 0.4;
 
@@ -42,7 +42,7 @@ function scale(files: LikelyFile[], signal: Signal, top = 1): void {
   for (const file of files) file[signal] = most > 0 ? (top * file[signal]) / most : 0;
 }
 
-/** Files that the request names, whose paths or facts match its words, or that commits with a similar subject touched. */
+/** Files that the request names, whose paths or facts match its words, or that similar commits touched. */
 export function findLikelyFiles(catalog: Database, query: Query, matches: TextMatch[] = []): LikelyFile[] {
   const byPath = new Map<string, LikelyFile>();
   const fileAt = (path: string): LikelyFile => {

@@ -22,10 +22,13 @@ export interface Query {
   cwd: string;
   /** Given by the caller or named in the request. */
   files: string[];
+  /** It opens as a Conventional Commits title does, which no small talk would. */
+  isChangeTitle?: boolean;
   /** The likeliest files, once they have been guessed. */
   likelyWork?: string[];
 }
 
+const CHANGE_TITLE = /^(build|chore|ci|docs|feat|fix|perf|refactor|revert|style|test)(\([^)\n]{1,60}\))?!?: /i;
 const EDGE_CHARACTERS = 10_000;
 const MOST_WORDS_COUNTED = 300;
 const MOST_NAMESAKES = 3;
@@ -89,7 +92,12 @@ export function parseQuery(memory: Memory, { request, cwd, files, literal = fals
   const text = readablePart(request);
   const named = pathsIn(text).flatMap((written) => filesNamed(memory, written, cwd));
   const allFiles = unique([...files, ...named.map((path) => path.replace(/\/$/, ''))]);
-  return { words: wordsOf(memory, text, literal), cwd, files: allFiles.sort(compareText) };
+  return {
+    words: wordsOf(memory, text, literal),
+    cwd,
+    files: allFiles.sort(compareText),
+    isChangeTitle: CHANGE_TITLE.test(text),
+  };
 }
 
 /** The terms worth looking up in one table, with their counts. A long request keeps its rarest. */

@@ -24,14 +24,14 @@ export function asksForWork({ words }: Query): boolean {
 }
 
 /** Whether the request concerns this repository at all. Small talk gets only pinned facts. */
-export function isOnTopic({ words, files, cwd }: Query, { catalog, survey }: Memory): boolean {
+export function isOnTopic({ words, files, cwd, isChangeTitle }: Query, { catalog, survey }: Memory): boolean {
   if (files.length > 0) return true;
   if (cwd !== '' && words.some((word) => !word.isTopical || isKnown(word))) return true;
   const topical = words.filter(({ isTopical, written }) => isTopical && !GRAMMAR.test(written));
   const known = topical.filter(isKnown);
   if (known.length === 0) return false;
   if (known.length >= ENOUGH_KNOWN_WORDS || known.some(({ kind }) => kind === 'identifier')) return true;
-  if (words.some(({ written }) => TRADE_WORDS.has(written))) return true;
+  if (isChangeTitle || words.some(({ written }) => TRADE_WORDS.has(written))) return true;
   const terms = known.flatMap(({ term, kind }) => (kind === 'word' ? term : []));
   // Two words that meet in one fact are no accident, however much chat surrounds them.
   if (terms.length > 1 && occurTogether(catalog, terms)) return true;
