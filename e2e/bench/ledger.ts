@@ -2,13 +2,13 @@
 // With a million events in the ledger, times all of each dashboard page's requests as multiples of `node -e 0`, and
 // the hook against a ledger of a thousand. It reads the daemon's CPU time from /proc, so it needs Linux.
 import { execFileSync } from 'node:child_process';
-import { readFileSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { daysAgo } from '#platform/time';
 import { addGotcha, ChangeRepo } from '#testing/changes';
 import { BUILT_CLI } from '#testing/checkout';
 import { cleanUp, isolatedEnvironment, scratchFolder } from '#testing/sandbox';
 import { EVENTS_IN_SESSION, fillLedger } from './ledger-rows';
-import { median, timed } from './timing';
+import { cpuOf, median, timed } from './timing';
 
 const EVENTS = Number(process.argv[2] ?? 1_000_000);
 const MODULES = 250;
@@ -19,7 +19,6 @@ const HOOK_ROUNDS = 31;
 const PAGE_TARGET = 5;
 /** Medians of one program's CPU time differ by about this much. */
 const HOOK_TARGET = 1.1;
-const MS_IN_TICK = 10;
 
 async function repoWith(events: number): Promise<ChangeRepo> {
   const repo = new ChangeRepo();
@@ -82,12 +81,6 @@ function pagesOf({ workspace: { ledger } }: ChangeRepo): Record<string, string[]
     Config: ['/config', '/doctor'],
     Search: ['/memory/search?query=queue7x3', '/receipts?text=queue7x3&limit=4', '/sessions?text=queue7x3&limit=3'],
   };
-}
-
-/** Its own, and that of the git processes that it has waited for. */
-function cpuOf(pid: number): number {
-  const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ').at(-1).split(' ');
-  return fields.slice(11, 15).reduce((sum, ticks) => sum + Number(ticks) * MS_IN_TICK, 0);
 }
 
 async function timePages(repo: ChangeRepo, floor: number): Promise<boolean> {
