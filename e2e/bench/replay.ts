@@ -15,7 +15,7 @@ const REQUESTS = 1000;
 const SUBJECTS = 60;
 const ROUNDS = 5;
 /** The panel's own. */
-const STEP_MS = 100;
+const STEP_MS = 500;
 
 Object.assign(process.env, isolatedEnvironment(scratchFolder()));
 const [repo, prose] = [new ChangeRepo(), new Prose()];

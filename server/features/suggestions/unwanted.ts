@@ -25,27 +25,33 @@ const EXPLAINED_SHARE = 0.75;
 
 type Remedy = Pick<Finding, 'title' | 'action'>;
 
-/** What led to the deliveries that were wanted, and to those that were not. */
+/** What led to one delivery. It is read on first use, since most narrowings are ruled out by a few. */
+type Cause = () => Matched;
+
+/** For the deliveries that were wanted, and for those that were not. */
 interface Causes {
-  wanted: Matched[];
-  unwanted: Matched[];
+  wanted: Cause[];
+  unwanted: Cause[];
 }
 
-function causesOf({ ledger }: Sample, fact: Fact, deliveries: Delivery[]): Matched[] {
+function causesOf({ ledger }: Sample, fact: Fact, deliveries: Delivery[]): Cause[] {
   const sql = "SELECT ranking -> 'matched' FROM deliveries WHERE receipt_id = ? AND fact_id = ?";
-  return deliveries
-    .slice(0, MOST_EXPLAINED)
-    .map(({ receipt }) => fromStored<Matched | null>(ledger.column<string>(sql, receipt.id, fact.id)[0] ?? '{}') ?? {});
+  return deliveries.slice(0, MOST_EXPLAINED).map(({ receipt }) => {
+    let matched: Matched | undefined;
+    return () =>
+      (matched ??= fromStored<Matched | null>(ledger.column<string>(sql, receipt.id, fact.id)[0] ?? '{}') ?? {});
+  });
 }
 
 function explains({ unwanted }: Causes, isCause: (matched: Matched) => boolean): boolean {
-  return unwanted.filter(isCause).length >= unwanted.length * EXPLAINED_SHARE;
+  let spare = unwanted.length * (1 - EXPLAINED_SHARE);
+  return unwanted.every((cause) => isCause(cause()) || --spare >= 0);
 }
 
 function dropTags(fact: Fact, { tags = [], scope }: EntryFields, causes: Causes): Remedy | null {
   const isIdle = (tag: string): boolean =>
     explains(causes, (matched) => matched.tags?.includes(tag) === true) &&
-    !causes.wanted.some((matched) => matched.tags?.includes(tag));
+    !causes.wanted.some((cause) => cause().tags?.includes(tag));
   const idle = unique([...tags, ...(scope?.tags ?? [])]).filter(isIdle);
   const without = (list: string[]): string[] => list.filter((tag) => !idle.includes(tag));
   const narrower = scope && { ...scope, tags: without(scope.tags) };
@@ -56,14 +62,14 @@ function dropTags(fact: Fact, { tags = [], scope }: EntryFields, causes: Causes)
 }
 
 function shrinkScope(fact: Fact, causes: Causes): Remedy | null {
-  const folders = unique(causes.wanted.map(({ file }) => folderOf(file ?? '')));
+  if (fact.section !== 'contracts') return null;
+  const folders = unique(causes.wanted.map((cause) => folderOf(cause().file ?? '')));
   const isInside = (folder: string): boolean =>
     folder !== fact.folder && /^[\w./-]+$/.test(folder) && isWithin(folder, fact.folder);
   // A glob that picks files by name cannot be cut down to a folder without covering others.
   const coversFolders = fact.globs.every((glob) => /^([\w./-]+\/)?\*\*$/.test(glob));
   const isElsewhere = ({ file }: Matched): boolean => !!file && !folders.some((folder) => isWithin(file, folder));
-  if (fact.section !== 'contracts' || !coversFolders || folders.length === 0 || folders.length > MOST_FOLDERS)
-    return null;
+  if (!coversFolders || folders.length === 0 || folders.length > MOST_FOLDERS) return null;
   if (!folders.every(isInside) || !explains(causes, isElsewhere)) return null;
   const paths = folders.sort().map((folder) => `${folder}/**`);
   const action = toUpdate(fact, { scope: { paths, tags: fact.scopeTags } });

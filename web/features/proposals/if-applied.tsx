@@ -12,7 +12,7 @@ import { Stats } from '../../ui/stats';
 import { REASONS, ReplayDetails, signed } from './replay-details';
 
 /** Each answer comes after about this long, and the next call goes on from it. */
-const STEP_MS = 100;
+const STEP_MS = 500;
 const SHOWN = 3;
 
 function PushedOut({ facts, total }: { facts: LostFact[]; total: number }): ReactNode {
