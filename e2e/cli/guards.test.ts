@@ -34,7 +34,7 @@ async function run(args: string[]) {
     vi.spyOn(stream, 'write').mockImplementation(keep),
     vi.spyOn(stream, 'once').mockReturnThis(),
   ]);
-  await runProgram(args);
+  await runProgram(COMMANDS, args);
   for (const spy of spies) spy.mockRestore();
   const status = process.exitCode ?? 0;
   process.exitCode = undefined;
@@ -126,6 +126,7 @@ test('no command prints an escape code or a secret, or runs a program of the rep
   process.chdir(repo.root);
 
   let showingThePlant = 0;
+  const refused: string[] = [];
   for (const [name, command] of await everyCommand()) {
     if (OF_THEIR_OWN.test(name)) continue;
     const words = name.split(' ');
@@ -133,13 +134,14 @@ test('no command prints an escape code or a secret, or runs a program of the rep
       const { status, printed } = await run([...words, ...args]);
       expectClean(`${name} ${args.join(' ')}`, printed);
       if (printed.includes('planted')) showingThePlant++;
-      if (!args.includes('--json')) expect.soft(status, `${name} refused its arguments: ${printed}`).not.toBe(2);
+      if (status === 2 && !args.includes('--json')) refused.push(`${name}: ${printed}`);
     }
     // A refusal repeats what it was given.
     const given = command.registeredArguments.map(() => `missing/${PLANT}`);
     for (const args of [given, [...given, '--json'], [`--${PLANT}`]].filter((each) => each.length > 0))
       expectClean(`${name}, refusing`, (await run([...words, ...args])).printed);
   }
+  expect.soft(refused, 'a command that refuses its arguments has not been tested').toEqual([]);
   expect(showingThePlant).toBeGreaterThan(40);
 
   afterTest(() => repo.run(['daemon', 'stop']));

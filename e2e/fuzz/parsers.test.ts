@@ -13,7 +13,7 @@ const PUMPED_CHARACTERS = 8000;
 
 const MARKS = ['\r', '\n', '\t', '\0', '\u001B[1m', '\u00A0', '\u2028', '\uFEFF', '\uD83D', '缓', '__proto__', '---\n'];
 const noise = fc.oneof(
-  fc.constantFrom(...MARKS, ...'\\"\'`*&!|<>{}[]()#:-$ '),
+  fc.constantFrom(...MARKS, ...'\\"\'`*&!|<>{}[]()#:-$ '.split('')),
   fc.string({ unit: 'binary', maxLength: 4 }),
 );
 
