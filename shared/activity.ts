@@ -18,7 +18,7 @@ export type ActivityFilter = z.infer<typeof activityFilter>;
 export const activityQuery = z.extend(activityFilter, paging(50));
 export type ActivityQuery = z.infer<typeof activityQuery>;
 
-export const activityEvent = z.extend(z.omit(sessionEvent, { payload: true }), {
+const activityEvent = z.extend(z.omit(sessionEvent, { payload: true }), {
   session_id: z.string(),
   session_title: z.nullable(z.string()),
   agent_id: z.nullable(z.string()),

@@ -14,7 +14,6 @@ export const bootstrapQuery = z.object({
   /** When false, an existing `.ctx` gets the entries that it lacks. Those that it has are never changed. */
   skip_existing: z._default(flag, true),
 });
-export type BootstrapQuery = z.infer<typeof bootstrapQuery>;
 
 /** POST /bootstrap */
 export const bootstrapInput = z.object({
@@ -29,7 +28,7 @@ export type BootstrapInput = z.infer<typeof bootstrapInput>;
 
 export const BOOTSTRAP_ALIASES = { target_path: 'path' };
 
-export const bootstrapFile = z.object({
+const bootstrapFile = z.object({
   /** Such as `packages/api/.ctx`. */
   path: z.string(),
   /** The new entries as YAML, without the history entry that the writer adds. */

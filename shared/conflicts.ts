@@ -11,7 +11,7 @@ export const conflictsQuery = z.object({
 });
 export type ConflictsQuery = z.infer<typeof conflictsQuery>;
 
-export const conflictSide = z.object({
+const conflictSide = z.object({
   /** A proposal's id, `file:` and a worktree's id for what a file already holds, or git's `ours` or `theirs`. */
   id: z.string(),
   proposal_id: z.nullable(z.string()),
@@ -35,7 +35,7 @@ export const resolution = z.object({
 });
 export type Resolution = z.infer<typeof resolution>;
 
-export const conflictSummary = z.object({
+const conflictSummary = z.object({
   id: z.string(),
   status: z.enum(['active', 'resolved']),
   /** `entry` is one entry that proposals disagree on. `git` is a whole file that a merge left unmerged. */
@@ -57,7 +57,7 @@ export type ConflictSummary = z.infer<typeof conflictSummary>;
 export const conflictList = z.object({ conflicts: z.array(conflictSummary), total: z.number() });
 export type ConflictList = z.infer<typeof conflictList>;
 
-export const mergeSegment = z.discriminatedUnion('kind', [
+const mergeSegment = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('same'), text: z.string() }),
   /** An edit that nobody contests. `text` is empty for a deletion. */
   z.object({ kind: z.literal('merged'), text: z.string(), was: z.string(), sides: z.array(z.string()) }),
@@ -72,7 +72,7 @@ export const mergeSegment = z.discriminatedUnion('kind', [
 ]);
 export type MergeSegment = z.infer<typeof mergeSegment>;
 
-export const conflictField = z.object({
+const conflictField = z.object({
   /** A field's name. For `git`, its whole place, such as `contracts / billing-retries / content`. */
   field: z.string(),
   base: z.nullable(z.string()),

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 
-export const doctorCheck = z.object({
+const doctorCheck = z.object({
   id: z.enum(['node', 'sqlite', 'git', 'state', 'sources', 'hooks', 'mcp', 'hook_log', 'git_hooks']),
   title: z.string(),
   status: z.enum(['ok', 'warning', 'error']),

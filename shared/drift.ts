@@ -17,10 +17,10 @@ export const driftReason = z.enum([
 export type DriftReason = z.infer<typeof driftReason>;
 
 /** `follow` writes the new path, `verify` records that the fact holds as the code is now, `retire` removes it. */
-export const driftAction = z.enum(['follow', 'verify', 'retire', 'mute']);
+const driftAction = z.enum(['follow', 'verify', 'retire', 'mute']);
 export type DriftAction = z.infer<typeof driftAction>;
 
-export const driftFinding = z.object({
+const driftFinding = z.object({
   /** The same for as long as the finding stands. */
   id: z.string(),
   ctx_path: z.string(),

@@ -10,7 +10,7 @@ export const syncAgentsInput = z.object({
 });
 export type SyncAgentsInput = z.infer<typeof syncAgentsInput>;
 
-export const unexportedFact = z.object({
+const unexportedFact = z.object({
   key: z.string(),
   source: z.string(),
   line: z.number(),
@@ -18,7 +18,7 @@ export const unexportedFact = z.object({
 });
 export type UnexportedFact = z.infer<typeof unexportedFact>;
 
-export const syncAgentsResult = z.object({
+const syncAgentsResult = z.object({
   dry_run: z.boolean(),
   /** `block` is the generated text, markers included. */
   files: z.array(z.extend(fileOutcome, { facts: z.number(), block: z.string() })),

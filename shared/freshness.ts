@@ -10,7 +10,7 @@ export const RECEIPT_FRESHNESS_PROTOCOL = 'ctxkit-receipt-freshness/v1';
 /** Without them, the source is the whole item or all of the settings. */
 const fields = z.optional(z.array(coordinate).check(z.minLength(1)));
 
-export const freshnessSource = z.discriminatedUnion(
+const freshnessSource = z.discriminatedUnion(
   'kind',
   [
     z.strictObject({ kind: z.literal('item'), id: coordinate, fields }),

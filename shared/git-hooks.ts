@@ -13,7 +13,7 @@ export const gitHooksInput = z.object({
 });
 export type GitHooksInput = z.infer<typeof gitHooksInput>;
 
-export const gitHook = z.object({
+const gitHook = z.object({
   name: gitHookName,
   /** Relative to the repository, or absolute when it is outside. */
   path: z.string(),

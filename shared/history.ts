@@ -70,7 +70,7 @@ export type AuditQuery = z.infer<typeof auditQuery>;
 
 export const AUDIT_ALIASES = { ctx_path: 'path' };
 
-export const auditEntry = z.object({
+const auditEntry = z.object({
   id: z.string(),
   ctx_path: z.string(),
   change_type: z.enum(['create', 'update', 'resolve', 'undo', 'approve', 'reject', 'reopen', 'config']),

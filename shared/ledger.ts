@@ -19,10 +19,10 @@ export const exportEnd = z.object({ end: z.literal(true) });
 
 const rowsByTable = z.record(z.string(), z.number());
 
-export const exportReport = z.object({ rows: z.number(), tables: rowsByTable, warnings: z.array(z.string()) });
+const exportReport = z.object({ rows: z.number(), tables: rowsByTable, warnings: z.array(z.string()) });
 export type ExportReport = z.infer<typeof exportReport>;
 
-export const importCounts = z.object({
+const importCounts = z.object({
   added: z.number(),
   /** The file had a later state of the row. */
   updated: z.number(),
@@ -32,13 +32,13 @@ export const importCounts = z.object({
 });
 export type ImportCounts = z.infer<typeof importCounts>;
 
-export const importReport = z.extend(importCounts, {
+const importReport = z.extend(importCounts, {
   tables: z.record(z.string(), importCounts),
   warnings: z.array(z.string()),
 });
 export type ImportReport = z.infer<typeof importReport>;
 
-export const gcReport = z.object({
+const gcReport = z.object({
   removed: rowsByTable,
   /** The ledger with its write-ahead log. */
   bytes_before: z.number(),

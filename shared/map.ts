@@ -7,7 +7,7 @@ import { factSummary } from './packs';
 const folder = z._default(path, '');
 
 /** `served` and `used` count deliveries of facts over the last 30 days. `stale` counts findings. */
-export const mapTotals = z.object({
+const mapTotals = z.object({
   sources: z.number(),
   facts: z.number(),
   tokens: z.number(),
@@ -18,7 +18,7 @@ export const mapTotals = z.object({
 });
 export type MapTotals = z.infer<typeof mapTotals>;
 
-export const mapNode = z.object({
+const mapNode = z.object({
   /** Unique in one answer. */
   id: z.string(),
   /** Null for the folder that was asked for. */
@@ -73,7 +73,7 @@ export const mapFactsQuery = z.object({
 });
 export type MapFactsQuery = z.infer<typeof mapFactsQuery>;
 
-export const mapFact = z.extend(factSummary, {
+const mapFact = z.extend(factSummary, {
   origin: z.enum(['own', 'inherited', 'ref']),
   /** The key of the nearer fact that replaces it here. */
   overridden_by: z.nullable(z.string()),

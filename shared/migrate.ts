@@ -4,7 +4,7 @@ import { flag, path } from './fields';
 export const migrateInput = z.object({ path: z._default(path, '.'), dry_run: z._default(flag, false) });
 export type MigrateInput = z.infer<typeof migrateInput>;
 
-export const migratedFile = z.object({
+const migratedFile = z.object({
   path: z.string(),
   status: z.enum(['migrated', 'current', 'failed']),
   changes: z.array(z.string()),

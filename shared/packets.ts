@@ -2,9 +2,9 @@ import * as z from 'zod/mini';
 import { wholeNumber } from './fields';
 import { CHECK_LIMITS } from './limits/work-checks';
 
-export const DEFAULT_BYTE_BUDGET = 4000;
+const DEFAULT_BYTE_BUDGET = 4000;
 
-export const packetFormat = z.enum(['toon', 'json'], 'expected toon or json');
+const packetFormat = z.enum(['toon', 'json'], 'expected toon or json');
 export type PacketFormat = z.infer<typeof packetFormat>;
 
 export const byteBudget = wholeNumber(CHECK_LIMITS.leastBudgetBytes, CHECK_LIMITS.packetBytes);

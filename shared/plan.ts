@@ -32,7 +32,7 @@ export const PLAN_INPUT_ALIASES = { session_id: 'session', agent_id: 'agent' };
 
 const planDocument = z.object({ path: z.string(), tokens: z.number(), reason: z.string() });
 
-export const loadedDocument = z.extend(planDocument, {
+const loadedDocument = z.extend(planDocument, {
   /** `section` is one part of the file, and `extract` chosen lines of a summary. */
   form: z.enum(['whole', 'section', 'extract']),
   whole_tokens: z.number(),
@@ -43,7 +43,7 @@ export type LoadedDocument = z.infer<typeof loadedDocument>;
 export const DEPENDENCY_SOURCES = ['requires', 'affects', 'plan', 'roadmap', 'order'] as const;
 export type DependencySource = (typeof DEPENDENCY_SOURCES)[number];
 
-export const phaseNode = z.object({
+const phaseNode = z.object({
   number: z.string(),
   title: z.string(),
   folder: z.nullable(z.string()),

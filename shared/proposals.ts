@@ -3,8 +3,7 @@ import { changeSection, diffSegment, entryFields, fieldName } from './ctx';
 import { flag, name, paging, path, textList, wholeNumber } from './fields';
 import { LIMITS } from './limits';
 
-export const proposalStatus = z.enum(['proposed', 'approved', 'conflicted', 'applied', 'rejected', 'expired']);
-export type ProposalStatus = z.infer<typeof proposalStatus>;
+const proposalStatus = z.enum(['proposed', 'approved', 'conflicted', 'applied', 'rejected', 'expired']);
 
 export const operationKind = z.enum(['add', 'update', 'remove']);
 export type OperationKind = z.infer<typeof operationKind>;
@@ -14,10 +13,7 @@ const text = z.nullish(fieldText);
 const texts = z.array(fieldText).check(z.maxLength(200));
 
 /** The fields to set. Null clears one. Text alone sets the section's main field, such as a contract's `content`. */
-export const entryValue = z.union(
-  [fieldText, z.record(z.string(), z.unknown())],
-  'expected text, or an object of fields',
-);
+const entryValue = z.union([fieldText, z.record(z.string(), z.unknown())], 'expected text, or an object of fields');
 export type EntryValue = z.infer<typeof entryValue>;
 
 /** What the object form of an `entryValue` may hold. */
@@ -109,7 +105,7 @@ export const proposalsQuery = z.object({
 });
 export type ProposalsQuery = z.infer<typeof proposalsQuery>;
 
-export const proposalSummary = z.object({
+const proposalSummary = z.object({
   id: z.string(),
   title: z.string(),
   ctx_path: z.string(),
@@ -149,7 +145,7 @@ export const origin = z.object({
 });
 export type Origin = z.infer<typeof origin>;
 
-export const fieldChange = z.object({
+const fieldChange = z.object({
   field: fieldName,
   /** As text: a list has one item on each line. */
   before: z.nullable(z.string()),
@@ -160,7 +156,7 @@ export const fieldChange = z.object({
 });
 export type FieldChange = z.infer<typeof fieldChange>;
 
-export const operationDetail = z.object({
+const operationDetail = z.object({
   index: z.number(),
   op: operationKind,
   section: changeSection,

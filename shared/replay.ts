@@ -32,7 +32,7 @@ const lostFact = z.extend(movedFact, {
 });
 export type LostFact = z.infer<typeof lostFact>;
 
-export const expectationResult = z.object({
+const expectationResult = z.object({
   name: z.string(),
   line: z.number(),
   passed: z.boolean(),

@@ -18,7 +18,7 @@ export const fileOutcome = z.object({
 });
 export type FileOutcome = z.infer<typeof fileOutcome>;
 
-export const setupResult = z.object({
+const setupResult = z.object({
   host: z.enum(HOST_NAMES),
   scope: z.enum(['project', 'global']),
   dry_run: z.boolean(),

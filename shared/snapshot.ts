@@ -4,10 +4,9 @@ import { SNAPSHOT_LIMITS } from './limits/snapshot';
 import { contextReceipt } from './packs';
 
 export const SNAPSHOT_FORMATS = ['markdown', 'json', 'json-compact'] as const;
-export type SnapshotFormat = (typeof SNAPSHOT_FORMATS)[number];
 
 /** What chooses the sections of the root AGENTS.md. */
-export const snapshotSignals = z.object({
+const snapshotSignals = z.object({
   focus: z.optional(z.string().check(z.maxLength(SNAPSHOT_LIMITS.focusCharacters))),
   path: z.optional(path),
 });

@@ -26,7 +26,7 @@ export type PassageKind = z.infer<typeof passageKind>;
 export const documentKind = z.enum(['constitution', 'spec']);
 export type DocumentKind = z.infer<typeof documentKind>;
 
-export const syncMode = z.enum(['pull', 'push', 'bidirectional']);
+const syncMode = z.enum(['pull', 'push', 'bidirectional']);
 export type SyncMode = z.infer<typeof syncMode>;
 
 /** POST /speckit/import. `path` is one document or a folder of them; by default, the whole project. */
@@ -50,7 +50,7 @@ export const speckitValidateInput = z.object({ path: z.optional(path) });
 export type SpeckitValidateInput = z.infer<typeof speckitValidateInput>;
 
 /** `dropped` is an entry that was removed from the `.ctx`, and `outdated` one whose scope, name or origin has moved on. */
-export const passageState = z.enum([
+const passageState = z.enum([
   'in_sync',
   'not_imported',
   'spec_changed',
@@ -73,7 +73,7 @@ const documentSummary = z.object({
 });
 export type DocumentSummary = z.infer<typeof documentSummary>;
 
-export const passageOutcome = z.object({
+const passageOutcome = z.object({
   ...place,
   /** `waiting` needs a sync in the other direction, `locked` needs `unlock`, and `refused` needs an edit by hand. */
   action: z.enum(['added', 'updated', 'removed', 'pushed', 'conflict', 'waiting', 'locked', 'refused']),
@@ -101,7 +101,7 @@ export const speckitSync = z.object({
 });
 export type SpeckitSync = z.infer<typeof speckitSync>;
 
-export const documentStatus = z.extend(documentSummary, {
+const documentStatus = z.extend(documentSummary, {
   differences: z.array(z.object({ ...place, state: passageState, conflict_id: z.nullable(z.string()) })),
 });
 export type DocumentStatus = z.infer<typeof documentStatus>;
@@ -136,7 +136,7 @@ export const speckitExportInput = z.object({
 export type SpeckitExportInput = z.infer<typeof speckitExportInput>;
 
 /** The YAML form, which `import` reads too. */
-export const specData = z.object({
+const specData = z.object({
   principles: z.array(z.object({ title: z.string(), text: z.string() })),
   requirements: z.array(
     z.object({

@@ -42,7 +42,7 @@ export const witnessReport = z.object({
 });
 export type WitnessReport = z.infer<typeof witnessReport>;
 
-export const memoryFinding = z.object({
+const memoryFinding = z.object({
   rule,
   /** A command's name, or the id of the superseded decision. */
   subject: z.string(),

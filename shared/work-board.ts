@@ -6,7 +6,7 @@ import { trackerChoice, trackerPlace, workItem, workText } from './work';
 import { ROLES } from './work-vocabulary';
 
 /** `blocked` goes by prerequisites as well as by status, and `ready` is open work that nothing holds up. */
-export const WORK_VIEWS = ['active', 'in_progress', 'ready', 'blocked', 'closed'] as const;
+const WORK_VIEWS = ['active', 'in_progress', 'ready', 'blocked', 'closed'] as const;
 export type WorkView = (typeof WORK_VIEWS)[number];
 
 export const itemsQuery = z.object({
@@ -17,7 +17,7 @@ export const itemsQuery = z.object({
 });
 export type ItemsQuery = z.infer<typeof itemsQuery>;
 
-export const listedItem = z.extend(z.omit(workItem, { relations: true }), {
+const listedItem = z.extend(z.omit(workItem, { relations: true }), {
   /** Its prerequisites that are not closed. */
   waits_for: z.array(z.string()),
 });

@@ -16,7 +16,7 @@ export const sinceInput = z.object({
 });
 export type SinceInput = z.infer<typeof sinceInput>;
 
-export const workChange = z.object({
+const workChange = z.object({
   key: z.string(),
   id: z.string(),
   op: z.string(),

@@ -5,7 +5,7 @@ import { contextReceipt } from './packs';
 import { trackerChoice, trackerPlace, workItem } from './work';
 import { PROJECTIONS, ROLES } from './work-vocabulary';
 
-export const WORK_FORMATS = ['markdown', 'json', 'agent', 'compact'] as const;
+const WORK_FORMATS = ['markdown', 'json', 'agent', 'compact'] as const;
 
 const word = z.string().check(z.trim(), z.minLength(1, 'expected some text'), z.maxLength(500));
 const off = z._default(flag, false);
@@ -46,7 +46,7 @@ export const WORK_PACK_ALIASES = {
   session_id: 'session',
 };
 
-export const packedItem = z.extend(z.omit(workItem, { relations: true, files: true, docs: true, line: true }), {
+const packedItem = z.extend(z.omit(workItem, { relations: true, files: true, docs: true, line: true }), {
   projection: z.optional(z.enum(PROJECTIONS)),
   matched_files: z.optional(z.array(z.string())),
   description: z.optional(z.string()),

@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { path } from './fields';
 import { PHASES, ROLES } from './work-vocabulary';
 
-export const TRACKER_KINDS = ['pm', 'beads'] as const;
+const TRACKER_KINDS = ['pm', 'beads'] as const;
 export type TrackerKind = (typeof TRACKER_KINDS)[number];
 
 export type { Phase, Role } from './work-vocabulary';
@@ -45,7 +45,7 @@ export const workItem = z.object({
 });
 export type WorkItem = z.infer<typeof workItem>;
 
-export const workComment = z.object({
+const workComment = z.object({
   kind: z.enum(['comment', 'note', 'learning']),
   author: z.nullable(z.string()),
   created_at: z.nullable(z.string()),

@@ -54,7 +54,7 @@ export function withMore({ query, ranked }: Selection, more: Ranked[]): Selectio
   return { query, ranked: [...byId.values()].sort(byPriority) };
 }
 
-export function selectNothing(cwd: string): Selection {
+function selectNothing(cwd: string): Selection {
   return { query: { words: [], cwd, files: [] }, ranked: [] };
 }
 

@@ -11,7 +11,7 @@ export interface Prerequisite {
   reason: string;
 }
 
-export const SOURCE_NAMES: Record<DependencySource, string> = {
+const SOURCE_NAMES: Record<DependencySource, string> = {
   requires: 'a summary’s requires',
   affects: 'a summary’s affects',
   plan: 'a plan',

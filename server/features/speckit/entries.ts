@@ -33,7 +33,7 @@ export function entryFor(path: string, passage: Passage, scopeOf: (given?: strin
   return withWording(kind, fields, wording);
 }
 
-export function scopeHash({ scope }: EntryFields): string | undefined {
+function scopeHash({ scope }: EntryFields): string | undefined {
   return scope && shortHash(12, fingerprint(scope));
 }
 

@@ -36,7 +36,7 @@ function requireRules(path: string, kind: DocumentKind, { passages, problems }: 
   });
 }
 
-export function openSides(memory: Memory, path: string): Sides {
+function openSides(memory: Memory, path: string): Sides {
   const { repository } = memory;
   const [spec, baseline] = [readTarget(repository, path), baselineTarget(repository, path)];
   const synced = parseBaseline(baseline);

@@ -10,7 +10,7 @@ export interface PastText {
   committed: string;
 }
 
-export const PLAIN_DIFF = ['--no-color', '--no-ext-diff', '--no-textconv', '--src-prefix=a/', '--dst-prefix=b/'];
+const PLAIN_DIFF = ['--no-color', '--no-ext-diff', '--no-textconv', '--src-prefix=a/', '--dst-prefix=b/'];
 export const LITERAL_PATHS = { GIT_LITERAL_PATHSPECS: '1' };
 
 /** Git quotes an unusual name much as JSON would. */

@@ -24,7 +24,7 @@ export interface Action {
 const MOST_MISSES_FOR_A_FILE = 50;
 
 /** Whether the shell line runs the command, perhaps with more arguments or in a chain. */
-export function runsCommand(line: string, command: string): boolean {
+function runsCommand(line: string, command: string): boolean {
   const steps = (text: string): string[] =>
     text
       .split(/&&|\|\||[;|\n]/)
