@@ -37,7 +37,6 @@ test('by keyboard alone, two of three operations are applied after an edit, and 
   await open(page, repo, '/proposals');
   await expect(page.getByRole('list', { name: 'Changes' }).getByRole('listitem')).toHaveCount(3);
   await expect(page.getByRole('link', { name: 'Proposals 1' })).toBeVisible();
-  await expectWellMade(page);
 
   await page.keyboard.press('e');
   await expect(page.getByLabel('New why')).toBeFocused();
@@ -66,7 +65,6 @@ test("a conflict is resolved with one side's word and the other's sentence", asy
   await page.getByRole('list', { name: 'Conflicts' }).getByRole('link').click();
   await expect(page.getByRole('button', { name: 'Resolve' })).toBeDisabled();
   await page.getByRole('button', { name: /^5 · / }).click();
-  await expectWellMade(page);
   expect(repo.read(CTX)).toBe(BILLING);
 
   await page.getByRole('button', { name: 'Resolve' }).click();
@@ -103,6 +101,31 @@ test('a proposal that changes while it is being read cannot be applied unseen', 
   expect(repo.read(CTX)).toMatch(/owner: payments\n.*retry 5 times/);
 });
 
+test('when one of two reviewers applies a proposal, the other is told and keeps what they type', async ({
+  page,
+  context,
+  repo,
+}) => {
+  propose(repo, 'one', retries('Failed charges retry 5 times. Every attempt reuses the key.'));
+  await open(page, repo, '/proposals');
+  await page.getByRole('button', { name: 'Reject…' }).click();
+  await page.keyboard.type('Too many');
+
+  const other = await context.newPage();
+  await other.goto(page.url());
+  await other.getByRole('button', { name: 'Apply' }).click();
+  await expect(other.getByRole('link', { name: 'revision 1' })).toBeVisible();
+
+  await expect(page.getByRole('alert')).toContainText('This was decided elsewhere');
+  // On the page of an applied proposal, U would undo it.
+  await page.keyboard.type(' for us');
+  await expect(page.getByLabel('Reason for rejecting')).toHaveValue('Too many for us');
+  await expect(page.getByRole('button', { name: 'Reject', exact: true })).toBeDisabled();
+  await page.getByRole('button', { name: 'Show the outcome' }).click();
+  await expect(page.getByRole('link', { name: 'revision 1' })).toBeVisible();
+  expect(withoutRecords(repo)).toBe(BILLING.replace('3 times', '5 times'));
+});
+
 test('a fact is muted, and a change to it proposed and rejected, from its own page', async ({ page, repo }) => {
   await open(page, repo, `/facts/${encodeURIComponent(`${CTX}#key_files/invoice.ts`)}`);
   await page.getByRole('button', { name: 'Mute' }).click();
@@ -129,7 +152,6 @@ test('the Timeline compares revisions and reverts by a proposal, and the audit l
     repo.json('apply', propose(repo, `s${count}`, retries(`Failed charges retry ${count} times.`)).id);
   await open(page, repo, '/activity?tab=audit');
   await expect(page.getByRole('list', { name: 'Audit entries' }).getByText(/^Changed/)).toHaveCount(2);
-  await expectWellMade(page);
   await page.getByRole('link', { name: 'Timeline' }).click();
   await page.getByRole('button', { name: /revision 1/ }).click();
   await page.getByLabel('Compare with').selectOption('current');

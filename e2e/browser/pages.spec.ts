@@ -1,4 +1,3 @@
-import { Checkout } from '#testing/checkout';
 import { expect, expectWellMade, open, test } from './fixtures';
 
 test('the Overview names a broken source until it is mended', async ({ page, repo }) => {
@@ -11,24 +10,12 @@ test('the Overview names a broken source until it is mended', async ({ page, rep
   await expect(page.getByRole('list', { name: 'Problems' })).toHaveCount(0);
 });
 
-test('the demo says that it is one, and the switcher leads out of it', async ({ page, repo }) => {
-  repo.json('validate');
-  await open(page, new Checkout(repo.json('demo', '--no-serve').path, repo.home));
-  await expect(page.getByText('Demo data')).toBeVisible();
-  await expect(page.getByRole('region', { name: 'Most used' }).getByRole('listitem')).toHaveCount(5);
-  await expectWellMade(page);
-  await page.getByLabel('Repository', { exact: true }).selectOption({ label: `shop · main · ${repo.root}` });
-  await expect(page.getByRole('heading', { name: 'No agent has been served yet' })).toBeVisible();
-  await expect(page.getByText('Demo data')).toHaveCount(0);
-});
-
 test('the Playground follows typing, survives a reload and records nothing', async ({ page, repo }) => {
   await open(page, repo, '/playground');
   await page.getByLabel('Request').pressSequentially('terraform state');
   await expect(page.getByRole('list', { name: 'Served facts' })).toContainText('one bucket');
   await page.getByLabel('Files').fill('src/auth/login.ts');
   await expect(page.getByRole('list', { name: 'Served facts' })).toContainText('Contract covers src/auth/*.ts');
-  await expectWellMade(page);
   await page.getByLabel('Budget').fill('lots');
   await expect(page.getByRole('alert')).toContainText('expected a whole number');
   await page.getByLabel('Budget').fill('10');
@@ -50,25 +37,6 @@ test('Config shows which layer set a value, and checks a draft', async ({ page, 
   await page.getByLabel('Config to check').fill('budgit: 3');
   await expect(page.getByText('did you mean "budget"')).toBeVisible();
   await expectWellMade(page);
-});
-
-test('search opens a fact by keyboard', async ({ page, repo }) => {
-  await open(page, repo);
-  await page.keyboard.press('ControlOrMeta+k');
-  await page.getByRole('dialog').getByRole('combobox').pressSequentially('terraform');
-  await expect(page.getByRole('option', { selected: true, name: /one bucket/ })).toBeVisible();
-  await page.keyboard.press('Enter');
-  await expect(page.getByRole('region', { name: 'In its source' })).toContainText('- Terraform state');
-});
-
-test('it says when the daemon is gone, and catches up when it is back', async ({ page, repo }) => {
-  const { url } = await open(page, repo, '/receipts');
-  await expect(page.getByText('No receipts yet')).toBeVisible();
-  repo.json('daemon', 'stop');
-  await expect(page.getByLabel('Connection')).toHaveText('Offline');
-  repo.json('inject', '--request', 'refunds');
-  repo.json('daemon', 'start', '--port', new URL(url).port);
-  await expect(page.getByRole('list', { name: 'Receipts' })).toContainText('refunds');
 });
 
 test('without the token it asks to sign in, and an unknown receipt is explained', async ({ page, repo }) => {

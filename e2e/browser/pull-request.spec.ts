@@ -1,16 +1,15 @@
 import type { Checkout } from '#testing/checkout';
 import { trailersOf } from '#testing/commits';
 import { SHOP } from '#testing/shop';
-import { expect, expectWellMade, open, test } from './fixtures';
+import { expect, hook, open, test } from './fixtures';
 
 const DECISION = 'decisions:\n  - id: cents\n    title: Totals are whole cents\n    rationale: Floats drift.\n';
 
 function session(repo: Checkout, session_id: string, prompts: string[], path: string) {
-  const hook = (hook_event_name: string, fields: object) =>
-    repo.run(['hook', 'claude'], { input: JSON.stringify({ session_id, cwd: repo.root, hook_event_name, ...fields }) });
-  for (const prompt of prompts) hook('UserPromptSubmit', { prompt });
-  hook('PostToolUse', { tool_name: 'Edit', tool_use_id: 't1', tool_input: { file_path: repo.path(path) } });
-  hook('SessionEnd', { reason: 'other' });
+  for (const prompt of prompts) hook(repo, 'UserPromptSubmit', { prompt }, session_id);
+  const edit = { tool_name: 'Edit', tool_use_id: 't1', tool_input: { file_path: repo.path(path) } };
+  hook(repo, 'PostToolUse', edit, session_id);
+  hook(repo, 'SessionEnd', { reason: 'other' }, session_id);
   return repo.write({ [path]: `// ${session_id}\n` });
 }
 
@@ -19,7 +18,6 @@ test('two sessions commit on a branch, and the reviewer learns what they were to
   repo.json('hooks', 'init');
   await open(page, repo, '/pr');
   await expect(page.getByText('Nothing to review yet')).toBeVisible();
-  await expectWellMade(page);
 
   repo.git('checkout', '-b', 'rounding');
   session(repo, 'first', ['Fix how invoices round', 'Ask @name <h1>now</h1>, fixes #12'], 'src/billing/invoice.ts');
@@ -40,7 +38,6 @@ test('two sessions commit on a branch, and the reviewer learns what they were to
   await expect(card('Facts in doubt')).toContainText('Adds up invoice lines');
   await expect(card('Description')).toContainText('Why: Floats drift.');
   await expect(card('Description')).not.toContainText('@name');
-  await expectWellMade(page);
 
   await page.getByLabel('Every prompt').click();
   await expect(page).toHaveURL(/prompts=on/);

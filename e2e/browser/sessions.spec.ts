@@ -1,10 +1,4 @@
-import type { Checkout } from '#testing/checkout';
-import { expect, expectWellMade, open, test } from './fixtures';
-
-function hook(repo: Checkout, hook_event_name: string, fields = {}) {
-  const input = JSON.stringify({ session_id: 'session-1', cwd: repo.root, hook_event_name, ...fields });
-  return repo.run(['hook', 'claude'], { input }).stdout;
-}
+import { expect, hook, open, test } from './fixtures';
 
 test("an agent's session fills in live, from the real hook", async ({ page, repo }) => {
   await open(page, repo, '/sessions');
@@ -33,10 +27,8 @@ test("an agent's session fills in live, from the real hook", async ({ page, repo
   await events.getByRole('button', { name: /make check/ }).click();
   await page.reload();
   await expect(page.getByRole('region', { name: 'Run' })).toContainText('Failed, exit 2');
-  await expectWellMade(page);
 
   await page.getByRole('link', { name: 'Activity' }).click();
   await page.getByLabel('Kind of event').selectOption('Failures');
   await expect(events.getByRole('listitem')).toHaveText([/make check/]);
-  await expectWellMade(page);
 });

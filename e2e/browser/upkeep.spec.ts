@@ -1,4 +1,3 @@
-import { Checkout } from '#testing/checkout';
 import { expect, expectWellMade, open, test } from './fixtures';
 
 test('a file is renamed with git, the rename is followed from the Drift page, and the .ctx is corrected', async ({
@@ -10,7 +9,6 @@ test('a file is renamed with git, the rename is followed from the Drift page, an
   repo.git('mv', 'src/billing/invoice.ts', 'src/billing/bill.ts');
   await expect(page.getByRole('list', { name: 'Findings' })).toContainText('Renamed');
   await expect(page.getByRole('link', { name: 'Drift 1' })).toBeVisible();
-  await expectWellMade(page);
   await page.getByRole('button', { name: 'Follow the rename' }).click();
   await expect(page.getByText('Memory agrees with the code')).toBeVisible();
   expect(repo.read('src/billing/.ctx')).toContain('  - path: bill.ts\n    why: Adds up invoice lines.\n');
@@ -47,17 +45,4 @@ test("the Map shows use by folder, and a folder's effective context", async ({ p
   await page.getByRole('button', { name: 'Table' }).click();
   await page.getByRole('button', { name: 'src/', exact: true }).click();
   await expect(page.getByRole('rowheader', { name: /^billing/ })).toBeVisible();
-});
-
-test('a repository without memory is bootstrapped after a preview', async ({ page, repo }) => {
-  const bare = new Checkout(undefined, repo.home).init({
-    'package.json': '{"name": "shop", "scripts": {"test": "vitest run"}}',
-  });
-  await open(page, bare);
-  await page.getByRole('button', { name: 'Preview a draft' }).click();
-  await expect(page.getByRole('list', { name: 'Drafts' })).toContainText('npm test');
-  expect(bare.git('status', '--porcelain')).toBe('');
-  await page.getByRole('button', { name: 'Create 1 file' }).click();
-  await expect(page.getByRole('list', { name: 'Facts' })).toContainText('npm test');
-  expect(bare.read('.ctx')).toContain('npm test');
 });

@@ -1,4 +1,6 @@
-import type { ReactNode } from 'react';
+import { useEffect, useRef, type ReactNode } from 'react';
+import { useOutletContext } from 'react-router';
+import type { Connection } from '../api/live';
 import { AppLink } from '../domain/links';
 import { Page, PageHeader } from '../domain/page';
 import { Button } from '../ui/button';
@@ -22,13 +24,22 @@ export function NotFound(): ReactNode {
 }
 
 export function Crashed(): ReactNode {
+  const connection = useOutletContext<Connection>();
+  const wasOffline = useRef(false);
+  // A browser does not fetch again a module that once failed, so only a reload brings the page's code.
+  useEffect(() => {
+    if (connection === 'offline') wasOffline.current = true;
+    else if (wasOffline.current) location.reload();
+  }, [connection]);
   return (
     <Page name="Error">
       <PageHeader
         title="This page could not be shown"
         subtitle="The daemon may have stopped, or ctxkit may have been upgraded since this tab was opened."
       >
-        <Button onClick={() => location.reload()}>Reload</Button>
+        <Button disabled={connection === 'offline'} onClick={() => location.reload()}>
+          Reload
+        </Button>
       </PageHeader>
     </Page>
   );

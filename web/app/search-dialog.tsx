@@ -2,6 +2,7 @@ import { Command } from 'cmdk';
 import { useState, type ReactNode } from 'react';
 import { useApi } from '../api/queries';
 import { factPath, playgroundPath, receiptPath, sessionPath, useGoTo } from '../domain/links';
+import { ErrorNotice } from '../domain/page';
 import { useDebounced } from '../ui/debounce';
 import { Dialog } from '../ui/dialog';
 import { timeAgo } from '../ui/format';
@@ -13,7 +14,12 @@ interface Result {
   detail?: string;
 }
 
-function useResults(typed: string): [heading: string, results: Result[]][] {
+interface Results {
+  groups: [heading: string, results: Result[]][];
+  error: Error | null;
+}
+
+function useResults(typed: string): Results {
   const text = useDebounced(typed.trim());
   const options = { enabled: text !== '', keepPrevious: true };
   const facts = useApi(
@@ -34,14 +40,14 @@ function useResults(typed: string): [heading: string, results: Result[]][] {
   const pages = PAGES.flatMap(({ path, navigation }) =>
     navigation?.label.toLowerCase().includes(typed.trim().toLowerCase()) ? [{ to: path, text: navigation.label }] : [],
   );
-  if (text === '') return [['Pages', pages]];
+  if (text === '') return { groups: [['Pages', pages]], error: null };
   const byId = /^f-[0-9a-f]{6,12}$/.test(text) ? [{ to: factPath(text), text: `Open ${text}` }] : [];
   const found = facts.data?.results.map(({ key, content, source, line }) => ({
     to: factPath(key),
     text: content,
     detail: `${source}:${line}`,
   }));
-  return [
+  const groups: Results['groups'] = [
     ['Pages', pages],
     ['Facts', [...byId, ...(found ?? [])]],
     [
@@ -62,12 +68,14 @@ function useResults(typed: string): [heading: string, results: Result[]][] {
     ],
     ['Playground', facts.data ? [{ to: playgroundPath({ request: text }), text: `See what “${text}” would get` }] : []],
   ];
+  return { groups, error: facts.error };
 }
 
 export function SearchDialog({ onClose }: { onClose: () => void }): ReactNode {
   const [typed, setTyped] = useState('');
   const [chosen, setChosen] = useState('');
-  const groups = useResults(typed).filter(([, results]) => results.length > 0);
+  const found = useResults(typed);
+  const groups = found.groups.filter(([, results]) => results.length > 0);
   const targets = groups.flatMap(([, results]) => results.map(({ to }) => to));
   const goTo = useGoTo();
   const open = (to: string): void => {
@@ -110,6 +118,7 @@ export function SearchDialog({ onClose }: { onClose: () => void }): ReactNode {
             </Command.Group>
           ))}
         </Command.List>
+        <ErrorNotice error={found.error} />
       </Command>
     </Dialog>
   );

@@ -1,8 +1,9 @@
-import { lazy, Suspense, useState, type ReactNode } from 'react';
+import { Suspense, useState, type ReactNode } from 'react';
 import { Outlet, ScrollRestoration, useLocation } from 'react-router';
 import { ApiError } from '../api/client';
 import { useLiveUpdates } from '../api/live';
 import { useApi } from '../api/queries';
+import { useScope } from '../api/scope';
 import { CrumbSlot } from '../domain/page';
 import { classes } from '../ui/classes';
 import { focusRow, useKeys } from '../ui/keys';
@@ -10,13 +11,14 @@ import { Code } from '../ui/prose';
 import { Loading, Notice } from '../ui/states';
 import { SignIn } from './dead-ends';
 import { useCurrentRepository } from './repository-switcher';
+// Not lazy: letters typed while it loaded would reach the page as shortcuts.
+import { SearchDialog } from './search-dialog';
 import { Sidebar } from './sidebar';
 import { TopBar } from './top-bar';
 
-const SearchDialog = lazy(async () => ({ default: (await import('./search-dialog')).SearchDialog }));
-
 export function Shell(): ReactNode {
   const { key: visit } = useLocation();
+  const scope = useScope();
   const connection = useLiveUpdates();
   const repositories = useApi(['repos'], (api) => api.repos.$get());
   const repository = useCurrentRepository(repositories.data);
@@ -61,12 +63,12 @@ export function Shell(): ReactNode {
           </div>
         )}
         <CrumbSlot value={crumbSlot}>
-          <Suspense fallback={<Loading />}>
-            <Outlet />
+          <Suspense key={scope} fallback={<Loading />}>
+            <Outlet context={connection} />
           </Suspense>
         </CrumbSlot>
       </main>
-      <Suspense>{isSearching && <SearchDialog onClose={() => setSearching(false)} />}</Suspense>
+      {isSearching && <SearchDialog onClose={() => setSearching(false)} />}
       <ScrollRestoration />
     </div>
   );

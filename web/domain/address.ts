@@ -1,6 +1,7 @@
 import { useEffect, useEffectEvent, useState } from 'react';
-import { useNavigate, useSearchParams } from 'react-router';
+import { useLocation, useNavigate, useSearchParams } from 'react-router';
 import { useDebounced } from '../ui/debounce';
+import { useDraft } from './draft';
 
 type Changes = Record<string, string | number>;
 
@@ -15,19 +16,27 @@ export function useAddress(): [read: (name: string) => string, change: (changes:
       if (value === '' || value === 0) next.delete(name);
       else next.set(name, String(value));
     }
-    void navigate({ search: next.toString() }, { replace, preventScrollReset: true });
+    const isSame = next.toString() === new URLSearchParams(location.search).toString();
+    void navigate({ search: next.toString() }, { replace: replace || isSame, preventScrollReset: true });
   };
   return [(name) => parameters.get(name) ?? '', change];
 }
 
-/** Longer text stays in the page: a server refuses a very long address on reload. */
+/** Longer text is kept as a draft: a server refuses a very long address on reload. */
 const MOST_IN_ADDRESS = 6000;
 
+export interface TypedText {
+  text: string;
+  settled: string;
+  setText: (text: string) => void;
+}
+
 /** Text that follows the keyboard at once, and reaches the address and `settled` once typing pauses. */
-export function useTypedText(name: string): { text: string; settled: string; setText: (text: string) => void } {
+export function useTypedText(name: string): TypedText {
   const [read, change] = useAddress();
   const inAddress = read(name);
-  const [text, setText] = useState(inAddress);
+  const [longText, keepLongText] = useDraft(`${useLocation().pathname}.${name}`, '');
+  const [text, setText] = useState(inAddress || longText);
   const [seen, setSeen] = useState(inAddress);
   const settled = useDebounced(text);
   const toAddress = (value: string): string =>
@@ -38,6 +47,7 @@ export function useTypedText(name: string): { text: string; settled: string; set
     if (inAddress !== toAddress(settled)) setText(inAddress);
   }
   const publish = useEffectEvent((value: string) => {
+    keepLongText(toAddress(value) === '' ? value : '');
     if (toAddress(value) !== inAddress) change({ [name]: toAddress(value), offset: 0 }, true);
   });
   useEffect(() => publish(settled), [settled]);

@@ -1,3 +1,4 @@
+import { useIsMutating } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import type { ReviewCounts } from '#shared/proposals';
 import { useApi } from '../api/queries';
@@ -34,25 +35,36 @@ interface Held<Item> {
   isOutdated: boolean;
   /** Says that it has changed, and offers the new version. Nothing until then. */
   notice: ReactNode;
+  /** To call when this reviewer's own decision has succeeded, so that its outcome shows at once. */
+  onDecided: () => void;
 }
 
-/** Holds an open item at the version that the reviewer is reading: a live update must not change what they approve. */
+/**
+ * Holds an open item at the version that the reviewer is reading. A live update must not change what they approve, nor
+ * take away the field in which they type, which would turn their next letters into shortcuts.
+ */
 export function useHeldVersion<Item extends { version: string }>(
   latest: Item,
   isOpen: (item: Item) => boolean,
 ): Held<Item> {
   const [held, setHeld] = useState(latest);
-  const isOutdated = isOpen(latest) && isOpen(held) && held.version !== latest.version;
-  if (!isOutdated && held !== latest) setHeld(latest);
-  const notice = isOutdated && (
+  const [isDecided, setDecided] = useState(false);
+  // The live update about one's own decision can arrive before the reply to it.
+  const isDeciding = useIsMutating() > 0;
+  const isOutdated = isOpen(held) && (isOpen(latest) ? held.version !== latest.version : !isDecided);
+  if (!isOutdated && held !== latest) {
+    setHeld(latest);
+    if (!isOpen(latest)) setDecided(false);
+  }
+  const notice = isOutdated && !isDeciding && (
     <Notice tone="warn">
       <div role="alert" className="flex flex-wrap items-center gap-x-3 gap-y-1.5">
-        This changed while you were reading it.
+        {isOpen(latest) ? 'This changed' : 'This was decided elsewhere'} while you were reading it.
         <Button className="text-ink" onClick={() => setHeld(latest)}>
-          Show the new version
+          {isOpen(latest) ? 'Show the new version' : 'Show the outcome'}
         </Button>
       </div>
     </Notice>
   );
-  return { shown: isOutdated ? held : latest, isOutdated, notice };
+  return { shown: isOutdated ? held : latest, isOutdated, notice, onDecided: () => setDecided(true) };
 }

@@ -13,6 +13,8 @@ export function Dialog({ label, onClose, children }: DialogProps): ReactNode {
     const opener = document.activeElement;
     dialog.current?.setAttribute('closedby', 'any');
     if (!dialog.current?.open) dialog.current?.showModal();
+    // Left alone, the browser may focus a wrapper, and what is typed next goes nowhere.
+    dialog.current?.querySelector('input')?.focus();
     return () => {
       if (opener instanceof HTMLElement) opener.focus();
     };

@@ -51,7 +51,12 @@ function Resolved({ conflict, resolution }: { conflict: ConflictDetail; resoluti
 }
 
 function ConflictView({ latest }: { latest: ConflictDetail }): ReactNode {
-  const { shown: conflict, isOutdated, notice } = useHeldVersion(latest, ({ status }) => status === 'active');
+  const {
+    shown: conflict,
+    isOutdated,
+    notice,
+    onDecided,
+  } = useHeldVersion(latest, ({ status }) => status === 'active');
   const { title, overlaps, merged, resolution, excerpt, diff, kind } = conflict;
   const meanwhile = kind === 'entry' && !resolution && ' · packs keep serving the current text until you decide';
   return (
@@ -79,7 +84,7 @@ function ConflictView({ latest }: { latest: ConflictDetail }): ReactNode {
       {resolution ? (
         <Resolved conflict={conflict} resolution={resolution} />
       ) : (
-        <Resolver conflict={conflict} isOutdated={isOutdated} />
+        <Resolver conflict={conflict} isOutdated={isOutdated} onDecided={onDecided} />
       )}
       {diff && (
         <Card title="What the merge brings in">

@@ -1,17 +1,23 @@
 import { useState, type ReactNode } from 'react';
 import type { ConflictDetail } from '#shared/conflicts';
 import { useAction } from '../../api/queries';
+import { useDraft } from '../../domain/draft';
 import { ErrorNotice } from '../../domain/page';
 import { Button } from '../../ui/button';
 import { Card } from '../../ui/card';
-import { useDraft } from '../../ui/draft';
 import { Checkbox } from '../../ui/fields';
 import { useKeys } from '../../ui/keys';
 import { mergedText, picksOf, toResolution, type Plan } from './plan';
 import { Result } from './result';
 import { Sides } from './sides';
 
-export function Resolver({ conflict, isOutdated }: { conflict: ConflictDetail; isOutdated: boolean }): ReactNode {
+interface ResolverProps {
+  conflict: ConflictDetail;
+  isOutdated: boolean;
+  onDecided: () => void;
+}
+
+export function Resolver({ conflict, isOutdated, onDecided }: ResolverProps): ReactNode {
   const { id, version, sides, fields, locked, kind } = conflict;
   const [plan, save, discard] = useDraft<Plan>(`conflict.${id}`, { mode: 'merge', picks: {}, version });
   const [unlock, setUnlock] = useState(false);
@@ -23,7 +29,10 @@ export function Resolver({ conflict, isOutdated }: { conflict: ConflictDetail; i
         param: { id: encodeURIComponent(id) },
         json: { ...resolution, version, unlock },
       }),
-    discard,
+    () => {
+      discard();
+      onDecided();
+    },
   );
   const needsUnlock = locked && plan.mode !== 'base';
   const canResolve = resolution !== null && !isOutdated && !resolve.isPending && (unlock || !needsUnlock);

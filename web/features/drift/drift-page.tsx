@@ -106,7 +106,7 @@ function Findings({ report, offset, total }: { report: DriftReport; offset: numb
                   finding={finding}
                   isOpen={finding === open}
                   isChecked={checked.includes(finding)}
-                  onOpen={() => change({ finding: finding.id }, true)}
+                  onOpen={() => change({ finding: finding.id })}
                   onCheck={() => toggle(finding.id)}
                 />
               ))}

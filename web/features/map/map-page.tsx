@@ -61,7 +61,7 @@ export function MapPage(): ReactNode {
       node.kind === 'source' ? node.path === source : node.kind === 'folder' && !source && node.path === picked,
     pick: (node) => {
       if (node.kind === 'rest') change({ folder: node.path, view: 'table', offset: 0 });
-      else change({ picked: node.folder, source: node.kind === 'source' ? node.path : '', page: 0 }, true);
+      else change({ picked: node.folder, source: node.kind === 'source' ? node.path : '', page: 0 });
     },
     zoom,
   };

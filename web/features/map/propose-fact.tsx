@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 import { useAction } from '../../api/queries';
+import { useDraft } from '../../domain/draft';
 import { ErrorNotice } from '../../domain/page';
 import { NotQueued, useOpenProposal } from '../../domain/proposed-notice';
 import { Button } from '../../ui/button';
-import { useDraft } from '../../ui/draft';
 import { TextArea } from '../../ui/fields';
 import { focusAtEnd } from '../../ui/focus';
 

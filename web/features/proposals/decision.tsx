@@ -1,23 +1,34 @@
 import { useState, type ReactNode } from 'react';
 import type { ProposalDetail, Selection } from '#shared/proposals';
 import { useAction } from '../../api/queries';
+import { useDraft } from '../../domain/draft';
 import { AppLink, conflictPath } from '../../domain/links';
 import { ErrorNotice } from '../../domain/page';
 import { Button } from '../../ui/button';
-import { useDraft } from '../../ui/draft';
 import { Checkbox, TextArea } from '../../ui/fields';
 import { focusAtEnd } from '../../ui/focus';
 import { useKeys } from '../../ui/keys';
 import { TEXT_LINK } from '../../ui/link-styles';
 import { Notice } from '../../ui/states';
 
-function Rejection({ id, onCancel }: { id: string; onCancel: () => void }): ReactNode {
+interface RejectionProps {
+  id: string;
+  isOutdated: boolean;
+  onDecided: () => void;
+  onCancel: () => void;
+}
+
+function Rejection({ id, isOutdated, onDecided, onCancel }: RejectionProps): ReactNode {
   const [reason, save, discard] = useDraft(`rejection.${id}`, '');
   const reject = useAction(
     (api) => api.proposals[':id'].$patch({ param: { id }, json: { status: 'rejected', reason: reason || undefined } }),
-    discard,
+    () => {
+      discard();
+      onDecided();
+    },
   );
-  useKeys({ 'mod+enter': () => reject.mutate() });
+  const canReject = !isOutdated && !reject.isPending;
+  useKeys({ 'mod+enter': canReject ? () => reject.mutate() : undefined });
   return (
     <div className="flex flex-col gap-2">
       <TextArea
@@ -31,7 +42,7 @@ function Rejection({ id, onCancel }: { id: string; onCancel: () => void }): Reac
       />
       <ErrorNotice error={reject.error} />
       <div className="flex gap-2">
-        <Button variant="primary" shortcut="mod+↵" disabled={reject.isPending} onClick={() => reject.mutate()}>
+        <Button variant="primary" shortcut="mod+↵" disabled={!canReject} onClick={() => reject.mutate()}>
           Reject
         </Button>
         <Button onClick={onCancel}>Cancel</Button>
@@ -46,16 +57,28 @@ interface DecisionProps {
   revision: number | null;
   isOutdated: boolean;
   onApplied: () => void;
+  onDecided: () => void;
 }
 
 /** Apply or reject an open proposal. */
-export function Decision({ proposal, selection, revision, isOutdated, onApplied }: DecisionProps): ReactNode {
+export function Decision({
+  proposal,
+  selection,
+  revision,
+  isOutdated,
+  onApplied,
+  onDecided,
+}: DecisionProps): ReactNode {
   const { id, version, operations } = proposal;
   const [isRejecting, setRejecting] = useState(false);
   const [unlock, setUnlock] = useState(false);
   const review = useAction(
     (api) => api.proposals[':id'].review.$post({ param: { id }, json: { version, operations: selection, unlock } }),
-    ({ status }) => status === 'applied' && onApplied(),
+    ({ status }) => {
+      if (status !== 'applied') return;
+      onApplied();
+      onDecided();
+    },
   );
   const pending = operations.filter(({ state }) => state === 'pending');
   const included = pending.filter((operation) => selection.some(({ index }) => index === operation.index));
@@ -64,7 +87,9 @@ export function Decision({ proposal, selection, revision, isOutdated, onApplied 
   const canApply = included.length > 0 && !conflict && !isOutdated && !review.isPending && (unlock || !touchesLocked);
   useKeys(isRejecting ? {} : { a: canApply ? () => review.mutate() : undefined, r: () => setRejecting(true) });
 
-  if (isRejecting) return <Rejection id={id} onCancel={() => setRejecting(false)} />;
+  if (isRejecting) {
+    return <Rejection id={id} isOutdated={isOutdated} onDecided={onDecided} onCancel={() => setRejecting(false)} />;
+  }
   return (
     <>
       {conflict && (

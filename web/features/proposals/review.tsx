@@ -23,7 +23,7 @@ function focusedOperation(): number | null {
 
 export function Review({ latest }: { latest: ProposalDetail }): ReactNode {
   const [read, change] = useAddress();
-  const { shown: proposal, isOutdated, notice } = useHeldVersion(latest, isPending);
+  const { shown: proposal, isOutdated, notice, onDecided } = useHeldVersion(latest, isPending);
   const { id, version, operations } = proposal;
   const isOpen = isPending(proposal);
   const { choiceFor, choose, selection, discard } = useChoices(proposal);
@@ -95,6 +95,7 @@ export function Review({ latest }: { latest: ProposalDetail }): ReactNode {
             revision={revision}
             isOutdated={isOutdated}
             onApplied={discard}
+            onDecided={onDecided}
           />
         ) : (
           <Closed proposal={proposal} />

@@ -1,5 +1,5 @@
 import type { OperationDetail, ProposalDetail, Selection } from '#shared/proposals';
-import { useDraft } from '../../ui/draft';
+import { useDraft } from '../../domain/draft';
 
 /** What the reviewer decided about one operation. */
 export interface Choice {

@@ -2,13 +2,14 @@ import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useApi } from '../../api/queries';
 import { useAddress, useTypedText } from '../../domain/address';
+import { AgentFilter, SearchFilter, ToggleFilter } from '../../domain/filters';
 import { Loaded, Page, PageHeader } from '../../domain/page';
 import { ReceiptRows } from '../../domain/receipt-rows';
 import { UsageStats } from '../../domain/usage-stats';
 import { Button } from '../../ui/button';
 import { Card } from '../../ui/card';
 import { Snippet } from '../../ui/copy';
-import { Input, Select, ToggleGroup, type Choice } from '../../ui/fields';
+import type { Choice } from '../../ui/fields';
 import { plural } from '../../ui/format';
 import { Pager } from '../../ui/pager';
 import { Code } from '../../ui/prose';
@@ -53,21 +54,8 @@ export function ReceiptsPage(): ReactNode {
         {totals && <UsageStats metrics={totals} />}
       </PageHeader>
       <div className="flex flex-wrap gap-2">
-        <Input
-          type="search"
-          aria-label="Filter by request"
-          placeholder="Filter by request"
-          maxLength={500}
-          value={search.text}
-          onChange={(event) => search.setText(event.target.value)}
-          className="w-64 max-sm:flex-1"
-        />
-        <Select
-          aria-label="Agent"
-          value={read('by')}
-          choices={[['', 'All agents'], ...(list.data?.authors ?? []).map((author): Choice => [author, author])]}
-          onChange={(event) => change({ by: event.target.value, offset: 0 })}
-        />
+        <SearchFilter label="Filter by request" typed={search} />
+        <AgentFilter name="by" agents={list.data?.authors} />
         {owner.session && (
           <Button
             aria-label={`Stop filtering by session ${owner.session}`}
@@ -80,14 +68,7 @@ export function ReceiptsPage(): ReactNode {
             <X />
           </Button>
         )}
-        <div className="sm:ml-auto">
-          <ToggleGroup
-            label="Outcome"
-            choices={SHOW_CHOICES}
-            value={filters.show ?? ''}
-            onChange={(show) => change({ show, offset: 0 })}
-          />
-        </div>
+        <ToggleFilter label="Outcome" name="show" choices={SHOW_CHOICES} />
       </div>
       <Loaded query={list}>
         {({ receipts, total }) => (

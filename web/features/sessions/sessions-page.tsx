@@ -3,12 +3,13 @@ import type { SessionSummary } from '#shared/sessions';
 import { useApi } from '../../api/queries';
 import { useAddress, useTypedText } from '../../domain/address';
 import { ConnectAgent } from '../../domain/connect-agent';
+import { AgentFilter, SearchFilter, ToggleFilter } from '../../domain/filters';
 import { AppLink, sessionPath } from '../../domain/links';
 import { Loaded, Page, PageHeader } from '../../domain/page';
 import { UsageRow } from '../../domain/receipt-rows';
 import { Badge } from '../../ui/badge';
 import { Card, Rows } from '../../ui/card';
-import { Input, Select, ToggleGroup, type Choice } from '../../ui/fields';
+import type { Choice } from '../../ui/fields';
 import { plural } from '../../ui/format';
 import { TEXT_LINK } from '../../ui/link-styles';
 import { Pager } from '../../ui/pager';
@@ -59,29 +60,9 @@ export function SessionsPage(): ReactNode {
         subtitle={query.data && plural(query.data.total, 'session')}
       />
       <div className="flex flex-wrap gap-2">
-        <Input
-          type="search"
-          aria-label="Filter by request or branch"
-          placeholder="Filter by request or branch"
-          maxLength={500}
-          value={search.text}
-          onChange={(event) => search.setText(event.target.value)}
-          className="w-64 max-sm:flex-1"
-        />
-        <Select
-          aria-label="Agent"
-          value={read('agent')}
-          choices={[['', 'All agents'], ...(query.data?.agents ?? []).map((agent): Choice => [agent, agent])]}
-          onChange={(event) => change({ agent: event.target.value, offset: 0 })}
-        />
-        <div className="sm:ml-auto">
-          <ToggleGroup
-            label="Status"
-            choices={STATUS_CHOICES}
-            value={filters.status ?? ''}
-            onChange={(status) => change({ status, offset: 0 })}
-          />
-        </div>
+        <SearchFilter label="Filter by request or branch" typed={search} />
+        <AgentFilter name="agent" agents={query.data?.agents} />
+        <ToggleFilter label="Status" name="status" choices={STATUS_CHOICES} />
       </div>
       <Loaded query={query}>
         {({ sessions, total }) => (

@@ -2,11 +2,12 @@ import type { ReactNode } from 'react';
 import type { ItemList, ListedItem, WorkView } from '#shared/work-board';
 import { useApi } from '../../api/queries';
 import { useAddress, useTypedText } from '../../domain/address';
+import { SearchFilter, SelectFilter } from '../../domain/filters';
 import { Loaded, Page, PageHeader } from '../../domain/page';
 import { ProblemRows } from '../../domain/problem-rows';
 import { Witnesses } from '../../domain/witnesses';
 import { Card, Rows } from '../../ui/card';
-import { Input, Select, type Choice } from '../../ui/fields';
+import type { Choice } from '../../ui/fields';
 import { count } from '../../ui/format';
 import { PICKED_ROW } from '../../ui/link-styles';
 import { Pager } from '../../ui/pager';
@@ -47,7 +48,7 @@ function ItemRow({ item, isOpen }: { item: ListedItem; isOpen: boolean }): React
   );
 }
 
-function Items({ list, view, offset }: { list: ItemList; view: WorkView; offset: number }): ReactNode {
+function Items({ list, offset }: { list: ItemList; offset: number }): ReactNode {
   const [read, change] = useAddress();
   const search = useTypedText('q');
   const id = read('item') || list.items[0]?.id;
@@ -58,21 +59,8 @@ function Items({ list, view, offset }: { list: ItemList; view: WorkView; offset:
     <div className="grid items-start gap-3.5 lg:grid-cols-[22rem_minmax(0,1fr)]">
       <Card className={read('item') ? 'max-lg:order-last' : undefined}>
         <div className="flex gap-2 px-4 py-3">
-          <Input
-            type="search"
-            aria-label="Filter items"
-            placeholder="Filter"
-            maxLength={1000}
-            className="flex-1"
-            value={search.text}
-            onChange={(event) => search.setText(event.target.value)}
-          />
-          <Select
-            aria-label="Show"
-            value={view}
-            choices={views}
-            onChange={(event) => change({ view: event.target.value, offset: 0 })}
-          />
+          <SearchFilter label="Filter items" typed={search} />
+          <SelectFilter label="Show" name="view" choices={views} />
         </div>
         {list.items.length === 0 ? (
           <Empty title="No item matches">Choose another state, or change the filter.</Empty>
@@ -115,7 +103,7 @@ export function WorkPage(): ReactNode {
         {(list) => {
           const { tracker, counts, problems } = list;
           const tabs = [
-            { id: '', label: 'Items', content: tracker ? <Items list={list} {...filter} /> : <NoTracker /> },
+            { id: '', label: 'Items', content: tracker ? <Items list={list} offset={filter.offset} /> : <NoTracker /> },
             ...(tracker ? [{ id: 'changes', label: 'Changes', content: <Changes /> }] : []),
             { id: 'contradictions', label: 'Contradictions', content: <Witnesses /> },
           ].map((tab) => ({ ...tab, content: <div className="pt-3.5">{tab.content}</div> }));
