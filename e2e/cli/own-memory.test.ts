@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { Checkout } from '#testing/checkout';
 
 const PROJECT = fileURLToPath(new URL('../..', import.meta.url));
-const PARTS = ['.ctx', 'package.json', 'docs', 'e2e', 'server', 'shared', 'web'];
+const PARTS = ['.ctx', 'CONTRIBUTING.md', 'package.json', 'docs', 'e2e', 'server', 'shared', 'web'];
 
 // A copy, so that the test keeps no state in the developer's own checkout.
 test('this project’s own .ctx files are valid, and name only files and scripts that exist', () => {

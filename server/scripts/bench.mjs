@@ -1,12 +1,12 @@
-// usage: bench.mjs NAME [ARGUMENT...]
+// usage: bench.mjs [NAME [ARGUMENT...]]
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { ensureBuilt, ROOT, run } from './setup.mjs';
 
-const [name = '', ...args] = process.argv.slice(2);
+const [name = 'speed', ...args] = process.argv.slice(2);
 const [input, file] = [join(ROOT, 'e2e/bench', `${name}.ts`), join(ROOT, 'e2e/bench/.bundle.mjs')];
 if (!existsSync(input)) {
-  console.error('Name a benchmark in e2e/bench, as in: npm run bench -- tracker');
+  console.error(`There is no benchmark "${name}". docs/performance.md lists them.`);
   process.exit(2);
 }
 

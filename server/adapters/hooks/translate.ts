@@ -1,5 +1,6 @@
 import type { Answer } from '#features/agents/answer';
-import type { AgentEvent, HostName } from '#features/agents/events';
+import type { AgentEvent } from '#features/agents/events';
+import type { HostName } from '#shared/setup';
 import { isRecord } from '#platform/collections';
 import { quickHash } from '#platform/ids';
 import { claude } from './claude';

@@ -1,6 +1,5 @@
 import type { EventInput } from '#shared/sessions';
-
-export type HostName = 'claude' | 'codex' | 'gemini';
+import type { HostName } from '#shared/setup';
 
 export interface ToolEvent {
   type: 'before_tool' | 'after_tool';

@@ -1,4 +1,4 @@
-import type { HostName } from './events';
+import type { HostName } from '#shared/setup';
 
 /** How a host loads rule files by itself, and what its agent can do. */
 export interface HostProfile {

@@ -5,7 +5,8 @@ import { unique } from '#platform/collections';
 import { newId } from '#platform/ids';
 import { withClock } from '#platform/time';
 import type { EventInput } from '#shared/sessions';
-import type { Happening, HostName } from '../agents/events';
+import type { HostName } from '#shared/setup';
+import type { Happening } from '../agents/events';
 import { handleEvent } from '../agents/handle-event';
 import { SESSIONS, type SampleSession, type Step } from './sample/sessions';
 

@@ -11,6 +11,7 @@ interface Commit {
   id: string;
   time: number;
   subject: string;
+  isFirst: boolean;
   files: string[];
 }
 
@@ -28,19 +29,23 @@ async function readCommits(root: string, ids: string[]): Promise<Commit[]> {
     '--no-textconv',
     '-z',
   ];
-  const output = await git(root, ['log', ...flags, '--format=%x01%H %ct %s'], { input: `${ids.join('\n')}\n` });
+  const output = await git(root, ['log', ...flags, '--format=%x01%H %ct (%p) %s'], { input: `${ids.join('\n')}\n` });
   return output.split('\u0001').flatMap((record) => {
     const [header = '', ...paths] = record.split('\0');
-    const [, id, time, subject = ''] = /^([0-9a-f]{40,64}) (\d+) (.*)/s.exec(header) ?? [];
+    const [, id, time, parent, subject = ''] = /^([0-9a-f]{40,64}) (\d+) \(([^)]*)\) (.*)/s.exec(header) ?? [];
     const files = paths.map((path) => path.replace(/^\n/, '')).filter((path) => path !== '');
     // An import or a reformatting says nothing about which files belong to a subject.
-    return id ? [{ id, time: Number(time), subject, files: files.length > LIMITS.filesInCommit ? [] : files }] : [];
+    const telling = files.length > LIMITS.filesInCommit ? [] : files;
+    return id ? [{ id, time: Number(time), subject, isFirst: parent === '', files: telling }] : [];
   });
 }
 
-/** The names of its files count as its words, so that a request for one file finds those that change with it. */
-function wordsOf({ subject, files }: Commit): string {
-  const names = files.map((path) => nameOf(path).replace(/\.\w+$/, ''));
+/**
+ * The names of its files count as its words, so that a request for one file finds those that change with it. A first
+ * commit, which is also all that a shallow clone has, adds every file, related or not.
+ */
+function wordsOf({ subject, isFirst, files }: Commit): string {
+  const names = isFirst ? [] : files.map((path) => nameOf(path).replace(/\.\w+$/, ''));
   return [indexedText(redact(subject.slice(0, 1000))), ...termsOf(names.join(' '))].join(' ');
 }
 
