@@ -180,3 +180,19 @@ test('a command in Claude Code’s shell joins its session, so a stale wording i
   const { id } = inShell('no-hook-saw-this', ['remember', 'Refunds take days.']);
   expect(await repo.proposal(id)).toMatchObject({ author: 'user', session_id: null });
 });
+
+test('a proposal from the shell of Codex or Gemini CLI is that agent’s, unless it could be either of two', async () => {
+  const repo = billingRepo();
+  const authorOf = async (text: string, env: Record<string, string>) => {
+    const { id } = JSON.parse(repo.run(['remember', text, '--json'], { env }).stdout);
+    const { author, session_id } = await repo.proposal(id);
+    return [author, session_id];
+  };
+  for (const host of ['claude', 'gemini', 'codex']) await new TestAgent(repo, host).prompt('Hello');
+  const nested = { CLAUDE_CODE_SESSION_ID: 'claude-1', CODEX_THREAD_ID: 'codex-1' };
+  expect(await authorOf('One.', nested)).toEqual(['codex', 'codex-1']);
+  expect(await authorOf('Two.', { GEMINI_CLI: '1' })).toEqual(['gemini', 'gemini-1']);
+  expect(await authorOf('Three.', {})).toEqual(['user', null]);
+  await new TestAgent(repo, 'gemini', 'gemini-2').prompt('Hello');
+  expect(await authorOf('Four.', { GEMINI_CLI: '1' })).toEqual(['user', null]);
+});

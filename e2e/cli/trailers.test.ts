@@ -58,6 +58,7 @@ test('a commit goes to the session that is named, or made its edits, or is at wo
   expect(sessionOf([LOGIN])).toBe('Ctxkit-Session: first');
   expect(sessionOf([])).toBe('Ctxkit-Session: second');
   expect(sessionOf([], { CTXKIT_SESSION_ID: 'third' })).toBe('Ctxkit-Session: third');
+  expect(sessionOf([], { CODEX_THREAD_ID: 'third' })).toBe('Ctxkit-Session: third');
   expect(sessionOf([], { CTXKIT_SESSION_ID: 'x\nSigned-off-by: Nobody' })).toBe('Ctxkit-Session: second');
 });
 

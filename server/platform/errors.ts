@@ -76,7 +76,7 @@ const MACHINE_FAULTS: [pattern: RegExp, code: string, message: string, hint: str
     /^(EACCES|EPERM|EROFS|SQLITE_READONLY|SQLITE_CANTOPEN)/,
     'NOT_WRITABLE',
     'Access was denied',
-    'Check the permissions of the repository and of its git folder.',
+    "Check the permissions of the repository and of its git folder. From an agent's sandbox, use ctxkit's MCP tools.",
   ],
 ];
 

@@ -1,4 +1,4 @@
-import { findSession } from '#memory/ledger/sessions';
+import { findHostSession } from '#memory/ledger/host-session';
 import type { Workspace } from '#memory/workspace';
 
 /**
@@ -6,9 +6,8 @@ import type { Workspace } from '#memory/workspace';
  * a person's, and would not be checked against the wording that the agent was served.
  */
 export function hostSession(workspace: Workspace): string | undefined {
-  const id = process.env.CLAUDE_CODE_SESSION_ID;
   try {
-    return id && findSession(workspace.ledger, id)?.status === 'active' ? id : undefined;
+    return findHostSession(() => workspace.ledger, workspace.repository.root, process.env);
   } catch {
     // A command that needs the ledger says what is wrong with it.
     return undefined;

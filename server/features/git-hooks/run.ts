@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { hostSessionIds } from '#memory/ledger/host-session';
 import { LEDGER_FILE } from '#memory/ledger/open';
 import { Workspace } from '#memory/workspace';
 import { headCommit } from '#memory/workspace/checkouts';
@@ -27,12 +28,12 @@ export interface HookCall {
 }
 
 const LEDGER_TIMEOUT_MS = 2000;
-const SESSION_VARIABLES = ['CTXKIT_SESSION_ID', 'PM_CONTEXT_SESSION', 'CLAUDE_CODE_SESSION_ID'];
+const SESSION_VARIABLES = ['CTXKIT_SESSION_ID', 'PM_CONTEXT_SESSION'];
 /** A rebase folds these into another commit, where their trailers would stand in the middle of the message. */
 const TO_BE_FOLDED = /^(fixup|squash|amend)! /;
 
 function namedSessions({ env }: HookCall): string[] {
-  return SESSION_VARIABLES.flatMap((name) => env[name] || []);
+  return [...SESSION_VARIABLES.flatMap((name) => env[name] || []), ...hostSessionIds(env)];
 }
 
 function stagedSince({ repository: { root }, env }: HookCall, base: string | null): Promise<FileChange[]> {
