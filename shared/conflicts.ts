@@ -106,7 +106,7 @@ export type ConflictDetail = z.infer<typeof conflictDetail>;
  */
 export const resolveInput = z.object({
   strategy: z.optional(z.enum(STRATEGIES)),
-  /** A side's id, session or author. With `three-way-merge`, that side wins each overlap that has no pick. */
+  /** A side's id, session, author, number or branch. With `three-way-merge`, that side wins each overlap that has no pick. */
   accept: z.optional(name),
   /** A side's id for each overlap. */
   picks: z.optional(z.array(name).check(z.maxLength(10_000))),

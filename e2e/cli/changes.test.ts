@@ -196,3 +196,32 @@ test('a proposal from the shell of Codex or Gemini CLI is that agent’s, unless
   await new TestAgent(repo, 'gemini', 'gemini-2').prompt('Hello');
   expect(await authorOf('Four.', { GEMINI_CLI: '1' })).toEqual(['user', null]);
 });
+
+test('a reviewer can follow each message from a conflict between worktrees to its commit, with short ids', async () => {
+  const repo = billingRepo();
+  const [one, two] = ['one', 'two'].map((branch) => new ChangeRepo(repo.addWorktree(branch)));
+  const digits = (id: string) => id.split('_')[1].slice(0, 8);
+  const { id } = await one.propose(setRetries('Retry once.'), { session: 'a' });
+  expect(repo.run(['proposals', 'show', digits(id)]).stdout).toMatch(new RegExp(`on one[^]*\`ctxkit apply ${id}\``));
+  const [conflict] = (await two.propose(setRetries('Retry twice.'), { session: 'b' })).conflicts;
+  expect(repo.run(['conflicts', 'show', digits(conflict)]).stdout).toContain(`\`ctxkit conflicts resolve ${conflict}\``);
+  const resolve = (side: string) => repo.run(['conflicts', 'resolve', digits(conflict), '--accept', side]);
+  expect(resolve('three').stderr).toMatch(/Its sides are 1 \(\w+, one, prop_\w+\) and 2 \(\w+, two, /);
+  expect(resolve('two').stdout).toContain(`Commit the file in ${one.root} and ${two.root}.`);
+  expect(one.body()).toContain('Retry twice.');
+  expect(repo.run(['conflicts', 'show', conflict]).stdout).not.toContain('conflicts resolve');
+
+  const added = await repo.propose(addGotcha('New.'));
+  expect(repo.json('apply', digits(added.id))).toMatchObject({ id: added.id, status: 'applied' });
+  repo.json('undo', digits(added.id));
+  expect(repo.body()).toBe(BILLING);
+});
+
+test('a side of a git merge can be named by its branch', async () => {
+  const [repo] = await branches(setRetries('Retry once.'), BILLING.replace(RETRIES, 'Retry twice.'), true);
+  expect(() => repo.git('merge', 'other')).toThrow();
+  const [{ id }] = await repo.conflicts();
+  expect(repo.run(['conflicts', 'resolve', id, '--accept', 'other']).stdout).toContain('The file is staged, so git');
+  repo.git('commit', '--no-edit');
+  expect(repo.body()).toContain('Retry twice.');
+});

@@ -111,3 +111,17 @@ test('a usage error points at the help of the subcommand that has the flags', ()
   const { stderr } = shop().run(['work', 'pack', '--from', '7d']);
   expect(stderr).toContain('See `ctxkit work pack --help`.');
 });
+
+test('the start of a session’s id is enough, as a pull request prints it, unless it is ambiguous or a name', () => {
+  const repo = shop();
+  for (const session of ['d8fa8ac3-6317', 'd8fa0000-1111', 'd8fa0000', 'review-42'])
+    repo.json('inject', '--request', `invoices of ${session}`, '--session', session);
+  expect(repo.json('sessions', 'show', 'd8fa8ac3').id).toBe('d8fa8ac3-6317');
+  expect(repo.json('sessions', 'show', 'd8fa0000').id).toBe('d8fa0000');
+  expect(repo.run(['pr', '--session', 'd8fa8ac3']).stdout).toContain('invoices of d8fa8ac3-6317');
+  expect(repo.run(['sessions', 'show', 'd8fa'])).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/Several ids start with d8fa[^]*d8fa8ac3-6317/),
+  });
+  expect(repo.run(['sessions', 'show', 'review']).stderr).toContain('There is no session review.');
+});

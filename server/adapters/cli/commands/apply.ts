@@ -1,20 +1,19 @@
 import type { Command } from 'commander';
 import { reviewProposal } from '#features/changes/proposals/apply';
 import { decideProposal } from '#features/changes/proposals/decide';
+import { expandId } from '#memory/ledger/short-ids';
 import { addCommand, daemonOption, textOption, type Call } from '../command';
 import type { Outcome } from '../output';
 import { appliedOutcome } from '../proposal-output';
 
 async function run(call: Call): Promise<Outcome> {
-  const {
-    args: [id = ''],
-    options,
-    workspace,
-  } = call;
+  const { args, options } = call;
+  const workspace = call.workspace();
+  const id = expandId(workspace.ledger, ['proposals'], args[0] ?? '');
   const version = textOption(call, 'reviewed');
   if (options.reject !== true)
-    return appliedOutcome(await reviewProposal(workspace(), id, { version, unlock: options.unlock === true }));
-  const { status, ctx_path } = await decideProposal(workspace(), id, {
+    return appliedOutcome(await reviewProposal(workspace, id, { version, unlock: options.unlock === true }));
+  const { status, ctx_path } = await decideProposal(workspace, id, {
     status: 'rejected',
     version,
     reason: textOption(call, 'reason'),

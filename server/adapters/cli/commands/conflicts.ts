@@ -1,7 +1,11 @@
 import type { Command } from 'commander';
 import { listConflicts, resolveConflict, showConflict } from '#features/changes/conflicts/conflicts';
+import { checkoutFor } from '#features/changes/origin';
+import { expandId } from '#memory/ledger/short-ids';
+import type { Workspace } from '#memory/workspace';
+import { unique } from '#platform/collections';
 import { parseInput } from '#platform/input';
-import { conflictsQuery, resolveInput } from '#shared/conflicts';
+import { conflictsQuery, resolveInput, type ConflictDetail } from '#shared/conflicts';
 import { addCommand, addGroup, collect, type Call } from '../command';
 import { table, type Outcome } from '../output';
 import { askForResolution, describeConflict } from '../resolve-prompt';
@@ -21,13 +25,28 @@ async function list({ options, workspace }: Call): Promise<Outcome> {
   };
 }
 
-async function show({ args: [id = ''], workspace }: Call): Promise<Outcome> {
-  const conflict = await showConflict(workspace(), id);
-  return { json: conflict, text: describeConflict(conflict) };
+function howToResolve({ id, status, overlaps }: ConflictDetail): string {
+  if (status !== 'active') return '';
+  const choices = overlaps > 0 ? '--accept NUMBER or --text TEXT' : '--strategy three-way-merge or --accept NUMBER';
+  return `\n\n\`ctxkit conflicts resolve ${id}\` asks how to settle it, or takes ${choices}.`;
 }
 
-async function resolve({ args: [id = ''], options, workspace: open }: Call): Promise<Outcome> {
+async function show({ args: [written = ''], workspace: open }: Call): Promise<Outcome> {
   const workspace = open();
+  const conflict = await showConflict(workspace, expandId(workspace.ledger, ['conflicts'], written));
+  return { json: conflict, text: `${describeConflict(conflict)}${howToResolve(conflict)}` };
+}
+
+/** The files that changed may be in other folders than the one where the command was typed. */
+function whatIsLeft(workspace: Workspace, { kind, sides }: ConflictDetail): string {
+  const roots = unique(sides.map(({ worktree }) => checkoutFor(workspace, worktree).root));
+  const place = roots.every((root) => root === workspace.repository.root) ? '' : ` in ${roots.join(' and ')}`;
+  return kind === 'git' ? `The file is staged${place}, so git can go on.` : `Commit the file${place}.`;
+}
+
+async function resolve({ args: [written = ''], options, workspace: open }: Call): Promise<Outcome> {
+  const workspace = open();
+  const id = expandId(workspace.ledger, ['conflicts'], written);
   let input = parseInput(resolveInput, { ...options, picks: options.pick });
   const isUndecided = [input.strategy, input.accept, input.picks, input.text].every((choice) => choice === undefined);
   if (isUndecided && process.stdin.isTTY && process.stderr.isTTY && options.json !== true) {
@@ -35,7 +54,8 @@ async function resolve({ args: [id = ''], options, workspace: open }: Call): Pro
     if (shown.status === 'active') input = { ...input, ...(await askForResolution(shown)), version: shown.version };
   }
   const conflict = await resolveConflict(workspace, id, input);
-  return { json: conflict, text: `Resolved ${id} in ${conflict.ctx_path}.\n${conflict.resolution?.result ?? ''}` };
+  const lines = [`Resolved ${id} in ${conflict.ctx_path}.`, conflict.resolution?.result, whatIsLeft(workspace, conflict)];
+  return { json: conflict, text: lines.filter(Boolean).join('\n') };
 }
 
 export function register(program: Command): void {
@@ -64,7 +84,7 @@ export function register(program: Command): void {
     resolve,
   )
     .option('--strategy <name>', 'three-way-merge, accept, reject, keep-both, manual or last-write-wins')
-    .option('--accept <side>', 'a session, author, side id or number; with three-way-merge it wins the overlaps')
+    .option('--accept <side>', 'its number, author, branch, session or id; with three-way-merge it wins the overlaps')
     .option('--pick <side>', 'the side for the next overlap; may be repeated', collect)
     .option('--text <text>', 'the result, typed')
     .option('--unlock', 'allow changes to a locked entry');

@@ -1,11 +1,12 @@
 import type { Command } from 'commander';
 import { describePullRequest } from '#features/pull-request/pull-request';
+import { expandId } from '#memory/ledger/short-ids';
 import { parseInput } from '#platform/input';
 import { pullRequestFormat, pullRequestInput } from '#shared/pull-request';
 import { addCommand, collect, daemonOption, type Call } from '../command';
 import type { Outcome } from '../output';
 
-async function run({ options, workspace }: Call): Promise<Outcome> {
+async function run({ options, workspace: open }: Call): Promise<Outcome> {
   parseInput(pullRequestFormat, options);
   const input = parseInput(pullRequestInput, {
     sessions: options.session,
@@ -14,7 +15,9 @@ async function run({ options, workspace }: Call): Promise<Outcome> {
     include_decisions: options.includeDecisions,
     include_prompts: options.includePrompts,
   });
-  const report = await describePullRequest(workspace(), input);
+  const workspace = open();
+  const sessions = input.sessions.map((written) => expandId(workspace.ledger, ['sessions'], written));
+  const report = await describePullRequest(workspace, { ...input, sessions });
   return { json: report, text: report.markdown };
 }
 

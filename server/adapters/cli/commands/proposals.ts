@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { decideProposal } from '#features/changes/proposals/decide';
 import { listProposals, showProposal } from '#features/changes/proposals/detail';
+import { expandId } from '#memory/ledger/short-ids';
 import { parseInput } from '#platform/input';
 import { clip } from '#platform/text';
 import { proposalsQuery } from '#shared/proposals';
@@ -26,25 +27,29 @@ async function list({ options, workspace }: Call): Promise<Outcome> {
   };
 }
 
-async function show({ args: [id = ''], workspace }: Call): Promise<Outcome> {
-  const proposal = await showProposal(workspace(), id);
-  const { title, status, author, origin, reason, note, diff, checks, conflicts, version } = proposal;
+async function show({ args: [written = ''], workspace: open }: Call): Promise<Outcome> {
+  const workspace = open();
+  const proposal = await showProposal(workspace, expandId(workspace.ledger, ['proposals'], written));
+  const { id, title, status, author, origin, reason, note, diff, checks, conflicts, version } = proposal;
   const lines = [
     title,
-    [id, status, author, origin.branch, origin.session_id, `version ${version}`].filter(Boolean).join(' · '),
+    [id, status, author, origin.branch && `on ${origin.branch}`, origin.session_id, `version ${version}`].filter(Boolean).join(' · '),
     reason !== title && reason,
     note && `Rejected: ${note}`,
     origin.worktree_gone && 'Its worktree is gone, so it goes to the main checkout.',
     diff && `\n${diff}`,
     ...checks.map(({ ok, message }) => `${ok ? 'ok' : 'NO'}  ${message}`),
     ...conflicts.map((conflict) => `See \`ctxkit conflicts show ${conflict}\`.`),
+    ['proposed', 'approved'].includes(status) && `\`ctxkit apply ${id}\` writes it, and --reject turns it down.`,
   ];
   return { json: proposal, text: lines.filter(Boolean).join('\n') };
 }
 
 function decide(status: 'approved' | 'proposed'): (call: Call) => Promise<Outcome> {
-  return async ({ args: [id = ''], workspace }) => {
-    const proposal = await decideProposal(workspace(), id, { status });
+  return async ({ args: [written = ''], workspace: open }) => {
+    const workspace = open();
+    const id = expandId(workspace.ledger, ['proposals'], written);
+    const proposal = await decideProposal(workspace, id, { status });
     return { json: proposal, text: `${id} is now ${proposal.status}.` };
   };
 }

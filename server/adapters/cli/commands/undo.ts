@@ -1,10 +1,13 @@
 import type { Command } from 'commander';
 import { undo } from '#features/changes/history/undo';
+import { expandId } from '#memory/ledger/short-ids';
 import { addCommand, type Call } from '../command';
 import type { Outcome } from '../output';
 
-async function run({ args: [id], options, workspace }: Call): Promise<Outcome> {
-  const result = await undo(workspace(), id, { unlock: options.unlock === true });
+async function run({ args: [written], options, workspace: open }: Call): Promise<Outcome> {
+  const workspace = open();
+  const id = written && expandId(workspace.ledger, ['proposals', 'conflicts'], written);
+  const result = await undo(workspace, id, { unlock: options.unlock === true });
   return {
     json: result,
     text: `Took it back in revision ${result.revision} of ${result.ctx_path}. ${result.id} is now ${result.status}.`,

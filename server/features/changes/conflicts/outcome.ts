@@ -20,15 +20,23 @@ export interface Outcome {
 
 type Contested = Pick<Dispute, 'sides' | 'contests'>;
 
+/** A name means the first of these that it matches. */
+const WAYS_TO_NAME: ((side: Side, index: number) => (string | null)[])[] = [
+  ({ id }) => [id],
+  ({ session_id, author }) => [session_id, author],
+  (_, index) => [String(index + 1)],
+  ({ branch }) => [branch],
+];
+
 function findSide({ sides }: Contested, name: string): Side {
-  const byId = sides.filter(({ id }) => id === name);
-  const [side, another] =
-    byId.length > 0 ? byId : sides.filter(({ session_id, author }) => session_id === name || author === name);
+  const matches = WAYS_TO_NAME.map((namesOf) => sides.filter((side, index) => namesOf(side, index).includes(name)));
+  const [side, another] = matches.find((found) => found.length > 0) ?? [];
   if (side && !another) return side;
-  const numbered = /^[1-9]\d*$/.test(name) && !side ? sides[Number(name) - 1] : undefined;
-  if (numbered) return numbered;
+  const names = sides.map(({ id, author, branch }, index) => {
+    return `${index + 1} (${unique([author, branch, id]).filter(Boolean).join(', ')})`;
+  });
   throw new CtxkitError('invalid', `"${name}" ${side ? 'matches several sides' : 'is not a side'} of this conflict.`, {
-    hint: `Its sides are ${sides.map(({ id, author }) => `${id} (${author})`).join(', ')}.`,
+    hint: `Its sides are ${names.join(' and ')}.`,
   });
 }
 
