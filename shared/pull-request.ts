@@ -56,8 +56,8 @@ const contract = z.object({
   fact: factSummary,
   /** The changed files that it covers. */
   files: z.array(z.string()),
-  /** `late`: served, but not before the last edit. `unknown`: no session is on record. */
-  reach: z.enum(['served', 'late', 'never', 'unknown']),
+  /** `late`: served, but not before the last edit. `reworded`: served in other words. `unknown`: no session is on record. */
+  reach: z.enum(['served', 'reworded', 'late', 'never', 'unknown']),
 });
 
 const doubt = z.object({

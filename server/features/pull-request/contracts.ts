@@ -22,7 +22,7 @@ interface Knowledge {
   edits: { id: string; files: string[] }[];
 }
 
-const WORST_FIRST: Contract['reach'][] = ['never', 'late', 'served', 'unknown'];
+const WORST_FIRST: Contract['reach'][] = ['never', 'late', 'reworded', 'served', 'unknown'];
 
 function knowledgeOf(ledger: Database, work: Work): Knowledge {
   const { id } = work.session;
@@ -38,16 +38,18 @@ function knowledgeOf(ledger: Database, work: Work): Knowledge {
 /** Each session that edited a covered file must have had it. Where none did, any session will do. */
 function reachOf(fact: Fact, paths: Set<string>, sessions: Knowledge[]): Contract['reach'] {
   if (sessions.length === 0) return 'unknown';
-  const had = ({ served }: Knowledge): boolean => served.has(fact.key) || served.has(wordingOf(fact));
+  const had = ({ served }: Knowledge): Contract['reach'] => {
+    if (served.has(wordingOf(fact))) return 'served';
+    return served.has(fact.key) ? 'reworded' : 'never';
+  };
   const reaches = sessions.flatMap((session) => {
     const last = session.edits.findLast(({ files }) => files.some((path) => paths.has(path)));
     if (!last) return [];
-    if (!had(session)) return 'never';
-    return session.missedAt.get(fact.id) === last.id ? 'late' : 'served';
+    const reach = had(session);
+    return reach !== 'never' && session.missedAt.get(fact.id) === last.id ? 'late' : reach;
   });
-  return (
-    WORST_FIRST.find((reach) => reaches.some((each) => each === reach)) ?? (sessions.some(had) ? 'served' : 'never')
-  );
+  const worst = WORST_FIRST.find((reach) => reaches.includes(reach));
+  return worst ?? WORST_FIRST.findLast((reach) => sessions.some((session) => had(session) === reach)) ?? 'never';
 }
 
 function coveredPaths(memory: Memory, paths: string[]): Map<Fact, { path: string }[]> {

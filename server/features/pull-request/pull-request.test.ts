@@ -83,6 +83,17 @@ test('a contract is served, late or never, and one that is overridden, muted or 
   expect((await describeBranch(repo)).contracts.map(({ reach }) => reach)).not.toContain('late');
 });
 
+test('a contract that was reworded after the agent had it does not pass for served', async () => {
+  const repo = onBranch({ '.ctx': `contracts:\n${contract('web', 'web/**')}`, 'web/a.ts': '' });
+  const agent = await agentAsked(repo, 'one', 'Hello');
+  await agent.read('web/a.ts');
+  await agent.edit('web/a.ts');
+  repo.commit('Work', { 'web/a.ts': '// new\n', '.ctx': repo.read('.ctx').replace('Rule of', 'Stricter rule of') });
+  const { contracts, markdown } = await describeBranch(repo);
+  expect(contracts).toMatchObject([{ reach: 'reworded' }]);
+  expect(markdown).toMatch(/Stricter rule of web.*\n {2}- Served in another wording\./);
+});
+
 test('without sessions it names the facts that this diff puts in doubt, and not older drift', async () => {
   const anchored = (text: string) => `  - { text: "Has ${text}.", anchor: { path: limits.ts, text: "${text}" } }\n`;
   const repo = onBranch({

@@ -15,7 +15,13 @@ const EVIDENCE: Record<EvidenceKind, string> = {
   ran: 'its command was run',
   touched: 'its work item was touched',
 };
-const REACH = { never: 'Never served', late: 'Served too late for the edit', served: 'Served', unknown: null };
+const REACH = {
+  never: 'Never served',
+  late: 'Served too late for the edit',
+  reworded: 'Served in another wording',
+  served: 'Served',
+  unknown: null,
+};
 const OPERATIONS = { add: 'Added', update: 'Changed', remove: 'Removed' };
 const RESULTS = { passed: 'Passed', failed: '**Failed**', unknown: 'Result not reported' };
 
