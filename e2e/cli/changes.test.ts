@@ -204,7 +204,9 @@ test('a reviewer can follow each message from a conflict between worktrees to it
   const { id } = await one.propose(setRetries('Retry once.'), { session: 'a' });
   expect(repo.run(['proposals', 'show', digits(id)]).stdout).toMatch(new RegExp(`on one[^]*\`ctxkit apply ${id}\``));
   const [conflict] = (await two.propose(setRetries('Retry twice.'), { session: 'b' })).conflicts;
-  expect(repo.run(['conflicts', 'show', digits(conflict)]).stdout).toContain(`\`ctxkit conflicts resolve ${conflict}\``);
+  expect(repo.run(['conflicts', 'show', digits(conflict)]).stdout).toContain(
+    `\`ctxkit conflicts resolve ${conflict}\``,
+  );
   const resolve = (side: string) => repo.run(['conflicts', 'resolve', digits(conflict), '--accept', side]);
   expect(resolve('three').stderr).toMatch(/Its sides are 1 \(\w+, one, prop_\w+\) and 2 \(\w+, two, /);
   expect(resolve('two').stdout).toContain(`Commit the file in ${one.root} and ${two.root}.`);

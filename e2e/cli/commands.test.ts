@@ -125,3 +125,24 @@ test('the start of a session’s id is enough, as a pull request prints it, unle
   });
   expect(repo.run(['sessions', 'show', 'review']).stderr).toContain('There is no session review.');
 });
+
+test('in a repository without facts, each first command says how to get some', () => {
+  const repo = new Checkout().init({ 'a.ts': '' });
+  const hint = expect.stringContaining('`ctxkit bootstrap`');
+  expect(repo.run(['inject', '--request', 'fix the login'])).toMatchObject({ status: 0, stdout: '', stderr: hint });
+  expect(repo.run(['inject', '--request', 'fix the login', '--json']).stderr).toBe('');
+  for (const args of [['index'], ['doctor'], ['install', 'claude']]) expect(repo.run(args).stdout).toEqual(hint);
+  expect(repo.run(['history']).stderr).toContain('--all');
+  expect(repo.run([]).stdout).toMatch(/\nSet up:\n {2}bootstrap {2,}Write[^]*\nReview changes:\n/);
+});
+
+test('where ctxkit is not on PATH, the dashboard names a command that does stop the daemon', () => {
+  const repo = shop();
+  const { pid } = repo.serve();
+  const PATH = repo.env.PATH.split(':')
+    .filter((folder) => !existsSync(`${folder}/ctxkit`))
+    .join(':');
+  const [, command] = /`node (.*)` ends it/.exec(repo.run(['dashboard'], { env: { PATH } }).stdout) ?? [];
+  const stopped = spawnSync('sh', ['-c', `"$0" ${command}`, process.execPath], { cwd: repo.root, env: repo.env });
+  expect(String(stopped.stdout)).toContain(`Stopped (pid ${pid})`);
+});

@@ -18,7 +18,7 @@ const IS_A_NAME = /^(session(_id)?|agent(_id)?|author|branch|ids|status|type|tag
 
 async function everyCommand() {
   const program = new Command();
-  for (const load of COMMANDS.values()) (await load()).register(program);
+  for (const load of Object.values(COMMANDS).flatMap(Object.values)) (await load()).register(program);
   const leaves = (command: Command, path: string[]): [string, Command][] =>
     command.commands.length === 0
       ? [[path.join(' '), command]]

@@ -114,3 +114,8 @@ export function clip(text: string, limit: number): string {
 export function plural(count: number, noun: string): string {
   return `${String(count).replace(/^\d{4,}/, (digits) => digits.replaceAll(/\B(?=(\d{3})+$)/g, ','))} ${noun}${count === 1 ? '' : 's'}`;
 }
+
+/** One argument of a POSIX shell command, quoted only where it must be. */
+export function shellWord(text: string): string {
+  return /^[\w./:@-]+$/.test(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`;
+}

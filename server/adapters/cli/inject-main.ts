@@ -2,4 +2,4 @@ import { register } from './commands/inject';
 import { runProgram } from './program';
 
 // Among all the other commands `inject` is spread over some forty files. Alone it is bundled into one.
-void runProgram(new Map([['inject', () => Promise.resolve({ register })]]), process.argv.slice(2));
+void runProgram({ Commands: { inject: () => Promise.resolve({ register }) } }, process.argv.slice(2));

@@ -1,8 +1,11 @@
 import { spawn } from 'node:child_process';
 import type { Command } from 'commander';
 import { signInLink, startDaemon } from '#features/daemon/control';
+import { findProgram } from '#features/setup/programs';
 import type { Workspace } from '#memory/workspace';
 import { parseInput } from '#platform/input';
+import { packagePath } from '#platform/package';
+import { shellWord } from '#platform/text';
 import { daemonOptions } from '#shared/server';
 import type { Call } from './command';
 import type { Outcome } from './output';
@@ -26,12 +29,17 @@ function openBrowser(link: string): void {
     .unref();
 }
 
+/** `npm start` runs from a clone, before anything is on PATH. */
+function ownCommand(): string {
+  return findProgram('ctxkit') ? 'ctxkit' : `node ${shellWord(packagePath('dist/ctxkit.cjs'))}`;
+}
+
 export async function openDashboard({ options }: Call, workspace: Workspace): Promise<Outcome & { json: object }> {
   const { started: _started, ...address } = await startDaemon(workspace, parseInput(daemonOptions, options));
   const link = signInLink(address, workspace.repository);
   if (options.open !== false && process.stdout.isTTY) openBrowser(link);
   return {
     json: { ...address, link, repo: workspace.repository.id },
-    text: `Dashboard: ${link}\nThe daemon keeps running. \`ctxkit daemon stop\` ends it.`,
+    text: `Dashboard: ${link}\nThe daemon keeps running. \`${ownCommand()} daemon stop\` ends it.`,
   };
 }

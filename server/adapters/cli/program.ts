@@ -4,8 +4,16 @@ import { VERSION } from '#platform/package';
 import { withoutDaemonUrl } from './command';
 import { printError } from './output';
 
-/** Each command's name, and how to load it. */
-export type Commands = Map<string, () => Promise<{ register: (program: Command) => void }>>;
+/** Under each heading of the help: each command's name, and how to load it. */
+export type Commands = Record<string, Record<string, () => Promise<{ register: (program: Command) => void }>>>;
+
+const FIRST_STEPS = `
+Example:
+  ctxkit bootstrap         # draft facts from the code
+  ctxkit install claude    # or codex, gemini
+  ctxkit dashboard         # see what was served and used
+
+\`ctxkit COMMAND --help\` shows a command's flags.`;
 
 async function buildProgram(commands: Commands, args: string[]): Promise<Command> {
   const program = new Command('ctxkit')
@@ -15,10 +23,18 @@ async function buildProgram(commands: Commands, args: string[]): Promise<Command
     .enablePositionalOptions()
     .exitOverride()
     .configureOutput({ outputError: () => {} })
-    .addHelpText('after', '\nExample:\n  ctxkit inject --request "fix the login timeout"');
-  const named = commands.get(args[0] ?? '');
-  for (const load of named ? [named] : commands.values()) (await load()).register(program);
-  return program;
+    .addHelpText('after', FIRST_STEPS);
+  const all = Object.entries(commands).flatMap(([heading, group]) =>
+    Object.entries(group).map(([name, load]) => ({ heading, name, load })),
+  );
+  const named = all.filter(({ name }) => name === args[0]);
+  for (const { heading, load } of named.length > 0 ? named : all)
+    (await load()).register(program.commandsGroup(`${heading}:`));
+  // Set last, so that subcommands do not inherit it.
+  return program.configureHelp({
+    subcommandTerm: (command) => command.name(),
+    visibleCommands: (command) => [...command.commands],
+  });
 }
 
 /** The leading arguments that name a command, such as `work pack`. */

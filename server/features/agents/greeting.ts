@@ -1,3 +1,4 @@
+import { shellWord } from '#platform/text';
 import { joinPhrases, uncounted, type Phrase } from '../packs/render';
 import type { AgentEvent } from './events';
 import { HOSTS } from './hosts';
@@ -15,14 +16,10 @@ export const PROPOSE_BY_TOOL: Phrase = {
   tokens: 26,
 };
 
-function asArgument(text: string): string {
-  return /^[\w.:@-]+$/.test(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`;
-}
-
 /** Two lines: how to cite a fact, and how to propose one. */
 export function greeting({ host, session }: Pick<AgentEvent, 'host' | 'session'>): Phrase[] {
   const proposing = HOSTS[host].isSandboxed
     ? [PROPOSE_BY_TOOL, uncounted(` ${session}\n`)]
-    : [PROPOSE_BY_COMMAND, uncounted(` ${asArgument(session)}\n`)];
+    : [PROPOSE_BY_COMMAND, uncounted(` ${shellWord(session)}\n`)];
   return [HOW_TO_CITE, joinPhrases(proposing)];
 }

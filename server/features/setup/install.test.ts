@@ -74,6 +74,12 @@ test('a dry run names the files and writes none', async () => {
   expect(readdirSync(repo.root)).toEqual(['.git']);
 });
 
+test('it says to commit only what it has changed in the project', async () => {
+  const repo = makeRepo();
+  const saysCommit = async (more = {}) => (await add(repo, 'claude', more)).next_steps.join().includes('Commit');
+  expect([await saysCommit(), await saysCommit(), await saysCommit({ global: true })]).toEqual([true, false, false]);
+});
+
 test('each host gets timeouts in its own unit', () => {
   expect(HOST_NAMES.map((host) => hookGroup(HOSTS[host], 'SessionStart').hooks[0].timeout)).toEqual([10, 10, 10_000]);
 });

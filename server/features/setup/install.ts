@@ -11,6 +11,8 @@ import { HostFiles, type Plan } from './host-files';
 import { HOSTS, MCP_PROGRAM } from './hosts';
 import { findProgram, PUT_ON_PATH } from './programs';
 
+const COMMIT_THEM = 'Commit these files, so that other worktrees and your team get them.';
+
 function rootFor({ root }: Repository, input: SetupInput): string | null {
   if (input.global) return null;
   if (root !== realPath(homedir())) return root;
@@ -51,10 +53,16 @@ export async function install(repository: Repository, input: SetupInput, open: (
   const isProject = !input.global || (repository.git !== null && repository.root !== realPath(homedir()));
   const { index, warnings } = isProject && !input.dry_run ? await buildIndex(open) : { index: null, warnings: [] };
   const isOnPath = ['ctxkit', MCP_PROGRAM].every(findProgram);
+  const isToCommit =
+    !input.global && repository.git !== null && result.files.some(({ action }) => action !== 'unchanged');
   return {
     ...result,
     index,
-    next_steps: [...(isOnPath ? [] : [PUT_ON_PATH]), ...host.nextSteps[result.scope]],
+    next_steps: [
+      ...(isOnPath ? [] : [PUT_ON_PATH]),
+      ...host.nextSteps[result.scope],
+      ...(isToCommit ? [COMMIT_THEM] : []),
+    ],
     warnings: [...result.warnings, ...warnings],
   };
 }

@@ -54,7 +54,11 @@ async function resolve({ args: [written = ''], options, workspace: open }: Call)
     if (shown.status === 'active') input = { ...input, ...(await askForResolution(shown)), version: shown.version };
   }
   const conflict = await resolveConflict(workspace, id, input);
-  const lines = [`Resolved ${id} in ${conflict.ctx_path}.`, conflict.resolution?.result, whatIsLeft(workspace, conflict)];
+  const lines = [
+    `Resolved ${id} in ${conflict.ctx_path}.`,
+    conflict.resolution?.result,
+    whatIsLeft(workspace, conflict),
+  ];
   return { json: conflict, text: lines.filter(Boolean).join('\n') };
 }
 

@@ -20,7 +20,10 @@ async function show({ options, workspace }: Call): Promise<Outcome> {
   const rows = index.entries.map(({ path, format, facts, token_estimate }) => [facts, token_estimate, format, path]);
   return {
     json: index,
-    text: rows.length > 0 ? table([['FACTS', 'TOKENS', 'FORMAT', 'SOURCE'], ...rows]) : 'No sources.',
+    text:
+      rows.length > 0
+        ? table([['FACTS', 'TOKENS', 'FORMAT', 'SOURCE'], ...rows])
+        : 'No sources. `ctxkit bootstrap` drafts the first.',
   };
 }
 
@@ -59,6 +62,7 @@ export function register(program: Command): void {
       usage: 'show',
       summary: 'List each source with its facts and tokens',
       example: 'ctxkit index show --category contracts',
+      isDefault: true,
     },
     show,
   ).option('--category <name>', 'contracts, local_ctx, related_ctx, history, reserve or all');

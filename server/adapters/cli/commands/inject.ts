@@ -17,12 +17,16 @@ async function autoStartDaemon(workspace: Workspace): Promise<string[]> {
   );
 }
 
+const NOTHING_TO_SERVE =
+  'No fact was served for this request. `ctxkit index` lists the sources; where there are none, `ctxkit bootstrap` drafts them.';
+
 async function inject(call: Call): Promise<Outcome> {
   const [workspace, input] = readPackOptions(call);
   const session = input.session ?? (input.preview ? undefined : hostSession(workspace));
   const result = await servePack(workspace, { ...input, session }, 'cli');
   const warnings = [...result.pack.warnings, ...(input.preview ? [] : await autoStartDaemon(workspace))];
-  return { json: result, text: result.text, warnings };
+  const isUnexplained = result.text === '' && warnings.length === 0;
+  return { json: result, text: result.text, warnings, note: isUnexplained ? NOTHING_TO_SERVE : '' };
 }
 
 export function register(program: Command): void {

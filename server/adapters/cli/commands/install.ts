@@ -9,7 +9,7 @@ import { addSetupOptions, describeFiles, readSetupOptions } from '../setup-optio
 
 function describeIndex({ index }: SetupResult): string {
   if (index === null) return '';
-  if (index.facts === 0) return 'There are no facts yet. `ctxkit remember "…"` proposes the first.';
+  if (index.facts === 0) return 'There are no facts yet. `ctxkit bootstrap` drafts some from the code.';
   return `Indexed ${plural(index.facts, 'fact')} in ${plural(index.sources, 'source')}.`;
 }
 

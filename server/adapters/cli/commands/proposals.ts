@@ -33,7 +33,9 @@ async function show({ args: [written = ''], workspace: open }: Call): Promise<Ou
   const { id, title, status, author, origin, reason, note, diff, checks, conflicts, version } = proposal;
   const lines = [
     title,
-    [id, status, author, origin.branch && `on ${origin.branch}`, origin.session_id, `version ${version}`].filter(Boolean).join(' · '),
+    [id, status, author, origin.branch && `on ${origin.branch}`, origin.session_id, `version ${version}`]
+      .filter(Boolean)
+      .join(' · '),
     reason !== title && reason,
     note && `Rejected: ${note}`,
     origin.worktree_gone && 'Its worktree is gone, so it goes to the main checkout.',

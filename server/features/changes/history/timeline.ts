@@ -21,7 +21,9 @@ export async function pathWithHistory(workspace: Workspace, written: string): Pr
     statOrNull(join(repository.root, path)) !== null ||
     workspace.ledger.number('SELECT 1 FROM snapshots WHERE ctx_path = ?', path) === 1;
   if (isKnown) return path;
-  throw new CtxkitError('not_found', `There is no ${path}.`);
+  throw new CtxkitError('not_found', `There is no ${path}.`, {
+    hint: 'Name a .ctx or its folder. `ctxkit history --all` lists the revisions of every file.',
+  });
 }
 
 /** The revisions that the files themselves record, so a teammate's are here too. */

@@ -95,5 +95,5 @@ export async function checkSources(workspace: Workspace): Promise<Finding> {
   if (errors.length > 0) return failure(`${found}, with ${plural(errors.length, 'error')}.`, hint, details);
   if (warnings.length > 0) return warning(`${found}, with ${plural(warnings.length, 'warning')}.`, hint, details);
   if (facts > 0) return fine(found);
-  return warning('There are no facts to serve.', 'Write an AGENTS.md, or propose a fact with `ctxkit remember "…"`.');
+  return warning('There are no facts to serve.', 'Draft some with `ctxkit bootstrap`, or write an AGENTS.md.');
 }
