@@ -6,7 +6,9 @@ export default defineConfig(({ mode }) => ({
     setupFiles: ['server/testing/setup.ts'],
     testTimeout: 120_000,
     hookTimeout: 120_000,
-    // Loading the tokenizer once for each worker, rather than for each file, halves the run.
+    // The default leaves one core idle, which on a small machine is half of it.
+    maxWorkers: '100%',
+    // Loading the source once for each worker, rather than for each file, saves minutes.
     isolate: false,
   },
 }));

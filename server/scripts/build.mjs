@@ -7,6 +7,7 @@ import { saveBytecode } from './bytecode.mjs';
 import { licenceNotices } from './notices.mjs';
 import { BUILT, ROOT } from './setup.mjs';
 import { trimPlugins } from './trim.mjs';
+import { buildVocabulary } from './vocabulary.mjs';
 
 const DIST = join(ROOT, 'dist');
 
@@ -60,6 +61,7 @@ async function buildWeb() {
 }
 
 const only = process.argv[2];
+if (only !== 'web') await buildVocabulary();
 const modules = await Promise.all([
   ...(only === 'web' ? [] : Object.entries(PROGRAMS).map(buildProgram)),
   ...(only === 'web' ? [] : [buildLibrary()]),

@@ -3,9 +3,6 @@ import { join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
 
-/** Past this a file is the tokenizer's data, which gains nothing. */
-const MOST_CHARACTERS = 1_000_000;
-
 /**
  * Saves the bytecode of every function beside each file of a bundle, for the launcher.
  * @param {string} folder
@@ -13,7 +10,6 @@ const MOST_CHARACTERS = 1_000_000;
 export function saveBytecode(folder) {
   for (const path of readdirSync(folder).map((name) => join(folder, name))) {
     const source = readFileSync(path, 'utf8');
-    if (source.length > MOST_CHARACTERS) continue;
     setFlagsFromString('--no-lazy');
     const script = new Script(source, { filename: path });
     // Bytecode is accepted only under the flags that it was saved with.

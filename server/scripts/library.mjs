@@ -3,6 +3,7 @@ import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build as bundle } from 'rolldown';
 import { declareSchemas, declareSource } from './declarations.mjs';
+import { importSource } from './import-source.mjs';
 import { ROOT } from './setup.mjs';
 
 const LIBRARY = join(ROOT, 'dist/library');
@@ -10,22 +11,14 @@ const SCHEMAS = join(ROOT, 'dist/schemas');
 const ENTRY = 'server/adapters/library/main.ts';
 const DECLARED = [ENTRY, 'server/adapters/library/options.ts', 'server/platform/errors.ts'];
 
-/**
- * Node 20 cannot import TypeScript, so the file is bundled in memory first.
- * @returns {Promise<typeof import('../../shared/json-schemas')>}
- */
-async function loadSchemas() {
-  const { output } = await bundle({ cwd: ROOT, input: 'shared/json-schemas.ts', write: false, logLevel: 'warn' });
-  return import(`data:text/javascript;base64,${Buffer.from(output[0].code).toString('base64')}`);
-}
-
 /** Returns the modules that were bundled. */
 export async function buildLibrary() {
   for (const folder of [LIBRARY, SCHEMAS]) {
     rmSync(folder, { recursive: true, force: true });
     mkdirSync(folder, { recursive: true });
   }
-  const { EDITOR_SCHEMAS, TYPE_SCHEMAS } = await loadSchemas();
+  /** @type {typeof import('../../shared/json-schemas')} */
+  const { EDITOR_SCHEMAS, TYPE_SCHEMAS } = await importSource('shared/json-schemas.ts');
   for (const [name, schema] of EDITOR_SCHEMAS) writeFileSync(join(SCHEMAS, name), `${JSON.stringify(schema)}\n`);
   writeFileSync(join(LIBRARY, 'shapes.d.ts'), declareSchemas(TYPE_SCHEMAS));
   for (const source of DECLARED)

@@ -78,8 +78,7 @@ export function placeEvents(
       if (!isWanted(number, time)) return;
       if (bits & turn) turns.set(id, [number, time]);
       if (bits === 0) absent.push(number);
-      else
-        add(number, id, weightOf(rankOf(bits & ~undoneKinds(board, open, bits)), item?.priority), time, bits);
+      else add(number, id, weightOf(rankOf(bits & ~undoneKinds(board, open, bits)), item?.priority), time, bits);
     });
   }
   placeConsequences(board, turns, add);
