@@ -68,7 +68,7 @@ export async function witnesses(call: Call): Promise<Outcome> {
   if (call.options.memory !== true) return bounded(checkContextWitnesses(await fileOption(call, 'packet')), ceiling);
   const { checkMemoryWitnesses } = await import('#features/witnesses/memory');
   const memory = await call.workspace().memory();
-  const report = checkMemoryWitnesses(memory, ceiling);
+  const report = await checkMemoryWitnesses(memory, ceiling);
   return bounded(report, ceiling, report.broken_sources > 0 ? describeProblems(memory) : []);
 }
 

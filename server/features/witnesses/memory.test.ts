@@ -91,7 +91,7 @@ test('findings that do not fit are counted, and change no verdict', async () => 
   }).workspace.memory();
   for (const format of ['toon', 'json']) {
     for (let byteBudget = 512; byteBudget < 4500; byteBudget += 97) {
-      const report = checkMemoryWitnesses(memory, { format, byteBudget });
+      const report = await checkMemoryWitnesses(memory, { format, byteBudget });
       expect(Buffer.byteLength(encodeReport(report, format))).toBeLessThanOrEqual(byteBudget);
       expect([report.code, report.findings.length + report.omitted_findings]).toEqual(['CONTRADICTION', 12]);
     }

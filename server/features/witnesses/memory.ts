@@ -1,3 +1,4 @@
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { factsWith } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
 import { groupBy, unique } from '#platform/collections';
@@ -9,6 +10,17 @@ import { commandClaims, decisionClaims, type MemoryClaim } from './memory-claims
 import { conflictsAmong, slotOf, type Conflict } from './rules';
 
 const VALUE_CHARACTERS = 256;
+/** Between batches, a server answers other requests. */
+const SOURCES_IN_BATCH = 50;
+
+interface Examined {
+  claims: number;
+  pairs: number;
+  unchecked: number;
+  rows: MemoryFinding[];
+}
+
+const latest = new WeakMap<Memory['catalog'], { inputs: string; examined: Promise<Examined> }>();
 
 function remedyFor({ rule }: MemoryFinding): string {
   return rule === 'SUPERSEDED_CLAIM'
@@ -39,23 +51,50 @@ function findingsOf(conflicts: Conflict<MemoryClaim>[]): MemoryFinding[] {
   );
 }
 
-/** Holds the repository's own facts to the rules for a packet. Only what they declare exactly is compared. */
-export function checkMemoryWitnesses(memory: Memory, ceiling: Ceiling): MemoryWitnessReport {
-  const { catalog, config, survey } = memory;
+async function examine(memory: Memory): Promise<Examined> {
+  const { catalog, config } = memory;
   const mutes = new Set(config.all('mutes'));
-  const all = factsWith(catalog, 'source', catalog.column<string>('SELECT path FROM sources'));
-  const facts = all.filter(({ key }) => !mutes.has(key));
-  const claims = [...commandClaims(memory, facts), ...decisionClaims(memory, facts)];
+  const sources = catalog.column<string>('SELECT path FROM sources ORDER BY path');
+  const commands: MemoryClaim[][] = [];
+  const decisions: MemoryClaim[][] = [];
+  let total = 0;
+  for (let start = 0; start < sources.length; start += SOURCES_IN_BATCH) {
+    const all = factsWith(catalog, 'source', sources.slice(start, start + SOURCES_IN_BATCH));
+    const facts = all.filter(({ key }) => !mutes.has(key));
+    commands.push(commandClaims(memory, facts));
+    decisions.push(decisionClaims(memory, facts));
+    total += all.length;
+    await yieldToEventLoop();
+  }
+  const claims = [...commands, ...decisions].flat();
   const conflicts = conflictsAmong(claims);
-  const rows = findingsOf(conflicts);
-  const unchecked = all.length - new Set(claims.map(({ fact }) => fact)).size;
+  const unchecked = total - new Set(claims.map(({ fact }) => fact)).size;
+  return { claims: claims.length, pairs: conflicts.length, unchecked, rows: findingsOf(conflicts) };
+}
+
+/** An open page asks again at every step of every agent, and the answer changes only with the sources or the config. */
+function examineOnce(memory: Memory): Promise<Examined> {
+  const { catalog, survey, config } = memory;
+  const inputs = JSON.stringify([survey.digest, config.files]);
+  const known = latest.get(catalog);
+  if (known?.inputs === inputs) return known.examined;
+  const examined = examine(memory);
+  latest.set(catalog, { inputs, examined });
+  examined.catch(() => latest.delete(catalog));
+  return examined;
+}
+
+/** Holds the repository's own facts to the rules for a packet. Only what they declare exactly is compared. */
+export async function checkMemoryWitnesses(memory: Memory, ceiling: Ceiling): Promise<MemoryWitnessReport> {
+  const { survey } = memory;
+  const { claims, pairs, unchecked, rows } = await examineOnce(memory);
   const broken = unique(survey.diagnostics.filter(({ severity }) => severity === 'error').map(({ path }) => path));
 
   const build = (findings: MemoryFinding[]): MemoryWitnessReport => ({
     protocol: MEMORY_WITNESS_PROTOCOL,
     code: rows.length > 0 ? 'CONTRADICTION' : 'NO_DECLARED_CONFLICT',
-    checked_claims: claims.length,
-    conflicting_pairs: conflicts.length,
+    checked_claims: claims,
+    conflicting_pairs: pairs,
     basis: 'named-commands-and-decisions',
     unchecked_facts: unchecked,
     broken_sources: broken.length,

@@ -55,7 +55,8 @@ export const workCheckRoutes = new Hono<ApiEnv>()
       summary: "Contradictions among the repository's own facts",
       returns: memoryWitnessReport,
     }),
-    async (c) => c.json(checkMemoryWitnesses(await workspaceOf(c).memory(), inJson(c.req.valid('query').byte_budget))),
+    async (c) =>
+      c.json(await checkMemoryWitnesses(await workspaceOf(c).memory(), inJson(c.req.valid('query').byte_budget))),
   )
   .post(
     '/work/witnesses',
