@@ -79,8 +79,16 @@ export const driftChange = z.object({
   /** Unified, against the working tree. Empty for a file that only moved. */
   diff: z.string(),
   truncated: z.boolean(),
-  /** The latest few that touched the file, newest first. */
-  commits: z.array(z.object({ id: z.string(), subject: z.string(), author: z.string(), at: z.string() })),
+  /** The latest few that touched the file, newest first, each with the recorded session that made it. */
+  commits: z.array(
+    z.object({
+      id: z.string(),
+      subject: z.string(),
+      author: z.string(),
+      at: z.string(),
+      session: z.nullable(z.string()),
+    }),
+  ),
   /** Why there is no diff. */
   note: z.nullable(z.string()),
 });

@@ -24,7 +24,7 @@ test("a proposal's replay follows the operations that are included", async ({ pa
   await open(page, repo, '/proposals');
   const panel = page.getByRole('region', { name: 'If applied' });
   await expect(panel).toContainText('Replayed on the last 3 requests');
-  await expect(panel.getByRole('note')).toContainText(`pushed out.${ROUNDING}Removed · used in 2 of 2 packs`);
+  await expect(panel.getByRole('note')).toContainText(`pushed out.${ROUNDING}Removed · used in 2 of 2 replayed packs`);
   for (const summary of await panel.locator('summary').all()) await summary.click();
   await expect(panel.getByRole('list', { name: 'Facts that change' })).toContainText(
     'after rounding.Gained by 2 packs',

@@ -1,4 +1,4 @@
-import { expect, expectWellMade, open, test } from './fixtures';
+import { expect, expectWellMade, hook, open, test } from './fixtures';
 
 test('a file is renamed with git, the rename is followed from the Drift page, and the .ctx is corrected', async ({
   page,
@@ -26,6 +26,30 @@ test('a new finding leaves the open one in place, and both are retired together'
   await page.getByRole('button', { name: 'Retire (2)' }).click();
   await expect(page.getByText('2 findings resolved')).toBeVisible();
   expect(repo.json('search', 'cookie', 'adds').results.filter(({ section }) => section === 'key_files')).toEqual([]);
+});
+
+test('on a phone a pick scrolls to its finding, whose commit leads to its session; a held key retires one', async ({
+  page,
+  repo,
+}) => {
+  repo.json('hooks', 'init');
+  hook(repo, 'UserPromptSubmit', { prompt: 'Drop what is unused' });
+  hook(repo, 'PostToolUse', { tool_name: 'Edit', tool_input: { file_path: repo.path('src/billing/invoice.ts') } });
+  repo.git('rm', '--quiet', 'src/billing/invoice.ts', 'src/auth/login.ts');
+  await page.setViewportSize({ width: 390, height: 500 });
+  await open(page, repo.commit('Remove both'), '/drift');
+  const rows = page.getByRole('list', { name: 'Findings' }).getByRole('button');
+  await expect(page.getByRole('link', { name: 'Remove both' })).toBeVisible();
+  await rows.last().click();
+  await expect(page.getByText('src/billing/invoice.ts was deleted.')).toBeInViewport();
+
+  await page.keyboard.down('x');
+  await expect(rows).toHaveCount(1);
+  await expect(page.getByRole('button', { name: 'Retire' })).toBeEnabled();
+  await page.keyboard.down('x');
+  await page.getByRole('link', { name: 'Remove both' }).click();
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('Drop what is unused');
+  expect(repo.git('status', '--porcelain')).toBe(' M src/billing/.ctx');
 });
 
 test("the Map shows use by folder, and a folder's effective context", async ({ page, repo }) => {

@@ -27,12 +27,8 @@ export function Shell(): ReactNode {
   // Tied to one visit, so that following a link closes the menu.
   const [menuVisit, setMenuVisit] = useState<string | null>(null);
   const isMenuOpen = menuVisit === visit;
-  useKeys({
-    'mod+k': () => setSearching(true),
-    '/': () => setSearching(true),
-    j: () => focusRow(1),
-    k: () => focusRow(-1),
-  });
+  useKeys({ 'mod+k': () => setSearching(true), '/': () => setSearching(true) });
+  useKeys({ j: () => focusRow(1), k: () => focusRow(-1) }, { repeats: true });
 
   if (repositories.error instanceof ApiError && repositories.error.code === 'UNAUTHORIZED') return <SignIn />;
   return (

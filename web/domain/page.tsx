@@ -53,7 +53,9 @@ export function PageHeader({ title, subtitle, children }: PageHeaderProps): Reac
   return (
     <div className="flex flex-wrap items-end justify-between gap-x-10 gap-y-3">
       <div className="min-w-0 flex-1 basis-80">
-        <h1 className="line-clamp-3 text-[1.1875rem] leading-8 font-bold tracking-tight wrap-anywhere">{title}</h1>
+        <h1 className="my-0.5 line-clamp-3 text-[1.1875rem] leading-7 font-bold tracking-tight wrap-anywhere">
+          {title}
+        </h1>
         {subtitle && <p className="text-muted wrap-anywhere">{subtitle}</p>}
       </div>
       {children}

@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
 import type { ReceiptSummary } from '#shared/receipts';
 import type { Metrics } from '#shared/usage';
-import { VIA_HOST } from '#shared/vocabulary';
 import { Badge } from '../ui/badge';
 import { Rows } from '../ui/card';
 import { classes } from '../ui/classes';
@@ -29,7 +28,7 @@ export function UsageRow({
     <li>
       <AppLink data-row to={to} className={classes(ROW_LINK, 'flex flex-wrap items-center gap-x-6 gap-y-1')}>
         <span className="min-w-0 flex-1 basis-64">
-          <span className="block truncate font-medium">{title}</span>
+          <span className="line-clamp-2 font-medium wrap-anywhere sm:line-clamp-1">{title}</span>
           <span className="text-muted wrap-anywhere">{children}</span>
         </span>
         {misses > 0 && <Badge tone="warn">{count(misses)} missed</Badge>}
@@ -45,10 +44,9 @@ export function UsageRow({
 export function ReceiptRows({ receipts }: { receipts: ReceiptSummary[] }): ReactNode {
   return (
     <Rows label="Receipts">
-      {receipts.map(({ id, request, metrics, author, via, served_at, total_tokens }) => (
+      {receipts.map(({ id, request, metrics, author, served_at, total_tokens }) => (
         <UsageRow key={id} to={receiptPath(id)} title={request} metrics={metrics}>
-          {author} · <Time at={served_at} /> · {plural(total_tokens, 'token')}{' '}
-          {via === VIA_HOST && '· loaded by the host'}
+          {author} · <Time at={served_at} /> · {plural(total_tokens, 'token')}
         </UsageRow>
       ))}
     </Rows>

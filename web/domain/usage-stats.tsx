@@ -7,7 +7,7 @@ export function UsageStats({ metrics }: { metrics: Metrics }): ReactNode {
   return (
     <Stats
       stats={[
-        { value: count(metrics.served_facts), label: 'facts served' },
+        { value: count(metrics.served_facts), label: metrics.served_facts === 1 ? 'fact served' : 'facts served' },
         {
           value: percent(metrics.precision),
           label: 'reported used',

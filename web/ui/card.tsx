@@ -19,12 +19,12 @@ export function Card({ title, note, actions, className, children }: CardProps): 
       className={classes('bg-card min-w-0 overflow-hidden rounded-xl border', className)}
     >
       {title && (
-        <div className="flex flex-wrap items-center gap-x-2.5 gap-y-1 px-4 pt-3.5 pb-2.5">
-          <h2 id={id} className="min-w-0 font-semibold wrap-anywhere">
+        <div className="flex flex-wrap items-center gap-x-2.5 gap-y-1.5 px-4 pt-3.5 pb-2.5">
+          <h2 id={id} className={classes('min-w-0 font-semibold wrap-anywhere', !note && 'mr-auto')}>
             {title}
           </h2>
-          {note && <span className="text-muted min-w-0 wrap-anywhere">{note}</span>}
-          {actions && <div className="ml-auto flex flex-wrap items-center gap-2">{actions}</div>}
+          {note && <span className="text-muted mr-auto min-w-0 wrap-anywhere">{note}</span>}
+          {actions && <div className="flex flex-wrap items-center gap-2">{actions}</div>}
         </div>
       )}
       {children}

@@ -1,8 +1,14 @@
 import type { ReactNode } from 'react';
 import { classes } from './classes';
+import { Code } from './prose';
 
 export const ADDED = 'bg-good-soft text-good rounded-sm no-underline';
 export const REMOVED = 'bg-bad-soft text-bad rounded-sm line-through';
+
+/** The backticks stay, since they are part of what gets written. */
+function withCode(text: string): ReactNode[] {
+  return text.split(/(`[^`\n]+`)/).map((part, index) => (index % 2 === 1 ? <Code key={index}>{part}</Code> : part));
+}
 
 export function WordDiff({
   segments,
@@ -15,15 +21,15 @@ export function WordDiff({
         if (kind === 'added')
           return (
             <ins key={index} className={classes(ADDED, 'px-px')}>
-              {text}
+              {withCode(text)}
             </ins>
           );
         return kind === 'removed' ? (
           <del key={index} className={classes(REMOVED, 'mr-0.5 px-px')}>
-            {text}
+            {withCode(text)}
           </del>
         ) : (
-          text
+          <span key={index}>{withCode(text)}</span>
         );
       })}
     </span>

@@ -12,14 +12,17 @@ export function keyLabel(shortcut: string): string {
   return shortcut.replace('mod+', navigator.userAgent.includes('Mac') ? '⌘' : 'Ctrl ');
 }
 
-/** Handles keys on the whole page. `mod+k` is ⌘K or Ctrl+K; a bare key is ignored while someone types. */
-export function useKeys(bindings: Record<string, (() => void) | undefined>): void {
+/**
+ * Handles keys on the whole page. `mod+k` is ⌘K or Ctrl+K; a bare key is ignored while someone types. A key that is held
+ * down acts once, or it would go on to decide the next item unseen.
+ */
+export function useKeys(bindings: Record<string, (() => void) | undefined>, { repeats = false } = {}): void {
   const onKey = useEffectEvent((event: KeyboardEvent) => {
     const hasModifier = event.metaKey || event.ctrlKey;
     const action = bindings[`${hasModifier ? 'mod+' : ''}${event.key.toLowerCase()}`];
     if (!action || event.altKey || (!hasModifier && isTyping(event))) return;
     event.preventDefault();
-    action();
+    if (repeats || !event.repeat) action();
   });
   useEffect(() => {
     const listener = (event: KeyboardEvent): void => onKey(event);

@@ -15,7 +15,7 @@ export function Loading(): ReactNode {
 /** Says why there is nothing, and what to do next. */
 export function Empty({ title, children }: { title: string; children?: ReactNode }): ReactNode {
   return (
-    <div className="mx-auto flex max-w-lg flex-col items-center gap-2 px-4 py-10 text-center">
+    <div className="mx-auto flex max-w-lg flex-col items-center gap-2 px-4 py-10 text-center text-pretty">
       <p className="font-semibold wrap-anywhere">{title}</p>
       {children && <div className="text-muted flex w-full flex-col items-center gap-3">{children}</div>}
     </div>

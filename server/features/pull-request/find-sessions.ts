@@ -1,4 +1,4 @@
-import { findSession } from '#memory/ledger/sessions';
+import { findSession, sessionsOfCommit } from '#memory/ledger/sessions';
 import { compareText } from '#platform/collections';
 import { LIST, type Database } from '#platform/sqlite';
 import type { PullRequestRow } from '#shared/pull-request';
@@ -31,11 +31,10 @@ const IN_WORKTREE = `SELECT id FROM sessions WHERE last_seen_at >= @since AND re
 
 /** The sessions behind each commit: by its trailers, or else as post-commit linked it. */
 export function commitsWithSessions(ledger: Database, { commits }: Range): PullRequestRow<'commits'>[] {
-  const sql = "SELECT session_id FROM events WHERE kind = 'commit' AND call_id = ?";
   return commits.map(({ id, subject, sessions }) => ({
     id,
     subject,
-    sessions: sessions.length > 0 ? sessions : ledger.column<string>(sql, id),
+    sessions: sessions.length > 0 ? sessions : sessionsOfCommit(ledger, id),
   }));
 }
 

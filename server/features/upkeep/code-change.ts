@@ -3,6 +3,7 @@ import type { Memory } from '#memory/catalog/refresh';
 import { readBaselines } from '#memory/drift/baselines';
 import { Inspector } from '#memory/drift/inspector';
 import { latestMove, UNCOMMITTED } from '#memory/drift/moves';
+import { sessionsOfCommit } from '#memory/ledger/sessions';
 import type { Workspace } from '#memory/workspace';
 import { unique } from '#platform/collections';
 import { CtxkitError } from '#platform/errors';
@@ -24,13 +25,18 @@ function withoutDiff(note: string, commits: DriftChange['commits'] = []): DriftC
   return { diff: '', truncated: false, commits, note };
 }
 
-async function commitsTouching(root: string, range: string[], paths: string[]): Promise<DriftChange['commits']> {
+async function commitsTouching(
+  { repository: { root }, ledger }: Workspace,
+  range: string[],
+  paths: string[],
+): Promise<DriftChange['commits']> {
   const args = ['log', `--max-count=${MOST_COMMITS}`, '--format=%H%x00%ct%x00%an%x00%s', ...range, '--', ...paths];
   const lines = (await git(root, args, { env: LITERAL_PATHS })).split('\n').filter((line) => line !== '');
   return lines.map((line) => {
     const [id = '', time, author = '', subject = ''] = line.split('\0');
     const at = new Date(Number(time) * 1000).toISOString();
-    return { id, at, author: stripControls(author), subject: clip(redact(stripControls(subject)), 200) };
+    const [session = null] = sessionsOfCommit(ledger, id);
+    return { id, at, session, author: stripControls(author), subject: clip(redact(stripControls(subject)), 200) };
   });
 }
 
@@ -98,7 +104,7 @@ export async function showCodeChange(workspace: Workspace, id: string): Promise<
 
   const verified = readBaselines(memory.catalog).get(finding.fact?.verifiedAt ?? '')?.commit;
   const range = finding.reason === 'file_modified' && verified ? [head, `^${verified}`] : [head];
-  const commits = await commitsTouching(memory.repository.root, range, paths);
+  const commits = await commitsTouching(workspace, range, paths);
   if (path.endsWith('/')) return withoutDiff('This is a folder.', commits);
   const before = await earlierText(memory, finding, path, head);
   if (before === null) return withoutDiff('Git has no earlier version of this file to compare.', commits);

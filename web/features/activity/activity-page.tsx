@@ -3,9 +3,10 @@ import { EVENT_KINDS } from '#shared/vocabulary';
 import { useApi } from '../../api/queries';
 import { useAddress } from '../../domain/address';
 import { EVENT_NAMES } from '../../domain/event-text';
+import { AgentFilter, SelectFilter } from '../../domain/filters';
 import { Page, PageHeader } from '../../domain/page';
 import { Card } from '../../ui/card';
-import { Select, type Choice } from '../../ui/fields';
+import type { Choice } from '../../ui/fields';
 import { count, plural } from '../../ui/format';
 import { Stats } from '../../ui/stats';
 import { Tabs } from '../../ui/tabs';
@@ -36,15 +37,7 @@ export function ActivityPage(): ReactNode {
   const stats = useApi(['activity-stats', period], (api) => api.activity.stats.$get({ query: period }), {
     keepPrevious: true,
   }).data;
-  const agents = useApi(['agents'], (api) => api.sessions.$get({ query: { limit: 1 } })).data?.agents ?? [];
-  const select = (name: string, label: string, choices: Choice[]): ReactNode => (
-    <Select
-      aria-label={label}
-      value={read(name)}
-      choices={choices}
-      onChange={(event) => change({ [name]: event.target.value, offset: 0 })}
-    />
-  );
+  const agents = useApi(['agents'], (api) => api.sessions.$get({ query: { limit: 1 } })).data?.agents;
   return (
     <Page name="Activity">
       <PageHeader
@@ -63,11 +56,11 @@ export function ActivityPage(): ReactNode {
         )}
       </PageHeader>
       <div className="flex flex-wrap gap-2">
-        {select('from', 'Period', PERIODS)}
+        <SelectFilter label="Period" name="from" choices={PERIODS} />
         {read('tab') !== 'audit' && (
           <>
-            {select('agent', 'Agent', [['', 'All agents'], ...agents.map((agent): Choice => [agent, agent])])}
-            {select('type', 'Kind of event', TYPES)}
+            <AgentFilter name="agent" agents={agents} />
+            <SelectFilter label="Kind of event" name="type" choices={TYPES} />
           </>
         )}
       </div>

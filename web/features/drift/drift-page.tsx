@@ -7,6 +7,7 @@ import { ErrorNotice, Loaded, Page, PageHeader } from '../../domain/page';
 import { DRIFT_NAMES } from '../../domain/wording';
 import { Badge } from '../../ui/badge';
 import { Card, Rows } from '../../ui/card';
+import { DetailPane } from '../../ui/detail-pane';
 import { Checkbox, Select, type Choice } from '../../ui/fields';
 import { count, plural } from '../../ui/format';
 import { Pager } from '../../ui/pager';
@@ -118,14 +119,14 @@ function Findings({ report, offset, total }: { report: DriftReport; offset: numb
               onChange={(next) => change({ offset: next, finding: '' })}
             />
           </Card>
-          <div className="flex min-w-0 flex-col gap-3.5">
+          <DetailPane picked={read('finding')}>
             {checked.length > 0 && (
               <Card title={`${plural(checked.length, 'finding')} selected`} className="border-accent">
                 {actionsFor(checked)}
               </Card>
             )}
             <FindingPanel key={open.id} finding={open} actions={checked.length === 0 && actionsFor([open])} />
-          </div>
+          </DetailPane>
         </div>
       ) : (
         <Card>

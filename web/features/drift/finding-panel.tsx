@@ -2,11 +2,13 @@ import type { ReactNode } from 'react';
 import type { DriftFinding } from '#shared/drift';
 import { useApi } from '../../api/queries';
 import { FactText } from '../../domain/fact-text';
+import { AppLink, sessionPath } from '../../domain/links';
 import { Loaded } from '../../domain/page';
 import { DRIFT_NAMES } from '../../domain/wording';
 import { Badge } from '../../ui/badge';
 import { Card, CardBody } from '../../ui/card';
 import { UnifiedDiff } from '../../ui/diff';
+import { TEXT_LINK } from '../../ui/link-styles';
 import { Code, Prose } from '../../ui/prose';
 import { Time } from '../../ui/time';
 
@@ -22,7 +24,13 @@ function CodeChange({ finding: { id, path, new_path } }: { finding: DriftFinding
                 <span className="text-muted">
                   <Code>{commit.id.slice(0, 7)}</Code>
                 </span>{' '}
-                {commit.subject}{' '}
+                {commit.session ? (
+                  <AppLink to={sessionPath(commit.session)} title="The session that made it" className={TEXT_LINK}>
+                    {commit.subject}
+                  </AppLink>
+                ) : (
+                  commit.subject
+                )}{' '}
                 <span className="text-muted">
                   · {commit.author} · <Time at={commit.at} />
                 </span>

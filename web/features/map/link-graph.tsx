@@ -81,7 +81,10 @@ function Graph({ graph: { nodes, links, omitted }, picking }: { graph: MapLinks;
               node.served === 0 && 'bg-page',
             )}
           >
-            <span className="block truncate font-mono font-semibold">{node.path}</span>
+            {/* Cut at the start: the end of a path says the most. */}
+            <span dir="rtl" className="block truncate font-mono font-semibold">
+              <bdi dir="ltr">{node.path}</bdi>
+            </span>
             {plural(node.facts, 'fact')} · {describeUse(node)}
           </button>
         ))}

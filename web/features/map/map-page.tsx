@@ -5,6 +5,7 @@ import { useAddress } from '../../domain/address';
 import { Bootstrap } from '../../domain/bootstrap';
 import { Loaded, Page, PageHeader } from '../../domain/page';
 import { Card } from '../../ui/card';
+import { DetailPane } from '../../ui/detail-pane';
 import { ToggleGroup, type Choice } from '../../ui/fields';
 import { plural } from '../../ui/format';
 import { TEXT_LINK } from '../../ui/link-styles';
@@ -83,11 +84,13 @@ export function MapPage(): ReactNode {
                   {view === 'table' && <MapTable folder={folder} picking={picking} />}
                   {view !== 'links' && view !== 'table' && <Treemap nodes={tree.nodes} picking={picking} />}
                 </Card>
-                <FolderPanel
-                  folder={picked}
-                  source={source}
-                  onZoom={!source && picked !== folder ? () => zoom(picked) : undefined}
-                />
+                <DetailPane picked={source || read('picked')}>
+                  <FolderPanel
+                    folder={picked}
+                    source={source}
+                    onZoom={!source && picked !== folder ? () => zoom(picked) : undefined}
+                  />
+                </DetailPane>
               </div>
             )}
           </>

@@ -11,6 +11,9 @@ const HEIGHT = 660;
 const LABEL_HEIGHT = 24;
 /** Below this a tile is hard to hit, and the table is the way to it. */
 const SMALLEST_TARGET = 24;
+const LETTER_WIDTH = 8;
+/** A narrower tile has smaller type. */
+const ROOMY = 104;
 
 type Tile = HierarchyRectangularNode<MapNode>;
 
@@ -35,6 +38,11 @@ function boxOf({ x0, x1, y0, y1 }: Tile): CSSProperties {
   return { left: x0, top: y0, width: x1 - x0, height: y1 - y0 };
 }
 
+/** A path that is cut short would lose the file's name, which is what tells it from its neighbours. */
+function labelOf({ kind, name }: MapNode, width: number): string {
+  return kind === 'source' && name.length * LETTER_WIDTH > width ? name.slice(name.lastIndexOf('/') + 1) : name;
+}
+
 function Leaf({ tile, picking }: { tile: Tile; picking: Picking }): ReactNode {
   const { data: node, x0, x1, y0, y1 } = tile;
   const [width, height] = [x1 - x0, y1 - y0];
@@ -54,11 +62,16 @@ function Leaf({ tile, picking }: { tile: Tile; picking: Picking }): ReactNode {
       style={style}
       className={classes(
         shape,
-        'ring-accent ring-offset-card flex flex-col px-2.5 py-2 text-left ring-offset-1 hover:brightness-95 aria-[current=true]:z-1 aria-[current=true]:ring-2',
+        'ring-accent ring-offset-card flex flex-col text-left ring-offset-1 hover:brightness-95 aria-[current=true]:z-1 aria-[current=true]:ring-2',
+        width < ROOMY ? 'p-1.5 text-xs/4' : 'px-2.5 py-2',
       )}
     >
-      {width > 48 && height > 34 && <span className="w-full shrink-0 truncate font-semibold">{node.name}</span>}
-      {width > 64 && height > 54 && <span className="w-full shrink-0 truncate">{describeUse(node)}</span>}
+      {width > 40 && height > 30 && (
+        <span className="w-full shrink-0 truncate font-semibold">{labelOf(node, width)}</span>
+      )}
+      {width > (node.served === 0 ? 84 : 64) && height > (width < ROOMY ? 44 : 54) && (
+        <span className="w-full shrink-0 truncate">{describeUse(node)}</span>
+      )}
       {width > 88 && height > 78 && <NodeMarks node={node} />}
     </button>
   );

@@ -29,7 +29,9 @@ export function PlaygroundPage(): ReactNode {
   return (
     <Page name="Playground">
       <PageHeader title={selected.title} subtitle="Results update by themselves. Nothing is recorded." />
-      <Tabs label="Loader" tabs={tabs} selected={selected.id} onSelect={(tab) => change({ tab })} isFlush />
+      <div>
+        <Tabs label="Loader" tabs={tabs} selected={selected.id} onSelect={(tab) => change({ tab })} isFlush />
+      </div>
     </Page>
   );
 }

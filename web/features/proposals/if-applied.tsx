@@ -28,7 +28,7 @@ function PushedOut({ facts, total }: { facts: LostFact[]; total: number }): Reac
             <AppLink to={factPath(fact.key)} className="line-clamp-3 underline">
               <FactContent fact={fact} />
             </AppLink>
-            {REASONS[fact.reason]} · used in {fact.used_in} of {plural(fact.packs, 'pack')}
+            {REASONS[fact.reason]} · used in {fact.used_in} of {plural(fact.packs, 'replayed pack')}
           </li>
         ))}
       </ul>

@@ -5,6 +5,7 @@ import { useAddress } from '../../domain/address';
 import { AppLink } from '../../domain/links';
 import { Loaded, Page, PageHeader } from '../../domain/page';
 import { Card, Rows } from '../../ui/card';
+import { DetailPane } from '../../ui/detail-pane';
 import { Select, type Choice } from '../../ui/fields';
 import { plural } from '../../ui/format';
 import { PICKED_ROW, TEXT_LINK } from '../../ui/link-styles';
@@ -90,11 +91,13 @@ export function TimelinePage(): ReactNode {
                   onChange={(next) => change({ offset: next, revision: '', from: '' })}
                 />
               </Card>
-              <RevisionPanel
-                key={addressOf(open)}
-                revision={open}
-                onCompare={(from) => change({ revision: addressOf(open), from })}
-              />
+              <DetailPane picked={read('revision')}>
+                <RevisionPanel
+                  key={addressOf(open)}
+                  revision={open}
+                  onCompare={(from) => change({ revision: addressOf(open), from })}
+                />
+              </DetailPane>
             </div>
           );
         }}

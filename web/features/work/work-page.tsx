@@ -7,6 +7,7 @@ import { Loaded, Page, PageHeader } from '../../domain/page';
 import { ProblemRows } from '../../domain/problem-rows';
 import { Witnesses } from '../../domain/witnesses';
 import { Card, Rows } from '../../ui/card';
+import { DetailPane } from '../../ui/detail-pane';
 import type { Choice } from '../../ui/fields';
 import { count } from '../../ui/format';
 import { PICKED_ROW } from '../../ui/link-styles';
@@ -73,7 +74,7 @@ function Items({ list, offset }: { list: ItemList; offset: number }): ReactNode 
         )}
         <Pager offset={offset} size={PAGE_SIZE} total={list.total} onChange={(next) => change({ offset: next })} />
       </Card>
-      <div className="flex min-w-0 flex-col gap-3.5">{id !== undefined && <ItemPanel id={id} />}</div>
+      <DetailPane picked={read('item')}>{id !== undefined && <ItemPanel id={id} />}</DetailPane>
     </div>
   );
 }

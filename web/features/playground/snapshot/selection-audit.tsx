@@ -16,7 +16,7 @@ const OUTCOMES: Record<OutlineEntry['outcome'], [label: string, tone: Tone]> = {
 };
 
 const REASONS: Record<SelectionReason, string> = {
-  head: 'opens the file',
+  head: 'near the top',
   focus_match: 'matches the focus',
   path_match: 'matches the path',
   parent_context: 'heads a match',

@@ -18,7 +18,7 @@ function Snapshot({ result }: { result: SnapshotResult }): ReactNode {
   const { text, document, outline, parts } = result;
   const bytes = new TextEncoder().encode(text).length;
   const tabs = [
-    { id: '', label: 'Sections of AGENTS.md', count: outline.length, content: <SelectionAudit result={result} /> },
+    { id: '', label: 'AGENTS.md sections', count: outline.length, content: <SelectionAudit result={result} /> },
     { id: 'text', label: 'As delivered', content: <PackText text={text} /> },
   ];
   return (
