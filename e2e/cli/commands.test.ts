@@ -15,6 +15,9 @@ test('inject prints the text, and the command in its footer records a citation',
   expect([status, stderr]).toEqual([0, '']);
   const footer = /ctxkit (usage .* --cite) /.exec(stdout)?.[1].split(' ') ?? [];
   expect(repo.run([...footer, /\[(f-\w+)\] Invoices round/.exec(stdout)?.[1] ?? '']).stdout).toMatch(/^Recorded. 1 of/);
+  const listed = repo.run(footer.slice(0, -1)).stdout;
+  expect(listed).toMatch(/^\| f-\w+ \| cited \| src\/billing\/.ctx:\d+ \| Invoices round/m);
+  expect(listed.match(/^\| f-/gm)).toHaveLength(stdout.match(/^\[f-/gm)?.length ?? 0);
   expect(repo.run(['usage']).stdout).toMatch(/\| review \| \d+ \| 1 \|/);
   expect(repo.json('sessions').sessions).toMatchObject([
     { id: 'review', title: 'why does it round?', working_dir: 'src' },
@@ -31,6 +34,7 @@ test.each([
   [['inject', '--request', 'a', '--budget', '1.5'], /budget: expected a whole number/],
   [['inject', '--request', 'a', '--cwd', 'nowhere'], /nowhere is not a folder/],
   [['injcet'], /unknown command.*inject/],
+  [['index', 'genrate'], /takes one of these first: generate, show, select/],
   [['usage', '--cite', 'f-123456'], /receipt is required/],
   [['validate', 'nothing'], /does not exist/],
 ])('%j exits 2 with a plain message, or with JSON', (args, message) => {

@@ -37,16 +37,22 @@ async function buildProgram(commands: Commands, args: string[]): Promise<Command
   });
 }
 
-/** The leading arguments that name a command, such as `work pack`. */
-function commandWords(parent: Command | undefined, [word, ...rest]: string[]): string[] {
+/** The commands that the leading arguments name, such as `work` and its `pack`. */
+function namedCommands(parent: Command | undefined, [word, ...rest]: string[]): Command[] {
   const command = parent?.commands.find((each) => each.name() === word);
-  return command ? [command.name(), ...commandWords(command, rest)] : [];
+  return command ? [command, ...namedCommands(command, rest)] : [];
 }
 
-function asUsageError({ message }: CommanderError, words: string[]): CtxkitError {
-  return new CtxkitError('invalid', message.replace(/^error: /, '').replace('\n', ' '), {
-    hint: `See \`${['ctxkit', ...words].join(' ')} --help\`.`,
-  });
+function asUsageError({ code, message }: CommanderError, named: Command[]): CtxkitError {
+  const typed = ['ctxkit', ...named.map((command) => command.name())].join(' ');
+  const hint = `See \`${typed} --help\`.`;
+  const group = named.at(-1);
+  // Commander hands an unknown subcommand to the group's default one, and then blames that.
+  if (code === 'commander.excessArguments' && group && group.commands.length > 0) {
+    const known = group.commands.map((command) => command.name()).join(', ');
+    return new CtxkitError('invalid', `\`${typed}\` takes one of these first: ${known}.`, { hint });
+  }
+  return new CtxkitError('invalid', message.replace(/^error: /, '').replace('\n', ' '), { hint });
 }
 
 export async function runProgram(commands: Commands, args: string[]): Promise<void> {
@@ -58,6 +64,6 @@ export async function runProgram(commands: Commands, args: string[]): Promise<vo
     const asJson = args.includes('--json');
     if (!(error instanceof CommanderError)) printError(error, asJson);
     else if (/^commander\.(help|version)/.test(error.code)) process.exitCode = error.exitCode === 0 ? 0 : 2;
-    else printError(asUsageError(error, commandWords(program, args)), asJson);
+    else printError(asUsageError(error, namedCommands(program, args)), asJson);
   }
 }
