@@ -227,3 +227,21 @@ test('a side of a git merge can be named by its branch', async () => {
   repo.git('commit', '--no-edit');
   expect(repo.body()).toContain('Retry twice.');
 });
+
+test('in a rebase, the side that git calls theirs is shown as the branch being rebased', async () => {
+  const [repo] = await branches(setRetries('Retry once.'), BILLING.replace(RETRIES, 'Retry twice.'), true);
+  expect(() => repo.git('rebase', 'other')).toThrow();
+  const [{ id }] = await repo.conflicts();
+  expect(repo.run(['conflicts', 'show', id]).stdout).toContain('2. theirs · main');
+  repo.json('conflicts', 'resolve', id, '--accept', 'main');
+  repo.git('-c', 'core.editor=true', 'rebase', '--continue');
+  expect(repo.body()).toContain('Retry once.');
+});
+
+test('a proposal that fails a check is not offered for applying', async () => {
+  const repo = billingRepo();
+  const { id } = await repo.propose(addGotcha('New.'));
+  repo.write({ '.ctx': 'gotchas: [' });
+  const { stdout } = repo.run(['proposals', 'show', id]);
+  expect([stdout.includes('\nNO  '), stdout.includes('ctxkit apply')]).toEqual([true, false]);
+});

@@ -1,4 +1,4 @@
-import { createInterface } from 'node:readline/promises';
+import { createInterface } from 'node:readline';
 import { unique } from '#platform/collections';
 import { CtxkitError } from '#platform/errors';
 import { stripControls } from '#platform/text';
@@ -47,14 +47,27 @@ export function describeConflict({
     .join('\n\n');
 }
 
+function stopped(): CtxkitError {
+  return new CtxkitError('conflict', 'Stopped. The conflict is still there.');
+}
+
 /** Asks a person at a terminal how to resolve it. */
-export async function askForResolution(conflict: ConflictDetail): Promise<Answer> {
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  const stopped = new Promise<never>((_, reject) => {
-    terminal.once('close', () => reject(new CtxkitError('conflict', 'Stopped. The conflict is still there.')));
-  });
-  const ask = (question: string): Promise<string> =>
-    Promise.race([terminal.question(stripControls(question)), stopped]);
+export async function askForResolution(
+  conflict: ConflictDetail,
+  input: NodeJS.ReadableStream,
+  output: NodeJS.WritableStream,
+): Promise<Answer> {
+  const terminal = createInterface({ input, output });
+  // `question` would drop a line that is typed or pasted before it is asked.
+  const lines = terminal[Symbol.asyncIterator]();
+  const ask = async (question: string): Promise<string> => {
+    output.write(stripControls(question));
+    // For redrawing only: `prompt` cannot be called once the input has ended.
+    terminal.setPrompt(stripControls(question));
+    const line = await lines.next();
+    if (line.done) throw stopped();
+    return line.value;
+  };
   const sideAt = (answer: string): string | undefined => conflict.sides[Number(answer) - 1]?.id;
   const pickEach = async (): Promise<string[]> => {
     const picks: string[] = [];
@@ -68,7 +81,7 @@ export async function askForResolution(conflict: ConflictDetail): Promise<Answer
     return picks;
   };
   try {
-    process.stderr.write(`${stripControls(describeConflict(conflict))}\n\n`);
+    output.write(`${stripControls(describeConflict(conflict))}\n\n`);
     for (;;) {
       const answer = (
         await ask(`[1-${conflict.sides.length}] take a side, [m]erge, keep [b]oth, [t]ype, [r]eject, [q]uit > `)
@@ -77,7 +90,7 @@ export async function askForResolution(conflict: ConflictDetail): Promise<Answer
       if (answer === 'm') return { strategy: 'three-way-merge', picks: await pickEach() };
       if (answer === 't') return { text: await ask('New text > ') };
       if (answer === 'b' || answer === 'r') return { strategy: answer === 'b' ? 'keep-both' : 'reject' };
-      if (answer === 'q') throw new CtxkitError('conflict', 'Stopped. The conflict is still there.');
+      if (answer === 'q') throw stopped();
     }
   } finally {
     terminal.close();

@@ -51,7 +51,8 @@ async function resolve({ args: [written = ''], options, workspace: open }: Call)
   const isUndecided = [input.strategy, input.accept, input.picks, input.text].every((choice) => choice === undefined);
   if (isUndecided && process.stdin.isTTY && process.stderr.isTTY && options.json !== true) {
     const shown = await showConflict(workspace, id);
-    if (shown.status === 'active') input = { ...input, ...(await askForResolution(shown)), version: shown.version };
+    if (shown.status === 'active')
+      input = { ...input, ...(await askForResolution(shown, process.stdin, process.stderr)), version: shown.version };
   }
   const conflict = await resolveConflict(workspace, id, input);
   const lines = [

@@ -31,6 +31,7 @@ async function show({ args: [written = ''], workspace: open }: Call): Promise<Ou
   const workspace = open();
   const proposal = await showProposal(workspace, expandId(workspace.ledger, ['proposals'], written));
   const { id, title, status, author, origin, reason, note, diff, checks, conflicts, version } = proposal;
+  const isReady = ['proposed', 'approved'].includes(status) && checks.every(({ ok }) => ok);
   const lines = [
     title,
     [id, status, author, origin.branch && `on ${origin.branch}`, origin.session_id, `version ${version}`]
@@ -42,7 +43,7 @@ async function show({ args: [written = ''], workspace: open }: Call): Promise<Ou
     diff && `\n${diff}`,
     ...checks.map(({ ok, message }) => `${ok ? 'ok' : 'NO'}  ${message}`),
     ...conflicts.map((conflict) => `See \`ctxkit conflicts show ${conflict}\`.`),
-    ['proposed', 'approved'].includes(status) && `\`ctxkit apply ${id}\` writes it, and --reject turns it down.`,
+    isReady && `\`ctxkit apply ${id}\` writes it, and --reject turns it down.`,
   ];
   return { json: proposal, text: lines.filter(Boolean).join('\n') };
 }

@@ -57,13 +57,19 @@ async function unmergedStages({ root, git: folders }: Repository): Promise<Map<s
   return files;
 }
 
+/** In a rebase, git's "theirs" is the user's own branch. */
+function incomingBranch({ git: folders }: Repository): string | null {
+  const read = (name: string): string | null => folders && readTextOrNull(join(folders.dir, name));
+  const rebased = /^refs\/heads\/(.+)/.exec(read('rebase-merge/head-name') ?? read('rebase-apply/head-name') ?? '');
+  const merged = /^Merge (?:remote-tracking )?branch '([^']+)'/.exec(read('MERGE_MSG') ?? '');
+  return (merged ?? rebased)?.[1] ?? null;
+}
+
 function sidesOf(checkout: Repository): Side[] {
-  const message = checkout.git && readTextOrNull(join(checkout.git.dir, 'MERGE_MSG'));
-  const incoming = /^Merge (?:remote-tracking )?branch '([^']+)'/.exec(message ?? '')?.[1] ?? null;
   const common = { proposal_id: null, session_id: null, worktree: checkout.root, value: null, removed: false };
   return [
     { ...common, id: 'ours', author: 'ours', title: 'In this checkout', branch: currentBranch(checkout) },
-    { ...common, id: 'theirs', author: 'theirs', title: 'Coming in', branch: incoming },
+    { ...common, id: 'theirs', author: 'theirs', title: 'Coming in', branch: incomingBranch(checkout) },
   ];
 }
 
