@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Checkout } from '#testing/checkout';
@@ -26,6 +26,17 @@ test('it starts on loopback, gives the same pack as the CLI, and stops', async (
   );
   expect((await fetch(`${url}/receipts`)).headers.get('content-security-policy')).toContain("default-src 'none'");
   expect([repo.json('daemon', 'stop').stopped, repo.json('daemon', 'stop').stopped]).toEqual([true, false]);
+});
+
+test('a daemon from before this install is replaced, at the same address', async () => {
+  const repo = shop();
+  const old = repo.json('daemon', 'start', '--port', '0');
+  expect(repo.json('dashboard').pid).toBe(old.pid);
+  utimesSync(join(repo.home, '.ctxl/daemon.json'), 1, 1);
+  const { pid, url } = repo.json('dashboard');
+  expect([pid === old.pid, url]).toEqual([false, old.url]);
+  expect((await get(url, '/facts', old.token)).status).toBe(200);
+  expect(repo.json('dashboard').pid).toBe(pid);
 });
 
 test('--no-auth drops only the token', async () => {

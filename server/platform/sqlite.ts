@@ -40,7 +40,7 @@ function connect(path: string, timeout: number): Sqlite.Database {
     if (systemCode(error).startsWith('SQLITE_')) throw error;
     throw new CtxkitError('unavailable', `The SQLite add-on did not load: ${messageOf(error).split('\n')[0]}`, {
       code: 'SQLITE_ADD_ON',
-      hint: 'Run `npm rebuild better-sqlite3` where ctxkit is installed. This is needed after a Node upgrade.',
+      hint: `Run \`npm rebuild better-sqlite3\` in ${packagePath()}. This is needed after a Node upgrade, or an install that ran no scripts.`,
       cause: error,
     });
   }

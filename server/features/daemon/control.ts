@@ -6,7 +6,7 @@ import { MAIN_WORKTREE, worktreeId } from '#memory/workspace/checkouts';
 import { homePath } from '#memory/workspace/home';
 import type { Repository } from '#memory/workspace/repository';
 import { CtxkitError } from '#platform/errors';
-import { readTextOrNull } from '#platform/files';
+import { readTextOrNull, statOrNull } from '#platform/files';
 import { packagePath } from '#platform/package';
 import type { DaemonAddress, DaemonLaunch, DaemonOptions } from '#shared/server';
 import { addressFile, isDaemonAlive, logFile, readAddress, takeControlLock } from './state';
@@ -37,6 +37,23 @@ function runningAddress(): DaemonAddress | null {
   return isDaemonAlive() ? readAddress() : null;
 }
 
+function daemonProgram(): string {
+  return packagePath('dist', 'daemon.cjs');
+}
+
+/** It would serve the new pages from the old API, and look for parts of itself that are gone. */
+function predatesInstall(): boolean {
+  // A package manager may set a file's mtime to anything, but not its ctime.
+  return (statOrNull(daemonProgram())?.ctimeMs ?? 0) > (statOrNull(addressFile())?.mtimeMs ?? 0);
+}
+
+async function end({ pid }: DaemonAddress): Promise<void> {
+  process.kill(pid, 'SIGTERM');
+  if (await waitUntil(() => !isDaemonAlive(), STOP_TIMEOUT_MS)) return;
+  process.kill(pid, 'SIGKILL');
+  await waitUntil(() => !isDaemonAlive(), STOP_TIMEOUT_MS);
+}
+
 async function launch(settings: DaemonLaunch): Promise<DaemonAddress> {
   if (isDaemonAlive()) {
     throw new CtxkitError('conflict', `A daemon is running, but ${addressFile()} is gone.`, {
@@ -45,7 +62,7 @@ async function launch(settings: DaemonLaunch): Promise<DaemonAddress> {
   }
   rmSync(addressFile(), { force: true });
   const log = openSync(logFile(), 'w', 0o600);
-  const child = spawn(process.execPath, [packagePath('dist', 'daemon.cjs'), JSON.stringify(settings)], {
+  const child = spawn(process.execPath, [daemonProgram(), JSON.stringify(settings)], {
     cwd: homePath(),
     env: { ...process.env, CTXKIT_HOME: homePath() },
     detached: true,
@@ -68,7 +85,7 @@ async function launch(settings: DaemonLaunch): Promise<DaemonAddress> {
   });
 }
 
-/** Starts the daemon unless one is running. However many ask at once, there is one. */
+/** Starts the daemon unless one is running, and replaces one from before an upgrade. However many ask at once, there is one. */
 export async function startDaemon(
   workspace: Workspace,
   { port, auth }: DaemonOptions,
@@ -76,8 +93,15 @@ export async function startDaemon(
   const preferred = (await workspace.config()).get('daemon.port');
   return inTurn(async () => {
     const running = runningAddress();
-    if (running) return { ...running, started: false };
-    const settings = { root: workspace.repository.root, port: port ?? preferred, exact_port: port !== undefined, auth };
+    if (running && !predatesInstall()) return { ...running, started: false };
+    if (running) await end(running);
+    const settings = {
+      root: workspace.repository.root,
+      // Open dashboards carry on at the same address.
+      port: port ?? (running ? Number(new URL(running.url).port) : preferred),
+      exact_port: port !== undefined,
+      auth,
+    };
     return { ...(await launch(settings)), started: true };
   });
 }
@@ -90,10 +114,7 @@ export function daemonStatus(): Promise<DaemonAddress | null> {
 export function stopDaemon(): Promise<DaemonAddress | null> {
   return inTurn(async () => {
     const running = runningAddress();
-    if (running) {
-      process.kill(running.pid, 'SIGTERM');
-      if (!(await waitUntil(() => !isDaemonAlive(), STOP_TIMEOUT_MS))) process.kill(running.pid, 'SIGKILL');
-    }
+    if (running) await end(running);
     rmSync(addressFile(), { force: true });
     return running;
   });

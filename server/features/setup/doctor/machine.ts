@@ -9,7 +9,6 @@ import { unique } from '#platform/collections';
 import { CtxkitError, messageOf } from '#platform/errors';
 import { statOrNull } from '#platform/files';
 import { git } from '#platform/git';
-import { packagePath } from '#platform/package';
 import { Database, IN_MEMORY, isCorrupt } from '#platform/sqlite';
 import { plural } from '#platform/text';
 import { engines } from '../../../../package.json';
@@ -35,7 +34,7 @@ export function checkSqlite(): Finding {
     return fine(`SQLite ${version}`);
   } catch (error) {
     if (!(error instanceof CtxkitError)) throw error;
-    return failure(error.message, `Run \`npm rebuild better-sqlite3\` in ${packagePath()}, as after any Node upgrade.`);
+    return failure(error.message, error.hint);
   }
 }
 
