@@ -27,7 +27,7 @@ async function list({ options, workspace }: Call): Promise<Outcome> {
 
 function howToResolve({ id, status, overlaps }: ConflictDetail): string {
   if (status !== 'active') return '';
-  const choices = overlaps > 0 ? '--accept NUMBER or --text TEXT' : '--strategy three-way-merge or --accept NUMBER';
+  const choices = overlaps > 0 ? '--accept NUMBER or --text TEXT' : '--strategy three-way-merge';
   return `\n\n\`ctxkit conflicts resolve ${id}\` asks how to settle it, or takes ${choices}.`;
 }
 

@@ -9,7 +9,8 @@ export async function checkGitHooks(repository: Repository): Promise<Finding> {
   if (!repository.git) return fine('None, without git');
   const { hooks, merge_driver, program, warnings } = await showGitHooks(repository);
   const present = hooks.filter(({ status }) => status !== 'not_installed');
-  if (present.length === 0) return fine('Not installed; `ctxkit hooks init` links commits to sessions');
+  if (present.length === 0)
+    return fine('Not installed; `ctxkit hooks init` links commits to sessions and merges .ctx files by entry');
   const faulty = present.filter(({ status }) => status !== 'installed');
   if (faulty.length > 0) {
     const message = `${faulty.map(({ name, status }) => `${name} is ${status}`).join(', ')}.`;
