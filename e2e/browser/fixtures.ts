@@ -64,6 +64,14 @@ export function hook(repo: Checkout, hook_event_name: string, fields = {}, sessi
   return repo.run(['hook', 'claude'], { input }).stdout;
 }
 
+/** Most of axe's time would go to loading it again, and to describing each element that passes. */
+async function axeViolations(page: Page) {
+  const isLoaded = await page.evaluate(() => 'axe' in window);
+  const axe = new AxeBuilder({ page, axeSource: isLoaded ? ';' : undefined }).options({ resultTypes: ['violations'] });
+  const { violations } = await axe.setLegacyMode().analyze();
+  return violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+}
+
 /** No axe violation and no sideways scrolling, in light at desktop width and in dark on a phone. */
 export async function expectWellMade(page: Page) {
   await expectLoaded(page);
@@ -73,13 +81,7 @@ export async function expectWellMade(page: Page) {
   ] as const) {
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize({ width, height: 900 });
-    // Describing each element that passes is much of axe's work.
-    const axe = new AxeBuilder({ page }).options({ resultTypes: ['violations'] });
-    const { violations } = await axe.setLegacyMode().analyze();
-    expect(
-      violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)),
-      page.url(),
-    ).toEqual([]);
+    expect(await axeViolations(page), page.url()).toEqual([]);
     expect(await page.evaluate(() => document.documentElement.scrollWidth), page.url()).toBeLessThanOrEqual(width);
   }
 }
