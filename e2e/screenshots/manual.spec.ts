@@ -32,7 +32,7 @@ test('the pictures in the README and the manual', async ({ page, repo }) => {
 
   await goTo(page, 'Proposals');
   await expect(page.getByRole('region', { name: 'If applied' })).toContainText('Replayed on');
-  await capture('proposal', 900);
+  await capture('proposal', 924);
 
   await goTo(page, 'Map');
   await page.getByRole('button', { name: /^src\/auth/ }).click();
