@@ -1,13 +1,20 @@
 import { defineConfig } from 'vitest/config';
 
+/** These start dozens of processes. A hook under test beside them would run out of time, so they run last and alone. */
+const CROWDS = ['e2e/cli/{stress,daemon}.test.ts'];
+
+const PROJECTS = [
+  { name: 'unit', include: ['{server,shared,web,e2e}/**/*.test.ts'], exclude: CROWDS, maxWorkers: '100%' },
+  { name: 'crowds', include: CROWDS, maxWorkers: 1, sequence: { groupOrder: 1 } },
+];
+const FIXTURES = [{ name: 'fixtures', include: ['e2e/fixtures/save.ts'] }];
+
 export default defineConfig(({ mode }) => ({
   test: {
-    include: [mode === 'fixtures' ? 'e2e/fixtures/save.ts' : '{server,shared,web,e2e}/**/*.test.ts'],
+    projects: (mode === 'fixtures' ? FIXTURES : PROJECTS).map((test) => ({ extends: true, test })),
     setupFiles: ['server/testing/setup.ts'],
     testTimeout: 120_000,
     hookTimeout: 120_000,
-    // The default leaves one core idle, which on a small machine is half of it.
-    maxWorkers: '100%',
     // Loading the source once for each worker, rather than for each file, saves minutes.
     isolate: false,
   },

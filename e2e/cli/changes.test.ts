@@ -43,15 +43,6 @@ test('propose, apply, conflict, resolve, revert and undo, with their exit codes'
   expect(repo.run(['apply', 'prop_none']).status).toBe(2);
 });
 
-test('50 processes each add a fact to one file at once', { timeout: 300_000 }, async () => {
-  const repo = billingRepo({ '.ctxl/config.yaml': 'auto_approve: true\n' });
-  const facts = Array.from({ length: 50 }, (_, index) => `Fact number ${index}.`);
-  const runs = await Promise.all(facts.map((fact) => repo.start(['remember', fact, '--json'])));
-  expect(runs.filter(({ status, stdout }) => status !== 0 || JSON.parse(stdout).status !== 'applied')).toEqual([]);
-  expect(repo.data().gotchas.slice(2).sort()).toEqual(facts.sort());
-  expect(repo.json('history').history.map(({ version }) => version)).toEqual(facts.map((_, index) => 50 - index));
-});
-
 /** Loaded into the CLI. It strikes before or after the nth call that syncs or renames a file, or with ENOSPC. */
 const FAULT = `
   const fs = require('node:fs');

@@ -99,3 +99,12 @@ test(
   },
   (SECONDS + 180) * 1000,
 );
+
+test('50 processes each add a fact to one file at once', { timeout: 300_000 }, async () => {
+  const repo = billingRepo({ '.ctxl/config.yaml': 'auto_approve: true\n' });
+  const facts = Array.from({ length: 50 }, (_, index) => `Fact number ${index}.`);
+  const runs = await Promise.all(facts.map((fact) => repo.start(['remember', fact, '--json'])));
+  expect(runs.filter(({ status, stdout }) => status !== 0 || JSON.parse(stdout).status !== 'applied')).toEqual([]);
+  expect(repo.data().gotchas.slice(2).sort()).toEqual(facts.sort());
+  expect(repo.json('history').history.map(({ version }) => version)).toEqual(facts.map((_, index) => 50 - index));
+});
