@@ -8,7 +8,7 @@ import { SHOP } from '#testing/shop';
 /** A project elsewhere, with the package as npm would install it, and none of ctxkit's development tools. */
 function consumer(files: Record<string, string>) {
   const project = new Checkout().write({ 'package.json': '{"type": "module"}', ...files });
-  for (const part of ['package.json', 'dist/library', 'dist/schemas'])
+  for (const part of ['package.json', 'dist/library', 'dist/schemas', 'dist/o200k.bin'])
     cpSync(packagePath(part), project.path(`node_modules/ctxkit/${part}`), { recursive: true });
   project.link('node_modules/better-sqlite3', realpathSync(packagePath('node_modules/better-sqlite3')));
   const node = (args: string[], repo = project) => {
