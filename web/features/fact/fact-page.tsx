@@ -16,6 +16,7 @@ import { Stats } from '../../ui/stats';
 import { About, Revisions } from './about';
 import { FactActions } from './actions';
 import { Deliveries, DELIVERIES_SHOWN } from './deliveries';
+import { DriftNotices } from './drift-notices';
 
 function Wording({ detail: { fact, current } }: { detail: FactDetail }): ReactNode {
   const marks = (
@@ -50,7 +51,7 @@ function FactView({ detail }: { detail: FactDetail }): ReactNode {
       >
         <Stats
           stats={[
-            { value: count(usage.served), label: 'times served' },
+            { value: count(usage.served), label: usage.served === 1 ? 'time served' : 'times served' },
             { value: percent(usage.served > 0 ? usage.used / usage.served : null), label: 'reported used' },
             { value: count(usage.unused_tokens), label: 'tokens with no evidence' },
             { value: count(usage.missed), label: 'missed' },
@@ -60,6 +61,7 @@ function FactView({ detail }: { detail: FactDetail }): ReactNode {
       {!current && !['outline', 'document', 'work'].includes(fact.section) && (
         <Notice tone="warn">This fact is no longer in its source. This is how it read when it was last served.</Notice>
       )}
+      {current && <DriftNotices fact={fact} />}
       <div className="grid items-start gap-3.5 lg:grid-cols-[minmax(0,1fr)_20rem]">
         <div className="flex flex-col gap-3.5">
           <Wording detail={detail} />

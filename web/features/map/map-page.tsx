@@ -71,8 +71,13 @@ export function MapPage(): ReactNode {
       <Loaded query={query}>
         {(tree) => (
           <>
-            <PageHeader title="Where memory lives, and where it earns its tokens" subtitle={describe(tree, view)}>
-              <ToggleGroup label="View" choices={VIEWS} value={view} onChange={(next) => change({ view: next })} />
+            <PageHeader
+              title="Where memory lives, and where it earns its tokens"
+              subtitle={tree.children > 0 && describe(tree, view)}
+            >
+              {tree.children > 0 && (
+                <ToggleGroup label="View" choices={VIEWS} value={view} onChange={(next) => change({ view: next })} />
+              )}
             </PageHeader>
             {tree.children === 0 && folder === '' ? (
               <Bootstrap />

@@ -56,7 +56,7 @@ export function PackTab(): ReactNode {
           <div className="grid grid-cols-2 gap-3 lg:grid-cols-[9rem_1fr_2fr_11rem]">
             <TypedField label="Budget" placeholder="From the config" typed={budget} />
             <TypedField label="Folder" placeholder="Repository root" typed={cwd} />
-            <TypedField label="Files" placeholder="Paths, with commas between" typed={files} />
+            <TypedField label="Files" placeholder="a.ts, src/b.ts" typed={files} />
             <Field label="Mode">
               {(id) => (
                 <Select

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import type { FactSummary } from '#shared/packs';
 import type { PullRequest, PullRequestRow } from '#shared/pull-request';
 import { FactText } from '../../domain/fact-text';
@@ -8,9 +8,10 @@ import { Badge } from '../../ui/badge';
 import { Card, CardBody, Rows } from '../../ui/card';
 import { count, plural } from '../../ui/format';
 import { ROW_LINK, TEXT_LINK } from '../../ui/link-styles';
+import { Pager } from '../../ui/pager';
 import { Code } from '../../ui/prose';
 
-const MOST_ROWS = 20;
+const PAGE_SIZE = 20;
 const FOUND_BY: Record<PullRequestRow<'sessions'>['found_by'], string> = {
   trailer: 'named by a commit’s trailer',
   commit: 'made a commit',
@@ -28,21 +29,23 @@ interface FactCardProps {
 }
 
 function FactCard({ title, empty, rows, actions }: FactCardProps): ReactNode {
+  const [asked, setOffset] = useState(0);
+  const offset = asked < rows.length ? asked : 0;
   return (
     <Card title={title} note={rows.length > 0 && count(rows.length)} actions={actions}>
       {rows.length === 0 ? (
         <CardBody className="text-muted">{empty}</CardBody>
       ) : (
         <Rows>
-          {rows.slice(0, MOST_ROWS).map(({ fact, remark }) => (
+          {rows.slice(offset, offset + PAGE_SIZE).map(({ fact, remark }) => (
             <li key={fact.id} className="px-4 py-2.5">
               <FactText fact={fact} />
               <p className="text-muted wrap-anywhere">{remark}</p>
             </li>
           ))}
-          {rows.length > MOST_ROWS && <li className="text-muted px-4 py-2.5">{count(rows.length - MOST_ROWS)} more</li>}
         </Rows>
       )}
+      <Pager offset={offset} size={PAGE_SIZE} total={rows.length} onChange={setOffset} />
     </Card>
   );
 }

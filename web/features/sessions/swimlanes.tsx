@@ -47,8 +47,16 @@ function positionsOf(events: SessionEvent[]): number[] {
   return offsets.map((offset) => (elapsed === 0 ? 0 : (100 * offset) / elapsed));
 }
 
-function clockTime(iso: string): string {
-  return new Date(iso).toLocaleTimeString(undefined, { hour: '2-digit', minute: '2-digit', hourCycle: 'h23' });
+/** The axis of a shorter session would repeat one minute. */
+const BRIEF_MS = 5 * 60_000;
+
+function clockTime(iso: string, hasSeconds = true): string {
+  return new Date(iso).toLocaleTimeString(undefined, {
+    hour: '2-digit',
+    minute: '2-digit',
+    second: hasSeconds ? '2-digit' : undefined,
+    hourCycle: 'h23',
+  });
 }
 
 interface SwimlanesProps {
@@ -60,6 +68,7 @@ interface SwimlanesProps {
 /** The session at a glance. The event list says the same to a keyboard or a screen reader. */
 export function Swimlanes({ events, selected, onSelect }: SwimlanesProps): ReactNode {
   const positions = positionsOf(events);
+  const isBrief = Date.parse(events.at(-1)?.created_at ?? '') - Date.parse(events[0]?.created_at ?? '') < BRIEF_MS;
   const lanes = LANES.filter(({ name, has }) => name !== 'Commits' || events.some(has));
   const at = (index: number): CSSProperties => ({ left: `${positions[index]}%` });
   const turnStart = Math.max(
@@ -124,7 +133,7 @@ export function Swimlanes({ events, selected, onSelect }: SwimlanesProps): React
               )}
               {labelled.has(index) && (
                 <span style={at(index)} className="absolute top-full mt-1 -translate-x-1/2">
-                  {clockTime(created_at)}
+                  {clockTime(created_at, isBrief)}
                 </span>
               )}
             </span>
