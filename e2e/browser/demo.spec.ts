@@ -39,7 +39,9 @@ test('every page is well made, with no request that fails, and j reaches its row
   expect(failed).toEqual([]);
 });
 
-test('the first load is under 200 kB gzipped, and all of it comes from the daemon', async ({ page }) => {
+test('the scripts and styles of the first load are under 200 kB gzipped, and everything comes from the daemon', async ({
+  page,
+}) => {
   const origins = new Set<string>();
   const sizes: Promise<number>[] = [];
   page.on('request', (request) => origins.add(new URL(request.url()).origin));
