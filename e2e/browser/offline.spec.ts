@@ -25,3 +25,19 @@ test('a page that is first opened without the daemon appears once it is back', a
   repo.json('daemon', 'start', '--port', new URL(url).port);
   await expect(page.getByText('No receipts yet')).toBeVisible();
 });
+
+test('a slow answer is explained, and then shown', async ({ page, repo }) => {
+  await page.clock.install();
+  await open(page, repo, '/timeline');
+  await page.route(
+    '**/api/v1/overview*',
+    async (route) => {
+      await page.clock.runFor(5000);
+      await expect(page.getByLabel('Loading')).toContainText('Still working');
+      await route.continue();
+    },
+    { times: 1 },
+  );
+  await page.getByRole('link', { name: 'Overview' }).click();
+  await expect(page.getByText('No agent has been served yet')).toBeVisible();
+});

@@ -14,6 +14,8 @@ test('a file is renamed with git, the rename is followed from the Drift page, an
   await page.getByRole('link', { name: 'Correct it in Drift' }).click();
   await page.getByRole('button', { name: 'Follow the rename' }).click();
   await expect(page.getByText('Memory agrees with the code')).toBeVisible();
+  await page.getByRole('button', { name: 'Check every source' }).click();
+  await expect(page).not.toHaveURL(/path=/);
   expect(repo.read('src/billing/.ctx')).toContain('  - path: bill.ts\n    why: Adds up invoice lines.\n');
 });
 

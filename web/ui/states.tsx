@@ -1,13 +1,26 @@
 import { CircleAlert, TriangleAlert } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useEffect, useState, type ReactNode } from 'react';
 import { classes } from './classes';
 
+const PATIENCE_MS = 4000;
+
 export function Loading(): ReactNode {
+  const [isSlow, setSlow] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setSlow(true), PATIENCE_MS);
+    return () => clearTimeout(timer);
+  }, []);
   return (
-    <output aria-label="Loading" className="flex flex-col gap-3 motion-safe:animate-pulse">
-      <span className="bg-line h-7 w-72 max-w-full rounded-lg" />
-      <span className="bg-line/50 h-36 rounded-xl" />
-      <span className="bg-line/50 h-56 rounded-xl" />
+    <output aria-label="Loading" className="flex flex-col gap-3">
+      {isSlow ? (
+        <span className="text-muted min-h-7">
+          Still working. The first reading of a large repository can take a minute.
+        </span>
+      ) : (
+        <span className="bg-line h-7 w-72 max-w-full rounded-lg motion-safe:animate-pulse" />
+      )}
+      <span className="bg-line/50 h-36 rounded-xl motion-safe:animate-pulse" />
+      <span className="bg-line/50 h-56 rounded-xl motion-safe:animate-pulse" />
     </output>
   );
 }

@@ -6,6 +6,7 @@ import { FactContent } from '../../domain/fact-text';
 import { ErrorNotice, Loaded, Page, PageHeader } from '../../domain/page';
 import { DRIFT_NAMES } from '../../domain/wording';
 import { Badge } from '../../ui/badge';
+import { Button } from '../../ui/button';
 import { Card, Rows } from '../../ui/card';
 import { DetailPane } from '../../ui/detail-pane';
 import { Checkbox, Select, type Choice } from '../../ui/fields';
@@ -167,6 +168,7 @@ export function DriftPage(): ReactNode {
                 title="What is no longer true?"
                 subtitle={`${plural(checked.facts, 'fact')} in ${plural(checked.sources, 'source')} checked against the code${filter.ctx_path ? `, under ${filter.ctx_path}` : ''}`}
               >
+                {filter.ctx_path && <Button onClick={() => change({ path: '', offset: 0 })}>Check every source</Button>}
                 {choices.length > 0 && (
                   <Select
                     aria-label="Reason"
