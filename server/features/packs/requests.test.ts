@@ -99,3 +99,12 @@ test('the title of a change is taken for work, though memory knows only one of i
   expect((await repo.preview(words)).text).toBe('');
   expect((await repo.preview(`style: ${words}`)).text).toContain('mailer');
 });
+
+test('a fact that answers the request outranks those whose file merely shares a word with it', async () => {
+  const answer = 'A label is refused when the postcode has a space.';
+  const repo = makeRepo({ ...LARGE, '.ctx': `gotchas:\n  - ${answer}\n` });
+  const result = await repo.preview('the mailer label is refused for a postcode with a space', { budget: 200 });
+  const others = result.pack.items.filter(({ content }) => content.includes('mailer flow'));
+  expect(others).not.toEqual([]);
+  expect(itemWith(result, answer).score).toBeGreaterThan(Math.max(...others.map(({ score }) => score)));
+});

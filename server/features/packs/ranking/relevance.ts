@@ -1,13 +1,16 @@
 import { covers, isAbout, type Fact } from '#memory/fact';
+import { compareText } from '#platform/collections';
 import { depthOf, folderOf, nameOf } from '#platform/repo-path';
 import type { Matched } from '#shared/packs';
 import type { ReasonCode, Section } from '#shared/vocabulary';
 import type { Candidate, Evidence } from './candidates';
 import type { LikelyFile } from './likely-files';
+import type { Query, QueryWord } from './query';
 import { coversFolder, scopeLabel, tagMatcher, type Assessment } from './ranked';
 
 const WEIGHTS = {
   text: 0.13,
+  closeText: 0.33,
   path: 0.2,
   fileText: 0.09,
   commits: 0.25,
@@ -31,6 +34,9 @@ const NAMED_FOLDER_SHARE = 0.4;
 const HEADING_SHARE = 0.6;
 /** The more facts name one file, the less each adds. */
 const CROWD_EXPONENT = 0.1;
+/** A few facts that share this many words with the request may answer it, so their words weigh more than a path does. */
+const CLOSE_WORDS = 4;
+const CLOSE_FACTS = 3;
 
 interface FileLink {
   file: LikelyFile;
@@ -71,6 +77,17 @@ function isStanding(fact: Fact): boolean {
   return fact.isRule && !fact.onRequest && (isNarrow || fact.section === 'rules');
 }
 
+function sharedWords({ words, textScore }: Candidate, query: Query): QueryWord[] {
+  return textScore > 0 ? query.words.filter(({ term }) => words.includes(` ${term} `)) : [];
+}
+
+function closeMatches(candidates: Candidate[], query: Query): Set<Candidate> {
+  const close = candidates
+    .filter((candidate) => sharedWords(candidate, query).filter(({ isTopical }) => isTopical).length >= CLOSE_WORDS)
+    .sort((a, b) => b.textScore - a.textScore || compareText(a.fact.id, b.fact.id));
+  return new Set(close.slice(0, CLOSE_FACTS));
+}
+
 /** The default mode: the request's words, the files that it probably concerns, and the rules over those files. */
 export function relevanceAssessor(evidence: Evidence): (candidate: Candidate) => Assessment {
   const { query, candidates, likelyFiles, focusFiles } = evidence;
@@ -80,13 +97,15 @@ export function relevanceAssessor(evidence: Evidence): (candidate: Candidate) =>
   const namers = new Map<string, number>();
   for (const path of candidates.flatMap(({ fact }) => fact.files)) namers.set(path, (namers.get(path) ?? 0) + 1);
   const mentionedTags = tagMatcher(query);
+  const close = closeMatches(candidates, query);
 
-  return ({ fact, words, textScore, heat, ref }) => {
+  return (candidate) => {
+    const { fact, textScore, heat, ref } = candidate;
     const link = bestFile(fact, byPath, focusFiles);
     const governed = fact.onRequest ? undefined : focusFiles.find(({ path }) => covers(fact, path));
     const isLocal = query.cwd !== '' && !fact.onRequest && scopeLabel(fact) !== '' && coversFolder(fact, query.cwd);
     const tags = mentionedTags(fact);
-    const found = textScore > 0 ? query.words.filter(({ term }) => words.includes(` ${term} `)) : [];
+    const found = sharedWords(candidate, query);
     const topical = found.filter(({ isTopical }) => isTopical);
     const governs = isStanding(fact) && (governed !== undefined || isLocal);
     const isRelevant = topical.length > 0 || link !== null || tags.length > 0 || governs || isLocal || ref !== null;
@@ -95,7 +114,7 @@ export function relevanceAssessor(evidence: Evidence): (candidate: Candidate) =>
     const tie = link ? link.share * crowding : 0;
     const busyness = heat > 0 && isRelevant ? Math.log1p(heat) / Math.log1p(mostHeat) : 0;
     const signals = {
-      text: textScore > 0 ? (WEIGHTS.text * textScore) / bestText : 0,
+      text: textScore > 0 ? (WEIGHTS[close.has(candidate) ? 'closeText' : 'text'] * textScore) / bestText : 0,
       path: link ? (WEIGHTS.path * link.file.pathMatch + WEIGHTS.fileText * link.file.factMatch) * tie : 0,
       commits: link ? WEIGHTS.commits * link.file.commitMatch * tie : 0,
       recency: WEIGHTS.recency * busyness * (link ? crowding * namingShare(fact, link.named) : 1),
