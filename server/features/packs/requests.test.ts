@@ -108,3 +108,9 @@ test('a fact that answers the request outranks those whose file merely shares a 
   expect(others).not.toEqual([]);
   expect(itemWith(result, answer).score).toBeGreaterThan(Math.max(...others.map(({ score }) => score)));
 });
+
+test('a word that any task has does not lead to a file', async () => {
+  const notes = '- `src/a.ts` debounces keystrokes.\n- `src/b.ts` fails on Sundays.\n';
+  const result = await makeRepo({ 'AGENTS.md': notes, 'src/a.ts': '', 'src/b.ts': '' }).preview('keystrokes fail');
+  expect(contents(result)).toEqual(['`src/a.ts` debounces keystrokes.']);
+});

@@ -16,7 +16,7 @@ import { compareText, unique } from '#platform/collections';
 import { folderOf, isWithin, lineageOf } from '#platform/repo-path';
 import { LIMITS } from '#shared/limits';
 import { findLikelyFiles, type LikelyFile } from './likely-files';
-import { termsFor, type Query } from './query';
+import { termsFor, wordsIn, type Query } from './query';
 import { asksForWork } from './topic';
 
 export interface Candidate extends StoredFact {
@@ -90,7 +90,9 @@ export function gatherEvidence(memory: Memory, query: Query, config: Config, isO
   const hits = guesses ? searchText(catalog, 'facts', termsFor(query.words, 'facts'), most) : [];
   const textScores = new Map(hits.map(({ row, score }) => [row, score]));
   const matched = factsInRows(catalog, [...textScores.keys()]);
-  const matches = matched.map(({ row, fact }) => ({ files: fact.files, score: textScores.get(row) ?? 0 }));
+  const matches = matched
+    .filter(({ words }) => wordsIn(words, query).some(({ isTopical }) => isTopical))
+    .map(({ row, fact }) => ({ files: fact.files, score: textScores.get(row) ?? 0 }));
   const likelyFiles = findLikelyFiles(catalog, guesses ? query : { ...query, words: [] }, matches);
   const focusFiles = likelyFiles.filter(
     ({ isNamed, likelihood }, index) => isNamed || (index < FOCUS_FILES && likelihood >= FOCUS_LIKELIHOOD),

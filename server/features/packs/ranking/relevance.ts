@@ -5,7 +5,7 @@ import type { Matched } from '#shared/packs';
 import type { ReasonCode, Section } from '#shared/vocabulary';
 import type { Candidate, Evidence } from './candidates';
 import type { LikelyFile } from './likely-files';
-import type { Query, QueryWord } from './query';
+import { wordsIn, type Query, type QueryWord } from './query';
 import { coversFolder, scopeLabel, tagMatcher, type Assessment } from './ranked';
 
 const WEIGHTS = {
@@ -78,7 +78,7 @@ function isStanding(fact: Fact): boolean {
 }
 
 function sharedWords({ words, textScore }: Candidate, query: Query): QueryWord[] {
-  return textScore > 0 ? query.words.filter(({ term }) => words.includes(` ${term} `)) : [];
+  return textScore > 0 ? wordsIn(words, query) : [];
 }
 
 function closeMatches(candidates: Candidate[], query: Query): Set<Candidate> {
