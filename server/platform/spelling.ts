@@ -17,7 +17,7 @@ export function closestName(written: string, known: readonly string[]): string |
   let best: string | null = null;
   let bestDistance = lower.length <= 4 ? 2 : 3;
   for (const name of known) {
-    const distance = editDistance(lower, name);
+    const distance = editDistance(lower, name.toLowerCase());
     if (distance < bestDistance) [best, bestDistance] = [name, distance];
   }
   return best;

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import type * as z from 'zod/mini';
 import * as proposals from '#features/changes/proposals/propose';
 import * as evidence from '#features/evidence/pack';
 import { servePack } from '#features/packs/serve-pack';
@@ -7,10 +8,14 @@ import * as witnesses from '#features/witnesses/check';
 import { Workspace } from '#memory/workspace';
 import { rememberRepository } from '#memory/workspace/known-repositories';
 import { findRepository } from '#memory/workspace/repository';
-import { toCtxkitError } from '#platform/errors';
+import { isRecord } from '#platform/collections';
+import { CtxkitError, toCtxkitError } from '#platform/errors';
 import { parseInput } from '#platform/input';
+import { closestName } from '#platform/spelling';
+import { clip } from '#platform/text';
 import type { EvidencePack, EvidencePacket } from '#shared/criteria';
 import { placeInput } from '#shared/library';
+import { ceiling } from '#shared/packets';
 import { packInput, type PackResult } from '#shared/packs';
 import { proposeInput, rememberInput, type Operation, type Proposed } from '#shared/proposals';
 import { usageSubmission, type UsageReport } from '#shared/usage';
@@ -37,17 +42,31 @@ export type {
   WitnessReport,
 };
 
+/** A misspelt option would otherwise leave its default in force, and nobody would know. */
+function requireKnown(options: unknown, shape: object): void {
+  const known = Object.keys(shape);
+  const stray = isRecord(options) ? Object.keys(options).find((name) => !known.includes(name)) : undefined;
+  if (stray === undefined) return;
+  const meant = closestName(stray, known);
+  throw new CtxkitError('invalid', `There is no option "${clip(stray, 60)}".`, {
+    hint: meant ? `Did you mean "${meant}"?` : `The options are ${known.join(', ')}.`,
+  });
+}
+
 /** Each call opens and closes its own workspace, so a caller has nothing to release. */
-async function inRepository<Result>(
+async function inRepository<Schema extends z.ZodMiniObject, Result>(
+  schema: Schema,
   options: unknown,
-  work: (workspace: Workspace, cwd: string) => Promise<Result> | Result,
+  work: (workspace: Workspace, input: z.output<Schema>, cwd: string) => Promise<Result> | Result,
 ): Promise<Result> {
   let workspace: Workspace | undefined;
   try {
+    requireKnown(options, { ...schema.shape, ...placeInput.shape });
     const cwd = resolve(parseInput(placeInput, options).cwd);
+    const input = parseInput(schema, options);
     workspace = new Workspace(findRepository(cwd));
     rememberRepository(workspace.repository);
-    return await work(workspace, cwd);
+    return await work(workspace, input, cwd);
   } catch (error) {
     throw toCtxkitError(error);
   } finally {
@@ -57,26 +76,24 @@ async function inRepository<Result>(
 
 /** The facts that matter for a request, with a receipt unless it is a preview. Give the agent its `text`. */
 export function buildPack(options: PackOptions): Promise<PackResult> {
-  return inRepository(options, (workspace, cwd) =>
-    servePack(workspace, parseInput(packInput, { ...options, cwd }), 'library'),
+  return inRepository(packInput, options, (workspace, input, cwd) =>
+    servePack(workspace, { ...input, cwd }, 'library'),
   );
 }
 
 /** Records which of a receipt's facts were used: all that is reported, or none. Twice is the same as once. */
 export function reportUsage(options: UsageOptions): Promise<UsageReport> {
-  return inRepository(options, (workspace) => submitUsage(workspace, parseInput(usageSubmission, options)));
+  return inRepository(usageSubmission, options, (workspace, input) => submitUsage(workspace, input));
 }
 
 /** Puts changes to a `.ctx` in the review queue. */
 export function propose(options: ProposeOptions): Promise<Proposed> {
-  return inRepository(options, (workspace) => proposals.propose(workspace, parseInput(proposeInput, options)));
+  return inRepository(proposeInput, options, (workspace, input) => proposals.propose(workspace, input));
 }
 
 /** Puts one gotcha in the review queue. */
 export function remember(options: RememberOptions): Promise<Proposed> {
-  return inRepository(options, (workspace, cwd) =>
-    proposals.remember(workspace, parseInput(rememberInput, options), cwd),
-  );
+  return inRepository(rememberInput, options, (workspace, input, cwd) => proposals.remember(workspace, input, cwd));
 }
 
 /** Counts the pairs of claims that conflict, and returns the first. It does no I/O. */
@@ -85,10 +102,11 @@ export function checkContextWitnesses(packet: WitnessPacket): WitnessReport {
 }
 
 /** Lists every criterion, with the evidence of as many as fit the budget. Only `read` does any I/O. */
-export function packCriterionEvidence(
+export async function packCriterionEvidence(
   packet: EvidencePacket,
   read: FieldReader,
   options?: EvidenceOptions,
 ): Promise<EvidencePack> {
+  requireKnown(options, ceiling.shape);
   return evidence.packCriterionEvidence(packet, read, options);
 }
