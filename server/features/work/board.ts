@@ -64,5 +64,5 @@ export function byRecency(a: WorkItem, b: WorkItem): number {
 export function describeSkipped(problems: Diagnostic[]): string[] {
   const hidden = problems.length - MOST_PROBLEMS_NAMED;
   const lines = problems.slice(0, MOST_PROBLEMS_NAMED).map(describeProblem);
-  return hidden > 0 ? [...lines, `${hidden} more items or lines were skipped`] : lines;
+  return hidden > 0 ? [...lines, `${hidden} more items, lines or dates were skipped`] : lines;
 }

@@ -32,6 +32,7 @@ export const BEADS: TrackerFormat = {
     files: [],
     docs: [],
   }),
+  timeFields: ['due_at', 'created_at', 'updated_at', 'closed_at'],
   text: (fields) => ({
     description: values.textOf(fields.description),
     body: values.textOf(fields.design),

@@ -6,7 +6,7 @@ import type { Repository } from '../workspace/repository';
 /** Kept apart from the catalog, so that a large tracker never slows or locks an agent's pack. */
 export const ITEM_CACHE: CacheLayout = {
   file: 'trackers.db',
-  version: 6,
+  version: 7,
   schema: `
     CREATE TABLE item_files (
       root TEXT NOT NULL, path TEXT NOT NULL, signature TEXT NOT NULL, outlines TEXT NOT NULL,

@@ -64,5 +64,7 @@ export interface TrackerFormat {
   /** `isBrief` allows it to leave out comments, tests and links. */
   read: (base: string, path: string, isBrief?: boolean) => Records;
   item: (fields: Fields, location: TrackerLocation) => Omit<StoredItem, 'source' | 'line'>;
+  /** The fields of an item that are read as times. */
+  timeFields: string[];
   text: (fields: Fields) => WorkText;
 }

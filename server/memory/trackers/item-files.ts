@@ -7,6 +7,7 @@ import { signaturesIn } from './cache';
 import type { StoredItem, TrackerFormat, TrackerLocation } from './format';
 import { outlineOf, type Holdings, type Outline } from './item-index';
 import { problemIn } from './json-lines';
+import { unreadTimes } from './values';
 
 interface ItemFile {
   items: StoredItem[];
@@ -50,9 +51,14 @@ function readItemFile({ base, location, format }: Shelf, path: string): ItemFile
   for (const { fields, line } of records) {
     const item = { ...format.item(fields, location), source: path, line };
     const missing = (['id', 'title', 'status'] as const).find((name) => item[name] === '');
-    const message = `has no usable ${missing}, so this item was skipped`;
-    if (missing) problems.push(problemIn(path, { code: 'INVALID_ITEM', line, message }));
-    else items.push(item);
+    if (missing) {
+      const message = `has no usable ${missing}, so this item was skipped`;
+      problems.push(problemIn(path, { code: 'INVALID_ITEM', line, message }));
+      continue;
+    }
+    items.push(item);
+    for (const message of unreadTimes(fields, format.timeFields))
+      problems.push({ severity: 'warning', code: 'UNCLEAR_DATE', path, line, message });
   }
   return { items, problems };
 }

@@ -40,6 +40,7 @@ export const PM: TrackerFormat = {
     files: linksOf(fields.files, project),
     docs: linksOf(fields.docs, project),
   }),
+  timeFields: ['deadline', 'created_at', 'updated_at'],
   text: (fields) => ({
     description: values.textOf(fields.description),
     body: values.textOf(fields.body),

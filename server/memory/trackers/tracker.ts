@@ -30,7 +30,7 @@ export class Tracker implements TrackerLocation {
   readonly neverRead: PathPattern[];
   readonly vocabulary: Vocabulary;
   readonly items: ItemIndex;
-  /** The files and lines that were skipped. */
+  /** The files and lines that were skipped, then the warnings for dates that were left out. */
   readonly problems: Diagnostic[];
   readonly format: TrackerFormat;
   private readonly opened = new Map<string, Records['records']>();
@@ -61,6 +61,7 @@ export class Tracker implements TrackerLocation {
     this.problems = [...this.vocabulary.problems, ...holdings.problems];
     this.items = new ItemIndex(holdings, this.vocabulary);
     for (const twins of this.items.twins) this.noteDuplicate(...twins);
+    this.problems.sort((a, b) => Number(b.severity === 'error') - Number(a.severity === 'error'));
   }
 
   private noteDuplicate(kept: WorkItem, skipped: WorkItem): void {

@@ -7,7 +7,8 @@ import type { Fields } from './format';
 // A tracker's fields are whatever its files hold. These take what is usable, cleaned, and never throw.
 
 const LONGEST_LINE = 500;
-const TIME = /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[T ](\d\d:[\d:.]+) ?(Z|[+-]\d\d:?\d\d)?(?: [A-Z]{3,4})?)?$/i;
+const TIME =
+  /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[T ](\d\d:[\d:.]+) ?(?:UTC|GMT|(Z|[+-]\d\d:?\d\d)(?: [A-Z]{3,4})?)?)?$/i;
 
 export function textOf(value: unknown): string {
   if (typeof value === 'number') return String(value);
@@ -40,10 +41,24 @@ export function linesOf(value: unknown): string[] {
 export function timeOf(value: unknown): string | null {
   const [, year, month = '', day = '', clock = '00:00', zone = 'Z'] =
     TIME.exec(typeof value === 'string' ? value.trim() : '') ?? [];
-  const time = year
-    ? Date.parse(`${year}-${month.padStart(2, '0')}-${day.padStart(2, '0')}T${clock}${zone}`)
-    : Number.NaN;
-  return Number.isNaN(time) ? null : new Date(time).toISOString();
+  const date = `${year}-${month.padStart(2, '0')}-${day.padStart(2, '0')}`;
+  const time = year ? Date.parse(`${date}T${clock}${zone}`) : Number.NaN;
+  // JavaScript reads 30 February as a day in March.
+  return Number.isNaN(time) || new Date(date).getUTCDate() !== Number(day) ? null : new Date(time).toISOString();
+}
+
+/** A message for each time that `timeOf` leaves out: those under these names, and those of the item's comments. */
+export function unreadTimes(fields: Fields, names: string[]): string[] {
+  const comments = recordsOf([fields.comments, fields.notes, fields.learnings].flatMap(listOf));
+  const times = [
+    ...names.map((name) => ({ name, value: fields[name] })),
+    ...comments.map(({ created_at }) => ({ name: "a comment's created_at", value: created_at })),
+  ];
+  return times.flatMap(({ name, value }) => {
+    const written = timeOf(value) === null ? lineOf(value) : null;
+    if (written === null) return [];
+    return `${name} "${clip(written, 60)}" is not a clear date, so it was left out; write it as YYYY-MM-DD or as an ISO time`;
+  });
 }
 
 export function priorityOf(value: unknown): number | null {

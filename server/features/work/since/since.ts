@@ -112,7 +112,8 @@ export async function changesSince(
         ? resumed
         : refresh(cache, board, input, resumed.snapshot);
     });
-    const page = fillPage(place, ceiling, problems, (entry) => rowOf(cache, board, entry, author));
+    const skipped = problems.filter(({ severity }) => severity === 'error');
+    const page = fillPage(place, ceiling, skipped, (entry) => rowOf(cache, board, entry, author));
     keep(cache, place);
     return { page, warnings: [...describeSkipped(problems), ...(cache.path === IN_MEMORY ? [NOT_KEPT] : [])] };
   });
