@@ -6,7 +6,7 @@ import { readEvent } from '../../adapters/hooks/translate';
 import { answerEvent } from '../agents/answer';
 import { reviewProposal } from '../changes/proposals/apply';
 import { decideProposal } from '../changes/proposals/decide';
-import { pendingProposals } from '../changes/proposals/store';
+import { pendingProposals, requireProposal } from '../changes/proposals/store';
 import { runUpkeep } from './after-turn';
 import { proposeUpdate } from './auto-update';
 
@@ -78,6 +78,55 @@ test('a file that moves again is followed to where it is now', async () => {
   const before = pendingProposals(repo.workspace.ledger);
   await finish(agent);
   expect(pendingProposals(repo.workspace.ledger)).toEqual(before);
+});
+
+test('a retirement is withdrawn when its file comes back, and proposed again when it goes again', async () => {
+  const { repo, agent } = await started();
+  repo.git('rm', '--quiet', 'pay/fax.ts');
+  await finish(agent);
+  const [{ id }] = pendingProposals(repo.workspace.ledger);
+  const later = new TestAgent(repo, 'claude', 'later');
+  await later.start();
+  repo.git('checkout', 'HEAD', 'pay/fax.ts');
+  await later.run('git checkout HEAD pay/fax.ts');
+  await finish(later);
+  expect(waiting(repo)).toEqual([]);
+  expect(requireProposal(repo.workspace.ledger, id)).toMatchObject({
+    status: 'expired',
+    note: expect.stringMatching(/^Withdrawn.*fax\.ts/),
+  });
+  repo.git('rm', '--quiet', 'pay/fax.ts');
+  await finish(later);
+  expect(waiting(repo)).toEqual([['pay/.ctx', ['fax.ts', null]]]);
+});
+
+test.each([
+  [
+    ['checkout', 'HEAD', 'pay/fax.ts'],
+    ['retry.ts', { path: 'again.ts', why: 'Retries charges.' }],
+  ],
+  [
+    ['mv', 'pay/again.ts', 'pay/retry.ts'],
+    ['fax.ts', null],
+  ],
+])('after git %j, the rest of the proposal stays', async (command, rest) => {
+  const { repo, agent } = await started();
+  repo.git('mv', 'pay/retry.ts', 'pay/again.ts');
+  repo.git('rm', '--quiet', 'pay/fax.ts');
+  await finish(agent);
+  repo.git(...command);
+  await finish(agent);
+  expect(waiting(repo)).toEqual([['pay/.ctx', rest]]);
+});
+
+test('a retirement that a person has approved is not withdrawn', async () => {
+  const { repo, agent } = await started();
+  repo.git('rm', '--quiet', 'pay/fax.ts');
+  await finish(agent);
+  await decideProposal(repo.workspace, pendingProposals(repo.workspace.ledger)[0].id, { status: 'approved' });
+  repo.git('checkout', 'HEAD', 'pay/fax.ts');
+  await proposeUpdate(repo.workspace, { ctx_path: 'pay' });
+  expect(waiting(repo)).toEqual([['pay/.ctx', ['fax.ts', null]]]);
 });
 
 test('a turn with nothing to say proposes nothing, and one without work starts no process', async () => {

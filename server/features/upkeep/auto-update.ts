@@ -1,3 +1,4 @@
+import { sourcesWith } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
 import { findSession } from '#memory/ledger/sessions';
 import type { Workspace } from '#memory/workspace';
@@ -19,17 +20,15 @@ import { inProposals, inSources } from '../changes/proposals/duplicates';
 import { isPending, requireProposal, selectProposals, type Proposal } from '../changes/proposals/store';
 import { submit, viewOf, type Authorship } from '../changes/proposals/submit';
 import { correctionFor, oneForEachEntry } from './corrections';
-import { detectDrift } from './detect';
+import { detectDrift, type Drift } from './detect';
 import { isEditable } from './finding';
 import { commandLessons, keyFileLessons, type Lesson } from './lessons';
+import { proposalsForMissingFiles, TITLE, withdrawOutdated } from './withdraw';
 
 interface Suggestion {
   change: Change;
   reason: string;
 }
-
-/** It also marks the proposals that later turns may add to. */
-const TITLE = 'Keep up with the code';
 
 async function lessonsOf({ ledger }: Workspace, memory: Memory, id: string | undefined): Promise<Lesson[]> {
   const session = id === undefined ? undefined : findSession(ledger, id);
@@ -38,8 +37,7 @@ async function lessonsOf({ ledger }: Workspace, memory: Memory, id: string | und
 }
 
 /** A key file that git never had may be about to be written, so it is retired only on request. */
-async function fromDrift({ memory, file }: Viewpoint, isRequested: boolean): Promise<Suggestion[]> {
-  const { findings, head } = await detectDrift(memory, file.path);
+function fromDrift({ file }: Viewpoint, { findings, head }: Drift, isRequested: boolean): Suggestion[] {
   return findings.flatMap((finding) => {
     const { reason, newPath, withheld, hasNoHistory, fact, details } = finding;
     const isMissing = hasNoHistory ? isRequested && fact?.section === 'key_files' : withheld;
@@ -108,8 +106,10 @@ async function proposeFor(
 ): Promise<Proposed> {
   // The wording on disk is the base, whichever one the session was served.
   const view = await viewOf(workspace, path, undefined);
+  const drift = await detectDrift(view.memory, view.file.path);
+  withdrawOutdated(workspace, view, drift.findings);
   const earlier = selectProposals(workspace.ledger, 'WHERE ctx_path = ? ORDER BY rowid', view.file.path);
-  const suggestions = [...(await fromDrift(view, isRequested)), ...fromLessons(view, lessons, earlier)];
+  const suggestions = [...fromDrift(view, drift, isRequested), ...fromLessons(view, lessons, earlier)];
   const mine = earlier.filter((proposal) => isPending(proposal) && proposal.session_id === (by.session ?? null));
   const open = mine.find(({ title, worktree }) => title === TITLE && worktree === workspace.repository.root);
   const blocker = open ?? (by.session === undefined ? undefined : mine[0]);
@@ -137,10 +137,16 @@ export async function proposeAfterWork(workspace: Workspace, session: string, sc
   const memory = await workspace.memory();
   const lessons = await lessonsOf(workspace, memory, session);
   const withDeadRefs = memory.survey.diagnostics.filter(({ code }) => code === 'DEAD_LINK').map(({ path }) => path);
+  const withProposals = sourcesWith(
+    memory.catalog,
+    'path',
+    unique(proposalsForMissingFiles(workspace).map(({ ctx_path }) => ctx_path)),
+  );
   const paths = unique([
     ...lessons.map(({ ctxPath }) => ctxPath),
     ...memory.catalog.column<string>(ADRIFT),
     ...withDeadRefs,
+    ...withProposals.map(({ path }) => path),
   ]);
   const inScope = paths.filter((path) => isEditable(path) && isWithin(folderOf(path), scope));
   const problems: string[] = [];

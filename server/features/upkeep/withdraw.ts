@@ -1,0 +1,57 @@
+import type { Workspace } from '#memory/workspace';
+import { findEntry } from '#memory/writer/ctx-text';
+import { describeEntry } from '#memory/writer/fields';
+import { record, type LedgerWrite } from '#memory/writer/journal';
+import { clip } from '#platform/text';
+import { now } from '#platform/time';
+import { syncQueue } from '../changes/conflicts/sync';
+import type { Viewpoint } from '../changes/proposals/bases';
+import { selectProposals, type Proposal, type ProposedChange } from '../changes/proposals/store';
+import type { Finding } from './finding';
+
+/** It marks the proposals that later turns may add to, or take back. */
+export const TITLE = 'Keep up with the code';
+
+/** A retirement, or a rename that is followed. A command's new wording may come from a session instead. */
+function isForMissingFile({ state, section, before, after }: ProposedChange): boolean {
+  return state === 'pending' && before !== null && (after === null || section !== 'commands');
+}
+
+/** Those of any session, in this checkout. One that a person has approved is theirs to decide. */
+export function proposalsForMissingFiles({ ledger, repository }: Workspace): Proposal[] {
+  const clauses = "WHERE status IN ('proposed', 'conflicted') AND title = ? AND worktree = ? ORDER BY rowid";
+  return selectProposals(ledger, clauses, TITLE, repository.root).filter(({ changes }) =>
+    changes.some(isForMissingFile),
+  );
+}
+
+function callsFor({ fact, entryId, reason, newPath }: Finding, { section, key, after }: ProposedChange): boolean {
+  if ((fact?.section ?? 'refs') !== section || entryId !== key) return false;
+  return after === null ? reason === 'file_deleted' : newPath !== undefined;
+}
+
+/** Nothing is marked as dropped: that is a person's refusal, and would keep it from being proposed again. */
+function withdrawal({ id, changes, reason }: Proposal, outdated: ProposedChange[]): LedgerWrite {
+  const entries = outdated.map(({ section, before }) => describeEntry(section, before)).join(', ');
+  const note = clip(`Withdrawn, as the code no longer calls for it: ${entries}.`, 500);
+  const kept = changes.filter((change) => !outdated.includes(change));
+  const row: LedgerWrite['row'] = kept.some(({ state }) => state === 'pending')
+    ? { changes: JSON.stringify(kept), reason: clip(`${reason ?? ''} ${note}`.trim(), 2000) }
+    : { status: 'expired', resolved_at: now(), resolved_by: 'auto-update', note };
+  return { table: 'proposals', id, row };
+}
+
+/** Takes back what was proposed for a file that is no longer deleted or moved. `findings` are those of this `.ctx`. */
+export function withdrawOutdated(workspace: Workspace, { memory, file }: Viewpoint, findings: Finding[]): void {
+  const isOutdated = (change: ProposedChange): boolean =>
+    isForMissingFile(change) &&
+    Boolean(findEntry(file, change.section, change.key)) &&
+    !findings.some((finding) => callsFor(finding, change));
+  const plan = (): LedgerWrite[] =>
+    proposalsForMissingFiles(workspace)
+      .filter(({ ctx_path, changes }) => ctx_path === file.path && changes.some(isOutdated))
+      .map((proposal) => withdrawal(proposal, proposal.changes.filter(isOutdated)));
+  if (plan().length === 0) return;
+  workspace.ledger.write(() => record(workspace.ledger, plan()));
+  syncQueue(workspace, memory.config);
+}
