@@ -52,7 +52,11 @@ function isInMemory({ catalog }: Memory, wanted: Wanted): boolean {
   if (wanted.key !== undefined && factsWith(catalog, 'key', [wanted.key]).length > 0) return true;
   const terms = unique(splitWords(clip(wanted.text ?? '', 500)).map(({ term }) => term));
   const rows = searchText(catalog, 'facts', termCounts(catalog, 'facts', terms), TEXT_MATCHES).map(({ row }) => row);
-  return factsInRows(catalog, rows).some(({ fact }) => matches(wanted, fact));
+  const holdsIt = (some: number[]): boolean => factsInRows(catalog, some).some(({ fact }) => matches(wanted, fact));
+  if (holdsIt(rows)) return true;
+  // The index has whole words, and the text may be part of one.
+  const sql = "SELECT row FROM facts WHERE instr(lower(fact ->> 'content'), ?) LIMIT ?";
+  return wanted.text !== undefined && holdsIt(catalog.column<number>(sql, plain(wanted.text), TEXT_MATCHES));
 }
 
 function describe({ key, text }: Wanted): string {

@@ -57,6 +57,20 @@ test('a must_not that nothing could match passes with a warning', async () => {
   expect([passed, warnings]).toEqual([1, [`${FILE}:2: must_not "half to evne" matches no fact in memory`]]);
 });
 
+test('part of a word names a fact in memory, as it does one in a pack', async () => {
+  const repo = shop(`expectations:
+  - { request: round invoices, must_not: Terraf }
+  - { request: round invoices, must: Terraf }
+`);
+  expect((await checkExpectations(repo.workspace, {})).warnings).toEqual([]);
+  expect(await failures(repo)).toEqual(['Lacks "Terraf": the request does not lead to it.']);
+});
+
+test('a text of backticks alone, which every fact would match, is refused', async () => {
+  const repo = shop('expectations:\n  - request: round invoices\n    must: "``"\n');
+  await expect(failures(repo)).rejects.toThrow(`${FILE}:3: a fact must be some text.`);
+});
+
 test('a proposal is checked before it is applied, and its history entry does not stand in for the fact', async () => {
   const repo = shop();
   const removal = { op: 'remove', section: 'gotchas', key: 'Invoices round half to even, as agreed in SHOP-12.' };

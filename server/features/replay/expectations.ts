@@ -49,7 +49,7 @@ function requireMap(node: YamlNode, what: string, known: string[]): void {
 
 function textIn(node: YamlNode | undefined, what: string): string | undefined {
   if (node === undefined) return undefined;
-  if (node.kind === 'text' && node.value.trim() !== '') return node.value.trim();
+  if (node.kind === 'text' && /[^\s`]/.test(node.value)) return node.value.trim();
   throw refuse(node.line, `${what} must be some text`);
 }
 
