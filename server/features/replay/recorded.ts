@@ -22,6 +22,8 @@ export interface Recorded {
   asked: Asked | null;
   /** Hooks send a fact once to each context window. Any other pack is a window of its own. */
   window: string;
+  /** It lists the rule files that a host loaded by itself. */
+  isFromHost: boolean;
   served: Served[];
   /** Keys of the facts that earned evidence, or that a person marked helpful. */
   used: string[];
@@ -106,6 +108,7 @@ export function readRecorded(ledger: Database, limit: number): Recorded[] {
         request,
         asked: chosen.has(id) ? asked : null,
         window: windowOf(row, asked),
+        isFromHost: row.via === VIA_HOST,
         ...contents,
       };
     });

@@ -48,6 +48,28 @@ test('with nothing changed, every kind of request gets again what it got', async
   expect(report.tokens.before).toBeGreaterThan(300);
 });
 
+test('rules that the host loaded take none of the room for rules, as they took none then', async () => {
+  const rules = (subject) => Array.from({ length: 30 }, (_, n) => `- Always check the ${subject} of kind ${n}.\n`);
+  const repo = shop({
+    'CLAUDE.md': rules('ledger').join(''),
+    'src/billing/AGENTS.md': rules('currency').join(''),
+    '.ctxl/config.yaml': 'budget: 1000\n',
+  });
+  const agent = new TestAgent(repo);
+  expect(await agent.prompt('change rounding in src/billing/invoice.ts')).toContain('currency');
+  expect(await run(repo)).toMatchObject({ requests: 1, changed_packs: [] });
+});
+
+test('a rule added to a file that the host loads is gained by no hook', async () => {
+  const repo = shop({ 'CLAUDE.md': '- Never log an invoice.\n' });
+  await new TestAgent(repo).prompt('how do invoices round?');
+  const { context_receipt } = await repo.inject('how do invoices round?');
+  repo.write({ 'CLAUDE.md': `- Never log an invoice.\n- ${TAX}\n` });
+  const { gained, changed_packs } = await run(repo);
+  expect(gained).toMatchObject([{ content: TAX, packs: 1 }]);
+  expect(changed_packs.map(({ receipt_id }) => receipt_id)).toEqual([context_receipt.receipt_id]);
+});
+
 test('an edit by hand shows as facts gained, lost and reworded, and says which were used', async () => {
   const repo = shop();
   const agent = new TestAgent(repo);

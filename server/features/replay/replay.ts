@@ -14,7 +14,7 @@ import { readExpectations, type Expectation } from './expectations';
 import { ifApplied } from './if-applied';
 import { noProgress, progressSoFar, type Progress } from './progress';
 import { circumstancesOf, readRecorded, type Recorded, type Served } from './recorded';
-import { rerun, whyAbsent } from './rerun';
+import { reloaded, rerun, whyAbsent } from './rerun';
 import { inSlices } from './slices';
 import { Track } from './track';
 
@@ -43,12 +43,14 @@ async function advance(run: Run, version: Version, progress: Progress, previous:
     return served;
   };
   const replayOne = (memory: Memory, receipt: Recorded): void => {
-    if (!receipt.asked) return;
+    if (!receipt.asked) {
+      const served = [...receipt.served, ...reloaded(memory, receipt).map(shared)];
+      outcomes.set(receipt.id, { served, absences: new Map() });
+      return;
+    }
     const held = track.heldBefore(receipt);
     const request = { ...receipt, ...circumstancesOf(ledger, receipt), asked: receipt.asked };
-    const draft = rerun(memory, request, (fact) =>
-      held.has(fact.key) || held.has(wordingOf(fact)) ? 'ALREADY_SENT' : null,
-    );
+    const draft = rerun(memory, request, (fact) => held.get(fact.key) ?? held.get(wordingOf(fact)) ?? null);
     const chosen = new Set(draft.chosen.map(({ fact }) => fact.key));
     const absent = previous.servedBy(receipt).filter(({ fact }) => !chosen.has(fact.key));
     outcomes.set(receipt.id, {
@@ -61,7 +63,7 @@ async function advance(run: Run, version: Version, progress: Progress, previous:
       .filter((each) => !results.has(JSON.stringify(each)))
       .map((each) => (memory: Memory) => results.set(JSON.stringify(each), judge(memory, each))),
     ...receipts
-      .filter(({ id, asked }) => asked && !outcomes.has(id))
+      .filter(({ id, asked, isFromHost }) => (asked || isFromHost) && !outcomes.has(id))
       .map((receipt) => (memory: Memory) => replayOne(memory, receipt)),
   ];
   return inSlices(version, jobs, (memory, job) => job(memory), until);

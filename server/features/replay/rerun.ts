@@ -1,11 +1,14 @@
 import { rowsWith } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
+import type { Fact } from '#memory/fact';
 import type { Absence } from '#shared/replay';
 import { HOST_NAMES } from '#shared/setup';
 import { HOOK_LIMITS } from '#shared/limits/hooks';
 import type { Asked } from '#shared/receipts';
 import { selectInTurn } from '../agents/follow-up';
 import { greeting, HOW_TO_CITE } from '../agents/greeting';
+import { HOSTS } from '../agents/hosts';
+import { factsLoadedFrom } from '../agents/rule-files';
 import { draftPack, draftSelection, type Draft, type DraftOptions } from '../packs/build-pack';
 import { selectForCommand, selectForFiles, selectForRequest, selectStanding, withMore } from '../packs/selection';
 import type { Circumstances, Recorded } from './recorded';
@@ -40,6 +43,13 @@ export function rerun(memory: Memory, given: Request, withheld: DraftOptions['wi
   if (asked.kind === 'prompt' && !asked.isOpening) return draftSelection(memory, selection, options);
   const withStanding = withMore(selection, selectStanding(memory, cwd, config).ranked);
   return draftSelection(memory, withStanding, { ...options, preamble });
+}
+
+/** What a host would load today from the rule files that its receipt lists. No hook would send these. */
+export function reloaded(memory: Memory, { author, request }: Recorded): Fact[] {
+  const host = HOST_NAMES.find((name) => name === author);
+  const paths = request.slice(request.indexOf(': ') + 2).split(', ');
+  return host ? factsLoadedFrom(memory, HOSTS[host], paths) : [];
 }
 
 export function whyAbsent({ catalog }: Memory, { omitted }: Draft, key: string): Absence {
