@@ -140,3 +140,13 @@ test('a save that is refused leaves the file alone', async () => {
   await expect(save(repo, { request: 'a', must: [LOCKOUT] })).rejects.toThrow(/:3: .*"musts"/);
   expect(repo.read(FILE)).toBe(broken);
 });
+
+test('saving finds an entry whose paths are spelt otherwise, past one whose folder has gone', async () => {
+  const repo = shop(`expectations:
+  - { request: round invoices, cwd: src/gone, must: half to even }
+  - { request: round invoices, cwd: ./src/billing/, must: half to even }
+`);
+  const { result } = await save(repo, { request: 'round invoices', cwd: 'src/billing', must_not: [LOCKOUT] });
+  expect(result).toMatchObject({ line: 3, passed: true });
+  expect(repo.read(FILE).match(/request:/g)).toHaveLength(2);
+});

@@ -2,6 +2,7 @@ import { factsWith } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
 import type { Fact } from '#memory/fact';
 import type { Workspace } from '#memory/workspace';
+import type { Repository } from '#memory/workspace/repository';
 import { unique } from '#platform/collections';
 import { CtxkitError } from '#platform/errors';
 import { redact, sanitize } from '#platform/secrets';
@@ -33,6 +34,16 @@ function entryFor({ key, entryId, content }: Fact): Data {
 
 function identityOf({ request, cwd = '', files, budget, mode, agent }: ExpectedRequest): string {
   return JSON.stringify([request.trim(), cwd, files.toSorted(), budget, mode, agent]);
+}
+
+/** An entry that was written by hand may spell its paths otherwise, or name a folder that has gone. */
+function placed(repository: Repository, entry: ExpectedRequest): ExpectedRequest {
+  try {
+    return { ...entry, ...placeOfRequest(repository, entry) };
+  } catch (error) {
+    if (error instanceof CtxkitError) return entry;
+    throw error;
+  }
 }
 
 /** A fact that is named again takes its new side. */
@@ -75,7 +86,9 @@ export async function saveExpectation(workspace: Workspace, input: SaveExpectati
   let index = 0;
   const diff = await editSettingsFile(workspace, EXPECTATIONS_FILE, `Expect facts for: ${oneLine(request)}`, (data) => {
     const entries = itemsOf(memberOf(data, 'expectations'));
-    const same = readExpectations(repository).findIndex((other) => identityOf(other) === identityOf(asked));
+    const same = readExpectations(repository).findIndex(
+      (other) => identityOf(placed(repository, other)) === identityOf(asked),
+    );
     index = same === -1 ? entries.length : same;
     if (index >= REPLAY_LIMITS.expectations) {
       throw new CtxkitError(
