@@ -37,6 +37,8 @@ async function ignoredPaths({ root, git: folders }: Repository, listing: Listing
 
 /** The tree is walked here because git lists neither pipes nor empty folders, nor a rule file kept out of git. */
 class TreeWalker {
+  /** Sources that are links, or may lie behind one. */
+  readonly linked = new Set<string>();
   private readonly root: string;
   private readonly ignored: Set<string> | null;
   private readonly listing: Listing;
@@ -100,18 +102,20 @@ class TreeWalker {
       if (entry.name === '.gitignore') this.watch(path);
       if (!inIgnored && !this.ignored?.has(path) && entry.name !== '.git') this.listing.paths.push(path);
       const source = sourceAt(path);
-      if (source) this.listing.sources.push(source);
+      if (!source) continue;
+      this.listing.sources.push(source);
+      if (entry.isSymbolicLink() || this.followedLinks.size > 0) this.linked.add(path);
     }
   }
 }
 
 /** Twins by symbolic link become one source: the real file if it is a source itself, or else its nearest link. */
-function withoutTwins(root: string, sources: SourceEntry[]): SourceEntry[] {
+function withoutTwins(root: string, sources: SourceEntry[], linked: Set<string>): SourceEntry[] {
   const resolved = sources.map((source) => {
-    const real = resolveInside(root, source.path) ?? source.path;
-    return { source: { ...source, path: real }, isLink: real !== source.path };
+    const real = (linked.has(source.path) ? resolveInside(root, source.path) : null) ?? source.path;
+    return { source: { ...source, path: real }, isLink: real !== source.path, depth: depthOf(source.folder) };
   });
-  resolved.sort((a, b) => Number(a.isLink) - Number(b.isLink) || depthOf(a.source.folder) - depthOf(b.source.folder));
+  resolved.sort((a, b) => Number(a.isLink) - Number(b.isLink) || a.depth - b.depth);
   const byPath = new Map<string, SourceEntry>();
   for (const { source } of resolved) if (!byPath.has(source.path)) byPath.set(source.path, source);
   return [...byPath.values()];
@@ -123,10 +127,11 @@ export async function listRepository(repository: Repository, beforeFolder = (): 
   const gitFiles = folders ? [join(folders.dir, 'index'), join(folders.commonDir, 'info/exclude')] : [];
   const watched = gitFiles.map((path): [string, string] => [path, signatureOf(path)]);
   const listing: Listing = { paths: [], sources: [], watched, diagnostics: [] };
-  new TreeWalker(root, await ignoredPaths(repository, listing), listing, beforeFolder).walk('', false);
+  const walker = new TreeWalker(root, await ignoredPaths(repository, listing), listing, beforeFolder);
+  walker.walk('', false);
   if (listing.paths.length > LIMITS.listedPaths) {
     const message = `has over ${LIMITS.listedPaths} files; the rest were not searched for sources`;
     listing.diagnostics.push({ severity: 'warning', code: 'TOO_MANY_FILES', path: '.', line: 1, message });
   }
-  return { ...listing, sources: withoutTwins(root, listing.sources) };
+  return { ...listing, sources: withoutTwins(root, listing.sources, walker.linked) };
 }
