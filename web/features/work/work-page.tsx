@@ -132,7 +132,7 @@ export function WorkPage(): ReactNode {
                 )}
               </PageHeader>
               {problems.length > 0 && (
-                <Card title="Skipped" note="these could not be read">
+                <Card title="Problems" note="in the tracker’s files">
                   <ProblemRows problems={problems} />
                 </Card>
               )}
