@@ -5,20 +5,19 @@ import { unique } from '#platform/collections';
 import { newId } from '#platform/ids';
 import { withClock } from '#platform/time';
 import type { EventInput } from '#shared/sessions';
-import type { HostName } from '#shared/setup';
 import type { Happening } from '../agents/events';
 import { handleEvent } from '../agents/handle-event';
 import { SESSIONS, type SampleSession, type Step } from './sample/sessions';
 
 const STEP_MS = 55_000;
 
-const TOOLS: Record<HostName, Record<'read' | 'edit' | 'run', string>> = {
+const TOOLS: Record<SampleSession['agent'], Record<'read' | 'edit' | 'run', string>> = {
   claude: { read: 'Read', edit: 'Edit', run: 'Bash' },
   codex: { read: 'Bash', edit: 'apply_patch', run: 'Bash' },
   gemini: { read: 'read_file', edit: 'replace', run: 'run_shell_command' },
 };
 
-function fileInput(host: HostName, action: 'read' | 'edit', path: string): object {
+function fileInput(host: SampleSession['agent'], action: 'read' | 'edit', path: string): object {
   if (host !== 'codex') return { file_path: path };
   return { command: action === 'read' ? `cat ${path}` : `*** Begin Patch\n*** Update File: ${path}\n*** End Patch\n` };
 }
