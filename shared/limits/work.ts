@@ -6,11 +6,11 @@ export const WORK_LIMITS = {
   workItemBytes: 8 * MIB,
   /** Bytes in one item's history, or in Beads' `issues.jsonl`. A larger one is named and skipped. */
   workLogBytes: 256 * MIB,
-  /** Hops from a focus item to its farthest neighbour. A larger `--neighborhood-depth` is lowered to this. */
+  /** Hops from a focus item to its farthest neighbor. A larger `--neighborhood-depth` is lowered to this. */
   neighborhoodDepth: 5,
   /** Focus items in a work pack or a handoff. */
   focusItems: 500,
-  /** Neighbours in a work pack. The farthest are left out, and counted. */
+  /** Neighbors in a work pack. The farthest are left out, and counted. */
   neighborItems: 200,
   /** Characters of an item's body, description or criteria in a work pack. */
   itemTextCharacters: 20_000,

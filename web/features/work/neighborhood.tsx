@@ -142,7 +142,7 @@ export function Neighborhood({ detail, depth }: { detail: ItemDetail; depth: num
   );
   return (
     <Card
-      title="Neighbourhood"
+      title="Neighborhood"
       note={neighbors.length > 0 && plural(neighbors.length + omitted_neighbors, 'item')}
       actions={neighbors.length > 0 && reach}
     >
