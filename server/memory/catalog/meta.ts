@@ -23,7 +23,7 @@ interface Meta {
   config: { signature: string; files: ConfigFiles };
   /** Files outside the working tree. Absent while a sweep is under way, so that an interrupted one is taken up again. */
   watched: Signed[];
-  /** The folders that were listed. A new or removed file shows in its folder's signature. */
+  /** The folders that were listed, whose signatures show a new or removed file, and the missing targets of links. */
   folders: Signed[];
   survey: Survey;
   head: { commit: string | null; time: number };

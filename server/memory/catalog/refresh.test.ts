@@ -1,4 +1,5 @@
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { setTimeout as pause } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { listSessions } from '#features/sessions/sessions';
 import { contents, itemWith, makeRepo, TestRepo } from '#testing/repo';
@@ -22,6 +23,18 @@ test('a fact is linked to a file that appears later', async () => {
   expect((await repo.facts())[0].files).toEqual([]);
   repo.write({ 'src/label.ts': '' });
   expect((await repo.facts())[0].files).toEqual(['src/label.ts']);
+});
+
+test.each([
+  ['CLAUDE.md', '@local/deep/mine.md\n', 'local/deep/mine.md', 'Parcels go by rail.\n'],
+  ['.ctx', 'refs:\n  - target: local\n', 'local/.ctx', 'summary: Parcels go by rail.\n'],
+])('what %s links to is read once it appears in an ignored folder', async (source, link, target, text) => {
+  const repo = makeRepo({ '.gitignore': 'local/\n', [source]: link }).write({ 'local/other': '' });
+  // Files that were written a moment ago are looked at again in any case.
+  await pause(50);
+  expect(contents(await repo.preview('parcels'))).toEqual([]);
+  repo.write({ [target]: text });
+  expect(contents(await repo.preview('parcels'))).toEqual(['Parcels go by rail.']);
 });
 
 test('a catalog that followed changes gives the same pack as a new one', async () => {

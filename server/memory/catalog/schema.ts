@@ -1,5 +1,5 @@
 /** Raise it with any change to the tables or to how sources are read. An older catalog is rebuilt. */
-export const CATALOG_VERSION = 9;
+export const CATALOG_VERSION = 10;
 
 /** A full-text table over columns of `table`, kept in step with it. Words arrive already split. */
 function fullText(table: string, columns: string[]): string {
@@ -17,7 +17,7 @@ export const CATALOG_SCHEMA = `
   CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 
   CREATE TABLE sources (
-    path TEXT PRIMARY KEY, format TEXT NOT NULL, folder TEXT NOT NULL,
+    path TEXT PRIMARY KEY, format TEXT NOT NULL, folder TEXT NOT NULL, other_folders TEXT NOT NULL,
     signature TEXT NOT NULL, hash TEXT NOT NULL, checksum TEXT NOT NULL,
     facts INTEGER NOT NULL, tokens INTEGER NOT NULL, traits TEXT NOT NULL
   );

@@ -10,6 +10,7 @@ import { requireSmall, requireTime, type Deadline } from './deadline';
 import { removeSource, storeSources, type ReadSource } from './store';
 
 interface SourceRow extends SourceEntry {
+  other_folders: string;
   signature: string;
   hash: string;
   traits: string;
@@ -25,12 +26,14 @@ export class SourceCache {
   private readonly deadline: Deadline;
   private readonly stored: Map<string, SourceRow>;
   private readonly touched: [signature: string, path: string, hash: string][] = [];
-  private batch: ReadSource[] = [];
+  private readonly batch = new Map<string, ReadSource>();
   private batchedFacts = 0;
   private parsedBytes = 0;
 
   constructor(catalog: Database, root: string, deadline: Deadline) {
-    const rows = catalog.all<SourceRow>('SELECT path, format, folder, signature, hash, traits FROM sources');
+    const rows = catalog.all<SourceRow>(
+      'SELECT path, format, folder, other_folders, signature, hash, traits FROM sources',
+    );
     this.catalog = catalog;
     this.root = root;
     this.deadline = deadline;
@@ -46,11 +49,26 @@ export class SourceCache {
     });
   }
 
-  async load(entry: SourceEntry): Promise<SourceTraits> {
+  private storedFolders(path: string): string {
+    return this.stored.get(path)?.other_folders ?? '[]';
+  }
+
+  /** Who else imports it is known only once all have been read, so it keeps the other folders that it had. */
+  load(entry: SourceEntry): Promise<SourceTraits> {
+    return this.read({ ...entry, otherFolders: fromStored<string[]>(this.storedFolders(entry.path)) });
+  }
+
+  /** Reads a loaded source again if its other folders have turned out to differ. */
+  async rescope(entry: SourceEntry): Promise<void> {
+    if (JSON.stringify(entry.otherFolders ?? []) !== this.storedFolders(entry.path)) await this.read(entry);
+  }
+
+  private async read(entry: SourceEntry): Promise<SourceTraits> {
     // Loading the parsers is most of a small refresh, so one that has got that far is finished.
     if (this.parsedBytes === 0) requireTime(this.deadline);
     const row = this.stored.get(entry.path);
-    const known = row?.format === entry.format && row.folder === entry.folder ? row : undefined;
+    const isSameScope = row?.folder === entry.folder && row.other_folders === JSON.stringify(entry.otherFolders ?? []);
+    const known = isSameScope && row.format === entry.format ? row : undefined;
     const signature = signatureOf(join(this.root, entry.path));
     if (known && isUnchanged(known.signature, signature)) return fromStored<SourceTraits>(known.traits);
 
@@ -66,7 +84,7 @@ export class SourceCache {
     requireSmall(this.deadline, 'bytes', () => this.parsedBytes);
     const { readSource } = await import('../sources/read-source');
     const source = { ...entry, ...readSource(entry, bytes), signature, hash };
-    this.batch.push(source);
+    this.batch.set(entry.path, source);
     this.batchedFacts += source.facts.length;
     if (this.batchedFacts >= FACTS_IN_BATCH) {
       this.catalog.write(() => this.flush());
@@ -76,8 +94,8 @@ export class SourceCache {
   }
 
   private flush(): void {
-    storeSources(this.catalog, this.batch);
-    this.batch = [];
+    storeSources(this.catalog, [...this.batch.values()]);
+    this.batch.clear();
     this.batchedFacts = 0;
   }
 

@@ -35,7 +35,8 @@ export function resolveFiles(catalog: Database, { folder }: Fact, { subjects, ot
   return unique(resolved.filter((path) => path !== null));
 }
 
-export function insertFact(catalog: Database, { fact, fields, mentions, words, contextWords }: IndexedFact): void {
+export function insertFact(catalog: Database, indexed: IndexedFact): void {
+  const { fact, fields, mentions, words, contextWords } = indexed;
   const files = resolveFiles(catalog, fact, mentions);
   const { rowid } = catalog.insert('facts', {
     id: fact.id,
@@ -53,7 +54,7 @@ export function insertFact(catalog: Database, { fact, fields, mentions, words, c
   link(catalog, rowid, 'file', files);
   const folders = scopeFolders(fact).map(({ folder }) => folder);
   link(catalog, rowid, 'name', [...mentions.subjects, ...mentions.others, ...folders].map(lastName));
-  link(catalog, rowid, 'folder', [fact.folder]);
+  link(catalog, rowid, 'folder', indexed.folders);
   link(catalog, rowid, 'tag', fact.tagTerms?.flatMap((terms) => terms.slice(0, 1)) ?? []);
   if (fact.pinned) link(catalog, rowid, 'pin', ['']);
   if (fact.verifiedAt !== null) link(catalog, rowid, 'verified', [fact.verifiedAt]);
@@ -78,10 +79,11 @@ export interface ReadSource extends SourceEntry, IndexedSource {
 export function storeSources(catalog: Database, sources: ReadSource[]): void {
   if (sources.length > 0) clearMeta(catalog, 'tracked');
   for (const { path } of sources) removeSource(catalog, path);
-  for (const { path, format, folder, signature, hash, checksum, traits, facts } of sources) {
+  for (const { path, format, folder, otherFolders = [], signature, hash, checksum, traits, facts } of sources) {
     const tokens = sumBy(facts, ({ fact }) => fact.tokens);
     const contents = { facts: facts.length, tokens, traits: JSON.stringify(traits) };
-    catalog.insert('sources', { path, format, folder, signature, hash, checksum, ...contents });
+    const scope = { folder, other_folders: JSON.stringify(otherFolders) };
+    catalog.insert('sources', { path, format, ...scope, signature, hash, checksum, ...contents });
     for (const fact of facts) insertFact(catalog, fact);
   }
 }

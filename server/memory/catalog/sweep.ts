@@ -1,5 +1,6 @@
 import { isAbsolute } from 'node:path';
-import { compareText } from '#platform/collections';
+import { compareText, unique } from '#platform/collections';
+import { MISSING } from '#platform/files';
 import { compileGlob } from '#platform/globs';
 import { sha256 } from '#platform/ids';
 import { matchesAny, type PathPattern } from '#platform/path-pattern';
@@ -9,16 +10,21 @@ import { LIMITS } from '#shared/limits';
 import { CTX_FORMAT, IMPORT_FORMAT } from '../sources/formats';
 import { followLinks, type RefEdge } from '../sources/links';
 import { listRepository } from '../sources/listing';
+import { spreadFolders } from '../sources/shared-scope';
 import type { Problem, SourceEntry } from '../sources/source';
 import type { Config } from '../workspace/config';
 import type { Repository } from '../workspace/repository';
 import { requireSmall, requireTime, type Deadline } from './deadline';
-import { clearMeta, readMeta, writeMeta, type Survey } from './meta';
+import { clearMeta, readMeta, writeMeta, type Signed, type Survey } from './meta';
 import { storePaths } from './paths';
 import { SourceCache } from './source-cache';
 import { relinkFacts } from './store';
 
 interface Visit {
+  entry: SourceEntry;
+  /** The sources that it imports or refers to. */
+  leadsTo: string[];
+  awaited: string[];
   problems: Problem[];
   edges: RefEdge[];
 }
@@ -48,7 +54,7 @@ async function visitSources(
     if (matchesAny(policy.neverRead, entry.path)) continue;
     const traits = await cache.load(entry);
     addToPolicy(policy, entry.folder, traits.neverRead, traits.neverLog);
-    const { sources, edges, problems } = followLinks(root, entry, traits);
+    const { sources, edges, problems, awaited } = followLinks(root, entry, traits);
     for (const next of sources) {
       if (queued.has(next.path)) continue;
       if (depth < (next.format === IMPORT_FORMAT ? LIMITS.importDepth : LIMITS.refDepth)) {
@@ -63,10 +69,17 @@ async function visitSources(
         });
       }
     }
-    visits.set(entry.path, { edges, problems: [...traits.problems, ...problems] });
+    const leadsTo = sources.map(({ path }) => path);
+    visits.set(entry.path, { entry, leadsTo, awaited, edges, problems: [...traits.problems, ...problems] });
   }
   // A later file may have ruled out an earlier one.
   return new Map([...visits].filter(([path]) => !matchesAny(policy.neverRead, path)));
+}
+
+async function settleScopes(visits: Visit[], cache: SourceCache): Promise<void> {
+  const entries = visits.map(({ entry }) => entry);
+  const imports = new Map(visits.map(({ entry, leadsTo }) => [entry.path, leadsTo]));
+  for (const entry of spreadFolders(entries, imports)) await cache.rescope(entry);
 }
 
 /** Whether git may now answer otherwise though no file came or went: staging turns a deletion into a rename. */
@@ -103,6 +116,9 @@ export async function sweep(
   const policy: Policy = { neverRead: [], neverLog: [] };
   addToPolicy(policy, '', config.all('ignore.never_read'), config.all('ignore.never_log'));
   const visits = await visitSources(repository.root, listing.sources, cache, policy);
+  await settleScopes([...visits.values()], cache);
+  // These may lie in folders that git ignores, which are not listed.
+  const awaited = unique([...visits.values()].flatMap((visit) => visit.awaited)).map((path): Signed => [path, MISSING]);
   const problems = [...visits].flatMap(([path, visit]) => visit.problems.map((problem) => ({ ...problem, path })));
 
   return catalog.write(() => {
@@ -114,14 +130,12 @@ export async function sweep(
       sources: visits.size,
       facts: catalog.number('SELECT sum(facts) FROM sources'),
       tokens: catalog.number('SELECT sum(tokens) FROM sources'),
-      digest: sha256(catalog.column<string>('SELECT path || hash FROM sources ORDER BY path').join('\0')),
+      digest: sha256(
+        catalog.column<string>('SELECT path || hash || other_folders FROM sources ORDER BY path').join('\0'),
+      ),
     };
     writeMeta(catalog, 'survey', survey);
-    writeMeta(
-      catalog,
-      'folders',
-      listing.watched.filter(([path]) => !isAbsolute(path)),
-    );
+    writeMeta(catalog, 'folders', [...listing.watched.filter(([path]) => !isAbsolute(path)), ...awaited]);
     writeMeta(
       catalog,
       'watched',

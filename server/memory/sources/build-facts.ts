@@ -13,6 +13,7 @@ import type { Fact } from '../fact';
 import { bodyText, contextText, headingText, labelText, SHORTEST_LABEL } from '../fact-text';
 import { textId } from './ctx/reader';
 import { commandsIn, pathsIn, soundsLikeRule, workItemsIn } from './mentions';
+import { scopeOf } from './shared-scope';
 import type { DraftFact, Problem, SourceEntry, SourceReading } from './source';
 
 /** A fact with what the catalog needs to find it. Its `files` are resolved when it is stored. */
@@ -21,6 +22,8 @@ export interface IndexedFact {
   fields: EntryFields | null;
   /** As written. `subjects` are linked even when they do not exist. */
   mentions: { subjects: string[]; others: string[] };
+  /** Every folder that it speaks for. */
+  folders: string[];
   words: string;
   contextWords: string;
 }
@@ -47,7 +50,8 @@ function withoutSecrets(draft: DraftFact, problems: Problem[]): DraftFact {
 }
 
 export function buildFacts(source: SourceEntry, reading: SourceReading, problems: Problem[]): IndexedFact[] {
-  const { path, folder } = source;
+  const { path } = source;
+  const { folder, others, globs: sourceGlobs } = scopeOf(source, reading.globs);
   const heading = countTokens(headingText(path));
   const cleanContext = memoized(clean);
   const contextTokens = memoized((context) => countTokens(contextText(context)));
@@ -77,7 +81,7 @@ export function buildFacts(source: SourceEntry, reading: SourceReading, problems
     // A revision tells of the past, so nothing that it names is linked.
     const isHistory = section === 'history';
     const linked = isHistory ? '' : content;
-    const globs = fields?.scope?.paths ?? reading.globs;
+    const globs = fields?.scope?.paths ?? sourceGlobs;
     const tags = unique([...(fields?.tags ?? []), ...(fields?.scope?.tags ?? []), ...reading.tags]);
     const fact: Fact = {
       id,
@@ -115,6 +119,7 @@ export function buildFacts(source: SourceEntry, reading: SourceReading, problems
       fact,
       fields: fields ?? null,
       mentions,
+      folders: [folder, ...others],
       words: indexedText(content),
       contextWords: contextWordsOf(draft.keywords),
     };

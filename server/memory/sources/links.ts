@@ -15,9 +15,12 @@ export interface FollowedLinks {
   sources: SourceEntry[];
   edges: RefEdge[];
   problems: Problem[];
+  /** Paths that were tried and are not there. A link leads elsewhere once one of them appears. */
+  awaited: string[];
 }
 
 const PROSE_FILE = /\.(md|mdc|mdx|markdown|txt)$/i;
+const NAME_IN_CAPITALS = /(^|\/)[A-Z]+$/;
 
 function outside(noun: string, { target, line }: Link): Problem {
   // A personal import is ordinary in CLAUDE.md. It is not served, but is no reason to fail a check.
@@ -34,42 +37,54 @@ function missing(noun: string, { target, line }: Link): Problem {
   return { severity: 'warning', code: 'DEAD_LINK', line, message: `the ${noun} "${target}" does not exist` };
 }
 
+function exists(root: string, path: string, awaited: string[]): boolean {
+  const isThere = statOrNull(join(root, path)) !== null;
+  if (!isThere) awaited.push(path);
+  return isThere;
+}
+
 /** The real path that a link names, tried from its own folder and then from the root. */
-function locate(root: string, from: string, target: string): { path: string } | 'outside' | 'missing' {
+function locate(
+  root: string,
+  from: string,
+  target: string,
+  awaited: string[],
+): { path: string } | 'outside' | 'missing' {
   const readings = [joinInside(folderOf(from), target), joinInside('', target)];
   if (readings[0] === null) return 'outside';
-  const found = readings.find((path) => path !== null && statOrNull(join(root, path)));
+  const found = readings.find((path) => path !== null && exists(root, path, awaited));
   if (found === undefined || found === null) return 'missing';
   const path = resolveInside(root, found);
   return path === null ? 'outside' : { path };
 }
 
 function followImport(root: string, source: SourceEntry, link: Link, followed: FollowedLinks): void {
-  const place = locate(root, source.path, link.target);
   const isProse = PROSE_FILE.test(link.target);
+  const mayBeRead = isProse || NAME_IN_CAPITALS.test(link.target);
+  const place = locate(root, source.path, link.target, mayBeRead ? followed.awaited : []);
   // Most words after an @ are people, packages and decorators, so only a file name is worth a message.
   if (place === 'outside') followed.problems.push(outside('import', link));
   else if (place === 'missing') followed.problems.push(...(isProse ? [missing('import', link)] : []));
-  else if (isProse || (/(^|\/)[A-Z]+$/.test(place.path) && !statOrNull(join(root, place.path))?.isDirectory())) {
+  else if (isProse || (NAME_IN_CAPITALS.test(place.path) && !statOrNull(join(root, place.path))?.isDirectory())) {
     followed.sources.push({ path: place.path, format: IMPORT_FORMAT, folder: source.folder });
   }
 }
 
 function followRef(root: string, source: SourceEntry, ref: Ref, followed: FollowedLinks): void {
   if (/^[a-z][a-z0-9+.-]+:/i.test(ref.target)) return;
-  const place = locate(root, source.path, ref.target.replace(/#.*$/, ''));
+  const place = locate(root, source.path, ref.target.replace(/#.*$/, ''), followed.awaited);
   if (typeof place === 'string') {
     followed.problems.push((place === 'outside' ? outside : missing)('ref', ref));
     return;
   }
   const path = statOrNull(join(root, place.path))?.isDirectory() ? childOf(place.path, '.ctx') : place.path;
-  if (!statOrNull(join(root, path))) return;
+  if (!exists(root, path, followed.awaited)) return;
   if (path.endsWith('.ctx')) followed.sources.push({ path, format: CTX_FORMAT, folder: folderOf(path) });
   followed.edges.push({ from: source.path, to: path, sections: ref.sections });
 }
 
 export function followLinks(root: string, source: SourceEntry, traits: SourceTraits): FollowedLinks {
-  const followed: FollowedLinks = { sources: [], edges: [], problems: [] };
+  const followed: FollowedLinks = { sources: [], edges: [], problems: [], awaited: [] };
   for (const link of traits.imports) followImport(root, source, link, followed);
   for (const ref of traits.refs) followRef(root, source, ref, followed);
   return followed;

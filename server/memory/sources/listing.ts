@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, type Dirent } from 'node:fs';
 import { join } from 'node:path';
-import { compareText } from '#platform/collections';
+import { compareText, unique } from '#platform/collections';
 import { messageOf, systemCode } from '#platform/errors';
 import { resolveInside, signatureOf, statOrNull } from '#platform/files';
 import { git } from '#platform/git';
@@ -9,6 +9,7 @@ import type { Diagnostic } from '#shared/diagnostics';
 import { LIMITS } from '#shared/limits';
 import type { Repository } from '../workspace/repository';
 import { RULE_FOLDER, sourceAt } from './formats';
+import { canBeShared } from './shared-scope';
 import type { SourceEntry } from './source';
 
 export interface Listing {
@@ -75,8 +76,10 @@ class TreeWalker {
     const real = resolveInside(this.root, link);
     if (real === null)
       this.report('error', 'OUTSIDE_REPOSITORY', link, 'links outside the repository, so it was not read');
-    if (real === null || this.followedLinks.has(real)) return false;
-    this.followedLinks.add(real);
+    // Once for each real folder that it speaks for, which also ends a circle of links.
+    const visit = `${real}\0${resolveInside(this.root, link.slice(0, link.search(RULE_FOLDER)))}`;
+    if (real === null || this.followedLinks.has(visit)) return false;
+    this.followedLinks.add(visit);
     return true;
   }
 
@@ -109,7 +112,10 @@ class TreeWalker {
   }
 }
 
-/** Twins by symbolic link become one source: the real file if it is a source itself, or else its nearest link. */
+/**
+ * Twins by symbolic link become one source: the real file if it is a source itself, or else its nearest link. It speaks
+ * for the folders of them all.
+ */
 function withoutTwins(root: string, sources: SourceEntry[], linked: Set<string>): SourceEntry[] {
   const resolved = sources.map((source) => {
     const real = (linked.has(source.path) ? resolveInside(root, source.path) : null) ?? source.path;
@@ -117,7 +123,13 @@ function withoutTwins(root: string, sources: SourceEntry[], linked: Set<string>)
   });
   resolved.sort((a, b) => Number(a.isLink) - Number(b.isLink) || a.depth - b.depth);
   const byPath = new Map<string, SourceEntry>();
-  for (const { source } of resolved) if (!byPath.has(source.path)) byPath.set(source.path, source);
+  for (const { source } of resolved) {
+    const first = byPath.get(source.path);
+    if (!first) byPath.set(source.path, source);
+    else if (canBeShared(first) && source.folder !== first.folder) {
+      first.otherFolders = unique([...(first.otherFolders ?? []), source.folder]);
+    }
+  }
   return [...byPath.values()];
 }
 

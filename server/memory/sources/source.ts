@@ -9,6 +9,8 @@ export interface SourceEntry {
   format: string;
   /** The folder that it speaks for. */
   folder: string;
+  /** More folders that it speaks for, because they link to it or import it too. */
+  otherFolders?: string[];
 }
 
 /** A fact as a reader finds it, before it has an id, a token count or resolved paths. */
