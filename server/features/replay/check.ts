@@ -3,12 +3,13 @@ import { factsInRows, factsWith } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
 import { asItIs } from '#memory/catalog/trial';
 import type { Fact } from '#memory/fact';
-import { describeProblems } from '#memory/problems';
+import { describeProblem, describeProblems, problemsOf } from '#memory/problems';
 import type { Workspace } from '#memory/workspace';
+import { WORKSPACE_CONFIG } from '#memory/workspace/config';
 import { unique } from '#platform/collections';
 import { CtxkitError } from '#platform/errors';
 import { redact } from '#platform/secrets';
-import { clip, oneLine } from '#platform/text';
+import { clip, oneLine, plural } from '#platform/text';
 import { splitWords } from '#platform/words';
 import type { Absence, CheckInput, CheckReport, ExpectationResult } from '#shared/replay';
 import { draftPack, type Draft } from '../packs/build-pack';
@@ -103,6 +104,22 @@ function idleLines(memory: Memory, { line, must_not }: Expectation): string[] {
     .map((wanted) => `${EXPECTATIONS_FILE}:${line}: must_not ${describe(wanted)} matches no fact in memory`);
 }
 
+/**
+ * A setting that is ignored changes every pack, and a fact that is not read passes any `must_not`. What lies outside the
+ * repository is never memory, so nothing is missing for it.
+ */
+function requireSound(memory: Memory): void {
+  const [first, ...more] = problemsOf(memory).filter(
+    ({ severity, code, path }) => severity === 'error' && (code !== 'OUTSIDE_REPOSITORY' || path === WORKSPACE_CONFIG),
+  );
+  if (!first) return;
+  const others = more.length > 0 ? ` and ${plural(more.length, 'other')}` : '';
+  throw new CtxkitError('invalid', `Nothing was checked, because of this error${others}: ${describeProblem(first)}`, {
+    code: 'UNSOUND_MEMORY',
+    hint: '`ctxkit validate` lists what to fix.',
+  });
+}
+
 /** Tests memory against the team's expectations. It reads no receipt, so it works in a fresh clone. */
 export async function checkExpectations(workspace: Workspace, input: CheckInput): Promise<CheckReport> {
   const expectations = readExpectations(workspace.repository);
@@ -113,6 +130,7 @@ export async function checkExpectations(workspace: Workspace, input: CheckInput)
     });
   }
   const current = await workspace.memory();
+  requireSound(current);
   const results: ExpectationResult[] = [];
   const warnings = describeProblems(current);
   const version = (await ifApplied(workspace, current, input)) ?? asItIs(current);

@@ -5,6 +5,7 @@ import type { FactSummary } from '#shared/packs';
 import type { Absence, LostFact, MovedFact, ReplayReport } from '#shared/replay';
 import type { Recorded, Served } from './recorded';
 import { Track, type Outcome } from './track';
+import { twinMatcher } from './twins';
 
 interface Loss {
   fact: FactSummary;
@@ -34,19 +35,28 @@ function lackedBy(track: Track, receipt: Recorded, offered: Served[]): FactSumma
 function differencesOf(receipts: Recorded[], before: Map<string, Outcome>, after: Map<string, Outcome>): Difference[] {
   const [first, second] = [new Track(receipts, before), new Track(receipts, after)];
   const used = new Set(receipts.flatMap((receipt) => receipt.used.map((key) => `${receipt.window}\0${key}`)));
+  const known = new Set(receipts.flatMap((receipt) => first.servedBy(receipt).map(({ fact }) => fact.id)));
+  const keptInWindow = new Map<string, FactSummary[]>();
+  const isTwin = twinMatcher();
   return receipts.flatMap((receipt) => {
+    // A new or reworded fact is no twin: the same words in another order may say the opposite.
+    const unchanged = second.servedBy(receipt).flatMap(({ fact }) => (known.has(fact.id) ? fact : []));
+    const kept = [...(keptInWindow.get(receipt.window) ?? []), ...unchanged];
+    keptInWindow.set(receipt.window, kept);
     const outcome = receipt.asked && after.get(receipt.id);
     if (!outcome) return [];
     const [had, has] = [first.servedBy(receipt), outcome.served];
     const wordings = new Map(had.map(({ fact }) => [fact.key, fact.content]));
+    const lossOf = (fact: FactSummary): Loss => {
+      const reason = outcome.absences.get(fact.key) ?? 'UNRELATED';
+      const isMerged = (reason === 'REMOVED' || reason === 'MUTED') && kept.some((other) => isTwin(other, fact));
+      if (isMerged) return { fact, reason: 'DUPLICATE', wasUsed: false };
+      return { fact, reason, wasUsed: used.has(`${receipt.window}\0${fact.key}`) };
+    };
     return {
       receipt,
       gained: lackedBy(first, receipt, has),
-      lost: lackedBy(second, receipt, had).map((fact) => ({
-        fact,
-        reason: outcome.absences.get(fact.key) ?? 'UNRELATED',
-        wasUsed: used.has(`${receipt.window}\0${fact.key}`),
-      })),
+      lost: lackedBy(second, receipt, had).map(lossOf),
       reworded: has.map(({ fact }) => fact).filter(({ key, content }) => (wordings.get(key) ?? content) !== content),
       before: sumBy(had, ({ fact }) => fact.tokens),
       after: sumBy(has, ({ fact }) => fact.tokens),
@@ -66,7 +76,8 @@ function tally(facts: FactSummary[]): MovedFact[] {
 function tallyLosses(losses: Loss[]): LostFact[] {
   const lost = [...groupBy(losses, ({ fact }) => fact.key).values()].flatMap((group) => {
     const counts = { packs: group.length, used_in: sumBy(group, ({ wasUsed }) => Number(wasUsed)) };
-    return group.slice(-1).map(({ fact, reason }) => ({ ...fact, ...counts, reason }));
+    const telling = group.findLast(({ reason }) => reason !== 'DUPLICATE') ?? group.at(-1);
+    return telling ? { ...telling.fact, ...counts, reason: telling.reason } : [];
   });
   return lost.sort((a, b) => b.used_in - a.used_in || byPacks(a, b));
 }

@@ -51,6 +51,23 @@ test.each([
   expect(await failures(repo)).toEqual([expect.stringMatching(failure)]);
 });
 
+test.each([
+  ['.ctxl/config.yaml', 'budget: [\n', /\.ctxl\/config\.yaml:2: is not valid YAML/],
+  ['.ctxl/config.yaml', 'budget: lots\n', /\.ctxl\/config\.yaml:1: budget/],
+  ['infra/.ctx', 'gotchas: [\n', /infra\/\.ctx:2: is not valid YAML/],
+])('nothing passes while %s holds %j', async (path, text, cause) => {
+  await expect(failures(shop().write({ [path]: text }))).rejects.toThrow(cause);
+});
+
+test('a warning, an import from outside and a broken file that is never read do not stop the check', async () => {
+  const repo = shop().write({
+    '.ctxl/config.yaml': 'bugdet: 9\nignore:\n  never_read: [fixtures/]\n',
+    'fixtures/.ctx': 'gotchas: [\n',
+    'CLAUDE.md': '@../team.md\n',
+  });
+  expect(await checkExpectations(repo.workspace, {})).toMatchObject({ passed: 2, warnings: { length: 2 } });
+});
+
 test('a must_not that nothing could match passes with a warning', async () => {
   const repo = shop('expectations:\n  - request: round invoices\n    must_not: half to evne\n');
   const { passed, warnings } = await checkExpectations(repo.workspace, {});

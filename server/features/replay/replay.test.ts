@@ -2,8 +2,9 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { TestAgent } from '#testing/agent';
 import { addGotcha, ChangeRepo } from '#testing/changes';
-import { contents } from '#testing/repo';
+import { contents, itemWith } from '#testing/repo';
 import { SHOP } from '#testing/shop';
+import { judgeFact } from '../usage/receipts';
 import { replay } from './replay';
 
 const BILLING = 'src/billing/.ctx';
@@ -89,6 +90,45 @@ test('an edit by hand shows as facts gained, lost and reworded, and says which w
     { content: ROUNDING, used_in: 0, reason: 'REMOVED' },
   ]);
   expect(report).toMatchObject({ packs: { changed: 1 }, facts: { used_pushed_out: 1 } });
+});
+
+const STEPS = 'Invoice totals are rounded in 2 steps.';
+const FULLER = 'Invoice totals get rounded in 2 separate steps.';
+
+async function withHelpful(gotchas) {
+  const repo = new ChangeRepo().init({ '.ctx': `gotchas: ${JSON.stringify(gotchas)}\n` });
+  const served = await repo.inject('invoice totals');
+  judgeFact(repo.workspace, served.context_receipt.receipt_id, itemWith(served, STEPS).id, 'helpful');
+  return repo;
+}
+
+test.each([
+  [FULLER, 'DUPLICATE', 0],
+  ['Invoice totals get rounded in 3 separate steps.', 'REMOVED', 1],
+  ['Invoice totals are not rounded in 2 steps.', 'REMOVED', 1],
+  ['Invoice totals are printed in 2 steps.', 'REMOVED', 1],
+  ['Steps for an invoice: print totals, mail 2 copies, then file rounded corners first.', 'REMOVED', 1],
+])('beside %j, a used fact that a proposal removes is lost as %s', async (other, reason, used) => {
+  const repo = await withHelpful([STEPS, other]);
+  const proposal = await propose(repo, { op: 'remove', section: 'gotchas', key: STEPS }, '.ctx');
+  const { lost, facts } = await run(repo, { proposal });
+  expect(lost).toMatchObject([{ content: STEPS, reason, used_in: used }]);
+  expect(facts.used_pushed_out).toBe(used);
+});
+
+test('a command is not the twin of a longer one', async () => {
+  const web = '  build-web: npm run build-web\n';
+  const repo = new ChangeRepo().init({ '.ctx': `commands:\n  build: npm run build\n${web}` });
+  expect(contents(await repo.inject('npm run build'))).toHaveLength(2);
+  expect((await run(repo.write({ '.ctx': `commands:\n${web}` }))).lost).toMatchObject([{ reason: 'REMOVED' }]);
+});
+
+test('a twin counts only while it is served', async () => {
+  const repo = await withHelpful([STEPS, FULLER]);
+  const keys = (await repo.facts()).map(({ key }) => key);
+  const pushedOutWith = async (mutes) =>
+    (await run(repo.write({ '.ctxl/config.yaml': JSON.stringify({ mutes }) }))).facts.used_pushed_out;
+  expect([await pushedOutWith(keys.slice(0, 1)), await pushedOutWith(keys)]).toEqual([0, 1]);
 });
 
 test('a new budget applies to the requests that named none', async () => {
