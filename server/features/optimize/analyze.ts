@@ -6,6 +6,7 @@ import { project, VENDORS } from '../compile/projection';
 import type { CheckTime } from './clock';
 import { findNearCopies } from './near-copies';
 import type { Source } from './sources';
+import { atOnce, type Steps } from './steps';
 
 const NOTICE =
   'A candidate for review, measured in bytes. Putting files together can change where their rules apply and which one wins.';
@@ -50,7 +51,7 @@ function packed(retained: Source[], all: AnalyzedSource[]): { pack: Buffer; docu
 }
 
 /** It does no I/O, and the same files in the same order give the same bytes. */
-export function analyze(sources: Source[], checkTime: CheckTime): Analysis {
+export function* analyzeInSteps(sources: Source[], checkTime: CheckTime): Steps<Analysis> {
   const agents = sources.find(({ path }) => path === CANONICAL_RULES);
   const classified = classify(sources, agents);
   const retained = sources.filter((_, index) => classified[index]?.reason === 'retained');
@@ -63,7 +64,7 @@ export function analyze(sources: Source[], checkTime: CheckTime): Analysis {
     notice: NOTICE,
     sources: classified,
     documents,
-    near_copies: findNearCopies(agentsFirst, checkTime),
+    near_copies: yield* findNearCopies(agentsFirst, checkTime),
     input_bytes: input,
     payload_bytes: sumBy(documents, ({ bytes }) => bytes),
     pack_bytes: pack.length,
@@ -71,4 +72,8 @@ export function analyze(sources: Source[], checkTime: CheckTime): Analysis {
     pack_sha256: sha256(pack),
   };
   return { manifest, pack };
+}
+
+export function analyze(sources: Source[], checkTime: CheckTime): Analysis {
+  return atOnce(analyzeInSteps(sources, checkTime));
 }

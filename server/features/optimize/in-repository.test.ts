@@ -1,7 +1,9 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { makeRepo } from '#testing/repo';
 import { scratchFolder } from '#testing/sandbox';
 import { emptyFiles } from '#testing/snapshot';
+import { analyzeNamed, analyzeRuleFiles } from './in-repository';
 
 const RULES = 'Run the checks before each pull request, and keep all money in integer cents.\n';
 const FILES = {
@@ -28,6 +30,21 @@ test('the survey takes 256 files, and counts the rest', async () => {
   const { body } = await repo.write({ 'AGENTS.md': RULES }).api()('GET', '/optimize');
   expect(body).toMatchObject({ sources: { length: 256, 0: { path: 'AGENTS.md' } } });
   expect(body.warnings).toEqual([expect.stringContaining('1 rule file past the limit')]);
+});
+
+test.each([
+  ['named files', (workspace) => analyzeNamed(workspace, { sources: ['AGENTS.md', 'CLAUDE.md'] })],
+  ['the survey', analyzeRuleFiles],
+])('other work has its turns during an analysis of %s, even within one file', async (_, analyze) => {
+  const words = Array.from({ length: 40_000 }, (_, n) => `word${n}`).join(' ');
+  const repo = makeRepo({ 'AGENTS.md': `<!-- ${words} -->`, 'CLAUDE.md': `<!-- So: ${words} -->` });
+  // With memory at hand, only the analysis can give up a turn.
+  const memory = await repo.workspace.memory();
+  let [turns, manifest] = [0, null];
+  const running = analyze({ repository: memory.repository, memory: () => memory }).then((done) => (manifest = done));
+  while (await Promise.race([running.then(() => false), nextTurn(true)])) turns++;
+  expect(turns).toBeGreaterThan(20);
+  expect(manifest.near_copies).toMatchObject([{ path: 'CLAUDE.md', similarity: 0.99 }]);
 });
 
 test('differences are shown only for rule files, without secrets', async () => {

@@ -13,10 +13,11 @@ import { diffWords } from '#platform/text-diff';
 import { OPTIMIZE_LIMITS } from '#shared/limits/optimize';
 import type { AnalyzeInput, DifferencesQuery, Manifest, RuleFilesReport, WordedDifferences } from '#shared/optimize';
 import { VENDORS } from '../compile/projection';
-import { analyze } from './analyze';
+import { analyzeInSteps } from './analyze';
 import { startClock, type CheckTime } from './clock';
 import { changedLines, textOf } from './near-copies';
 import { openRoot, readSelection, readSource, type Selection, type Source } from './sources';
+import { inTurns } from './steps';
 
 const { differences: mostDifferences, ruleFiles: mostFiles, totalBytes } = OPTIMIZE_LIMITS;
 
@@ -70,7 +71,8 @@ export async function analyzeRuleFiles(workspace: Workspace): Promise<RuleFilesR
   const memory = await workspace.memory();
   const checkTime = startClock();
   const { sources, warnings } = readRuleFiles(memory, checkTime);
-  return { ...analyze(sources, checkTime).manifest, warnings };
+  const { manifest } = await inTurns(analyzeInSteps(sources, checkTime));
+  return { ...manifest, warnings };
 }
 
 /** For agents and the API, which stay inside the repository and its ignore policy. */
@@ -84,7 +86,8 @@ export async function analyzeNamed(workspace: Workspace, { root = '.', sources }
   if (hidden !== undefined)
     throw new CtxkitError('forbidden', `${hidden} is git’s own, or an ignore policy covers it.`, { code: 'IGNORED' });
   const checkTime = startClock();
-  return analyze(readSelection(openRoot(named), sources, checkTime).sources, checkTime).manifest;
+  const selection = readSelection(openRoot(named), sources, checkTime);
+  return (await inTurns(analyzeInSteps(selection.sources, checkTime))).manifest;
 }
 
 /** The one place that shows text, so it takes only rule files, and redacts them. */

@@ -5,11 +5,13 @@ import { OPTIMIZE_LIMITS } from '#shared/limits/optimize';
 import type { Difference, NearCopy } from '#shared/optimize';
 import type { CheckTime } from './clock';
 import type { Source } from './sources';
+import type { Steps } from './steps';
 
 const LEAST_SIMILARITY = 0.7;
 const PHRASE_WORDS = 3;
 /** Shorter texts are alike by chance. */
 const FEWEST_PHRASES = 5;
+const CHARACTERS_IN_STEP = 32_000;
 
 export interface ChangedLines {
   place: Difference;
@@ -34,11 +36,20 @@ function hashOf(phrase: string): number {
 }
 
 /** Phrases rather than lines, so that a copy is still found after it has been rewrapped. */
-function phrasesOf(text: string): Set<number> {
-  const words = wordsOf(text.toLowerCase()).filter((word) => /[\p{L}\p{N}]/u.test(word));
+function* phrasesOf(wording: string): Steps<Set<number>> {
+  const text = wording.toLowerCase();
   const phrases = new Set<number>();
-  for (let end = PHRASE_WORDS; end <= words.length; end++)
-    phrases.add(hashOf(words.slice(end - PHRASE_WORDS, end).join(' ')));
+  let words: string[] = [];
+  for (let start = 0; start < text.length;) {
+    const space = text.indexOf(' ', start + CHARACTERS_IN_STEP);
+    const stop = space === -1 ? text.length : space;
+    const more = wordsOf(text.slice(start, stop)).filter((word) => /[\p{L}\p{N}]/u.test(word));
+    words = [...words.slice(1 - PHRASE_WORDS), ...more];
+    for (let end = PHRASE_WORDS; end <= words.length; end++)
+      phrases.add(hashOf(words.slice(end - PHRASE_WORDS, end).join(' ')));
+    start = stop;
+    yield;
+  }
   return phrases;
 }
 
@@ -74,32 +85,38 @@ function closest(phrases: Set<number>, seen: Seen[], holders: Map<number, number
   return best;
 }
 
+function describeCopy(source: Source, [original, similarity]: [Source, number]): NearCopy {
+  const changes = changedLines(textOf(original), textOf(source));
+  return {
+    path: source.path,
+    original_path: original.path,
+    similarity: Math.floor(similarity * 100) / 100,
+    drifted: wordingOf(source) !== wordingOf(original),
+    differences: changes.slice(0, OPTIMIZE_LIMITS.differences).map(({ place }) => place),
+    differences_total: changes.length,
+  };
+}
+
 /** Pairs each file with the closest one before it, so that a family of n copies makes n - 1 findings. */
-export function findNearCopies(sources: Source[], checkTime: CheckTime): NearCopy[] {
+export function* findNearCopies(sources: Source[], checkTime: CheckTime): Steps<NearCopy[]> {
   const seen: Seen[] = [];
   const holders = new Map<number, number[]>();
-  const copies = sources.flatMap((source) => {
+  const copies: NearCopy[] = [];
+  for (const source of sources) {
+    yield;
     checkTime();
-    const phrases = phrasesOf(wordingOf(source));
-    if (phrases.size < FEWEST_PHRASES) return [];
+    const phrases = yield* phrasesOf(wordingOf(source));
+    if (phrases.size < FEWEST_PHRASES) continue;
     const match = closest(phrases, seen, holders);
+    yield;
     for (const phrase of phrases) {
       const earlier = holders.get(phrase);
       if (earlier) earlier.push(seen.length);
       else holders.set(phrase, [seen.length]);
     }
     seen.push({ source, phrases: phrases.size });
-    if (!match) return [];
-    const [original, similarity] = match;
-    const changes = changedLines(textOf(original), textOf(source));
-    return {
-      path: source.path,
-      original_path: original.path,
-      similarity: Math.floor(similarity * 100) / 100,
-      drifted: wordingOf(source) !== wordingOf(original),
-      differences: changes.slice(0, OPTIMIZE_LIMITS.differences).map(({ place }) => place),
-      differences_total: changes.length,
-    };
-  });
+    yield;
+    if (match) copies.push(describeCopy(source, match));
+  }
   return copies.sort((a, b) => Number(b.drifted) - Number(a.drifted));
 }
