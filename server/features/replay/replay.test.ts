@@ -125,7 +125,8 @@ test('a command is not the twin of a longer one', async () => {
 
 test('a twin counts only while it is served', async () => {
   const repo = await withHelpful([STEPS, FULLER]);
-  const keys = (await repo.facts()).map(({ key }) => key);
+  const facts = await repo.facts();
+  const keys = [STEPS, FULLER].map((text) => facts.find(({ content }) => content === text).key);
   const pushedOutWith = async (mutes) =>
     (await run(repo.write({ '.ctxl/config.yaml': JSON.stringify({ mutes }) }))).facts.used_pushed_out;
   expect([await pushedOutWith(keys.slice(0, 1)), await pushedOutWith(keys)]).toEqual([0, 1]);
