@@ -1,35 +1,24 @@
 import { isWithin } from '#platform/repo-path';
 import { plural } from '#platform/text';
-import { splitWords } from '#platform/words';
 import { REPLAY_LIMITS } from '#shared/limits/replay';
-import { NEGATION, toRetire, type Finding } from './finding';
+import { claimOf, saysAllOf, statementOf, type Claim } from './claim';
+import { toRetire, type Finding } from './finding';
 import { FEWEST_SESSIONS, isGuarded, sessionsOf, type FactRecord, type Sample } from './sample';
 
 const FEWEST_TERMS = 4;
 /** By the Dice coefficient over stemmed words. */
 const LEAST_SIMILARITY = 0.8;
 
-interface Candidate extends FactRecord {
-  terms: Set<string>;
-  /** Its numbers and negations. Facts that differ in these disagree, and neither stands for the other. */
-  claims: string;
-}
+type Candidate = FactRecord & Claim;
 
 function toCandidate(record: FactRecord): Candidate {
-  const { content, section, entryId } = record.fact;
-  const text = section === 'contracts' ? content.slice(entryId.length + 2) : content;
-  const negations = text.match(new RegExp(NEGATION, 'gi'))?.length ?? 0;
-  const order = text.toLowerCase().match(/\d+|\b(?:before|after|above|below)\b/g) ?? [];
-  return {
-    ...record,
-    terms: new Set(splitWords(text).map(({ term }) => term)),
-    claims: [negations, ...order].join(' '),
-  };
+  const { section, entryId, content } = record.fact;
+  return { ...record, ...claimOf(statementOf(section, entryId, content)) };
 }
 
 /** Whether `kept` has every word and tag of `other`, and reaches every request that `other` does. */
 function standsFor(kept: Candidate, other: Candidate): boolean {
-  if (kept.terms.size < other.terms.size || ![...other.terms].every((term) => kept.terms.has(term))) return false;
+  if (!saysAllOf(kept, other)) return false;
   const [wide, narrow] = [kept.fact, other.fact];
   const scopeOf = ({ fact }: Candidate): string =>
     JSON.stringify([fact.folder, fact.globs, fact.scopeTags, fact.onRequest]);
@@ -37,7 +26,6 @@ function standsFor(kept: Candidate, other: Candidate): boolean {
   // A root entry is served for its words alone, while one in a folder also comes with that folder's files.
   const governs = wide.folder !== '' || wide.section === 'rules' || wide.section === 'contracts';
   return (
-    kept.claims === other.claims &&
     (2 * other.terms.size) / (kept.terms.size + other.terms.size) >= LEAST_SIMILARITY &&
     narrow.files.every((path) => wide.files.includes(path)) &&
     narrow.tags.every((tag) => wide.tags.includes(tag)) &&
