@@ -15,6 +15,7 @@ test('from the empty Map, only the drafts that stay ticked are written', async (
   await page.getByRole('button', { name: 'Create 1 file' }).click();
   await expect(page.getByRole('button', { name: /^api.*never served/ })).toBeVisible();
   expect(bare.git('status', '--porcelain')).toBe('?? api/.ctx');
+  expect(bare.read('api/.ctx')).toContain('npm test');
 });
 
 test('with nothing to draft, the Overview shows how to start by hand, and every page is well made', async ({

@@ -37,6 +37,7 @@ test('by keyboard alone, two of three operations are applied after an edit, and 
   await open(page, repo, '/proposals');
   await expect(page.getByRole('list', { name: 'Changes' }).getByRole('listitem')).toHaveCount(3);
   await expect(page.getByRole('link', { name: 'Proposals 1' })).toBeVisible();
+  await expectWellMade(page);
 
   await page.keyboard.press('e');
   await expect(page.getByLabel('New why')).toBeFocused();
@@ -65,6 +66,7 @@ test("a conflict is resolved with one side's word and the other's sentence", asy
   await page.getByRole('list', { name: 'Conflicts' }).getByRole('link').click();
   await expect(page.getByRole('button', { name: 'Resolve' })).toBeDisabled();
   await page.getByRole('button', { name: /^5 · / }).click();
+  await expectWellMade(page);
   expect(repo.read(CTX)).toBe(BILLING);
 
   await page.getByRole('button', { name: 'Resolve' }).click();
@@ -152,6 +154,7 @@ test('the Timeline compares revisions and reverts by a proposal, and the audit l
     repo.json('apply', propose(repo, `s${count}`, retries(`Failed charges retry ${count} times.`)).id);
   await open(page, repo, '/activity?tab=audit');
   await expect(page.getByRole('list', { name: 'Audit entries' }).getByText(/^Changed/)).toHaveCount(2);
+  await expectWellMade(page);
   await page.getByRole('link', { name: 'Timeline' }).click();
   await page.getByRole('button', { name: /revision 1/ }).click();
   await page.getByLabel('Compare with').selectOption('current');

@@ -5,14 +5,14 @@ import { cleanUp } from '#testing/sandbox';
 import { SHOP } from '#testing/shop';
 
 /** A repository with a few facts, and pages on which any script error or blocked resource fails the test. */
-export const test = base.extend<{ repo: Checkout }>({
-  context: async ({ context }, provide) => {
+export const test = base.extend<{ repo: Checkout; expectedError: RegExp }>({
+  // A refused request is logged by the browser itself, and some tests cause one.
+  expectedError: [/^Failed to load resource/, { option: true }],
+  context: async ({ context, expectedError }, provide) => {
     const errors: string[] = [];
     context.on('weberror', (failure) => errors.push(failure.error().message));
     context.on('console', (message) => {
-      // Some tests cause a request to be refused, which the browser or React logs.
-      if (message.type() === 'error' && !/Failed to (load resource|fetch dynamically)/.test(message.text()))
-        errors.push(message.text());
+      if (message.type() === 'error' && !expectedError.test(message.text())) errors.push(message.text());
     });
     await provide(context);
     expect(errors).toEqual([]);

@@ -4,7 +4,7 @@ import type { Checkout } from '#testing/checkout';
 import { expect, expectLoaded, hook, open, test, visitEveryPage } from './fixtures';
 
 const TAG = '<img src=x onerror=alert(1)>';
-const MARKUP = `${TAG} [here](javascript:alert) ![pic](x.png)`;
+const MARKUP = `${TAG} [here](javascript:alert) ![pic](x.png) <b>bold</b>`;
 const CTX = `${TAG}%2F/.ctx`;
 const CODE = `${TAG}%2F/${TAG}.ts`;
 
@@ -42,7 +42,7 @@ function plant(repo: Checkout) {
 async function expectText(page: Page) {
   await expectLoaded(page);
   await expect(page.getByRole('main'), page.url()).toContainText(TAG);
-  await expect(page.locator('img, a[href^="javascript"]'), page.url()).toHaveCount(0);
+  await expect(page.locator('img, main b, a[href^="javascript"]'), page.url()).toHaveCount(0);
 }
 
 test('markup in facts, prompts, commits and file names stays text on every page', async ({ page, repo }) => {

@@ -1,5 +1,7 @@
 import { expect, open, test } from './fixtures';
 
+test.use({ expectedError: /Failed to (load resource|fetch dynamically)/ });
+
 test('without the daemon, typed text stays, and the page catches up when it is back', async ({ page, repo }) => {
   const { url } = await open(page, repo, '/map?picked=infra');
   await page.getByRole('button', { name: 'Propose a fact' }).click();

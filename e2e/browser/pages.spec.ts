@@ -16,6 +16,7 @@ test('the Playground follows typing, survives a reload and records nothing', asy
   await expect(page.getByRole('list', { name: 'Served facts' })).toContainText('one bucket');
   await page.getByLabel('Files').fill('src/auth/login.ts');
   await expect(page.getByRole('list', { name: 'Served facts' })).toContainText('Contract covers src/auth/*.ts');
+  await expectWellMade(page);
   await page.getByLabel('Budget').fill('lots');
   await expect(page.getByRole('alert')).toContainText('expected a whole number');
   await page.getByLabel('Budget').fill('10');

@@ -1,7 +1,7 @@
 import type { Checkout } from '#testing/checkout';
 import { trailersOf } from '#testing/commits';
 import { SHOP } from '#testing/shop';
-import { expect, hook, open, test } from './fixtures';
+import { expect, expectWellMade, hook, open, test } from './fixtures';
 
 const DECISION = 'decisions:\n  - id: cents\n    title: Totals are whole cents\n    rationale: Floats drift.\n';
 
@@ -18,6 +18,7 @@ test('two sessions commit on a branch, and the reviewer learns what they were to
   repo.json('hooks', 'init');
   await open(page, repo, '/pr');
   await expect(page.getByText('Nothing to review yet')).toBeVisible();
+  await expectWellMade(page);
 
   repo.git('checkout', '-b', 'rounding');
   session(repo, 'first', ['Fix how invoices round', 'Ask @name <h1>now</h1>, fixes #12'], 'src/billing/invoice.ts');
@@ -38,6 +39,7 @@ test('two sessions commit on a branch, and the reviewer learns what they were to
   await expect(card('Facts in doubt')).toContainText('Adds up invoice lines');
   await expect(card('Description')).toContainText('Why: Floats drift.');
   await expect(card('Description')).not.toContainText('@name');
+  await expectWellMade(page);
 
   await page.getByLabel('Every prompt').click();
   await expect(page).toHaveURL(/prompts=on/);

@@ -43,6 +43,7 @@ test("a verdict is kept, and shows on the fact's own page", async ({ page, repo 
   await page.getByRole('link', { name: /infra\/.ctx:2/ }).click();
   await page.reload();
   await expect(page.getByRole('list', { name: 'Deliveries' })).toContainText('Harmful');
+  await expectWellMade(page);
   repo.write({ 'infra/.ctx': '' });
   await expect(page.getByText('no longer in its source')).toBeVisible();
 });
@@ -53,6 +54,7 @@ test('receipts are filtered, and reached by keyboard', async ({ page, repo }) =>
   await open(page, repo, '/receipts');
   const rows = page.getByRole('list', { name: 'Receipts' }).getByRole('listitem');
   await expect(rows).toHaveCount(2);
+  await expectWellMade(page);
   await page.getByLabel('Agent').selectOption('codex');
   await expect(rows).toHaveText([/refunds/]);
   await page.getByLabel('Filter by request').fill('nothing like it');

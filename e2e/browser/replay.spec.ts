@@ -46,6 +46,7 @@ test('a suggestion becomes a proposal with one click, and then an applied change
   const suggestions = page.getByRole('region', { name: 'Suggestions' });
   const unused = suggestions.getByRole('listitem').filter({ hasText: 'Adds up invoice lines.' });
   await expect(unused).toContainText('Served in 8 sessions, used in none.');
+  await expectWellMade(page);
 
   await unused.getByRole('button', { name: 'Propose removal' }).click();
   await expect(page.getByRole('region', { name: 'If applied' })).toContainText('packs lose a fact8');
@@ -54,8 +55,7 @@ test('a suggestion becomes a proposal with one click, and then an applied change
   await expect(page.getByRole('link', { name: 'revision 1' })).toBeVisible();
   expect(repo.run(['inject', '--request', 'round invoices', '--preview']).stdout).not.toContain('Adds up');
   await page.getByRole('link', { name: 'Overview' }).click();
-  await expect(suggestions).toBeVisible();
-  await expect(unused).toHaveCount(0);
+  await expect(suggestions).toContainText('None now');
 });
 
 test('expectations saved from a receipt and from the Playground fail the check on a regression', async ({

@@ -1,4 +1,4 @@
-import { expect, hook, open, test } from './fixtures';
+import { expect, expectWellMade, hook, open, test } from './fixtures';
 
 test("an agent's session fills in live, from the real hook", async ({ page, repo }) => {
   await open(page, repo, '/sessions');
@@ -27,8 +27,10 @@ test("an agent's session fills in live, from the real hook", async ({ page, repo
   await events.getByRole('button', { name: /make check/ }).click();
   await page.reload();
   await expect(page.getByRole('region', { name: 'Run' })).toContainText('Failed, exit 2');
+  await expectWellMade(page);
 
   await page.getByRole('link', { name: 'Activity' }).click();
   await page.getByLabel('Kind of event').selectOption('Failures');
   await expect(events.getByRole('listitem')).toHaveText([/make check/]);
+  await expectWellMade(page);
 });

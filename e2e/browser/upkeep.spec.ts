@@ -9,6 +9,7 @@ test('a file is renamed with git, the rename is followed from the Drift page, an
   repo.git('mv', 'src/billing/invoice.ts', 'src/billing/bill.ts');
   await expect(page.getByRole('list', { name: 'Findings' })).toContainText('Renamed');
   await expect(page.getByRole('link', { name: 'Drift 1' })).toBeVisible();
+  await expectWellMade(page);
   await page.getByRole('link', { name: /^src\/billing\/.ctx:/ }).click();
   await expect(page.getByRole('note')).toContainText('was renamed to src/billing/bill.ts');
   await page.getByRole('link', { name: 'Correct it in Drift' }).click();
