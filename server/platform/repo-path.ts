@@ -10,6 +10,11 @@ export function nameOf(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1);
 }
 
+/** The name without its extension. */
+export function bareNameOf(path: string): string {
+  return nameOf(path).replace(/\.\w+$/, '');
+}
+
 export function childOf(folder: string, name: string): string {
   return folder === '' ? name : `${folder}/${name}`;
 }

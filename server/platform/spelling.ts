@@ -22,3 +22,9 @@ export function closestName(written: string, known: readonly string[]): string |
   }
   return best;
 }
+
+/** A hint that names the likely meaning, or null when nothing is close. */
+export function didYouMean(written: string, known: readonly string[]): string | null {
+  const meant = closestName(written, known);
+  return meant ? `Did you mean "${meant}"?` : null;
+}

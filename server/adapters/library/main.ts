@@ -11,7 +11,7 @@ import { findRepository } from '#memory/workspace/repository';
 import { isRecord } from '#platform/collections';
 import { CtxkitError, toCtxkitError } from '#platform/errors';
 import { parseInput } from '#platform/input';
-import { closestName } from '#platform/spelling';
+import { didYouMean } from '#platform/spelling';
 import { clip } from '#platform/text';
 import type { EvidencePack, EvidencePacket } from '#shared/criteria';
 import { placeInput } from '#shared/library';
@@ -47,9 +47,8 @@ function requireKnown(options: unknown, shape: object): void {
   const known = Object.keys(shape);
   const stray = isRecord(options) ? Object.keys(options).find((name) => !known.includes(name)) : undefined;
   if (stray === undefined) return;
-  const meant = closestName(stray, known);
   throw new CtxkitError('invalid', `There is no option "${clip(stray, 60)}".`, {
-    hint: meant ? `Did you mean "${meant}"?` : `The options are ${known.join(', ')}.`,
+    hint: didYouMean(stray, known) ?? `The options are ${known.join(', ')}.`,
   });
 }
 

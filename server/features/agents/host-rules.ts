@@ -12,6 +12,13 @@ import { HOSTS } from './hosts';
 import { factsLoadedFrom, ruleFilesAt } from './rule-files';
 import { addToTimeline, type Visit } from './visit';
 
+const LOADED = 'Loaded by the host: ';
+
+/** The rule files that such a receipt names in place of a request. */
+export function pathsLoadedIn(request: string): string[] {
+  return request.slice(LOADED.length).split(', ');
+}
+
 /** Stands among the loaded files once those of the agent's start have been worked out. */
 const STARTED = '';
 
@@ -43,7 +50,7 @@ export function recordRuleFiles(visit: Visit, paths: string[], call?: string): v
 
   const { session, subagent, host: agent } = event;
   const [id, summary] = [newReceiptId(), paths.join(', ')];
-  const request = `Loaded by the host: ${summary}`;
+  const request = `${LOADED}${summary}`;
   const handover = { id, session, subagent, agent, via: VIA_HOST, request, cwd, files: [], footer: null };
   writeReceipt(ledger, memory, hostDraft(visit, facts), handover);
   state.hold(facts, VIA_HOST);

@@ -41,7 +41,8 @@ function differencesOf(receipts: Recorded[], before: Map<string, Outcome>, after
   return receipts.flatMap((receipt) => {
     // A new or reworded fact is no twin: the same words in another order may say the opposite.
     const unchanged = second.servedBy(receipt).flatMap(({ fact }) => (known.has(fact.id) ? fact : []));
-    const kept = [...(keptInWindow.get(receipt.window) ?? []), ...unchanged];
+    const kept = keptInWindow.get(receipt.window) ?? [];
+    kept.push(...unchanged);
     keptInWindow.set(receipt.window, kept);
     const outcome = receipt.asked && after.get(receipt.id);
     if (!outcome) return [];

@@ -4,7 +4,7 @@ import { CtxkitError, messageOf } from '#platform/errors';
 import { readInside, statOrNull } from '#platform/files';
 import { parseInput, withAliases } from '#platform/input';
 import { redact } from '#platform/secrets';
-import { closestName } from '#platform/spelling';
+import { didYouMean } from '#platform/spelling';
 import { clip, decodeText, oneLine } from '#platform/text';
 import { fieldOf, parseYamlTree, plainValue, type YamlNode } from '#platform/yaml-tree';
 import { LIMITS } from '#shared/limits';
@@ -42,8 +42,7 @@ function requireMap(node: YamlNode, what: string, known: string[]): void {
   if (node.kind !== 'map') throw refuse(node.line, `${what} must be a map of ${known.join(', ')}`);
   const stray = node.fields.find(({ key }) => !known.includes(key));
   if (!stray) return;
-  const meant = closestName(stray.key, known);
-  const hint = meant ? `Did you mean "${meant}"?` : `Its fields are ${known.join(', ')}.`;
+  const hint = didYouMean(stray.key, known) ?? `Its fields are ${known.join(', ')}.`;
   throw refuse(stray.line, `${what} has the unknown field "${clip(stray.key, 60)}"`, hint);
 }
 

@@ -7,6 +7,7 @@ import { HOOK_LIMITS } from '#shared/limits/hooks';
 import type { Asked } from '#shared/receipts';
 import { selectInTurn } from '../agents/follow-up';
 import { greeting, HOW_TO_CITE } from '../agents/greeting';
+import { pathsLoadedIn } from '../agents/host-rules';
 import { HOSTS } from '../agents/hosts';
 import { factsLoadedFrom } from '../agents/rule-files';
 import { draftPack, draftSelection, type Draft, type DraftOptions } from '../packs/build-pack';
@@ -48,8 +49,7 @@ export function rerun(memory: Memory, given: Request, withheld: DraftOptions['wi
 /** What a host would load today from the rule files that its receipt lists. No hook would send these. */
 export function reloaded(memory: Memory, { author, request }: Recorded): Fact[] {
   const host = HOST_NAMES.find((name) => name === author);
-  const paths = request.slice(request.indexOf(': ') + 2).split(', ');
-  return host ? factsLoadedFrom(memory, HOSTS[host], paths) : [];
+  return host ? factsLoadedFrom(memory, HOSTS[host], pathsLoadedIn(request)) : [];
 }
 
 export function whyAbsent({ catalog }: Memory, { omitted }: Draft, key: string): Absence {

@@ -2,7 +2,7 @@ import { resolveMention } from '#memory/catalog/paths';
 import type { Memory } from '#memory/catalog/refresh';
 import { pathsIn } from '#memory/sources/mentions';
 import { compareText, groupBy, unique } from '#platform/collections';
-import { childOf, depthOf, folderOf, isWithin, joinInside, lineageOf, nameOf } from '#platform/repo-path';
+import { bareNameOf, childOf, depthOf, folderOf, isWithin, joinInside, lineageOf, nameOf } from '#platform/repo-path';
 import type { EntryFields } from '#shared/ctx';
 import { SPECKIT_LIMITS } from '#shared/limits/speckit';
 import { exists, textOrEmpty } from './project';
@@ -23,7 +23,7 @@ export function ownsFolder(path: string): boolean {
 }
 
 export function featureName(path: string): string {
-  return ownsFolder(path) ? nameOf(folderOf(path)) : nameOf(path).replace(/\.\w+$/, '');
+  return ownsFolder(path) ? nameOf(folderOf(path)) : bareNameOf(path);
 }
 
 /** The file that a mention means. Tasks are written before their code, so a path from the root need not exist yet. */

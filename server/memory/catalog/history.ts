@@ -1,5 +1,5 @@
 import { git } from '#platform/git';
-import { nameOf } from '#platform/repo-path';
+import { bareNameOf } from '#platform/repo-path';
 import { redact } from '#platform/secrets';
 import { LIST, type Database } from '#platform/sqlite';
 import { indexedText, termsOf } from '#platform/words';
@@ -45,7 +45,7 @@ async function readCommits(root: string, ids: string[]): Promise<Commit[]> {
  * commit, which is also all that a shallow clone has, adds every file, related or not.
  */
 function wordsOf({ subject, isFirst, files }: Commit): string {
-  const names = isFirst ? [] : files.map((path) => nameOf(path).replace(/\.\w+$/, ''));
+  const names = isFirst ? [] : files.map(bareNameOf);
   return [indexedText(redact(subject.slice(0, 1000))), ...termsOf(names.join(' '))].join(' ');
 }
 

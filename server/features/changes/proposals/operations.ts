@@ -6,7 +6,7 @@ import { CtxkitError } from '#platform/errors';
 import { newId } from '#platform/ids';
 import { joinInside, folderOf } from '#platform/repo-path';
 import { redact } from '#platform/secrets';
-import { closestName } from '#platform/spelling';
+import { didYouMean } from '#platform/spelling';
 import { clip, oneLine } from '#platform/text';
 import type { ChangeSection } from '#shared/ctx';
 import type { Operation } from '#shared/proposals';
@@ -26,14 +26,13 @@ function keyMeant({ file }: Viewpoint, section: ChangeSection, written: string):
 
 function unknownKey({ file }: Viewpoint, section: ChangeSection, written: string): CtxkitError {
   const keys = file.entries.filter((entry) => entry.section === section).map(({ key }) => key);
-  const meant = closestName(written, keys);
   const known = keys.length > 0 ? `Its keys are ${keys.slice(0, 10).join(', ')}.` : 'Use "add" for a new one.';
   return new CtxkitError(
     'not_found',
     `${file.path} has no ${SECTION_SHAPES[section].noun} "${clip(redact(written), 80)}".`,
     {
       code: 'UNKNOWN_KEY',
-      hint: meant ? `Did you mean "${meant}"?` : known,
+      hint: didYouMean(written, keys) ?? known,
     },
   );
 }

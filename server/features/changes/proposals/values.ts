@@ -2,7 +2,7 @@ import { SECTION_SHAPES } from '#memory/writer/fields';
 import { refuseSecrets } from '#memory/writer/writer';
 import { CtxkitError } from '#platform/errors';
 import { parseInput } from '#platform/input';
-import { closestName } from '#platform/spelling';
+import { didYouMean } from '#platform/spelling';
 import { clip, stripControls, withNewlines } from '#platform/text';
 import { fromStored } from '#platform/sqlite';
 import { textsIn, type DataMap } from '#platform/yaml-data';
@@ -22,10 +22,9 @@ export function readValue(section: ChangeSection, value: EntryValue | undefined)
   );
   const [unknown] = given.find(([name]) => !fields.some((field) => field === name)) ?? [];
   if (unknown !== undefined) {
-    const meant = closestName(unknown, fields);
     throw new CtxkitError('invalid', `A ${noun} has no field "${clip(unknown, 60)}".`, {
       code: 'UNKNOWN_FIELD',
-      hint: meant ? `Did you mean "${meant}"?` : `Its fields are ${fields.join(', ')}.`,
+      hint: didYouMean(unknown, fields) ?? `Its fields are ${fields.join(', ')}.`,
     });
   }
   const plain = (_name: string, part: unknown): unknown =>

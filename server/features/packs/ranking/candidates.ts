@@ -1,27 +1,26 @@
 import { searchText } from '#memory/catalog/full-text';
-import {
-  churnOf,
-  commitTime,
-  factsInRows,
-  linkedRows,
-  rowsWith,
-  type Churn,
-  type StoredFact,
-} from '#memory/catalog/queries';
+import { churnOf, commitTime, factsInRows, linkedRows, rowsWith, type Churn } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
 import type { Fact } from '#memory/fact';
 import type { RefEdge } from '#memory/sources/links';
 import type { Config } from '#memory/workspace/config';
 import { compareText, unique } from '#platform/collections';
 import { folderOf, isWithin, lineageOf } from '#platform/repo-path';
+import type { Database } from '#platform/sqlite';
 import { LIMITS } from '#shared/limits';
 import { findLikelyFiles, type LikelyFile } from './likely-files';
-import { termsFor, wordsIn, type Query } from './query';
+import { termsFor, type Query, type QueryWord } from './query';
 import { asksForWork } from './topic';
 
-export interface Candidate extends StoredFact {
+interface Match {
+  fact: Fact;
+  /** The request's words that it has, if the text search found it. */
+  found: QueryWord[];
   /** BM25 for the request, or 0. */
   textScore: number;
+}
+
+export interface Candidate extends Match {
   /** The ref that leads to it from the work. */
   ref: RefEdge | null;
   /** Of the busiest file that it names. */
@@ -62,6 +61,14 @@ export function refsFrom(edges: RefEdge[], paths: string[]): Map<string, RefEdge
   return reached;
 }
 
+export function matchesInRows(catalog: Database, rows: number[], scores: Map<number, number>, query: Query): Match[] {
+  return factsInRows(catalog, rows).map(({ row, fact, words }) => {
+    const textScore = scores.get(row) ?? 0;
+    const found = textScore > 0 ? query.words.filter(({ term }) => words.includes(` ${term} `)) : [];
+    return { fact, found, textScore };
+  });
+}
+
 function verifiedTime({ catalog }: Memory, verifiedAt: string | null): number {
   if (verifiedAt === null) return 0;
   if (/^[0-9a-f]{4,64}$/i.test(verifiedAt)) return commitTime(catalog, verifiedAt.toLowerCase()) ?? 0;
@@ -89,10 +96,10 @@ export function gatherEvidence(memory: Memory, query: Query, config: Config, isO
   const most = mostFound(config);
   const hits = guesses ? searchText(catalog, 'facts', termsFor(query.words, 'facts'), most) : [];
   const textScores = new Map(hits.map(({ row, score }) => [row, score]));
-  const matched = factsInRows(catalog, [...textScores.keys()]);
+  const matched = matchesInRows(catalog, [...textScores.keys()], textScores, query);
   const matches = matched
-    .filter(({ words }) => wordsIn(words, query).some(({ isTopical }) => isTopical))
-    .map(({ row, fact }) => ({ files: fact.files, score: textScores.get(row) ?? 0 }));
+    .filter(({ found }) => found.some(({ isTopical }) => isTopical))
+    .map(({ fact, textScore }) => ({ files: fact.files, score: textScore }));
   const likelyFiles = findLikelyFiles(catalog, guesses ? query : { ...query, words: [] }, matches);
   const focusFiles = likelyFiles.filter(
     ({ isNamed, likelihood }, index) => isNamed || (index < FOCUS_FILES && likelihood >= FOCUS_LIKELIHOOD),
@@ -127,23 +134,16 @@ export function gatherEvidence(memory: Memory, query: Query, config: Config, isO
     rows.push(...linkedRows(catalog, 'contract', lineages(focus), MOST_LINKED));
   }
 
-  const stored = [
-    ...matched,
-    ...factsInRows(
-      catalog,
-      unique(rows).filter((row) => !textScores.has(row)),
-    ),
-  ];
+  const linked = unique(rows).filter((row) => !textScores.has(row));
+  const stored = [...matched, ...matchesInRows(catalog, linked, textScores, query)];
   const churn = churnOf(catalog, unique(stored.flatMap(({ fact }) => fact.files)));
-  const candidates = stored.map((candidate): Candidate => {
-    const { fact, row, words } = candidate;
+  const candidates = stored.map(({ fact, found, textScore }): Candidate => {
     const ref = refs.get(fact.source);
     const verified = mode === 'relevance' ? 0 : verifiedTime(memory, fact.verifiedAt);
     return {
       fact,
-      row,
-      words,
-      textScore: textScores.get(row) ?? 0,
+      found,
+      textScore,
       ref: ref && (ref.sections.length === 0 || ref.sections.includes(fact.section)) ? ref : null,
       heat: mostOf(fact, churn, 'heat'),
       time: Math.max(verified, mostOf(fact, churn, 'time')),

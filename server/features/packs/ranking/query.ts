@@ -106,8 +106,3 @@ export function termsFor(words: QueryWord[], table: TextTable): Map<string, numb
   present.sort((a, b) => a.counts[table] - b.counts[table] || compareText(a.term, b.term));
   return new Map(present.slice(0, LIMITS.requestTerms).map(({ term, counts }) => [term, counts[table]]));
 }
-
-/** The request's words among a fact's indexed terms. */
-export function wordsIn(indexed: string, { words }: Query): QueryWord[] {
-  return words.filter(({ term }) => indexed.includes(` ${term} `));
-}

@@ -1,11 +1,10 @@
 import { covers, isAbout, type Fact } from '#memory/fact';
 import { compareText } from '#platform/collections';
-import { depthOf, folderOf, nameOf } from '#platform/repo-path';
+import { bareNameOf, depthOf, folderOf } from '#platform/repo-path';
 import type { Matched } from '#shared/packs';
 import type { ReasonCode, Section } from '#shared/vocabulary';
 import type { Candidate, Evidence } from './candidates';
 import type { LikelyFile } from './likely-files';
-import { wordsIn, type Query, type QueryWord } from './query';
 import { coversFolder, scopeLabel, tagMatcher, type Assessment } from './ranked';
 
 const WEIGHTS = {
@@ -46,7 +45,7 @@ interface FileLink {
 }
 
 function namingShare({ section, content }: Fact, named: string): number {
-  return section !== 'rules' || content.includes(nameOf(named).replace(/\.\w+$/, '')) ? 1 : HEADING_SHARE;
+  return section !== 'rules' || content.includes(bareNameOf(named)) ? 1 : HEADING_SHARE;
 }
 
 /** The likeliest file that the fact is about. */
@@ -77,13 +76,9 @@ function isStanding(fact: Fact): boolean {
   return fact.isRule && !fact.onRequest && (isNarrow || fact.section === 'rules');
 }
 
-function sharedWords({ words, textScore }: Candidate, query: Query): QueryWord[] {
-  return textScore > 0 ? wordsIn(words, query) : [];
-}
-
-function closeMatches(candidates: Candidate[], query: Query): Set<Candidate> {
+function closeMatches(candidates: Candidate[]): Set<Candidate> {
   const close = candidates
-    .filter((candidate) => sharedWords(candidate, query).filter(({ isTopical }) => isTopical).length >= CLOSE_WORDS)
+    .filter(({ found }) => found.filter(({ isTopical }) => isTopical).length >= CLOSE_WORDS)
     .sort((a, b) => b.textScore - a.textScore || compareText(a.fact.id, b.fact.id));
   return new Set(close.slice(0, CLOSE_FACTS));
 }
@@ -97,15 +92,14 @@ export function relevanceAssessor(evidence: Evidence): (candidate: Candidate) =>
   const namers = new Map<string, number>();
   for (const path of candidates.flatMap(({ fact }) => fact.files)) namers.set(path, (namers.get(path) ?? 0) + 1);
   const mentionedTags = tagMatcher(query);
-  const close = closeMatches(candidates, query);
+  const close = closeMatches(candidates);
 
   return (candidate) => {
-    const { fact, textScore, heat, ref } = candidate;
+    const { fact, found, textScore, heat, ref } = candidate;
     const link = bestFile(fact, byPath, focusFiles);
     const governed = fact.onRequest ? undefined : focusFiles.find(({ path }) => covers(fact, path));
     const isLocal = query.cwd !== '' && !fact.onRequest && scopeLabel(fact) !== '' && coversFolder(fact, query.cwd);
     const tags = mentionedTags(fact);
-    const found = sharedWords(candidate, query);
     const topical = found.filter(({ isTopical }) => isTopical);
     const governs = isStanding(fact) && (governed !== undefined || isLocal);
     const isRelevant = topical.length > 0 || link !== null || tags.length > 0 || governs || isLocal || ref !== null;
