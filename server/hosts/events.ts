@@ -62,7 +62,8 @@ export type SessionActivity =
   | { type: 'compacting'; trigger: string }
   | { type: 'compacted' }
   | { type: 'subagent'; name: string; task?: string }
-  | { type: 'task_done' | 'turn_end'; message: string }
+  /** `isContinued` when a hook has already sent the agent back to work in this turn. */
+  | { type: 'task_done' | 'turn_end'; message: string; isContinued?: boolean }
   | { type: 'end'; reason: string }
   | { type: 'gap'; cause: GapCause };
 
@@ -106,7 +107,14 @@ export interface Reply {
   context?: string;
   /** For the person at the keyboard. */
   notice?: string;
+  /** Before a call: it is not to run, and the model is told this instead. */
+  refusal?: string;
+  /** At the end of a turn: the agent is to go on, and is told this. */
+  demand?: string;
 }
+
+/** Each refusal and demand starts with it, so that it is known again when a host passes it off as a prompt or an error. */
+export const BLOCK_MARK = 'Blocked by ctxkit:';
 
 /** The events after which an agent has nothing to go on but the hook's answer. */
 export function opensWork({ type }: Pick<Activity, 'type'>): boolean {

@@ -10,6 +10,9 @@ export type EventReaders = Record<string, ((payload: Payload) => Activity | null
 /** What each of a host's own tools does with its input. */
 export type Tools = Record<string, (input: unknown) => ToolUse>;
 
+/** Context beside a call's result, from the event before the call or after it; a `refusal`; and a `demand`. */
+export type Heeded = 'context_before_call' | 'context_after_call' | 'refusal' | 'demand';
+
 /** Which rule files a host loads by itself. */
 export interface RuleLoading {
   /** The files that it reads in one folder. `exists` tells whether the folder has a file of that name. */
@@ -33,6 +36,8 @@ export interface Places {
 export interface Installation {
   /** Each event to hook, with its timeout in the host's own unit. */
   hooks: Record<string, number>;
+  /** For an event that is wanted only of some tools: a pattern of their names. */
+  matchers?: Record<string, string>;
   /** Further fields of a hook's entry in the settings. */
   hookFields?: object;
   allowsComments: boolean;
@@ -59,6 +64,8 @@ export interface Host {
   events: EventReaders;
   /** What a hook prints for one of those events. */
   answer: (event: string, reply: Reply) => string;
+  /** The replies that it acts on. No other is given, or recorded as given. */
+  heeds: Heeded[];
   tools: Tools;
   /** Those that hand work to a subagent or a skill, whose own calls the record may lack. */
   delegatingTools: string[];
@@ -85,9 +92,14 @@ export function folderFrom(variable: string, ...fallback: string[]): string {
   return resolve(process.env[variable] || join(homedir(), ...fallback));
 }
 
-/** Claude Code's shape of answer, which other hosts read too. Any other field could grant a permission or force a turn. */
-export function standardAnswer(event: string, { context, notice }: Reply): string {
-  if (!context && !notice) return '';
-  const hookSpecificOutput = context ? { hookEventName: event, additionalContext: context } : undefined;
-  return `${JSON.stringify({ hookSpecificOutput, systemMessage: notice || undefined })}\n`;
+/** Claude Code's shape of answer, which other hosts read too. It never allows a call, which would skip the user's prompt. */
+export function standardAnswer(hookEventName: string, { context, notice, refusal, demand }: Reply): string {
+  const printed = (fields: object): string => `${JSON.stringify({ ...fields, systemMessage: notice || undefined })}\n`;
+  if (refusal)
+    return printed({
+      hookSpecificOutput: { hookEventName, permissionDecision: 'deny', permissionDecisionReason: refusal },
+    });
+  if (demand) return printed({ decision: 'block', reason: demand });
+  if (context) return printed({ hookSpecificOutput: { hookEventName, additionalContext: context } });
+  return notice ? printed({}) : '';
 }

@@ -1,5 +1,6 @@
 import { isAbsolute } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { BLOCK_MARK } from './events';
 import { gapIn, readEvent } from './read-event';
 import { HOSTS } from './registry';
 
@@ -65,6 +66,13 @@ describe.each(HOSTS)('$title', (host) => {
     expect(() => readEvent(host, cut)).toThrow(/^(?!.*private).*cut short/);
     expect(() => read('NoSuchEvent')).toThrow('NoSuchEvent');
     expect(gapIn(host, cut)).toMatchObject({ type: 'gap', session: 's-1', cwd: '/shop' });
+  });
+
+  test('gives the reason for a refusal or a demand, and takes neither for a prompt', () => {
+    const reason = `${BLOCK_MARK} run "lint".`;
+    const replies = ['refusal', 'demand'].filter((kind) => host.heeds.includes(kind));
+    for (const kind of replies) expect(host.answer(after, { [kind]: reason })).toContain(JSON.stringify(reason));
+    expect(readEvent(host, input(prompt, { prompt: reason }))).toBeNull();
   });
 
   test('answers with the context as it is, and with nothing when there is none', () => {

@@ -1,7 +1,7 @@
 import { isRecord } from '#platform/collections';
 import { CtxkitError } from '#platform/errors';
 import { LIMITS } from '#shared/limits';
-import type { Activity, ToolCall, ToolResult } from './events';
+import { BLOCK_MARK, type Activity, type ToolCall, type ToolResult } from './events';
 import type { Tools } from './host';
 
 // The fields that hosts name alike. They are checked by hand: loading a schema library would take a tenth of a hook's time.
@@ -42,7 +42,7 @@ const NOTIFICATION =
   /^\s*(<(task-notification|subagent_notification|turn_aborted|(local-command|bash)-std(out|err))>|\[SYSTEM NOTIFICATION\b)/;
 
 export function isNotification(text: string): boolean {
-  return NOTIFICATION.test(text);
+  return NOTIFICATION.test(text) || text.replace(/^\s*(<hook_prompt\b[^>]*>)?/, '').startsWith(BLOCK_MARK);
 }
 
 /** Null for a host's notification. Of a prompt that is over the limit, the start and the end say what is wanted. */
@@ -55,6 +55,11 @@ export function promptOf(given: string): Activity | null {
 export function startOf(payload: Payload): Activity {
   const source = textField(payload, 'source') ?? 'startup';
   return source === 'compact' ? { type: 'compacted' } : { type: 'start', source };
+}
+
+export function turnEndOf(payload: Payload, messageField: string): Activity {
+  const isContinued = payload.stop_hook_active === true || undefined;
+  return { type: 'turn_end', message: textField(payload, messageField) ?? '', isContinued };
 }
 
 export function endOf(payload: Payload): Activity {

@@ -11,6 +11,7 @@ import {
   resultIn,
   startOf,
   textField,
+  turnEndOf,
   type Payload,
 } from '../payload';
 import { editTool, fileTool, shellTool, withOverwritten } from '../tools';
@@ -79,7 +80,7 @@ export const events: EventReaders = {
   }),
   PreCompact: (payload) => ({ type: 'compacting', trigger: textField(payload, 'trigger') ?? '' }),
   TaskCompleted: (payload) => ({ type: 'task_done', message: textField(payload, 'task_subject') ?? '' }),
-  Stop: (payload) => ({ type: 'turn_end', message: textField(payload, 'last_assistant_message') ?? '' }),
+  Stop: (payload) => turnEndOf(payload, 'last_assistant_message'),
   SessionEnd: endOf,
   Notification: null,
   PermissionRequest: null,

@@ -21,6 +21,7 @@ export const claude: Host = {
   title: 'Claude Code',
   events,
   answer: standardAnswer,
+  heeds: ['context_before_call', 'context_after_call', 'refusal', 'demand'],
   tools,
   delegatingTools: ['Task', 'Agent', 'Skill'],
   rules: {

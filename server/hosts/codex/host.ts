@@ -11,6 +11,7 @@ export const codex: Host = {
   title: 'Codex',
   events,
   answer: standardAnswer,
+  heeds: ['context_before_call', 'context_after_call', 'refusal', 'demand'],
   tools,
   delegatingTools: ['spawn_agent', 'wait_agent', 'wait'],
   rules: {

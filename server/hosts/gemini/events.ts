@@ -10,6 +10,7 @@ import {
   resultIn,
   startOf,
   textField,
+  turnEndOf,
   type Payload,
 } from '../payload';
 import { editTool, fileTool, shellTool, withOverwritten } from '../tools';
@@ -50,11 +51,10 @@ function afterTool(payload: Payload): Activity {
 export const events: EventReaders = {
   SessionStart: startOf,
   BeforeAgent: (payload) => promptOf(requiredText(payload, 'prompt').replace(HOOK_CONTEXT, '')),
+  BeforeTool: (payload) => ({ type: 'before_tool', call: callIn(payload, tools) }),
   AfterTool: afterTool,
-  AfterAgent: (payload) => ({ type: 'turn_end', message: textField(payload, 'prompt_response') ?? '' }),
+  AfterAgent: (payload) => turnEndOf(payload, 'prompt_response'),
   SessionEnd: endOf,
-  // Its context never reaches the model.
-  BeforeTool: null,
   // It fires before every model request, whether or not anything is compacted.
   PreCompress: null,
   Notification: null,

@@ -36,8 +36,9 @@ export function hookedEvents(settings: JsonSettings, host: Host): string[] {
 }
 
 export function hookGroup(host: Host, event: string): object {
-  const { hookFields, hooks } = host.install;
-  return { hooks: [{ ...hookFields, type: 'command', command: hookCommand(host), timeout: hooks[event] }] };
+  const { hookFields, hooks, matchers } = host.install;
+  const only = matchers?.[event] && { matcher: matchers[event] };
+  return { ...only, hooks: [{ ...hookFields, type: 'command', command: hookCommand(host), timeout: hooks[event] }] };
 }
 
 /** An event that already runs ctxkit keeps its entry, with whatever the user changed in it. */

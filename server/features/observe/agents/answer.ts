@@ -10,6 +10,7 @@ import type { Workspace } from '#memory/workspace';
 import { rememberRepository } from '#memory/workspace/known-repositories';
 import { toCtxkitError } from '#platform/errors';
 import { isBusy } from '#platform/sqlite';
+import { onlyAsks } from '../reminders/block';
 import { agentOf } from './agent';
 import { addToBacklog, gapAt, recordBacklog } from './backlog';
 import { isOutdated } from './deliver';
@@ -47,7 +48,7 @@ export function recordAndServe({ ledger }: Workspace, memory: Memory, entry: Ent
   applyRetentionIfDue(ledger, memory.config);
   return ledger.write(() => {
     const agent = agentOf(ledger, memory, entry);
-    const recorded = recordEntry(agent);
+    const recorded = onlyAsks(agent.host, entry) ? null : recordEntry(agent);
     if (!recorded) return {};
     return { context: serveEntry(agent, recorded), notice: noticeOfProblems(agent), driftScope: driftScope(agent) };
   });
