@@ -19,6 +19,8 @@ export interface NewEvent {
   /** By default it follows from the type. */
   kind?: EventKind;
   summary: string;
+  /** The summary has been redacted and cut already, as a tool call's is when it is read. */
+  isRedacted?: boolean;
   tool?: string;
   receipt?: string;
   /** It is stored as it is, so its text must be redacted and bounded already. */
@@ -37,8 +39,7 @@ export interface AgentId {
 }
 
 /** Left to itself, SQLite takes the index that has the order, and reads the whole session. */
-const OF_CALL =
-  'events INDEXED BY events_by_call WHERE session_id = @session AND call_id = @call AND subagent IS @subagent';
+const OF_CALL = 'events INDEXED BY events_by_call WHERE session_id = ? AND call_id = ? AND subagent IS ?';
 
 function kindOfType(type: string): EventKind {
   if (type === 'request') return 'prompt';
@@ -61,7 +62,7 @@ export function addEvent(ledger: Database, event: NewEvent): string {
     seq: ledger.number('SELECT max(seq) FROM events WHERE session_id = ? AND at = ?', session, at) + 1,
     origin,
     tool: event.tool ? sanitize(event.tool, 200) : null,
-    summary: storedSummary(event.summary),
+    summary: event.isRedacted ? oneLine(event.summary) : storedSummary(event.summary),
     receipt_id: event.receipt ?? null,
     payload: event.payload ? JSON.stringify(event.payload) : null,
     subagent: event.subagent ?? null,
@@ -101,16 +102,26 @@ export function unfinishedEvent(
   call: string,
   type: string,
 ): string | undefined {
-  const sql = `SELECT id FROM ${OF_CALL} AND type = @type ORDER BY at DESC, seq DESC`;
-  return ledger.column<string>(sql, { session, subagent, call, type })[0];
+  const sql = `SELECT id FROM ${OF_CALL} AND type = ? ORDER BY at DESC, seq DESC`;
+  return ledger.column<string>(sql, session, call, subagent, type)[0];
 }
 
-/** The receipts that this call brought about. Without a host's id, an earlier call may have had the same one. */
-export function receiptsOfCall(ledger: Database, { session, subagent }: AgentId, call: string): string[] {
+/**
+ * The receipts that this call brought about, and whether its id has been seen at all. Without a host's id, an earlier
+ * call may have had the same one.
+ */
+export function traceOfCall(
+  ledger: Database,
+  { session, subagent }: AgentId,
+  call: string,
+): { receipts: string[]; hasBegun: boolean } {
   const sql = `SELECT type, receipt_id FROM ${OF_CALL} ORDER BY at, seq`;
-  const events = ledger.all<{ type: string; receipt_id: string | null }>(sql, { session, subagent, call });
+  const events = ledger.all<{ type: string; receipt_id: string | null }>(sql, session, call, subagent);
   const earlier = events.findLastIndex(({ type }) => /^tool_(success|failure|refused)$/.test(type));
-  return events.slice(earlier + 1).flatMap(({ receipt_id }) => receipt_id ?? []);
+  return {
+    receipts: events.slice(earlier + 1).flatMap(({ receipt_id }) => receipt_id ?? []),
+    hasBegun: events.length > 0,
+  };
 }
 
 /** The session's latest prompt, other than the event `except`. */

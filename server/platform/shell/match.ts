@@ -1,3 +1,4 @@
+import { memoized } from '../collections';
 import { nameOf } from '../repo-path';
 import { shellSteps, type ShellStep } from './line';
 import { isShell } from './programs';
@@ -20,9 +21,7 @@ function isOption(word: string): boolean {
   return /^--?[A-Za-z]/.test(word);
 }
 
-function programName(program: string): string {
-  return nameOf(program).replace(/^(python|pip)[\d.]+$/, '$1');
-}
+const programName = memoized((program) => nameOf(program).replace(/^(python|pip)[\d.]+$/, '$1'), 1000);
 
 /** The program that a launcher such as `npx` or `uv run` starts, with its arguments. Null when there is no launcher. */
 export function launchedBy([program = '', ...rest]: string[]): string[] | null {

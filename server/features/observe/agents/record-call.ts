@@ -1,5 +1,5 @@
 import { AgentState } from '#memory/ledger/agent-state';
-import { completeEvent, receiptsOfCall, unfinishedEvent, type NewEvent } from '#memory/ledger/events';
+import { completeEvent, traceOfCall, unfinishedEvent, type NewEvent } from '#memory/ledger/events';
 import { resolveInside } from '#platform/files';
 import { sanitize } from '#platform/secrets';
 import { LIMITS } from '#shared/limits';
@@ -27,7 +27,7 @@ export function touchedFiles({ memory }: Agent, { touched }: CallEntry): string[
 
 export function eventOfCall({ callId, call: { tool, kind, summary, record } }: CallEntry): Omit<NewEvent, 'session'> {
   const type = FINISHED[record.outcome];
-  return { type, kind, tool, summary, call: callId, exitCode: record.exit_code, payload: record };
+  return { type, kind, tool, summary, isRedacted: true, call: callId, exitCode: record.exit_code, payload: record };
 }
 
 /** The call stays off the timeline for now, since it may yet be refused. */
@@ -65,9 +65,9 @@ export function recordCall(agent: Agent, entry: CallEntry): Recorded {
   if (outcome !== 'failed') recordHostRules(agent, entry.touched, callId);
   recordToldRules(agent, callId);
   // The agent reads a hook's answer beside the call's result, so the call is no evidence for what it brought.
-  const lateReceipts = receiptsOfCall(ledger, entry, callId);
+  const { receipts: lateReceipts, hasBegun } = traceOfCall(ledger, entry, callId);
 
-  const started = unfinishedEvent(ledger, entry, callId, STARTED);
+  const started = hasBegun ? unfinishedEvent(ledger, entry, callId, STARTED) : undefined;
   if (started) completeEvent(ledger, started, eventOfCall(entry));
   const event = started ?? addToTimeline(agent, eventOfCall(entry));
 

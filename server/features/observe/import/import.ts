@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { eventsOfSession, newReading } from '#hosts/transcripts/session';
 import { applyRetentionIfDue } from '#memory/ledger/retention';
 import { liveSessions } from '#memory/ledger/sessions';
@@ -121,6 +122,8 @@ export async function importFound(
 export function importSessions(workspace: Workspace, options: ImportOptions = {}): Promise<ImportResult> {
   const [hosts, since] = [hostsNamed(options.host), options.since === undefined ? '' : parseSince(options.since)];
   const paths = options.paths?.length ? options.paths : undefined;
+  // Inlining nearly doubles the work of V8's compiler, on the core that reads, and gains nothing in so short a run.
+  if (options.isOwnProcess) setFlagsFromString('--no-turbo-inlining');
   return whileNoneImports(workspace, async () => {
     const found = await findSessions(workspace, { hosts, paths, isWanted: ({ isOpen }) => isOpen === 1 });
     const result = await importFound(workspace, found, () => since, options);

@@ -24,10 +24,10 @@ export interface Past {
 export async function pastOf(workspace: Workspace, sessions: PastSession[]): Promise<Past> {
   // V8 would let the heap grow to four times what is in use before it collected the entries that have been written.
   setFlagsFromString('--heap-growing-percent=80');
-  const memory = await workspace.memory();
-  const { repository, survey } = memory;
   const [since = ''] = sessions.map(({ parts: [{ startedAt }] }) => startedAt).sort();
-  const rules = new PastRules(memory, await History.read(repository, since));
+  const [history, memory] = await Promise.all([History.read(workspace.repository, since), workspace.memory()]);
+  const { repository, survey } = memory;
+  const rules = new PastRules(memory, history);
   const hostReceipts = new Map<string, string>();
   const named = sessions.map(({ host, parts, root }) => ({ host: host.name, parts, root }));
   return {

@@ -8,10 +8,10 @@ import { readEntries, type Batch, type ReadingJob } from './read-entries';
 
 // Reading transcripts takes about as long as recording them, so a large import does both at once.
 
-/** The thread reads no further ahead than this, so that memory stays small. */
-const BATCHES_AHEAD = 16;
+/** Enough to keep the thread busy through the longest transaction, and little enough for memory to stay small. */
+const BATCHES_AHEAD = 64;
 /** A batch counts once more for each so many characters that its edits wrote. */
-const BATCH_CHARACTERS = 500_000;
+const BATCH_CHARACTERS = 125_000;
 const THREAD_MEMORY = { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 160 };
 
 function weightOf({ entries }: Batch): number {

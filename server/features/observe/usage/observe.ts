@@ -75,17 +75,19 @@ function servedTo(observer: Observer): Delivery[] {
   return deliveries;
 }
 
-const placesOfDelivery = new WeakMap<Delivery, CommandPlaces>();
+const placesOfMemory = new WeakMap<Memory, Map<string, CommandPlaces>>();
 
-function placesOf({ catalog, repository }: Memory, delivery: Delivery): CommandPlaces {
-  const known = placesOfDelivery.get(delivery);
+function placesOf(memory: Memory, delivery: Delivery): CommandPlaces {
+  const byId = placesOfMemory.get(memory) ?? new Map<string, CommandPlaces>();
+  const known = byId.get(delivery.id);
   if (known) return known;
+  const { catalog, repository } = memory;
   // A fact that was reworded since it was served still has its source's folder.
   const fact = factWithKey(catalog, delivery.key);
   const folder =
     fact?.folder ?? sourcesWith(catalog, 'path', [delivery.source])[0]?.folder ?? folderOf(delivery.source);
   const places = new CommandPlaces(repository.root, { ...delivery, folder, globs: fact?.globs ?? [] });
-  placesOfDelivery.set(delivery, places);
+  placesOfMemory.set(memory, byId.set(delivery.id, places));
   return places;
 }
 
@@ -116,6 +118,31 @@ function holdsName(code: string, name: string): boolean {
   return false;
 }
 
+const subsetsOf = new WeakMap<Delivery[], Map<string, Delivery[]>>();
+
+/** The few of an agent's facts that an action can bear on. Its actions ask about the same programs and files again. */
+function concerned(
+  memory: Memory,
+  all: Delivery[],
+  programs: string[],
+  edits: string[],
+  hasCode: boolean,
+): Set<Delivery> {
+  const subsets = subsetsOf.get(all) ?? new Map<string, Delivery[]>();
+  subsetsOf.set(all, subsets);
+  const found = new Set<Delivery>();
+  const add = (name: string, test: (delivery: Delivery) => boolean): void => {
+    const subset = subsets.get(name) ?? all.filter(test);
+    subsets.set(name, subset);
+    for (const delivery of subset) found.add(delivery);
+  };
+  add('checked', ({ signs, key }) => signs?.check !== undefined || memory.checks.has(key));
+  if (hasCode) add('naming', ({ signs }) => signs?.names !== undefined);
+  for (const path of edits) add(`file ${path}`, (delivery) => isAbout(delivery, path));
+  for (const name of programs) add(`program ${name}`, ({ content }) => content.includes(name));
+  return found;
+}
+
 function creditFacts(observer: Observer, deliveries: Delivery[], observed: Observed): void {
   const { ledger, memory, entry } = observer;
   const { action, event, privatePaths = [] } = observed;
@@ -127,7 +154,7 @@ function creditFacts(observer: Observer, deliveries: Delivery[], observed: Obser
   const [programs, triggers, deed] = [programNames(steps), triggersOf(action), { ...observed, past }];
   const words = new Set(steps.flatMap((step) => layersOf(step.words).flat()));
 
-  for (const delivery of deliveries) {
+  for (const delivery of concerned(memory, deliveries, programs, edits, code.length > 0)) {
     const verdict = verdictOn(observer, delivery, deed, triggers);
     const namesProgram = programs.length > 0 && mayName(delivery, programs, words);
     if (!verdict && !namesProgram && edits.length === 0) continue;
