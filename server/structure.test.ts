@@ -12,7 +12,7 @@ test('SQL is written only beside the database that it is for', () => {
     /['"`]\s*(SELECT|INSERT|DELETE FROM|UPDATE \w+ SET|WITH \w+ AS) /.test(text),
   );
   expect(withSql.length).toBeGreaterThan(20);
-  const owners = /^(memory\/(ledger|catalog|trackers)\/|platform\/(sqlite|process-lock))/;
+  const owners = /^(memory\/(ledger|catalog|trackers)\/|hosts\/opencode\/database|platform\/(sqlite|process-lock))/;
   expect(withSql.map(({ path }) => path).filter((path) => !owners.test(path))).toEqual([]);
 });
 

@@ -151,7 +151,7 @@ test('bad input gets no answer, and one line in the log', async () => {
     ['gemini', { hook_event_name: 'constructor' }, 'constructor is unknown'],
     ['claude', { ...PROMPT, session_id: 7 }, 'session_id is missing'],
     ['claude', { ...PROMPT, cwd: repo.path('gone') }, 'not a folder'],
-    ['--cursor', PROMPT, 'must be claude, codex or gemini'],
+    ['--cursor', PROMPT, 'must be claude, codex, gemini, copilot or opencode'],
     ['claude', null, 'waiting for its input'],
   ];
   for (const [host, input] of cases) expect(await hook(repo, host, input)).toBe('');

@@ -26,11 +26,13 @@ function shell(repo: Checkout, PATH: string, command: string, event?: string) {
 
 function commandsIn(settings: string): [event: string, command: string][] {
   return Object.entries(JSON.parse(settings).hooks).flatMap(([event, groups]) =>
-    groups.map(({ hooks }) => [event, hooks[0].command]),
+    groups.map(({ hooks, bash }) => [event, bash ?? hooks[0].command]),
   );
 }
 
-test.each(HOSTS)('$name: every hook runs from a path with spaces, and is silent without ctxkit', (host) => {
+const WITH_COMMANDS = HOSTS.filter(({ install }) => install.project.hooks.endsWith('.json'));
+
+test.each(WITH_COMMANDS)('$name: every hook runs from a path with spaces, and is silent without ctxkit', (host) => {
   const prefix = installPackage();
   const repo = new Checkout(prefix.path('my shop')).init(SHOP);
   const bare = barePath();
@@ -63,7 +65,7 @@ test('an unknown host and settings that do not parse exit 2', () => {
   const repo = new Checkout().init({ '.mcp.json': '{' });
   expect(repo.run(['install', 'emacs'])).toMatchObject({
     status: 2,
-    stderr: 'error: host: expected claude, codex or gemini.\n',
+    stderr: 'error: host: expected claude, codex, gemini, copilot or opencode.\n',
   });
   expect(repo.run(['uninstall', 'claude'])).toMatchObject({
     status: 2,

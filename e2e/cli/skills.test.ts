@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { packagedSkills } from '#features/admin/setup/skills';
+import { packagedSkills } from '#features/admin/setup/packaged';
 import { Checkout } from '#testing/checkout';
 
 const SUBCOMMANDS = {

@@ -51,16 +51,17 @@ export interface SubagentReport {
   message: string;
 }
 
+/** With `isUnheard`, here and below, no answer to this event reaches the model. */
 export type ToolActivity =
   | { type: 'before_tool'; call: ToolCall; delegates?: Delegation }
-  | { type: 'after_tool'; call: ToolCall; result: ToolResult; report?: SubagentReport };
+  | { type: 'after_tool'; call: ToolCall; result: ToolResult; report?: SubagentReport; isUnheard?: true };
 
 export type SessionActivity =
   | { type: 'start'; source: string }
   | { type: 'prompt'; text: string }
   | { type: 'rules_loaded'; path: string }
   | { type: 'compacting'; trigger: string }
-  | { type: 'compacted' }
+  | { type: 'compacted'; isUnheard?: true }
   | { type: 'subagent'; name: string; task?: string }
   /** `isContinued` when a hook has already sent the agent back to work in this turn. */
   | { type: 'task_done' | 'turn_end'; message: string; isContinued?: boolean }

@@ -34,6 +34,8 @@ export interface Places {
 }
 
 export interface Installation {
+  /** A file in `server/plugin/hosts`, for a host whose hooks are a whole file of ours and no entries in its settings. */
+  template?: string;
   /** Each event to hook, with its timeout in the host's own unit. */
   hooks: Record<string, number>;
   /** For an event that is wanted only of some tools: a pattern of their names. */
@@ -62,6 +64,10 @@ export interface Host {
   name: string;
   title: string;
   events: EventReaders;
+  /** Gives its input the fields that other hosts have. With `is_unique`, no other event has the same input. */
+  standardize?: (payload: Payload) => Payload;
+  /** For a host whose hooks others run too: whose event this is. Null for a host that ctxkit leaves alone. */
+  senderOf?: (payload: Payload) => Host | null;
   /** What a hook prints for one of those events. */
   answer: (event: string, reply: Reply) => string;
   /** The replies that it acts on. No other is given, or recorded as given. */

@@ -21,6 +21,13 @@ const WORDING = {
     edit: ['replace', { file_path: 'src/a.ts' }],
     shell: 'run_shell_command',
   },
+  copilot: { prompt: 'UserPromptSubmit', after: 'PostToolUse', edit: ['Edit', PATCH], shell: 'Bash' },
+  opencode: {
+    prompt: 'UserPromptSubmit',
+    after: 'PostToolUse',
+    edit: ['edit', { filePath: 'src/a.ts' }],
+    shell: 'bash',
+  },
 };
 
 describe.each(HOSTS)('$title', (host) => {

@@ -1,5 +1,6 @@
 import { isRecord } from '#platform/collections';
 import { newId, quickHash } from '#platform/ids';
+import { withoutByteOrderMark } from '#platform/text';
 import { now } from '#platform/time';
 import type { Activity, AgentEvent } from './events';
 import type { Host } from './host';
@@ -9,7 +10,7 @@ function parsePayload(input: string): Payload {
   if (input.trim() === '') throw badInput('the input is empty');
   let payload: unknown;
   try {
-    payload = JSON.parse(input);
+    payload = JSON.parse(withoutByteOrderMark(input));
   } catch {
     // The parser's own message quotes the input, which may be private.
     throw badInput(`the input (${input.length} characters) is not JSON, or was cut short`);
@@ -32,34 +33,67 @@ export function eventId(session: string, activity: Activity, turn: string | null
 
 function eventOf(host: Host, payload: Payload, activity: Activity, input: string): AgentEvent {
   const session = requiredName(payload, 'session_id');
+  const [fingerprint, turn] = [quickHash(input), textField(payload, 'prompt_id') ?? textField(payload, 'turn_id')];
   return {
     ...activity,
-    id: eventId(session, activity, textField(payload, 'prompt_id') ?? textField(payload, 'turn_id')) ?? newId('evt'),
+    id: eventId(session, activity, turn) ?? (payload.is_unique === true ? `evt_${fingerprint}` : newId('evt')),
     origin: 'hook',
     at: now(),
     agent: host.name,
     session,
     subagent: payload.agent_id ? requiredName(payload, 'agent_id') : null,
     cwd: textField(payload, 'cwd') ?? process.cwd(),
-    fingerprint: quickHash(input),
+    fingerprint,
   };
 }
 
-/** A hook's input as an event, with the host's name for it. Null for an event that ctxkit has no use for. */
-export function readEvent(host: Host, input: string): { name: string; event: AgentEvent } | null {
-  const payload = parsePayload(input);
+export interface Received {
+  /** The host that sent the event and reads the answer, which may be running another's hook. */
+  host: Host;
+  /** Its name for the event. */
+  name: string;
+  event: AgentEvent;
+}
+
+/** Null for the input of a host that ctxkit leaves alone. */
+function sentTo(named: Host, input: string): { host: Host; payload: Payload } | null {
+  const given = parsePayload(input);
+  const host = named.senderOf ? named.senderOf(given) : named;
+  return host && { host, payload: host.standardize?.(given) ?? given };
+}
+
+/** The input of `ctxkit hook NAMED` as an event. Null for one that ctxkit has no use for. */
+export function readEvent(named: Host, input: string): Received | null {
+  const sent = sentTo(named, input);
+  if (!sent) return null;
+  const { host, payload } = sent;
   const name = requiredName(payload, 'hook_event_name');
   if (!Object.hasOwn(host.events, name)) throw badInput(`the event ${name} is unknown`);
   const activity = host.events[name]?.(payload);
-  return activity ? { name, event: eventOf(host, payload, activity, input) } : null;
+  return activity ? { host, name, event: eventOf(host, payload, activity, input) } : null;
 }
 
+const TELLING_FIELDS = [
+  'session_id',
+  'cwd',
+  'timestamp',
+  'transcript_path',
+  'parent_agent_id',
+  'tool_use_id',
+  'conversation_id',
+  'hookEventName',
+];
+
 /** For input that is too large or cut short. Hosts name the session first, so its record can say that something is missing. */
-export function gapIn(host: Host, start: string): AgentEvent | null {
-  const field = (name: string): string | undefined => new RegExp(`"${name}"\\s*:\\s*"[^"]*"`).exec(start)?.[0];
-  const fields = [field('session_id'), field('cwd')].filter((text) => text !== undefined);
+export function gapIn(named: Host, start: string): AgentEvent | null {
+  // A tool's own fields may have any name.
+  const [own = ''] = start.split('"tool_input"', 1);
+  const field = (name: string): string | undefined =>
+    new RegExp(`"${name}"\\s*:\\s*"[^"]*"`).exec(name === 'session_id' || name === 'cwd' ? start : own)?.[0];
+  const fields = TELLING_FIELDS.map(field).filter((text) => text !== undefined);
   try {
-    return eventOf(host, parsePayload(`{${fields.join(',')}}`), { type: 'gap', cause: 'unreadable_event' }, start);
+    const sent = sentTo(named, `{${fields.join(',')}}`);
+    return sent && eventOf(sent.host, sent.payload, { type: 'gap', cause: 'unreadable_event' }, start);
   } catch {
     return null;
   }

@@ -3,7 +3,7 @@ import { messageOf, systemCode } from './errors';
 import { connectAddOn } from './sqlite-add-on';
 import { connectBuiltIn } from './sqlite-built-in';
 import type { Connection, ConnectionOptions, Statement } from './sqlite-connection';
-import { uptime } from './time';
+import { pause, uptime } from './time';
 
 export const IN_MEMORY = ':memory:';
 /** A database on disk that has no name, and goes when it is closed or its process dies. */
@@ -23,6 +23,16 @@ function inodeOf(path: string): number | undefined {
 
 function connect(path: string, options: ConnectionOptions): Connection {
   return connectBuiltIn(path, options) ?? connectAddOn(path, options);
+}
+
+/** Reads another program's database, which is neither made nor changed. */
+export function readForeign<Result>(path: string, work: (connection: Connection) => Result): Result {
+  const connection = connect(path, { timeout: 5000, readOnly: true });
+  try {
+    return work(connection);
+  } finally {
+    connection.close();
+  }
 }
 
 export function isCorrupt(error: unknown): boolean {
@@ -194,7 +204,7 @@ export class Database {
         return;
       } catch (error) {
         if (!isBusy(error) || uptime() > deadline) throw error;
-        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
+        pause(10);
       }
     }
   }

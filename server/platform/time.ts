@@ -13,6 +13,11 @@ export function uptime(): number {
   return process.uptime() * 1000;
 }
 
+/** Holds up the whole process. */
+export function pause(ms: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+}
+
 /** Runs `work` at other times than the present. The demo uses it to have a past. */
 export async function withClock(other: () => number, work: () => Promise<unknown>): Promise<void> {
   const original = clock;

@@ -21,8 +21,7 @@ export class TestAgent {
 
   async answer(name: string, fields: object = {}, deadline?: number) {
     const payload = { session_id: this.session, cwd: this.repo.root, hook_event_name: name, ...fields };
-    const host = findHost(this.host);
-    const event = readEvent(host, JSON.stringify(payload))?.event;
+    const { host, event } = readEvent(findHost(this.host), JSON.stringify(payload)) ?? {};
     if (!event) return {};
     const workspace = workspaceForHook(host, event, deadline);
     const answer = await answerEvent(workspace, event, deadline);

@@ -15,7 +15,8 @@ export const NO_BUILT_IN_SQLITE = ['--no-experimental-sqlite'].filter((flag) =>
 
 /** These would send a global install to the developer's own settings, whatever HOME says. */
 export function forgetHostFolders() {
-  for (const name of ['CLAUDE_CONFIG_DIR', 'CODEX_HOME', 'GEMINI_CLI_HOME']) vi.stubEnv(name, '');
+  const names = 'CLAUDE_CONFIG_DIR CODEX_HOME GEMINI_CLI_HOME COPILOT_HOME XDG_CONFIG_HOME XDG_DATA_HOME OPENCODE_DB';
+  for (const name of names.split(' ')) vi.stubEnv(name, '');
 }
 
 /** A PATH with Node and the system's tools, but no ctxkit that the developer may have installed. */

@@ -48,16 +48,16 @@ async function receive(host: Host): Promise<ReturnType<typeof readEvent>> {
   } catch (error) {
     logProblem(error);
     const gap = gapIn(host, text.slice(0, 10_000));
-    return gap && { name: '', event: gap };
+    return gap && { host, name: '', event: gap };
   }
 }
 
 async function runHook(): Promise<void> {
-  const host = findHost(args[0]);
-  if (!host) throw badInput(`the host must be ${HOST_CHOICES}`);
-  const received = await receive(host);
+  const named = findHost(args[0]);
+  if (!named) throw badInput(`the host must be ${HOST_CHOICES}`);
+  const received = await receive(named);
   if (!received) return;
-  const { name, event } = received;
+  const { host, name, event } = received;
   const workspace = workspaceForHook(host, event, HOOK_LIMITS.indexMs);
   repository = workspace.repository;
   const answer = await answerEvent(workspace, event, HOOK_LIMITS.indexMs);

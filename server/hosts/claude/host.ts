@@ -1,4 +1,6 @@
 import { join } from 'node:path';
+import { copilot } from '../copilot/host';
+import { isFromCopilot, isFromEditor } from '../copilot/senders';
 import { CLOSING_SECONDS, folderFrom, HOOK_SECONDS, standardAnswer, withTimeout, type Host } from '../host';
 import { events, tools } from './events';
 
@@ -20,6 +22,7 @@ export const claude: Host = {
   name: 'claude',
   title: 'Claude Code',
   events,
+  senderOf: (payload) => (isFromEditor(payload) ? null : isFromCopilot(payload) ? copilot : claude),
   answer: standardAnswer,
   heeds: ['context_before_call', 'context_after_call', 'refusal', 'demand'],
   tools,

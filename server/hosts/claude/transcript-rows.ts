@@ -1,9 +1,9 @@
 import { isRecord } from '#platform/collections';
 import { readTextOrNull } from '#platform/files';
-import { callIn, fieldOf, refusalOf, resultIn, textField, type Payload } from '../payload';
+import { callIn, fieldOf, parseObject, refusalOf, resultIn, textField, type Payload } from '../payload';
 import type { Conversation, Setting } from '../transcripts/conversation';
 import type { RowReader } from '../transcripts/reader';
-import { parseObject, recordsIn, textsOf, timeOf } from '../transcripts/rows';
+import { recordsIn, textsOf, timeOf } from '../transcripts/rows';
 import { events, tools } from './events';
 import { isInterruption, requestIn, rulesIn, wasRefused } from './transcript-text';
 

@@ -1,9 +1,9 @@
 import { fileURLToPath } from 'node:url';
 import { isRecord } from '#platform/collections';
 import type { Activity, ToolCall, ToolResult } from '../events';
-import { exitCodeIn, fieldOf, refusalOf, resultIn, textField, toolCall, type Payload } from '../payload';
+import { exitCodeIn, fieldOf, parseObject, refusalOf, resultIn, textField, toolCall, type Payload } from '../payload';
 import { commandIn } from '../tools';
-import { parseObject, textsOf } from '../transcripts/rows';
+import { textsOf } from '../transcripts/rows';
 import { tools } from './events';
 
 // A call is there as the model made it and, in newer versions, again as an item. Both become what a hook is sent.

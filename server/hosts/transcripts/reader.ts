@@ -2,6 +2,12 @@ import type { AgentEvent } from '../events';
 import type { Payload } from '../payload';
 import type { Conversation } from './conversation';
 
+/** What changes whenever a transcript does. */
+export interface Stamp {
+  signature: string;
+  changedMs: number;
+}
+
 /** What the start of a transcript says about it. */
 export interface Head {
   session: string;
@@ -12,6 +18,8 @@ export interface Head {
   startedAt: string;
   /** It goes on from another session, whose rows it may repeat. */
   isFork: boolean;
+  /** For a session in a database, whose file says nothing about it. */
+  stamp?: Stamp;
 }
 
 /** One file of a session. */
@@ -23,6 +31,7 @@ export interface Candidate {
   path: string;
   /** It lies where the host keeps this project's sessions and no other's. */
   isExpected: boolean;
+  stamp?: Stamp;
 }
 
 export type TranscriptEvent = AgentEvent & {
@@ -40,6 +49,9 @@ export interface Reading {
   badLines: Map<string, { first: number; count: number }>;
 }
 
+/** `broken`: no JSON object, or too long. `unfinished`: the same for the last line, which the host may be writing. */
+export type Row = Payload | 'blank' | 'broken' | 'unfinished';
+
 /** Is given the rows of one file in order, and tells its conversation what they mean. */
 export type RowReader = (row: Payload) => void;
 
@@ -53,5 +65,10 @@ export interface TranscriptFormat {
   head: (path: string, roots: string[]) => Head | null;
   /** Cuts out of a line, before it is parsed, a large part that is of no use. */
   shorten?: (line: Buffer) => Buffer;
+  /** For a host that keeps its sessions in a database. `stored.ts` says how their paths look. */
+  database?: {
+    candidatesIn: (file: string, roots: string[]) => Candidate[];
+    rowsOf: (path: string) => Iterable<Row>;
+  };
   rowReader: (conversation: Conversation) => RowReader;
 }

@@ -3,19 +3,15 @@ import { join } from 'node:path';
 import { isRecord } from '#platform/collections';
 import { CtxkitError } from '#platform/errors';
 import { readBounded, statOrNull } from '#platform/files';
-import { withoutByteOrderMark } from '#platform/text';
 import { IMPORT_LIMITS } from '#shared/limits/import';
-import { fieldOf, type Payload } from '../payload';
-import type { TranscriptFormat } from './reader';
+import { fieldOf, parseObject, type Payload } from '../payload';
+import type { Row, TranscriptFormat } from './reader';
 
 const NEWLINE = 10;
 /** Nearly every time is already as the ledger keeps it, and parsing each would slow a whole import. */
 const STORED_TIME = /^\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])T([01]\d|2[0-3])(:[0-5]\d){2}\.\d{3}Z$/;
 const FIRST_CHUNK_BYTES = 2 ** 14;
 const CHUNK_BYTES = 2 ** 18;
-
-/** `broken`: no JSON object, or too long. `unfinished`: the same for the last line, which the host may be writing. */
-export type Row = Payload | 'blank' | 'broken' | 'unfinished';
 
 /** Each overwrites the last. The file is open only while one is read, since a session may have hundreds under way. */
 function* chunksOf(path: string, mostBytes: number): Generator<Buffer> {
@@ -32,15 +28,6 @@ function* chunksOf(path: string, mostBytes: number): Generator<Buffer> {
     if (length === 0) return;
     position += length;
     yield chunk.subarray(0, length);
-  }
-}
-
-export function parseObject(text: string): Payload | null {
-  try {
-    const value: unknown = JSON.parse(withoutByteOrderMark(text));
-    return isRecord(value) ? value : null;
-  } catch {
-    return null;
   }
 }
 

@@ -1,8 +1,8 @@
 import { isRecord } from '#platform/collections';
 import { CtxkitError } from '#platform/errors';
 import { Conversation } from './conversation';
-import type { Part, Reading, TranscriptEvent, TranscriptFormat } from './reader';
-import { rowsOf, type Row } from './rows';
+import type { Part, Reading, Row, TranscriptEvent, TranscriptFormat } from './reader';
+import { rowsOf } from './rows';
 
 /** Null stands for a row that gave no event, so that the caller can pause in a long stretch of them. */
 type Stream = Generator<TranscriptEvent | null, void>;
@@ -25,7 +25,7 @@ function* eventsOfPart(agent: string, format: TranscriptFormat, part: Part, read
     }
   };
   let [line, wasRead] = [0, true];
-  for (const row of rowsOf(part.path, format.shorten)) {
+  for (const row of format.database?.rowsOf(part.path) ?? rowsOf(part.path, format.shorten)) {
     line++;
     const isNowRead = isRead(row);
     if (!isNowRead) {

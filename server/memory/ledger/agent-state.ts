@@ -9,9 +9,10 @@ import { wordingOf, type Fact } from '../fact';
  * `greeted`: the agent has had the opening lines. `owed`: its start came before the index was ready, or did not fit.
  * `loaded`: a rule file that its host has read. `task`: what a subagent is about to be asked.
  * `unanswered`: a prompt that came before the index was ready. `told`: a file whose problem the person has been shown.
+ * `compacted`: it has not yet been given what follows a compaction.
  * `call` and `boundary`: fingerprints of recent events.
  */
-export type Topic = 'greeted' | 'owed' | 'loaded' | 'task' | 'unanswered' | 'told' | 'call' | 'boundary';
+export type Topic = 'greeted' | 'owed' | 'compacted' | 'loaded' | 'task' | 'unanswered' | 'told' | 'call' | 'boundary';
 
 interface HeldFact {
   key: string;

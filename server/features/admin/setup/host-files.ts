@@ -4,12 +4,20 @@ import { openFile, openFileInside, type EditableFile, type FileEdit } from '#pla
 import { MCP_PROGRAM } from '#platform/programs';
 import { addHooks, hookedEvents, removeHooks } from './hook-entries';
 import { JsonSettings } from './json-settings';
-import { isOurSkill, packagedSkills } from './skills';
+import { isOurCopy, packagedHooks, packagedSkills } from './packaged';
 import { tomlServer, withoutTomlServer, withTomlServer } from './toml-settings';
 
 export interface Plan {
   edits: FileEdit[];
   warnings: string[];
+}
+
+/** A file that is installed whole. */
+interface Copy {
+  file: EditableFile;
+  text: string;
+  /** The user has written it, or taken it over. */
+  isForeign: boolean;
 }
 
 const SERVER_PATH = ['mcpServers', 'ctxkit'];
@@ -22,6 +30,17 @@ function commandOf(entry: unknown): string {
         .filter((word) => typeof word === 'string')
         .join(' ')
     : '';
+}
+
+function keptWarning({ file }: Copy, kind: string): string {
+  return `${file.name} is a ${kind} of your own, so it was kept`;
+}
+
+function addCopy(plan: Plan, copy: Copy, kind: string): void {
+  const { file, text, isForeign } = copy;
+  if (isForeign) plan.warnings.push(keptWarning(copy, kind));
+  // A checkout may have changed only the line ends.
+  else plan.edits.push({ file, text: file.text?.replaceAll('\r\n', '\n') === text ? file.text : text });
 }
 
 /** One host's files, in a project or in the user's own folders. Nothing here writes. */
@@ -56,13 +75,25 @@ export class HostFiles {
     return this.places.mcp.endsWith('.toml');
   }
 
+  /** OpenCode's plugin adds the server by itself. */
+  private get isServerInPlugin(): boolean {
+    return this.host.install.template !== undefined && this.places.mcp === this.places.hooks;
+  }
+
   hookedEvents(): string[] {
+    const { template, hooks } = this.host.install;
+    if (template !== undefined) {
+      const text = this.open(this.places.hooks).text ?? '';
+      const isNamed = (event: string): boolean => new RegExp(`\\b${event}\\b`).test(text);
+      return text.includes(`hook ${this.host.name}`) ? Object.keys(hooks).filter(isNamed) : [];
+    }
     return hookedEvents(this.settingsAt(this.places.hooks), this.host);
   }
 
   /** The command of the server named ctxkit, or null when there is none. */
   serverCommand(): string | null {
     const { mcp } = this.places;
+    if (this.isServerInPlugin) return this.open(mcp).text?.includes(MCP_PROGRAM) ? MCP_PROGRAM : null;
     const entry = this.isToml ? tomlServer(this.open(mcp)) : this.settingsAt(mcp).objectAt(['mcpServers']).ctxkit;
     return entry === undefined ? null : commandOf(entry);
   }
@@ -72,19 +103,23 @@ export class HostFiles {
     return { edits: [...settingsEdits, ...edits], warnings };
   }
 
-  private skillFiles(): { file: EditableFile; text: string; isForeign: boolean }[] {
-    return packagedSkills().map(({ name, text }) => {
-      const file = this.open(`${this.places.skills}/${name}/SKILL.md`);
-      return { file, text, isForeign: file.text !== null && !isOurSkill(file.text) };
-    });
+  private copyAt(place: string, text: string): Copy {
+    const file = this.open(place);
+    return { file, text, isForeign: file.text !== null && !isOurCopy(file.text) };
   }
 
-  planInstall(): Plan {
-    const plan: Plan = { edits: [], warnings: [] };
-    const { hooks, mcp } = this.places;
-    addHooks(this.settingsAt(hooks), this.host);
+  private skillFiles(): Copy[] {
+    return packagedSkills().map(({ name, text }) => this.copyAt(`${this.places.skills}/${name}/SKILL.md`, text));
+  }
 
-    const server = this.serverCommand();
+  /** Null for a host whose hooks are entries in its settings. */
+  private hooksFile(): Copy | null {
+    const { template } = this.host.install;
+    return template === undefined ? null : this.copyAt(this.places.hooks, packagedHooks(template));
+  }
+
+  private addServer(plan: Plan): void {
+    const [{ mcp }, server] = [this.places, this.serverCommand()];
     if (this.isToml) {
       const file = this.open(mcp);
       plan.edits.push({ file, text: server === null ? withTomlServer(file) : file.text });
@@ -93,20 +128,10 @@ export class HostFiles {
     }
     if (server !== null && !server.includes(MCP_PROGRAM))
       plan.warnings.push(`${mcp}: another MCP server is named ctxkit, so ours was not added`);
-
-    for (const { file, text, isForeign } of this.skillFiles()) {
-      if (isForeign) plan.warnings.push(`${file.name} is a skill of your own, so it was kept`);
-      // A checkout may have changed only the line ends.
-      else plan.edits.push({ file, text: file.text?.replaceAll('\r\n', '\n') === text ? file.text : text });
-    }
-    return this.finish(plan);
   }
 
-  planUninstall({ keepSkills }: { keepSkills: boolean }): Plan {
-    const { hooks, mcp } = this.places;
-    const plan: Plan = { edits: [], warnings: removeHooks(this.settingsAt(hooks), this.host) };
-
-    const server = this.serverCommand();
+  private removeServer(plan: Plan): void {
+    const [{ mcp }, server] = [this.places, this.serverCommand()];
     if (server === MCP_PROGRAM && this.isToml) {
       const file = this.open(mcp);
       plan.edits.push({ file, text: withoutTomlServer(file) });
@@ -115,6 +140,23 @@ export class HostFiles {
     } else if (server !== null) {
       plan.warnings.push(`${mcp}: the MCP server named ctxkit has a command of your own, so it was kept`);
     }
+  }
+
+  planInstall(): Plan {
+    const [plan, hooksFile]: [Plan, Copy | null] = [{ edits: [], warnings: [] }, this.hooksFile()];
+    if (hooksFile) addCopy(plan, hooksFile, 'file');
+    else addHooks(this.settingsAt(this.places.hooks), this.host);
+    if (!this.isServerInPlugin) this.addServer(plan);
+    for (const skill of this.skillFiles()) addCopy(plan, skill, 'skill');
+    return this.finish(plan);
+  }
+
+  planUninstall({ keepSkills }: { keepSkills: boolean }): Plan {
+    const [plan, hooksFile]: [Plan, Copy | null] = [{ edits: [], warnings: [] }, this.hooksFile()];
+    if (!hooksFile) plan.warnings.push(...removeHooks(this.settingsAt(this.places.hooks), this.host));
+    else if (hooksFile.isForeign) plan.warnings.push(keptWarning(hooksFile, 'file'));
+    else plan.edits.push({ file: hooksFile.file, text: null });
+    if (!this.isServerInPlugin) this.removeServer(plan);
 
     const skills = keepSkills ? [] : this.skillFiles().filter(({ isForeign }) => !isForeign);
     plan.edits.push(...skills.map(({ file }) => ({ file, text: null })));

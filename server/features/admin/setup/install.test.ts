@@ -21,9 +21,12 @@ import { makeRepo, TestRepo } from '#testing/repo';
 import { scratchFolder } from '#testing/sandbox';
 import { SHOP } from '#testing/shop';
 import { hookGroup } from './hook-entries';
+import { HostFiles } from './host-files';
 import { install, uninstall } from './install';
+import { packagedHooks } from './packaged';
 
-const HOST_NAMES = HOSTS.map(({ name }) => name);
+const HOST_NAMES = HOSTS.filter(({ install: { template } }) => !template).map(({ name }) => name);
+const WHOLE_FILE_HOSTS = HOSTS.filter(({ install: { template } }) => template);
 
 beforeEach(forgetHostFolders);
 
@@ -67,6 +70,42 @@ test.each(HOST_NAMES)('%s: ours appears once and then goes, and foreign bytes su
   expect(readdirSync(repo.home)).toEqual([]);
 
   remove(repo, host);
+  expect(changes(repo)).toBe('');
+});
+
+test.each(WHOLE_FILE_HOSTS)('$name: its file comes and goes whole, beside the team’s own', async (host) => {
+  const repo = makeRepo({
+    '.github/hooks/audit.json': FOREIGN_HOOKS,
+    '.github/mcp.json': FOREIGN['.mcp.json'],
+    'opencode.json': '{ // Ours.\n}',
+  });
+  const { hooks, mcp } = host.install.project;
+  const first = await add(repo, host.name);
+  expect(new HostFiles(host, repo.root).hookedEvents()).toEqual(Object.keys(host.install.hooks));
+  expect(repo.read(mcp)).toContain('ctxkit-mcp');
+  expect((await add(repo, host.name)).files.map(({ action }) => action)).toEqual(first.files.map(() => 'unchanged'));
+
+  const current = repo.read(hooks);
+  repo.write({ [hooks]: current.replaceAll('Stop', 'Halt') });
+  await add(repo, host.name);
+  expect(repo.read(hooks)).toBe(current);
+  remove(repo, host.name);
+  expect(changes(repo)).toBe('');
+
+  await add(repo, host.name, { global: true });
+  expect(readFileSync(host.install.global().hooks, 'utf8')).toBe(current);
+  remove(repo, host.name, { global: true });
+  expect(
+    Object.values(host.install.global()).filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile()),
+  ).toEqual([]);
+  expect(changes(repo)).toBe('');
+});
+
+test.each(WHOLE_FILE_HOSTS)('$name: a file that the user has taken over is kept', async (host) => {
+  const { hooks } = host.install.project;
+  const repo = makeRepo({ [hooks]: packagedHooks(host.install.template).replace(/^.*Delete this line.*\n/m, '') });
+  expect((await add(repo, host.name)).warnings).toEqual([`${hooks} is a file of your own, so it was kept`]);
+  expect(remove(repo, host.name).warnings).toHaveLength(1);
   expect(changes(repo)).toBe('');
 });
 

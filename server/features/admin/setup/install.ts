@@ -74,7 +74,7 @@ export async function install(repository: Repository, input: SetupInput, open: (
   };
 }
 
-/** Codex and Gemini CLI read one folder of skills. */
+/** All hosts but Claude Code read one folder of skills. */
 function sharesSkills(files: HostFiles, root: string | null): boolean {
   const others = HOSTS.filter((host) => host !== files.host);
   return others.some((host) => {

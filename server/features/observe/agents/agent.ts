@@ -3,6 +3,7 @@ import { findHost } from '#hosts/registry';
 import type { Memory } from '#memory/catalog/refresh';
 import { AgentState } from '#memory/ledger/agent-state';
 import { addEvent, type NewEvent } from '#memory/ledger/events';
+import { findSession, sessionOfSubagent } from '#memory/ledger/sessions';
 import type { Config } from '#memory/workspace/config';
 import type { Database } from '#platform/sqlite';
 import type { RuleFiles } from '../host-files/rule-files';
@@ -36,12 +37,19 @@ export interface Agent {
   session: SessionCache;
 }
 
+/** For a subagent that another started, Copilot CLI names that one in place of the session. */
+function inOwnSession(ledger: Database, entry: Entry): Entry {
+  if (entry.origin !== 'hook' || entry.subagent === null || findSession(ledger, entry.session)) return entry;
+  return { ...entry, session: sessionOfSubagent(ledger, entry.session) ?? entry.session };
+}
+
 export function agentOf(
   ledger: Database,
   memory: Memory,
-  entry: Entry,
+  given: Entry,
   session: SessionCache = { receipts: 0 },
 ): Agent {
+  const entry = inOwnSession(ledger, given);
   const host = entry.origin === 'api' ? undefined : findHost(entry.agent);
   const state = new AgentState(ledger, entry.session, entry.subagent);
   return { entry, host, ledger, memory, config: memory.config.for(entry.agent ?? undefined), state, session };

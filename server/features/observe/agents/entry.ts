@@ -32,6 +32,7 @@ interface ToolEntry {
   whole?: Pick<CallEffects, 'steps' | 'edited' | 'written'>;
   delegates?: Delegation;
   report?: SubagentReport;
+  isUnheard?: true;
 }
 
 /** An event in the repository's terms, ready to be recorded: now, or from the backlog. */
@@ -88,5 +89,6 @@ export async function entryFor(
         type: event.type,
         call: storedCall(project, call, effects, patterns, event.result),
         report: event.report,
+        isUnheard: event.isUnheard,
       };
 }

@@ -6,6 +6,7 @@ import type { Agent } from './agent';
 import { deliver, draftFor, NOTHING, undelivered, type Sent } from './deliver';
 import { selectInTurn, type Turn } from './follow-up';
 import type { Recorded } from './record';
+import type { CallEntry } from './record-call';
 import { draftWithRetractions } from './retractions';
 import { serveCall } from './serve-tool';
 import { spineOf } from './spine';
@@ -45,6 +46,7 @@ function servePrompt(agent: Agent, request: string, event: string | null): Sent 
 
 function serveCompacted(agent: Agent): Sent {
   agent.state.clear('owed');
+  agent.state.clear('compacted');
   const { lines, keys } = spineOf(agent);
   const selection = withMore(standing(agent), selectAgain(agent.memory, keys));
   const draft = draftFor(agent, selection, { preamble: lines });
@@ -67,6 +69,12 @@ function serveUnanswered(agent: Agent): string {
   return sent.text;
 }
 
+/** A host that takes no answer at a compaction is given it with the first call that brings nothing of its own. */
+function serveCallOrCompacted(agent: Agent, entry: CallEntry): Sent {
+  const sent = serveCall(agent, entry);
+  return sent.text === '' && agent.state.notes('compacted').length > 0 ? serveCompacted(agent) : sent;
+}
+
 function send(agent: Agent, { event, request = '', wasServed }: Recorded): Sent {
   const { entry } = agent;
   switch (entry.type) {
@@ -80,7 +88,7 @@ function send(agent: Agent, { event, request = '', wasServed }: Recorded): Sent 
       return serveSubagent(agent, request);
     case 'before_tool':
     case 'after_tool':
-      return wasServed ? NOTHING : serveCall(agent, entry);
+      return wasServed ? NOTHING : serveCallOrCompacted(agent, entry);
     default:
       // Context at the end of a turn would force another one.
       return NOTHING;
@@ -91,6 +99,10 @@ function send(agent: Agent, { event, request = '', wasServed }: Recorded): Sent 
 export function serveEntry(agent: Agent, recorded: Recorded): string {
   if (!agent.config.get('hooks.serve')) {
     agent.state.clear('unanswered');
+    return '';
+  }
+  if ('isUnheard' in agent.entry && agent.entry.isUnheard) {
+    if (agent.entry.type === 'compacted') for (const topic of ['compacted', 'owed'] as const) agent.state.note(topic);
     return '';
   }
   const overdue = 'call' in agent.entry ? serveUnanswered(agent) : '';

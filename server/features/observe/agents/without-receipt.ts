@@ -21,7 +21,7 @@ function holdingsIfKnown(workspace: Workspace, { session, subagent }: Entry): Dr
 /** Facts for a start or a prompt while the ledger cannot be written. A tool call gets none: it would get them every time. */
 export function textWithoutReceipt(workspace: Workspace, memory: Memory, entry: Entry): string {
   const [config, cwd] = [memory.config.for(entry.agent ?? undefined), entry.folder];
-  if (!config.get('hooks.serve')) return '';
+  if (!config.get('hooks.serve') || (entry.type === 'compacted' && entry.isUnheard)) return '';
   const host = findHost(entry.agent);
   const selection =
     entry.type === 'prompt'

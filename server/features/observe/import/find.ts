@@ -1,8 +1,9 @@
 import { isAbsolute, resolve } from 'node:path';
 import type { Host } from '#hosts/host';
 import { findHost, HOST_CHOICES, HOSTS } from '#hosts/registry';
-import type { Candidate, Part, TranscriptFormat } from '#hosts/transcripts/reader';
+import type { Candidate, Part, Stamp, TranscriptFormat } from '#hosts/transcripts/reader';
 import { filesUnder, withoutUnpacked } from '#hosts/transcripts/rows';
+import { isStored, placeIn, storedAt } from '#hosts/transcripts/stored';
 import { followedHosts, knownTranscripts, wasRemoved, type KnownTranscript } from '#memory/ledger/transcripts';
 import type { Workspace } from '#memory/workspace';
 import { compareText, groupBy, memoized, unique } from '#platform/collections';
@@ -19,10 +20,7 @@ export interface Reader {
 }
 
 /** A transcript's file, with its size and time from before it was read. */
-export interface PastFile extends Part {
-  signature: string;
-  changedMs: number;
-}
+export interface PastFile extends Part, Stamp {}
 
 export interface PastSession extends Reader {
   /** The main agent's file comes first. */
@@ -55,15 +53,19 @@ export function hostsNamed(host: string | undefined): Host[] {
   throw new CtxkitError('invalid', `"${host}" is not a host.`, { hint: `Give ${HOST_CHOICES}.` });
 }
 
-function stampOf(path: string): Pick<PastFile, 'signature' | 'changedMs'> {
+function stampOf(path: string): Stamp {
   const stats = statOrNull(path);
   return { signature: `${stats?.size}:${stats?.mtimeMs}`, changedMs: stats?.mtimeMs ?? 0 };
 }
 
-function filesNamed(written: string): Candidate[] {
-  const path = realPath(resolve(written));
+function filesNamed(written: string, readers: Reader[], roots: string[]): Candidate[] {
+  const { file, id } = storedAt(written);
+  const path = realPath(resolve(file));
   const stats = statOrNull(path);
   if (!stats) throw new CtxkitError('not_found', `${written} does not exist.`);
+  if (id !== '') return [{ path: placeIn(path, id), isExpected: true }];
+  const database = isStored(path) && readers.find(({ format }) => format.database)?.format.database;
+  if (database && stats.isFile()) return database.candidatesIn(path, roots);
   if (stats.isFile()) return [{ path, isExpected: true }];
   if (!stats.isDirectory()) throw new CtxkitError('invalid', `${written} is neither a file nor a folder.`);
   const files = withoutUnpacked(filesUnder(path, /\.json(l|l\.zst)?$/));
@@ -96,14 +98,15 @@ class Finder {
 
   /** Null for a file that is no transcript of this host's. */
   private read({ format }: Reader, path: string): PastFile | null {
+    if (isStored(path) !== (format.database !== undefined)) return null;
     const stamp = stampOf(path);
     const head = format.head(path, this.roots);
-    return head && { ...head, ...stamp, path };
+    return head && { ...head, ...(head.stamp ?? stamp), path };
   }
 
   private otherFile(reader: Reader, path: string): PastFile[] {
     try {
-      return statOrNull(path) ? [this.read(reader, path) ?? []].flat() : [];
+      return statOrNull(storedAt(path).file) ? [this.read(reader, path) ?? []].flat() : [];
     } catch (error) {
       this.skip(path, messageOf(error));
       return [];
@@ -154,7 +157,7 @@ class Finder {
     const files: [Reader, PastFile][] = [];
     for (const candidate of candidates) {
       const { path, isExpected } = candidate;
-      const [known, { signature }] = [this.known.get(path), stampOf(path)];
+      const [known, { signature }] = [this.known.get(path), candidate.stamp ?? stampOf(path)];
       const [label, isNamed] = [`${this.roots.join()} ${path}`, paths !== undefined];
       const isRead = known ? known.signature === signature && !isWanted?.(known) : passedOver.get(label) === signature;
       if (this.taken.has(path) || (isRead && !isNamed)) continue;
@@ -176,7 +179,8 @@ class Finder {
 
   async find(search: Search): Promise<Found> {
     const readers = await Promise.all(search.hosts.map(async (host) => ({ host, format: await host.transcripts() })));
-    if (search.paths) await inTurns(this.search(readers, search.paths.flatMap(filesNamed), search));
+    const named = search.paths?.flatMap((path) => filesNamed(path, readers, this.roots));
+    if (named) await inTurns(this.search(readers, named, search));
     else for (const reader of readers) await inTurns(this.search([reader], reader.format.find(this.roots), search));
     this.found.sessions.sort(inOrder);
     return this.found;

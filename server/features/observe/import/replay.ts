@@ -1,4 +1,5 @@
 import { HOSTS } from '#hosts/registry';
+import { storedAt } from '#hosts/transcripts/stored';
 import { claimOn, knownTranscripts } from '#memory/ledger/transcripts';
 import type { Workspace } from '#memory/workspace';
 import { statOrNull } from '#platform/files';
@@ -19,7 +20,9 @@ export async function replayTranscripts(
   visit: (entries: Entry[], cache: SessionCache) => void,
 ): Promise<string[]> {
   const { ledger } = workspace;
-  const paths = knownTranscripts(ledger, sessions).flatMap(({ path }) => (statOrNull(path)?.isFile() ? path : []));
+  const paths = knownTranscripts(ledger, sessions).flatMap(({ path }) =>
+    statOrNull(storedAt(path).file)?.isFile() ? path : [],
+  );
   const found = (await findSessions(workspace, { hosts: HOSTS, paths })).sessions;
   if (found.length === 0) return [];
   const past = await pastOf(workspace, found);

@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { recentHookProblems } from '#features/observe/agents/hook-log';
 import { claude } from '#hosts/claude/host';
 import { codex } from '#hosts/codex/host';
-import { HOSTS } from '#hosts/registry';
+import { HOST_CHOICES, HOSTS } from '#hosts/registry';
 import type { Repository } from '#memory/workspace/repository';
 import { groupBy, isRecord, unique } from '#platform/collections';
 import { CtxkitError } from '#platform/errors';
@@ -12,7 +12,7 @@ import { clip, oneLine, plural } from '#platform/text';
 import { HostFiles } from '../host-files';
 import { failure, fine, warning, type Finding } from './finding';
 
-const INSTALL = `Run ${HOSTS.map(({ name }) => `\`ctxkit install ${name}\``).join(' or ')}.`;
+const INSTALL = `Run \`ctxkit install claude\`. The host may be ${HOST_CHOICES}.`;
 const CLAUDE_LOCAL_SETTINGS = '.claude/settings.local.json';
 const VERSION_TIMEOUT_MS = 10_000;
 

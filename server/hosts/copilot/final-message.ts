@@ -1,0 +1,41 @@
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import { basename } from 'node:path';
+import { statOrNull } from '#platform/files';
+import { pause } from '#platform/time';
+import { fieldOf, parseObject, textField, type Payload } from '../payload';
+
+// The event at the end of a turn lacks the agent's last words, which are where it cites facts. The transcript has them.
+
+export const TRANSCRIPT_NAME = 'events.jsonl';
+const TAIL_BYTES = 2 ** 17;
+/** The host writes its rows about a tenth of a second late. */
+const WAITS_MS = [0, 60, 40, 40, 80, 160];
+
+function lastRows(path: string): Payload[] {
+  const descriptor = openSync(path, 'r');
+  try {
+    const tail = Buffer.allocUnsafe(TAIL_BYTES);
+    const length = readSync(descriptor, tail, 0, TAIL_BYTES, Math.max(0, fstatSync(descriptor).size - TAIL_BYTES));
+    const lines = tail.toString('utf8', 0, length).split('\n');
+    return lines.map(parseObject).filter((row): row is Payload => row !== null && row.agentId === undefined);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** Empty if the transcript does not reach this event in time. An earlier turn's message is never taken for it. */
+export function finalMessage(payload: Payload): string {
+  const [path, timeMs] = [textField(payload, 'transcript_path') ?? '', Date.parse(String(payload.timestamp))];
+  if (basename(path) !== TRANSCRIPT_NAME) return '';
+  for (const waitMs of WAITS_MS) {
+    pause(waitMs);
+    const rows = statOrNull(path)?.isFile() ? lastRows(path) : [];
+    const stop = rows.findLastIndex(
+      ({ type, data }) => type === 'hook.start' && fieldOf(fieldOf(data, 'input'), 'timestamp') === timeMs,
+    );
+    if (stop === -1) continue;
+    const last = rows.slice(0, stop).findLast(({ type }) => type === 'assistant.message' || type === 'user.message');
+    return last?.type === 'assistant.message' ? (textField(last.data, 'content') ?? '') : '';
+  }
+  return '';
+}
