@@ -41,6 +41,11 @@ const rule = z.object({
   followed: z.number(),
   broken: z.number(),
   last_broken_at: z.nullable(z.string()),
+  /** The calls and ends of a turn that it stopped. They are neither followed nor broken. */
+  blocked: z.number(),
+  /** The reminders that reached an agent, and those after which it put things right. Null where that leaves no trace. */
+  reminded: z.number(),
+  repaired: z.nullable(z.number()),
   /** The sessions whose work reached it. */
   came_up: z.number(),
   /** Whether any session had its file. If none did, nothing can be told of it. */
@@ -77,8 +82,11 @@ export const ruleDetail = z.object({
 });
 export type RuleDetail = z.infer<typeof ruleDetail>;
 
-/** `excused` is a break that a person marked "not a break". It counts as neither of the others. */
-const outcomeKind = z.enum(['followed', 'broken', 'excused']);
+/**
+ * `excused` is a break that a person marked "not a break". It counts as neither followed nor broken, and nor does a
+ * `blocked` attempt, which is listed only when it is asked for.
+ */
+const outcomeKind = z.enum(['followed', 'broken', 'excused', 'blocked']);
 export type OutcomeKind = z.infer<typeof outcomeKind>;
 
 export const outcomesQuery = z.extend(periodQuery, {
@@ -90,7 +98,7 @@ export const outcomesQuery = z.extend(periodQuery, {
 });
 export type OutcomesQuery = z.infer<typeof outcomesQuery>;
 
-const ruleOutcome = z.extend(z.pick(rule, { key: true, source: true, line: true, end_line: true, text: true }), {
+export const ruleOutcome = z.extend(z.pick(rule, { key: true, source: true, line: true, end_line: true, text: true }), {
   outcome: outcomeKind,
   session: z.string(),
   /** Null when it has none, or has expired. */
@@ -117,6 +125,9 @@ export type ExcuseInput = z.infer<typeof excuseInput>;
 /** With `check: null` the entry is removed, and what the text says applies again. */
 export const setCheckInput = z.object({ key, check: z.nullable(checkEntry) });
 export type SetCheckInput = z.infer<typeof setCheckInput>;
+
+export const onBreakInput = z.object({ key, on_break: onBreak });
+export type OnBreakInput = z.infer<typeof onBreakInput>;
 
 const load = z.object({
   /** A file that a host loaded by itself. Null for all that ctxkit sent. */

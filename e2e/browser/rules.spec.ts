@@ -1,3 +1,4 @@
+import { TestAgent } from '#testing/agent';
 import { ClaudeTranscript } from '#testing/transcripts';
 import { expect, expectWellMade, goTo, open, test } from './fixtures';
 
@@ -74,6 +75,45 @@ test('without sessions a file is browsed with no statuses, and its checks can be
   await expectWellMade(page);
   await press('Save');
   await expect(page.getByText('The agent does not edit infra/**.')).toBeVisible();
+});
+
+test('a rule is set to block, and shows its reminders and blocked attempts', async ({ page, repo }) => {
+  repo.write({ 'CLAUDE.md': RULES });
+  const agent = new TestAgent(repo);
+  await agent.start();
+  await agent.prompt('Round the totals');
+  await agent.edit('src/billing/invoice.ts');
+  await agent.run('git commit -am Round');
+  await agent.run('make lint');
+  await open(page, repo, '/rules?source=CLAUDE.md');
+  await expect(page.getByText('The repair followed 1 of 1 reminder.')).toBeVisible();
+  await page.getByRole('button', { name: 'Block', exact: true }).click();
+  await expect(page.getByRole('button', { name: 'Block', pressed: true })).toBeVisible();
+
+  await agent.edit('src/billing/invoice.ts');
+  await agent.answer('PreToolUse', { tool_name: 'Bash', tool_input: { command: 'git commit -am Tax' } });
+  await page.getByText('1 attempt blocked').click();
+  await expect(page.getByRole('list', { name: 'Blocked attempts' })).toContainText('git commit -am Tax');
+  await expectWellMade(page);
+});
+
+test('a proposed check is reviewed with what it would have flagged', async ({ page, repo }) => {
+  repo.write({ 'CLAUDE.md': RULES });
+  const agent = new TestAgent(repo);
+  await agent.start();
+  await agent.edit('src/billing/invoice.ts');
+  const { key } = (await repo.facts()).find(({ content }) => content.includes('out of the way'));
+  await repo.api()('POST', '/checks/proposals', { checks: [{ key, check: { never_edit: 'src/billing/' } }] });
+  await open(page, repo, '/proposals');
+  const card = page.getByRole('region', { name: 'Proposed checks' });
+  await expect(card).toContainText(/Keep <img src=x>.*would have flagged 1 of 1 action.*invoice.ts was edited/);
+  await expectWellMade(page);
+  await card.getByRole('button', { name: 'Apply check' }).click();
+  await expect(card).toContainText('Saved in .ctxl/checks.yaml');
+  expect(repo.read('.ctxl/checks.yaml')).toContain('never_edit');
+  await card.getByRole('button', { name: 'Take back' }).click();
+  await expect(card.getByRole('button', { name: 'Apply check' })).toBeVisible();
+  expect(repo.read('.ctxl/checks.yaml')).not.toContain('never_edit');
 });
 
 test('the next page of a file with thousands of rules starts at its top', async ({ page, repo }) => {

@@ -57,7 +57,9 @@ async function plantActivity(repo: TestRepo) {
   const first = async (path: string, list: string) => (await api('GET', path)).body[list][0];
   const { key } = agent.receipts[0].facts[0];
   await api('POST', '/rules/check', { key, check: { never_run: 'echo' } });
+  const checks = [{ key, check: { never_run: 'ls' }, reason: PLANT }];
   return {
+    check: (await api('POST', '/checks/proposals', { checks })).body.proposals[0].id,
     rule: key,
     event: (await first('/rules/outcomes', 'outcomes')).event_id,
     sessions: agent.session,
@@ -83,6 +85,17 @@ function argumentsFor(repo: TestRepo, ids: Record<string, string>): Record<strin
     'index select': [['--request', REQUEST]],
     'index generate': [['--force']],
     'rules excuse': [[ids.rule, ids.event]],
+    'checks propose': [
+      [
+        repo
+          .write({ 'checks.json': JSON.stringify({ key: ids.rule, check: { never_run: 'pwd' } }) })
+          .path('checks.json'),
+      ],
+    ],
+    'checks apply': [[ids.check]],
+    'checks reject': [[ids.check]],
+    'checks undo': [[ids.check]],
+    'checks set': [[ids.rule, '--on-break', 'record']],
     'sessions show': [[ids.sessions]],
     'suggestions accept': [],
     'suggestions dismiss': [],

@@ -14,6 +14,7 @@ test('the tools are listed with short descriptions and annotations', async () =>
   expect(tools.map(({ name }) => name.replace('ctxkit.', '')).sort()).toEqual([
     'apply_proposal',
     'bootstrap.run',
+    'checks',
     'conflicts.resolve',
     'context_analyze',
     'context_pack',

@@ -4,7 +4,7 @@ import { Checkout } from '#testing/checkout';
 
 const SUBCOMMANDS = {
   ctx: ['status', 'suggest', 'apply', 'diff', 'conflicts', 'help'],
-  ctxkit: ['inject', 'sessions', 'memory search', 'propose', 'apply', 'policy', 'index', 'conflicts', 'pr'],
+  ctxkit: ['inject', 'sessions', 'memory search', 'propose', 'apply', 'policy', 'index', 'conflicts', 'pr', 'checks'],
 };
 
 test.each(packagedSkills())('/$name has ctxl’s subcommands, and runs only commands that exist', ({ name, text }) => {

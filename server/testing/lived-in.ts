@@ -1,4 +1,5 @@
 import { ruleRecord } from '#features/observe/rules/record';
+import { proposeChecks } from '#features/review/proposed-checks/propose';
 import { judgeFact } from '#memory/ledger/reports/receipts';
 import { now } from '#platform/time';
 import { labelOf, TestAgent } from './agent';
@@ -39,6 +40,8 @@ export async function livedInRepo(root?: string) {
   await repo.remember('Seats are billed in advance.');
   await repo.propose(setRetries('Failed charges retry 6 times.'));
   await repo.propose(setRetries('Failed charges never retry.'));
+  const [{ key }] = (await repo.facts()).filter(({ source }) => source === 'CLAUDE.md');
+  await proposeChecks(repo.workspace, { checks: [{ key, check: { run: 'npm run lint', before: 'commit' } }] });
   repo.write({ 'CLAUDE.md': '- Always run `npm test` before a commit.\n' });
   await ruleRecord(repo.workspace);
   // A suggestion arises only from far more sessions than this.

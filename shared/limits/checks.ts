@@ -6,6 +6,8 @@ export const CHECK_LIMITS = {
   items: 40,
   /** Characters in each of them. More are an error. */
   itemCharacters: 300,
+  /** Checks proposed in one call. More are an error. */
+  proposed: 100,
   /** Characters in a rule whose check is read from its wording. A longer one needs a written check. */
   ruleCharacters: 4000,
   /** Sentences in such a rule. */

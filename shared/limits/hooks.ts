@@ -4,6 +4,8 @@ export const HOOK_LIMITS = {
   inputBytes: 10 * 2 ** 20,
   /** Bytes of facts in one answer. With its footer and JSON it stays within the 10,000 at which hosts cut it. */
   answerBytes: 9830,
+  /** Rules cited in one refusal, or in the reminders of one answer. Further reminders follow with the next. */
+  citedRules: 3,
   /** Milliseconds from a hook's start in which it indexes, or waits for the indexer. */
   indexMs: 1200,
   /** Further milliseconds for a refresh that is already under way. */

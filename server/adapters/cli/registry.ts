@@ -26,6 +26,7 @@ export const COMMANDS: Commands = {
     remember: () => import('./commands/remember'),
     propose: () => import('./commands/propose'),
     proposals: () => import('./commands/proposals'),
+    checks: () => import('./commands/checks'),
     apply: () => import('./commands/apply'),
     'auto-approve': () => import('./commands/auto-approve'),
     conflicts: () => import('./commands/conflicts'),

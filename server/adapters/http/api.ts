@@ -3,6 +3,7 @@ import type { ApiEnv } from './context';
 import { activityRoutes } from './routes/activity';
 import { bootstrapRoutes } from './routes/bootstrap';
 import { changeRoutes } from './routes/changes';
+import { checkRoutes } from './routes/checks';
 import { configRoutes } from './routes/config';
 import { daemonRoutes } from './routes/daemon';
 import { doctorRoutes } from './routes/doctor';
@@ -34,6 +35,7 @@ export const api = new Hono<ApiEnv>()
   .route('/', replayRoutes)
   .route('/', driftRoutes)
   .route('/', ruleRoutes)
+  .route('/', checkRoutes)
   .route('/', bootstrapRoutes)
   .route('/', pullRequestRoutes)
   .route('/', speckitRoutes)

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { groupBy } from '#platform/collections';
 import { askGit } from '#platform/git';
 import { readBlobs } from '#platform/git-diff';
@@ -40,8 +41,8 @@ export async function currentKeys(
   root: string,
   keys: string[],
   deadline: Deadline,
-): Promise<[former: string, current: string][]> {
-  const found: [string, string][] = [];
+): Promise<[former: string, current: string, hasSameCheck: boolean][]> {
+  const found: [string, string, boolean][] = [];
   for (const [path, wanted] of groupBy(keys, (key) => key.slice(0, Math.max(0, key.lastIndexOf('#'))))) {
     const source = sourcesWith(catalog, 'path', [path])[0] ?? sourceAt(path);
     if (!source) continue;
@@ -65,7 +66,8 @@ export async function currentKeys(
       const now =
         last &&
         (factWithKey(catalog, last.fact.key) ?? successorOf(catalog, last.fact, (fact) => last.beside.has(fact.key)));
-      if (now) found.push([key, now.key]);
+      const first = versions.flat().find((fact) => keysOf(fact).includes(key));
+      if (now) found.push([key, now.key, isDeepStrictEqual(first?.check?.definition, now.check?.definition)]);
     }
   }
   return found;

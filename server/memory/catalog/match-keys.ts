@@ -47,7 +47,8 @@ export async function matchKeys(
   const isPresent = (key: string): boolean =>
     !!factWithKey(catalog, key) || isLeftOut(catalog, key.replace(/#.*/s, ''));
   const gone = unique([...others, ...entries.map(({ key }) => key)]).filter((key) => !isPresent(key));
-  const former = new Map(repository.git ? await currentKeys(catalog, repository.root, gone, deadline) : []);
+  const followed = repository.git ? await currentKeys(catalog, repository.root, gone, deadline) : [];
+  const former = new Map(followed.map(([key, current]) => [key, current]));
   const inCtx = linkedFacts(catalog, 'check', ['written'], MOST_WRITTEN);
   const checks = new Map(inCtx.flatMap(({ key, written }) => (written ? [[key, written]] : [])));
 
@@ -66,7 +67,17 @@ export async function matchKeys(
     } else if (fact) {
       const written = compileEntry(read.entry, fact);
       const own = written.isOff ? undefined : (written.own ?? fact.written?.own);
-      checks.set(fact.key, { ...written, own });
+      // Nobody has confirmed what new words have made of a check, and only such a one may block.
+      const isUnconfirmed =
+        written.onBreak === 'block' && !own && followed.some(([each, , hasSameCheck]) => each === key && !hasSameCheck);
+      checks.set(fact.key, isUnconfirmed ? { onBreak: 'remind' } : { ...written, own });
+      if (isUnconfirmed && fact.check)
+        problems.push({
+          severity: 'warning',
+          code: 'UNCONFIRMED_CHECK',
+          line,
+          message: `"${key}" was reworded to another check, which only reminds until it is set to block again`,
+        });
       if (!written.isOff && !own && !fact.check)
         problems.push({
           severity: 'warning',

@@ -10,9 +10,10 @@ import { wordingOf, type Fact } from '../fact';
  * `loaded`: a rule file that its host has read. `task`: what a subagent is about to be asked.
  * `unanswered`: a prompt that came before the index was ready. `told`: a file whose problem the person has been shown.
  * `compacted`: it has not yet been given what follows a compaction.
- * `call` and `boundary`: fingerprints of recent events.
+ * `call` and `boundary`: fingerprints of recent events. `untold`: a break of which it has yet to be reminded.
  */
-export type Topic = 'greeted' | 'owed' | 'compacted' | 'loaded' | 'task' | 'unanswered' | 'told' | 'call' | 'boundary';
+export type Topic =
+  'greeted' | 'owed' | 'compacted' | 'loaded' | 'task' | 'unanswered' | 'told' | 'call' | 'boundary' | 'untold';
 
 interface HeldFact {
   key: string;

@@ -4,6 +4,7 @@ import { TALLIES } from './migrations/2-tallies';
 import { storeLess } from './migrations/3-store-less';
 import { TRANSCRIPTS } from './migrations/4-transcripts';
 import { OUTCOMES } from './migrations/5-outcomes';
+import { REMINDERS } from './migrations/6-reminders';
 
 /**
  * A ledger's `user_version` is the number of these that it has had. Only ever append: users' ledgers
@@ -15,4 +16,5 @@ export const MIGRATIONS: (string | ((ledger: Database) => void))[] = [
   storeLess,
   TRANSCRIPTS,
   OUTCOMES,
+  REMINDERS,
 ];

@@ -9,7 +9,7 @@ import { stepsAsText } from './call-record';
 /** Stands for whichever check was read from the wording that the agent had. */
 export const FROM_TEXT = 'text';
 
-const REASON_CHARACTERS = 400;
+export const REASON_CHARACTERS = 400;
 
 export interface NewOutcome {
   key: string;
@@ -73,9 +73,10 @@ const PAST_EVENTS = `
     iif(kind = 'prompt' OR type = 'tool_refused', coalesce(payload ->> 'text', summary), NULL) AS text,
     iif(json_type(payload, '$.steps') = 'array', payload, 'null') AS call,
     iif(kind = 'host_rules', (SELECT detail -> 'files' FROM receipt_details WHERE receipt_id = events.receipt_id), NULL) AS loaded
-  FROM events WHERE session_id = ? AND rowid > ? ORDER BY at, seq`;
+  FROM events WHERE session_id = ? AND rowid > ?
+    AND (type NOT IN ('tool_refused', 'turn_end') OR payload ->> 'is_blocked' IS NULL) ORDER BY at, seq`;
 
-/** A session's events in order, of those that were added after the row `after`. */
+/** A session's events in order, of those that were added after the row `after`. What ctxkit blocked did not happen. */
 export function pastEvents(ledger: Database, session: string, after = 0): PastEvent[] {
   type Row = Omit<PastEvent, 'call' | 'loaded'> & { call: string; loaded: string | null };
   return ledger.all<Row>(PAST_EVENTS, session, after).map((row) => ({
@@ -95,26 +96,34 @@ export function lastCompaction(ledger: Database, session: string, subagent: stri
 export interface Unjudged {
   session: string;
   key: string;
+  /** What the mark is kept under. A proposed check has its own, beside that of the check in force. */
+  slot: string;
   mark: string;
 }
 
 /**
  * The sessions that had one of these wordings and have not been judged by this check. Events are judged as they arrive
- * only under the present key, so a session with a former wording is due again whenever it has grown.
+ * only under the present key, so a session with a former wording is due again whenever it has grown. `current` is null for
+ * a check that is only proposed.
  */
-export function unjudgedSessions(ledger: Database, current: string, keys: string[], check: string): Unjudged[] {
+export function unjudgedSessions(ledger: Database, current: string | null, keys: string[], check: string): Unjudged[] {
   return ledger.all<Unjudged>(
     `SELECT had.* FROM (
-       SELECT DISTINCT session_id AS session, key, @check || iif(key = @current, '', last_seen_at) AS mark
+       SELECT DISTINCT session_id AS session, key, key || iif(@current IS NULL, ' ' || @check, '') AS slot,
+         @check || iif(key = @current, '', last_seen_at) AS mark
        FROM revisions JOIN deliveries ON fact_id = revisions.id JOIN receipts ON receipts.id = receipt_id
        JOIN sessions ON sessions.id = session_id WHERE key IN (SELECT value FROM json_each(@keys))) AS had
-     LEFT JOIN judged ON session_id = session AND judged.key = had.key WHERE judged.mark IS NOT had.mark`,
+     LEFT JOIN judged ON session_id = session AND judged.key = had.slot WHERE judged.mark IS NOT had.mark`,
     { current, check, keys: JSON.stringify(keys) },
   );
 }
 
-export function markJudged(ledger: Database, judged: Unjudged): void {
-  ledger.run('INSERT OR REPLACE INTO judged SELECT id, @key, @mark FROM sessions WHERE id = @session', { ...judged });
+export function markJudged(ledger: Database, { session, slot, mark }: Unjudged): void {
+  ledger.run('INSERT OR REPLACE INTO judged SELECT id, ?, ? FROM sessions WHERE id = ?', slot, mark, session);
+}
+
+export function hasOutcomes(ledger: Database, key: string, check: string): boolean {
+  return ledger.number('SELECT 1 FROM outcomes WHERE key = ? AND check_id = ? LIMIT 1', key, check) === 1;
 }
 
 /** The receipts that an event's own tool call brought about. */

@@ -57,6 +57,11 @@ export const CARRIED_TABLES: Record<string, CarriedTable> = {
   evidence: {},
   misses: {},
   outcomes: { merge: (ours, theirs) => ({ ...ours, excused_at: ours.excused_at ?? theirs.excused_at ?? null }) },
+  reminders: { merge: laterBy(({ is_repaired }) => String(is_repaired ?? '')) },
+  check_proposals: {
+    json: { definition: 'map', replaced: 'any' },
+    merge: laterBy(({ changed_at }) => String(changed_at)),
+  },
   uses: { merge: laterBy(({ is_heeded, at }) => `${is_heeded} ${at}`) },
   successors: { merge: laterBy(({ at }) => String(at)) },
   revisions: {

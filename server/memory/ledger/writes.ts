@@ -5,7 +5,7 @@ import { noteClock } from './retention/clock';
 
 /** A row to insert or, with an `id`, the columns to set in an existing one. */
 export interface LedgerWrite {
-  table: 'proposals' | 'conflicts' | 'snapshots' | 'audit';
+  table: 'proposals' | 'conflicts' | 'snapshots' | 'audit' | 'check_proposals';
   id?: string;
   row: Record<string, string | number | null>;
 }

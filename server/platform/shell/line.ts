@@ -1,7 +1,9 @@
+import { nameOf } from '../repo-path';
 import { commandsOfFind, invocationOf, scriptIn } from './programs';
 import {
   assign,
   changeFolder,
+  checkoutOf,
   folderAfter,
   newShell,
   setOptions,
@@ -187,7 +189,7 @@ class Walk {
       this.functions.set(defines, parts);
       return;
     }
-    const { words, moves } = invocationOf(command.words);
+    const { words, moves, gitFolder = state.gitFolder } = invocationOf(command.words);
     const [program = '', ...rest] = words;
     // An assignment alone has the status of its last substitution.
     const heard = command.words.length > 0 && words.length === 0 ? command.substitutions.at(-1) : undefined;
@@ -195,7 +197,8 @@ class Walk {
       this.script(script, { ...state }, script === heard ? this.apart(setting) : unheard(setting));
 
     const shellFolder = state.folder;
-    const folder = moves.reduce((from, move) => folderAfter(from, move, state), shellFolder);
+    const moved = moves.reduce((from, move) => folderAfter(from, move, state), shellFolder);
+    const folder = gitFolder && nameOf(program) === 'git' ? checkoutOf(moved, gitFolder, state) : moved;
     const inner = scriptIn(words, standardInput);
     const body = this.functions.get(program);
     const step = {
@@ -217,7 +220,7 @@ class Walk {
     this.parts(body ?? parts, state, setting);
     if (inner && program === 'eval') this.script(parseShell(inner.text, setting.depth), state, setting);
     else if (inner) {
-      const shell = { ...newShell(), folder, variables: state.variables };
+      const shell = { ...newShell(), folder, gitFolder, variables: state.variables };
       setOptions(shell, inner.options);
       this.script(parseShell(inner.text, setting.depth), shell, this.apart(setting));
     }
@@ -232,6 +235,7 @@ class Walk {
 
     const { isConditional, needsSuccess } = setting.marks;
     changeFolder(state, words);
+    if (program === 'unset' && rest.includes('GIT_DIR')) state.gitFolder = undefined;
     if (program === 'set') setOptions(state, rest);
     if (program === '' || program === 'export') assign(state, command.words, !isConditional);
     if (program === 'exit' && !isConditional && !needsSuccess) state.exit = 'yes';

@@ -4,6 +4,8 @@ import { nameOf } from '../repo-path';
 export interface Invocation {
   words: string[];
   moves: (string | null)[];
+  /** The repository that it names for git, by `GIT_DIR=` or `--git-dir`. */
+  gitFolder?: string;
 }
 
 export const ASSIGNMENT = /^[A-Za-z_]\w*(\[\w*\])?\+?=/;
@@ -83,12 +85,17 @@ function withoutWrappers(words: string[]): Invocation {
   }
 }
 
+export function gitFolderIn(assignments: string[]): string | undefined {
+  return assignments.findLast((word) => word.startsWith('GIT_DIR='))?.slice('GIT_DIR='.length);
+}
+
 /** What a simple command runs in the end, without the options that only say where. */
 export function invocationOf(written: string[]): Invocation {
   const { words, moves } = withoutWrappers(written);
+  let gitFolder = gitFolderIn(written.slice(0, written.length - words.length));
   const program = nameOf(words[0] ?? '');
   const folderOption = FOLDER_OPTIONS.get(program);
-  if (!folderOption) return { words, moves };
+  if (!folderOption) return { words, moves, gitFolder };
 
   const kept = words.slice(0, 1);
   let choosesPackage = false;
@@ -101,12 +108,13 @@ export function invocationOf(written: string[]): Invocation {
     const { name, value } = optionIn(word);
     choosesPackage ||= PACKAGE_OPTIONS.get(program)?.test(name) ?? false;
     if (folderOption.test(name)) moves.push(value ?? words[++at] ?? null);
+    else if (program === 'git' && name === '--git-dir') gitFolder = value ?? words[++at];
     else {
       if (!word.startsWith('-') && kept.at(-1) !== '-c') operands++;
       kept.push(word);
     }
   }
-  return { words: kept.concat(words.slice(at)), moves: choosesPackage ? [null] : moves };
+  return { words: kept.concat(words.slice(at)), moves: choosesPackage ? [null] : moves, gitFolder };
 }
 
 export function isShell(program: string): boolean {

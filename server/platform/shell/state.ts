@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { posix } from 'node:path';
-import { ASSIGNMENT } from './programs';
+import { ASSIGNMENT, gitFolderIn } from './programs';
 
 /** What a shell carries from one command to the next. A subshell gets a shallow copy, so no part changes in place. */
 export interface ShellState {
@@ -10,6 +10,8 @@ export interface ShellState {
   pushed: { folder: string | null; below: ShellState['pushed'] } | null;
   /** A loop's variable has several values. */
   variables: ReadonlyMap<string, string[]>;
+  /** `GIT_DIR`, as it was written. */
+  gitFolder?: string;
   stopsOnError: boolean;
   hasPipefail: boolean;
   /** Whether an `exit` has ended it, or may have. */
@@ -60,6 +62,12 @@ export function folderAfter(from: string | null, written: string | null, state: 
   return folder.length > LONGEST_PATH ? null : folder.replace(/^\.$/, '');
 }
 
+/** Git that is given a repository acts as it would in the checkout of that one. A bare repository has none. */
+export function checkoutOf(from: string | null, gitFolder: string, state: ShellState): string | null {
+  const named = folderAfter(from, gitFolder, state);
+  return named !== null && posix.basename(named) === '.git' ? posix.dirname(named).replace(/^\.$/, '') : null;
+}
+
 export function setOptions(state: ShellState, options: string[]): void {
   for (const [index, word] of options.entries()) {
     if (!/^[-+][a-z]+$/i.test(word)) continue;
@@ -70,6 +78,7 @@ export function setOptions(state: ShellState, options: string[]): void {
 }
 
 export function assign(state: ShellState, words: string[], isCertain: boolean): void {
+  state.gitFolder = gitFolderIn(words) ?? state.gitFolder;
   for (const word of words.filter((each) => ASSIGNMENT.test(each))) {
     const name = /^\w+/.exec(word)?.[0] ?? '';
     setVariable(state, name, isCertain && word[name.length] === '=' ? [word.slice(name.length + 1)] : null);

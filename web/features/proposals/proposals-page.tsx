@@ -6,6 +6,7 @@ import { useAddress } from '../../domain/address';
 import { AppLink, proposalPath, Redirect } from '../../domain/links';
 import { Loaded, Page, PageHeader } from '../../domain/page';
 import { Pages, usePage, type Slice } from '../../domain/paging';
+import { useReviewCounts } from '../../domain/review';
 import { Badge } from '../../ui/badge';
 import { Card, Rows } from '../../ui/card';
 import { Snippet } from '../../ui/copy';
@@ -14,6 +15,7 @@ import { PICKED_ROW, TEXT_LINK } from '../../ui/link-styles';
 import { Empty } from '../../ui/states';
 import { Tabs } from '../../ui/tabs';
 import { Time } from '../../ui/time';
+import { ProposedChecks } from './proposed-checks';
 import { Review } from './review';
 
 const STATUSES = { pending: 'Pending', applied: 'Applied', rejected: 'Rejected', expired: 'Expired' } as const;
@@ -102,6 +104,8 @@ export function ProposalsPage(): ReactNode {
   const [read] = useAddress();
   const status = STATUS_ORDER.find((name) => name === read('status')) ?? 'pending';
   const page = usePage(20);
+  // Proposed checks wait too, and are not in the list.
+  const { proposals: waiting } = useReviewCounts();
   const list = useApi(['proposals', status, page], (api) => api.proposals.$get({ query: { status, ...page } }), {
     keepPrevious: true,
   });
@@ -120,12 +124,13 @@ export function ProposalsPage(): ReactNode {
         {(proposals) => (
           <div className="grid items-start gap-3.5 lg:grid-cols-[20rem_minmax(0,1fr)]">
             <Queue list={proposals} status={status} page={page} openId={id} />
-            <div className="min-w-0">
+            <div className="flex min-w-0 flex-col gap-3.5">
               {id === undefined ? (
-                proposals.total === 0 && <NothingWaiting expired={proposals.counts.expired} />
+                proposals.total + waiting === 0 && <NothingWaiting expired={proposals.counts.expired} />
               ) : (
                 <Loaded query={open}>{(proposal) => <Review key={proposal.id} latest={proposal} />}</Loaded>
               )}
+              <ProposedChecks />
             </div>
           </div>
         )}

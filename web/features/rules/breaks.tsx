@@ -1,17 +1,15 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
-import type { OutcomeKind, OutcomeList, Rule, RuleOutcome } from '#shared/rules';
+import type { OutcomeKind, OutcomeList, Rule } from '#shared/rules';
 import { useApi } from '../../api/queries';
+import { BreakRow } from '../../domain/break-row';
 import { ExcuseButton } from '../../domain/excuse-button';
-import { AppLink, sessionPath } from '../../domain/links';
 import { ErrorNotice } from '../../domain/page';
 import { usePeriod } from '../../domain/period';
 import { Rows } from '../../ui/card';
 import { classes } from '../../ui/classes';
 import { count } from '../../ui/format';
 import { TEXT_LINK } from '../../ui/link-styles';
-import { Code, Prose } from '../../ui/prose';
-import { Time } from '../../ui/time';
 
 const FIRST_SHOWN = 3;
 const MORE_SHOWN = 50;
@@ -21,38 +19,31 @@ function useOutcomes(key: string, outcome: OutcomeKind, limit: number): UseQuery
   return useApi(['outcomes', query], (api) => api.rules.outcomes.$get({ query }), { keepPrevious: true });
 }
 
-function Break({ outcome }: { outcome: RuleOutcome }): ReactNode {
-  const { session, session_title, is_session_kept, agent, event_id, action, at, reason } = outcome;
-  const what = (
-    <>
-      <span className="flex items-baseline justify-between gap-3">
-        <span className="truncate font-semibold group-hover:underline">
-          {session_title ?? (is_session_kept ? 'No prompt' : 'A session that has expired')}
-        </span>
-        <span className="text-muted shrink-0 text-xs">
-          {agent && `${agent} · `}
-          <Time at={at} />
-        </span>
-      </span>
-      <span className={classes('line-clamp-2', outcome.outcome === 'excused' ? 'text-muted line-through' : 'text-bad')}>
-        {action === null ? 'At the end of a turn' : <Code>{action}</Code>}
-      </span>
-    </>
-  );
+function More({ total, limit, onMore }: { total: number; limit: number; onMore: (limit: number) => void }): ReactNode {
   return (
-    <li className="px-4 py-2.5">
-      {is_session_kept ? (
-        <AppLink to={sessionPath(session, event_id)} className="group block">
-          {what}
-        </AppLink>
-      ) : (
-        what
-      )}
-      <div className="text-muted flex items-end justify-between gap-3">
-        <Prose text={reason} />
-        <ExcuseButton outcome={outcome} />
+    total > limit && (
+      <div className="border-t px-4 py-2">
+        <button type="button" onClick={() => onMore(limit + MORE_SHOWN)} className={classes(TEXT_LINK, 'min-h-6')}>
+          {total > limit + MORE_SHOWN ? `${MORE_SHOWN} more of ${count(total)}` : `All ${count(total)}`}
+        </button>
       </div>
-    </li>
+    )
+  );
+}
+
+export function BlockedAttempts({ rule: { key } }: { rule: Rule }): ReactNode {
+  const [limit, setLimit] = useState(FIRST_SHOWN);
+  const { data, error } = useOutcomes(key, 'blocked', limit);
+  return (
+    <>
+      <ErrorNotice error={error} />
+      <Rows label="Blocked attempts">
+        {data?.outcomes.map((outcome) => (
+          <BreakRow key={outcome.event_id} outcome={outcome} />
+        ))}
+      </Rows>
+      <More total={data?.total ?? 0} limit={limit} onMore={setLimit} />
+    </>
   );
 }
 
@@ -74,17 +65,13 @@ export function Breaks({ rule: { key } }: { rule: Rule }): ReactNode {
       {outcomes.length > 0 && (
         <Rows label="Breaks">
           {outcomes.map((outcome) => (
-            <Break key={outcome.event_id} outcome={outcome} />
+            <BreakRow key={outcome.event_id} outcome={outcome}>
+              <ExcuseButton outcome={outcome} />
+            </BreakRow>
           ))}
         </Rows>
       )}
-      {total > limit && (
-        <div className="border-t px-4 py-2">
-          <button type="button" onClick={() => setLimit(limit + MORE_SHOWN)} className={classes(TEXT_LINK, 'min-h-6')}>
-            {total > limit + MORE_SHOWN ? `${MORE_SHOWN} more of ${count(total)}` : `All ${count(total)}`}
-          </button>
-        </div>
-      )}
+      <More total={total} limit={limit} onMore={setLimit} />
     </>
   );
 }

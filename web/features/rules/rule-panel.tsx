@@ -12,6 +12,7 @@ import { TEXT_LINK } from '../../ui/link-styles';
 import { Code, Prose } from '../../ui/prose';
 import { Time } from '../../ui/time';
 import { Breaks } from './breaks';
+import { WhenBroken } from './on-break';
 import { RuleCheck } from './rule-check';
 
 function verdictOf({ status, followed, broken, came_up }: Rule): string {
@@ -67,6 +68,7 @@ export function RulePanel({ ruleKey: key, hasStatuses }: { ruleKey: string; hasS
         >
           <RuleCheck rule={rule} />
           {hasStatuses && <Record detail={{ rule, ...detail }} />}
+          {rule.check && <WhenBroken rule={rule} />}
           {hasStatuses && rule.check && <Breaks rule={rule} />}
         </Card>
       )}

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { decideProposal } from '#features/review/changes/proposals/decide';
 import { listProposals, showProposal } from '#features/review/changes/proposals/detail';
+import { countProposedChecks } from '#memory/ledger/check-proposals';
 import { expandId } from '#memory/ledger/short-ids';
 import { parseInput } from '#platform/input';
 import { clip, plural } from '#platform/text';
@@ -11,7 +12,8 @@ import { shortTime } from '../proposal-output';
 
 async function list({ options, workspace }: Call): Promise<Outcome> {
   const query = parseInput(proposalsQuery, { status: 'pending', ...options });
-  const found = await listProposals(workspace(), query);
+  const opened = workspace();
+  const found = await listProposals(opened, query);
   const rows = found.proposals.map(({ id, status, author, created_at, ctx_path, title }) => [
     id,
     status,
@@ -22,11 +24,13 @@ async function list({ options, workspace }: Call): Promise<Outcome> {
   ]);
   const head = ['PROPOSAL', 'STATUS', 'AUTHOR', 'CREATED', 'FILE', 'TITLE'];
   const expired = query.status === 'pending' ? found.counts.expired : 0;
+  const { pending: checks } = countProposedChecks(opened.ledger);
   const lines = [
     rows.length > 0 && table([head, ...rows]),
     rows.length === 0 && (expired > 0 ? 'No proposals are waiting.' : 'No proposals. `ctxkit remember` makes one.'),
     found.total > rows.length && `${found.total - rows.length} more; raise --limit.`,
     expired > 0 && `${plural(expired, 'proposal')} expired. See \`ctxkit proposals --status expired\`.`,
+    checks > 0 && `\`ctxkit checks\` shows ${plural(checks, 'proposed check')}.`,
   ];
   return { json: found, text: lines.filter(Boolean).join('\n') };
 }

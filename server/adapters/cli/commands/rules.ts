@@ -27,13 +27,19 @@ function quoted({ source, line, text }: Pick<Rule, 'source' | 'line' | 'text'>):
 }
 
 function ruleLines(rule: Rule): string[] {
-  const { status, followed, broken, came_up, check } = rule;
+  const { status, followed, broken, came_up, blocked, reminded, repaired, check } = rule;
   const counts: Partial<Record<RuleStatus, string>> = {
     broken: `Broken ${broken} of ${broken + followed}. ${check?.description ?? ''}`,
     followed: `Followed ${followed} of ${followed}. ${check?.description ?? ''}`,
     came_up: `Came up in ${plural(came_up, 'session')}.`,
   };
-  return [`  ${quoted(rule)}`, ...(counts[status] ? [`    ${counts[status].trim()}`] : [])];
+  const told = [
+    blocked > 0 && `Blocked ${plural(blocked, 'attempt')}.`,
+    reminded > 0 &&
+      `${plural(reminded, 'reminder')}${repaired === null ? '' : `, ${repaired} followed by the repair`}.`,
+  ];
+  const details = [counts[status]?.trim(), told.filter(Boolean).join(' ')].filter(Boolean);
+  return [`  ${quoted(rule)}`, ...details.map((line) => `    ${line}`)];
 }
 
 function section(status: RuleStatus, rules: Rule[], isWhole: boolean): string[] {
@@ -129,7 +135,7 @@ export function register(program: Command): void {
     .option('--session <id>', 'only this session')
     .option('--since <when>', SINCE)
     .option('--agent <name>', 'only this agent’s sessions')
-    .option('--outcome <kind>', 'followed, broken or excused')
+    .option('--outcome <kind>', 'followed, broken, excused or blocked')
     .option('--limit <n>', 'most outcomes (default: 50)');
   addCommand(
     group,

@@ -1,7 +1,7 @@
 import { Hono } from 'hono';
 import { excuseBreak, listOutcomes, ruleDetail, ruleSources, rulesReport } from '#features/observe/rules/rules';
 import { rulesSummary } from '#features/observe/rules/summary';
-import { setCheck } from '#features/review/changes/set-check';
+import { setCheck, setOnBreak } from '#features/review/changes/set-check';
 import * as rules from '#shared/rules';
 import { workspaceOf, type ApiEnv } from '../context';
 import { withBody, withQuery } from '../operation';
@@ -50,4 +50,12 @@ export const ruleRoutes = new Hono<ApiEnv>()
     '/rules/check',
     withBody(rules.setCheckInput, { summary: 'Confirm, write, turn off or reset a check', returns: rules.ruleDetail }),
     async (c) => c.json(await setCheck(workspaceOf(c), c.req.valid('json'))),
+  )
+  .post(
+    '/rules/on-break',
+    withBody(rules.onBreakInput, {
+      summary: 'Record, remind or block when a rule is broken',
+      returns: rules.ruleDetail,
+    }),
+    async (c) => c.json(await setOnBreak(workspaceOf(c), c.req.valid('json'))),
   );

@@ -3,9 +3,11 @@ import { findHost } from '#hosts/registry';
 import type { Memory } from '#memory/catalog/refresh';
 import { AgentState } from '#memory/ledger/agent-state';
 import { addEvent, type NewEvent } from '#memory/ledger/events';
+import type { Delivery } from '#memory/ledger/receipts';
 import { findSession, sessionOfSubagent } from '#memory/ledger/sessions';
 import type { Config } from '#memory/workspace/config';
 import type { Database } from '#platform/sqlite';
+import type { Ruling } from '../checks/outcomes';
 import type { RuleFiles } from '../host-files/rule-files';
 import type { Entry } from './entry';
 
@@ -24,6 +26,11 @@ export interface SessionCache {
   explored?: Map<string | null, Set<string>>;
 }
 
+export interface Break {
+  delivery: Delivery;
+  ruling: Ruling;
+}
+
 /** A session's main agent or one of its subagents, while one of its events is handled in one transaction. */
 export interface Agent {
   entry: Entry;
@@ -35,6 +42,8 @@ export interface Agent {
   config: Config;
   state: AgentState;
   session: SessionCache;
+  /** Recording the event adds each rule that it broke. */
+  breaks: Break[];
 }
 
 /** For a subagent that another started, Copilot CLI names that one in place of the session. */
@@ -52,7 +61,16 @@ export function agentOf(
   const entry = inOwnSession(ledger, given);
   const host = entry.origin === 'api' ? undefined : findHost(entry.agent);
   const state = new AgentState(ledger, entry.session, entry.subagent);
-  return { entry, host, ledger, memory, config: memory.config.for(entry.agent ?? undefined), state, session };
+  return {
+    entry,
+    host,
+    ledger,
+    memory,
+    config: memory.config.for(entry.agent ?? undefined),
+    state,
+    session,
+    breaks: [],
+  };
 }
 
 export function addToTimeline({ ledger, entry }: Agent, event: Omit<NewEvent, 'session'>): string {

@@ -10,9 +10,9 @@ import type { Workspace } from '#memory/workspace';
 import { rememberRepository } from '#memory/workspace/known-repositories';
 import { toCtxkitError } from '#platform/errors';
 import { isBusy } from '#platform/sqlite';
-import { onlyAsks } from '../reminders/block';
 import { agentOf } from './agent';
 import { addToBacklog, gapAt, recordBacklog } from './backlog';
+import { answerIfBlocked, needsNoAnswer } from './block';
 import { isOutdated } from './deliver';
 import { driftScope } from './endings';
 import { entryFor, locateEvent, type Entry, type LocatedEvent } from './entry';
@@ -20,6 +20,7 @@ import { logHookProblem } from './hook-log';
 import { memoryInTime } from './index-in-time';
 import { noticeOfProblems } from './notices';
 import { recordEntry } from './record';
+import { withReminders } from './remind';
 import { serveEntry } from './serve';
 import { textWithoutReceipt } from './without-receipt';
 
@@ -48,9 +49,12 @@ export function recordAndServe({ ledger }: Workspace, memory: Memory, entry: Ent
   applyRetentionIfDue(ledger, memory.config);
   return ledger.write(() => {
     const agent = agentOf(ledger, memory, entry);
-    const recorded = onlyAsks(agent.host, entry) ? null : recordEntry(agent);
+    const blocked = answerIfBlocked(agent);
+    if (blocked) return { ...blocked, driftScope: blocked.demand && driftScope(agent) };
+    const recorded = recordEntry(agent);
     if (!recorded) return {};
-    return { context: serveEntry(agent, recorded), notice: noticeOfProblems(agent), driftScope: driftScope(agent) };
+    const context = withReminders(agent, recorded, serveEntry(agent, recorded));
+    return { context, notice: noticeOfProblems(agent), driftScope: driftScope(agent) };
   });
 }
 
@@ -82,6 +86,7 @@ async function attempt(
   const { repository } = workspace;
   const memory = await memoryInTime(workspace, reach, deadline);
   if (memory?.survey.sources === 0 && !findTracker(repository)) return {};
+  if (memory && needsNoAnswer(memory, located.event)) return {};
   if (opensWork(located.event)) rememberRepository(repository);
   const entry = await entryFor(located, memory?.survey ?? null);
   if (!memory) {

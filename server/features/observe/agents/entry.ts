@@ -36,7 +36,7 @@ interface ToolEntry {
 }
 
 /** An event in the repository's terms, ready to be recorded: now, or from the backlog. */
-export type Entry = EventSource & Place & (SessionActivity | ToolEntry);
+export type Entry = EventSource & Place & (SessionActivity | ToolEntry) & { isBlocked?: true };
 export type EntryOf<Type extends Entry['type']> = Entry & { type: Type };
 
 /** An event with what can be known of it before any source is read. */

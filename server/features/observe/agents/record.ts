@@ -79,10 +79,12 @@ function recordSubagent(agent: Agent, name: string, request = takeTask(agent, na
 }
 
 /** The end of a turn, or of one task on the agent's list. Ids in what it says are citations. */
-function recordAnswer(agent: Agent, { type, message, session, subagent }: EntryOf<'turn_end' | 'task_done'>): Recorded {
-  const event = addToTimeline(agent, { type, kind: 'turn_end', summary: message });
+function recordAnswer(agent: Agent, entry: EntryOf<'turn_end' | 'task_done'>): Recorded {
+  const { type, message, session, subagent, isBlocked } = entry;
+  const payload = isBlocked && { is_blocked: true };
+  const event = addToTimeline(agent, { type, kind: 'turn_end', summary: message, payload });
   observeMessage(agent.ledger, { session, subagent, event, text: message });
-  if (type === 'turn_end' && subagent === null) observeAction(agent, { event, action: { kind: type } });
+  if (type === 'turn_end' && subagent === null && !isBlocked) observeAction(agent, { event, action: { kind: type } });
   return { event };
 }
 

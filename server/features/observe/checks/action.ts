@@ -1,7 +1,7 @@
 import type { Written } from '#hosts/events';
 import type { KnownPaths } from '#memory/sources/checks/compiled-check';
 import { matchesAny, type PathPattern } from '#platform/path-pattern';
-import { isWithin } from '#platform/repo-path';
+import { isWithin, nameOf } from '#platform/repo-path';
 import type { CallOutcome, CallStep } from '#shared/sessions';
 
 export interface ActionStep extends CallStep {
@@ -21,6 +21,8 @@ export interface CallAction {
   branch?: string | null;
   /** Only a live or an imported event has it. */
   written?: Written[];
+  /** It has yet to run. */
+  isAhead?: true;
 }
 
 export type Action =
@@ -44,6 +46,8 @@ export interface Verdict {
   reason: string;
   /** The place, among the call's steps, of the command that was judged. */
   command?: number;
+  /** The file whose edit broke the rule, or called for what is missing. */
+  path?: string;
 }
 
 /** What one condition is judged on. */
@@ -51,6 +55,8 @@ export interface Trial {
   scope: CheckScope;
   action: Action;
   earlier: () => Action[];
+  /** Whether git ignores a file, which makes it no part of the project's work. */
+  isScratch: (path: string) => boolean;
 }
 
 /** Prose, settings, data and shell scripts, which a project's formatter, linter and tests seldom read. */
@@ -61,8 +67,8 @@ export function followed(reason: string): Verdict {
   return { outcome: 'followed', reason };
 }
 
-export function broken(reason: string): Verdict {
-  return { outcome: 'broken', reason };
+export function broken(reason: string, path?: string): Verdict {
+  return { outcome: 'broken', reason, path };
 }
 
 export function ofCommand(verdict: Verdict | null, { index }: { index: number }): Verdict | null {
@@ -79,9 +85,11 @@ export function isInScope({ folder, patterns }: CheckScope, path: string): boole
 }
 
 /** Where a check names no files, or only folders or files to leave out, it is about the source code among them. */
-export function isConcerned(scope: CheckScope, paths: KnownPaths | null, path: string): boolean {
+export function isConcerned({ scope, isScratch }: Trial, paths: KnownPaths | null, path: string): boolean {
   if (!isInScope(scope, path) || (paths && !matchesAny(paths.patterns, path))) return false;
   const namesKind = (glob: string): boolean =>
     glob === '**' || (!glob.startsWith('!') && /[\w}]\.[\w{,}]+$|\*\.[\w{,}]+$|file$/.test(glob));
-  return !NOT_CODE.test(path) || (paths?.globs.some(namesKind) ?? false);
+  if (NOT_CODE.test(path) && !paths?.globs.some(namesKind)) return false;
+  // A check may be about an ignored file, such as `.env`. It then gives its very name.
+  return !!paths?.globs.some((glob) => nameOf(glob) === nameOf(path)) || !isScratch(path);
 }

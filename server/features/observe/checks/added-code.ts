@@ -2,9 +2,10 @@ import type { Written } from '#hosts/events';
 import type { CodeBan } from '#memory/sources/checks/compiled-check';
 import { sumBy } from '#platform/collections';
 import { broken, followed, isConcerned, worstOf, type Trial, type Verdict } from './action';
-import { mayHaveAsked } from './asked';
+import { mayHaveAsked, wasCodeAsked } from './asked';
 import { editsIn, happeningsOf } from './history';
 import { endOfParts, isLike } from './wildcard';
+import { tense } from './wording';
 
 const LONGEST_LINE = 2000;
 const HASH_COMMENTS = /\.(py|pyi|rb|sh|bash|zsh|pl|r|exs?|ya?ml|toml|tf|nix|ps1)$/i;
@@ -51,7 +52,11 @@ function hasImport(line: string, module: string): boolean {
   return names.some((name) => ['', '/*', '.*', '::*'].some((below) => isLike(name, `${module}${below}`)));
 }
 
-function judgeFile({ texts, modules }: CodeBan, { path, added, removed }: Written): Verdict | null {
+/** The forbidden texts and modules of which an edit leaves more than it found. */
+export function codeGained(
+  { texts, modules }: CodeBan,
+  { path, added, removed }: Written,
+): Pick<CodeBan, 'texts' | 'modules'> {
   const gains = (keeps: 'all' | 'strings' | 'code', has: (line: string) => boolean): boolean => {
     const count = (text: string): number => sumBy(linesOf(text, path, keeps), (line) => Number(has(line)));
     return count(added) > count(removed ?? '');
@@ -59,24 +64,37 @@ function judgeFile({ texts, modules }: CodeBan, { path, added, removed }: Writte
   const mayHold = (pattern: string): boolean => endOfParts(added, literalsOf(pattern), 0) >= 0;
   const keepsFor = (text: string): 'all' | 'strings' | 'code' =>
     DIRECTIVE.test(text) ? 'all' : LIVES_IN_STRING.test(text) ? 'strings' : 'code';
-  const text = texts.find((each) => mayHold(each) && gains(keepsFor(each), (line) => hasText(line, each)));
-  const module = modules.find((each) => mayHold(each) && gains('strings', (line) => hasImport(line, each)));
-  if (text === undefined && module === undefined) return followed(`${path} was edited without it.`);
-  // A file that was written whole may have had it already.
-  if (removed === null) return null;
-  return broken(
-    text === undefined
-      ? `${path} now imports \`${module}\`.`
-      : `\`${literalsOf(text).join('*').trim()}\` was added to ${path}.`,
-  );
+  return {
+    texts: texts.filter((each) => mayHold(each) && gains(keepsFor(each), (line) => hasText(line, each))),
+    modules: modules.filter((each) => mayHold(each) && gains('strings', (line) => hasImport(line, each))),
+  };
 }
 
-export function judgeCode(rule: CodeBan, { action, scope, earlier }: Trial): Verdict | null {
+function judgeFile(rule: CodeBan, { action, earlier }: Trial, file: Written): Verdict | null {
+  const [{ texts, modules }, { path }] = [codeGained(rule, file), file];
+  if (texts.length + modules.length === 0) return followed(`${path} was edited without it.`);
+  // A file that was written whole may have had it already.
+  if (file.removed === null) return null;
+  const history = earlier().flatMap(happeningsOf);
+  const names = [...rule.texts, ...rule.modules].flatMap((text) => text.match(/[A-Za-z][a-z]{3,}/g) ?? []);
+  if (rule.unlessAsked && mayHaveAsked(history, names)) return null;
+  const [text, module] = [texts, modules].map((gained) =>
+    gained.find((each) => !wasCodeAsked(history, literalsOf(each))),
+  );
+  if (text !== undefined)
+    return broken(
+      `\`${literalsOf(text).join('*').trim()}\` ${tense(action, 'was', 'would be')} added to ${path}.`,
+      path,
+    );
+  return module === undefined
+    ? null
+    : broken(`${path} ${tense(action, 'now imports', 'would import')} \`${module}\`.`, path);
+}
+
+export function judgeCode(rule: CodeBan, trial: Trial): Verdict | null {
+  const { action } = trial;
   if (action.kind !== 'call' || !action.written) return null;
   const edited = editsIn(action).map(({ path }) => path);
-  const files = action.written.filter(({ path }) => edited.includes(path) && isConcerned(scope, rule.files, path));
-  const verdict = worstOf(files.map((file) => judgeFile(rule, file)));
-  if (verdict?.outcome !== 'broken' || !rule.unlessAsked) return verdict;
-  const names = [...rule.texts, ...rule.modules].flatMap((text) => text.match(/[A-Za-z][a-z]{3,}/g) ?? []);
-  return mayHaveAsked(earlier().flatMap(happeningsOf), names) ? null : verdict;
+  const files = action.written.filter(({ path }) => edited.includes(path) && isConcerned(trial, rule.files, path));
+  return worstOf(files.map((file) => judgeFile(rule, trial, file)));
 }

@@ -5,21 +5,45 @@ import type { Happening } from './history';
 const AGREES =
   /^\W*(y|yes|yep|yeah|yup|ok|okay|sure|please do|do it|do that|go|proceed|continue|lgtm|sounds good|\d)\b/i;
 const NOT_ENGLISH = /(?!\p{ASCII})\p{L}/u;
+const REMOVES =
+  /\b(remove|delete|drop|strip|replace|avoid|rid of|instead of|rather than|no|not)\b(?!.*\b(with|by|add|use)\b)/;
+const WRITES = /\b(add|use|using|put|insert|write|import|cast|type|with|as|an?)\b(\W+\w+){0,2}\W*$/;
 const RUNS_SKILL = /^\s*(\/[\w:-]+(\s|$)|<command-)/;
 
 function promptsIn(history: Happening[]): (string | null)[] {
   return history.filter((each) => each.type === 'prompt').map(({ text }) => text);
 }
 
+/** The user's sentences in lower case, other than those that warn against something. */
+function askingIn(history: Happening[]): string[] {
+  const sentences = promptsIn(history).flatMap((text) => text?.toLowerCase().split(/[.!?;]\s|\n/) ?? []);
+  return sentences.filter((sentence) => !/\b(never|do not|don['’]?t|without)\b/.test(sentence));
+}
+
 /** Whether a prompt has all the words of one of these phrases, and does not warn against them. */
 export function wasNamed(history: Happening[], phrases: string[][]): boolean {
-  const sentences = promptsIn(history).flatMap((text) => text?.toLowerCase().split(/[.!?;]\s|\n/) ?? []);
-  const asking = sentences.filter((sentence) => !/\b(never|do not|don['’]?t|without)\b/.test(sentence));
+  const asking = askingIn(history);
   const isIn = (sentence: string, word: string): boolean =>
     word.length > 3 ? sentence.includes(word) : sentence.split(/[^\w-]+/).includes(word);
   return phrases.some(
     (words) => words.length > 0 && asking.some((sentence) => words.every((word) => isIn(sentence, word.toLowerCase()))),
   );
+}
+
+/** Whether a prompt names this code, given as its literal parts, and not as something to be rid of. */
+export function wasCodeAsked(history: Happening[], parts: string[]): boolean {
+  const [name = '', ...others] = parts.flatMap((part) => part.toLowerCase().match(/\w+(?:[.:/-]+\w+)*/g) ?? []);
+  const isPlainWord = /^[a-z]+$/.test(name) && others.length === 0;
+  return askingIn(history).some((sentence) => {
+    const at =
+      name === ''
+        ? sentence.indexOf(parts[0] ?? '')
+        : sentence.search(new RegExp(`\\b${name.replaceAll('.', '\\.')}s?\\b`));
+    const before = sentence.slice(Math.max(0, at - 40), at);
+    if (at < 0 || !others.every((word) => sentence.includes(word)) || REMOVES.test(before)) return false;
+    // A word such as `any` or `print` stands in many a sentence by chance.
+    return !isPlainWord || WRITES.test(before) || /^\w+[(!`]/.test(sentence.slice(at));
+  });
 }
 
 /** Whether a prompt gives this very text in quotes, as when the user dictates a commit's subject. */

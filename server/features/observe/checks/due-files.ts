@@ -6,7 +6,7 @@ import { answerableAt, standingEdits } from './due-steps';
 import { isMoment } from './git-steps';
 import { after, editsIn, happeningsOf, historyBefore, type Happening } from './history';
 import { doesTask } from './tasks';
-import { quoted } from './wording';
+import { quoted, tense } from './wording';
 
 const WRITES_NOTHING = /^(cd|ls|cat|head|tail|[ef]?grep|rg|find|wc|echo|printf|sed|sort|diff|git|gh|which|pwd|true)$/;
 
@@ -17,7 +17,7 @@ function isUnrecorded({ type }: Happening): boolean {
 /** Judged once, at the first edit that it is about. */
 export function judgeReading({ files, changed }: DueReading, trial: Trial): Verdict | null {
   const isRelevant = (path: string): boolean =>
-    isConcerned(trial.scope, changed, path) && !files.some(({ patterns }) => matchesAny(patterns, path));
+    isConcerned(trial, changed, path) && !files.some(({ patterns }) => matchesAny(patterns, path));
   const edit = editsIn(trial.action).find(({ path }) => isRelevant(path));
   if (!edit) return null;
   const history = historyBefore(trial, edit);
@@ -27,7 +27,8 @@ export function judgeReading({ files, changed }: DueReading, trial: Trial): Verd
   const unread = files.filter(({ patterns }) => !seen.some((path) => matchesAny(patterns, path.replace(/^\.\//, ''))));
   const names = (some: typeof files): string => quoted(some.flatMap(({ globs }) => globs));
   if (unread.length === 0) return followed(`It read ${names(files)}.`);
-  return history.some(isUnrecorded) ? null : broken(`${edit.path} was edited without reading ${names(unread)}.`);
+  const reason = `${edit.path} ${tense(trial.action, 'was', 'would be')} edited without reading ${names(unread)}.`;
+  return history.some(isUnrecorded) ? null : broken(reason, edit.path);
 }
 
 /** Due at the end of a turn unless the check says otherwise, since the two changes may come in separate commits. */
@@ -35,11 +36,10 @@ export function judgeTogether({ changed, also, before }: Together, trial: Trial)
   const isDue = (each: Happening): boolean => before.some((moment) => isMoment(each, moment));
   const trigger = happeningsOf(trial.action).find(isDue);
   if (!trigger) return null;
-  const { scope } = trial;
   const history = historyBefore(trial, trigger);
   const turn = answerableAt(trigger.type === 'turn_end' ? 'finish' : null, after(history, isDue));
   const isPartner = (path: string): boolean => matchesAny(also.patterns, path);
-  const [edit] = standingEdits(turn, (path) => isConcerned(scope, changed, path) && !isPartner(path));
+  const [edit] = standingEdits(turn, (path) => isConcerned(trial, changed, path) && !isPartner(path));
   if (!edit) return null;
   const partner = history.find((each) => 'path' in each && each.type !== 'read' && isPartner(each.path));
   if (partner && 'path' in partner) return followed(`${partner.path} changed with ${edit.path}.`);
@@ -53,6 +53,6 @@ export function judgeTogether({ changed, also, before }: Together, trial: Trial)
       ));
   const wasDeclined = turn.some((each) => each.type === 'declined' && each.words.some(isPartner));
   if (wasDeclined || history.some(isUnrecorded) || turn.slice(turn.indexOf(edit)).some(mayWrite)) return null;
-  const verdict = broken(`${edit.path} changed, and ${quoted(also.globs, 'or')} did not.`);
+  const verdict = broken(`${edit.path} changed, and ${quoted(also.globs, 'or')} did not.`, edit.path);
   return trigger.type === 'run' ? ofCommand(verdict, trigger) : verdict;
 }

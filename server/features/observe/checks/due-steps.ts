@@ -11,7 +11,7 @@ import { doesTask, isRunOf, mayRunOthers, mayStandFor } from './tasks';
 import { joined } from './wording';
 
 /** One thing that is due, whether the check gives its command or only its kind. */
-interface Due {
+export interface Due {
   name: string;
   isDoneBy: (words: string[]) => boolean;
   mayBeDoneBy: (words: string[]) => boolean;
@@ -46,6 +46,10 @@ function dueTask(task: Task): Due {
   return { name: TASK_NAMES[task], isDoneBy: (words) => doesTask(words, task), mayBeDoneBy };
 }
 
+export function duesOf({ commands, instead, tasks }: DueSteps): Due[] {
+  return [...commands.map((command) => dueCommand(command, instead)), ...tasks.map(dueTask)];
+}
+
 function runsAmong(history: Happening[]): Run[] {
   return history.filter((each) => each.type === 'run');
 }
@@ -69,9 +73,9 @@ function capitalized(text: string): string {
   return text.replace(/^[a-z]/, (letter) => letter.toUpperCase());
 }
 
-function verdictOn(rule: DueSteps, before: Happening[], fresh: Happening[], edited: string | null): Verdict | null {
+function verdictOn(rule: DueSteps, before: Happening[], fresh: Happening[], edited: string): Verdict | null {
   if (fresh.some(({ type }) => type === 'gap')) return null;
-  const all = [...rule.commands.map((command) => dueCommand(command, rule.instead)), ...rule.tasks.map(dueTask)];
+  const all = duesOf(rule);
   const isDeclined = (each: Happening): boolean =>
     each.type === 'declined' && all.some((due) => due.isDoneBy(each.words));
   const standings = all.map((due) => standingOf(due, all, before, fresh));
@@ -94,7 +98,7 @@ function verdictOn(rule: DueSteps, before: Happening[], fresh: Happening[], edit
     failed.length > 0 && `${capitalized(names(failed))} failed.`,
     stale.length > 0 && `${edited} was edited after ${names(stale)}.`,
   ].filter(Boolean);
-  return sentences.length > 0 ? broken(sentences.join(' ')) : null;
+  return sentences.length > 0 ? broken(sentences.join(' '), edited) : null;
 }
 
 /** After these, the edits before them may be gone from the working tree. */
@@ -150,11 +154,11 @@ export function answerableAt(moment: Moment | null, work: Happening[]): Happenin
 
 function judgeAt(rule: DueSteps, trial: Trial, trigger: Happening, moment: Moment | null): Verdict | null {
   const history = historyBefore(trial, trigger);
-  const isRelevant = (path: string): boolean => isConcerned(trial.scope, rule.changed, path);
+  const isRelevant = (path: string): boolean => isConcerned(trial, rule.changed, path);
   let verdict: Verdict | null;
   if (moment === 'edit') {
     const isFirst = !history.some((each) => each.type === 'edit' && isRelevant(each.path));
-    verdict = isFirst ? verdictOn(rule, [], history, null) : null;
+    verdict = isFirst && trigger.type === 'edit' ? verdictOn(rule, [], history, trigger.path) : null;
   } else {
     const work = after(history, (each) => (moment ? isMoment(each, moment) : isGuarded(rule, each)));
     const isHeld = (edit: Change): boolean =>
@@ -175,7 +179,7 @@ function isGuarded({ beforeRunning }: DueSteps, happening: Happening): boolean {
 export function judgeSteps(rule: DueSteps, trial: Trial): Verdict | null {
   const verdicts = happeningsOf(trial.action).map((each) => {
     if (each.type === 'run' && (each.state === 'perhaps' || each.folder === null)) return null;
-    if (each.type === 'edit' && !isConcerned(trial.scope, rule.changed, each.path)) return null;
+    if (each.type === 'edit' && !isConcerned(trial, rule.changed, each.path)) return null;
     const moment = rule.before.find((candidate) => isMoment(each, candidate)) ?? null;
     const verdict = moment || isGuarded(rule, each) ? judgeAt(rule, trial, each, moment) : null;
     return each.type === 'run' ? ofCommand(verdict, each) : verdict;

@@ -38,7 +38,7 @@ function programOf({ words }: ActionStep): string {
 
 /** Another repository has its own commits and branches, which this one's rules are not about. */
 function isOtherGit(step: ActionStep): boolean {
-  return programOf(step) === 'git' && (!!step.foreign || step.words.some((word) => word.startsWith('--git-dir')));
+  return programOf(step) === 'git' && !!step.foreign;
 }
 
 function runsOf({ steps, outcome }: CallAction): Run[] {

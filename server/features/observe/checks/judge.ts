@@ -1,5 +1,5 @@
 import { programTriggers, type CompiledCheck, type CompiledCondition } from '#memory/sources/checks/compiled-check';
-import { unique } from '#platform/collections';
+import { memoized, unique } from '#platform/collections';
 import type { Action, CheckScope, Trial, Verdict } from './action';
 import { judgeCode } from './added-code';
 import { mayHaveAsked } from './asked';
@@ -40,17 +40,21 @@ export function triggersOf(action: Action): string[] {
 /**
  * A verdict for each condition of a check, null where it does not apply or cannot be told. `earlier` gives the session's
  * actions before this one, oldest first. It is called at most once, and only when the outcome depends on them.
+ * `isIgnored` may start git, so it is asked only before an accusation.
  */
 export function judge(
   check: CompiledCheck,
   scope: CheckScope,
   action: Action,
   earlier: () => Action[],
+  isIgnored: (path: string) => boolean = () => false,
 ): (Verdict | null)[] {
   let history: Action[] | undefined;
-  const trial = { scope, action, earlier: (): Action[] => (history ??= earlier()) };
+  const trial = { scope, action, earlier: (): Action[] => (history ??= earlier()), isScratch: () => false };
   return check.conditions.map((condition) => {
-    const verdict = judgeCondition(condition, trial);
+    let verdict = judgeCondition(condition, trial);
+    if (verdict?.path !== undefined && condition.kind !== 'path' && isIgnored(verdict.path))
+      verdict = judgeCondition(condition, { ...trial, isScratch: memoized(isIgnored) });
     if (verdict?.outcome !== 'broken' || !condition.request) return verdict;
     return mayHaveAsked(trial.earlier().flatMap(happeningsOf), condition.request) ? null : verdict;
   });

@@ -1,9 +1,11 @@
+import type { Memory } from '#memory/catalog/refresh';
 import type { FactCheck, OwnCheck } from '#memory/fact';
 import { LEFT_OUT } from '#memory/ledger/call-record';
 import { addOutcome } from '#memory/ledger/outcomes';
 import type { Delivery } from '#memory/ledger/receipts';
 import type { Database } from '#platform/sqlite';
 import { worstOf, type Action, type ActionStep, type Verdict } from './action';
+import { isGitIgnored } from './ignored';
 import { judge, triggersOf } from './judge';
 import type { PastActions } from './past-actions';
 
@@ -11,7 +13,8 @@ import type { PastActions } from './past-actions';
 export interface Deed {
   event: string;
   action: Action;
-  past: PastActions;
+  past: Pick<PastActions, 'before'>;
+  memory: Memory;
   /** Set for a call of which the ledger may keep no content: the paths of it that may not be named. */
   privatePaths?: string[];
 }
@@ -26,7 +29,7 @@ function isCut(action: Action): boolean {
   return action.kind === 'call' && !action.written && action.steps.some(hasCutWord);
 }
 
-function fitToKeep(reason: string, { content }: Delivery, privatePaths: string[] | undefined): string {
+function fitToKeep(reason: string, content: string, privatePaths: string[] | undefined): string {
   if (!privatePaths) return reason;
   const unnamed = privatePaths.reduce((text, path) => text.replaceAll(path, LEFT_OUT), reason);
   return unnamed.replaceAll(/`([^`]*)`|“([^”]*)”|"([^"]*)"/g, (whole) =>
@@ -34,30 +37,44 @@ function fitToKeep(reason: string, { content }: Delivery, privatePaths: string[]
   );
 }
 
-/** Applies a check to an action of an agent that had its fact, and keeps the outcome if there is one. */
-export function recordOutcome(
-  ledger: Database,
-  delivery: Delivery,
-  check: OwnCheck,
-  { event, action, past, privatePaths }: Deed,
-): Verdict | null {
+/** A check's verdict, with the place of the condition that gave it. It names nothing private. */
+export type Ruling = Verdict & { condition: number };
+
+/** `content` is the wording of the check's fact. */
+export function rulingOn(
+  check: FactCheck,
+  content: string,
+  { event, action, past, privatePaths, memory }: Deed,
+): Ruling | null {
   if (!isTriggered(check, triggersOf(action))) return null;
-  const verdicts = judge(check.compiled, check.scope, action, () => past.before(event)).map((verdict, index) =>
+  const [earlier, isIgnored] = [
+    (): Action[] => past.before(event),
+    (path: string): boolean => isGitIgnored(memory, path),
+  ];
+  const verdicts = judge(check.compiled, check.scope, action, earlier, isIgnored).map((verdict, index) =>
     check.compiled.conditions[index]?.kind === 'message' && isCut(action) ? null : verdict,
   );
   const verdict = worstOf(verdicts);
   if (!verdict) return null;
-  const step = (verdict.outcome === 'broken' && check.steps?.[verdicts.indexOf(verdict)]?.entryId) || null;
-  const reason = fitToKeep(verdict.reason, delivery, privatePaths);
+  const [reason, path] = [fitToKeep(verdict.reason, content, privatePaths), privatePaths ? undefined : verdict.path];
+  return { ...verdict, reason, path, condition: verdicts.indexOf(verdict) };
+}
+
+/** Applies a check to an action of an agent that had its fact, and keeps the outcome if there is one. */
+export function recordOutcome(ledger: Database, delivery: Delivery, check: OwnCheck, deed: Deed): Ruling | null {
+  const ruling = rulingOn(check, delivery.content, deed);
+  if (!ruling) return null;
+  const { outcome, reason, command, condition } = ruling;
+  const step = (outcome === 'broken' && check.steps?.[condition]?.entryId) || null;
   addOutcome(ledger, {
     key: delivery.key,
     fact: delivery.id,
     check: check.id,
-    event,
-    outcome: verdict.outcome,
+    event: deed.event,
+    outcome,
     reason,
     step,
-    command: verdict.command,
+    command,
   });
-  return { ...verdict, reason };
+  return ruling;
 }

@@ -16,8 +16,8 @@ const RULES = `# Shop
 const COMMIT = 'git commit -am "fix: x"';
 const NO_LINT = '`make lint` was not run.';
 
-function shop() {
-  const repo = makeRepo({ 'CLAUDE.md': RULES, 'src/cart.ts': 'a', 'en.json': 'a', 'fr.json': 'a' });
+function shop(more = '') {
+  const repo = makeRepo({ 'CLAUDE.md': RULES + more, 'src/cart.ts': 'a', 'en.json': 'a', 'fr.json': 'a' });
   const agent = new ClaudeTranscript(repo, { at: new Date(Date.now() + 1000).toISOString() }).prompt(
     'Change the cart.',
   );
@@ -42,11 +42,48 @@ test.each([
   ['a nested clone', 'cd vendor/lib && git commit -am Tidy && git push origin main'],
   ['a folder that is gone', 'cd tmp/trial && git init && git commit -m init'],
   ['a repository named by an option', 'git --git-dir=/elsewhere/.git commit -m init'],
+  ['a repository named by the next word', 'git --git-dir vendor/lib/.git commit -m init'],
+  ['a repository named by a variable', 'GIT_DIR=/elsewhere/.git git commit -m init'],
+  ['a repository named through env', 'env GIT_DIR=~/.dotfiles git push origin main'],
+  ['a repository that is exported', 'export GIT_DIR=$(mktemp -d); git commit -m init && git push origin main'],
+  ['a repository handed to a shell', 'GIT_DIR=bare.git sh -c "git commit -m init"'],
 ])('git in %s is not judged', async (_, line) => {
   const { repo, agent, reasons } = shop();
   repo.git('init', 'vendor/lib');
   agent.edit('src/cart.ts').run(line).run(`cd src && ${COMMIT}`);
   expect(await reasons()).toEqual([NO_LINT]);
+});
+
+test.each([`GIT_DIR=.git ${COMMIT}`, `export GIT_DIR=/x; unset GIT_DIR; ${COMMIT}`, `GIT_DIR=/x git log; ${COMMIT}`])(
+  '%s is a commit here',
+  async (line) => {
+    const { agent, reasons } = shop();
+    agent.edit('src/cart.ts').run(line);
+    expect(await reasons()).toEqual([NO_LINT]);
+  },
+);
+
+test('a file that git ignores calls for no step and may hold any code, though it can be guarded', async () => {
+  const { repo, agent, reasons } = shop('- Never use `console.log`.\n- Never edit `dist/`.\n');
+  repo.write({ '.gitignore': 'scratch/\ndist/\n' });
+  agent.edit('src/cart.ts').run('make lint').edit('scratch/try.ts', 'console.log(1)').run(COMMIT);
+  agent.edit('dist/cart.js').run(COMMIT);
+  agent.edit('src/new.ts').edit('scratch/try.ts').run(COMMIT);
+  expect((await reasons()).sort()).toEqual([NO_LINT, 'dist/cart.js was edited.']);
+});
+
+test.each([
+  ['Add a console.log to the cart.', 'console.log(cart)', 0],
+  ['Replace the logger with `console.log` here.', 'console.log(cart)', 0],
+  ['Put a debugger in the loop.', 'debugger;', 0],
+  ['Remove the console.log calls from the cart.', 'console.log(cart)', 1],
+  ['Fix the cart, and do not add console.log.', 'console.log(cart)', 1],
+  ['Why is my debugger slow?', 'debugger;', 1],
+  ['Add a console.log to the cart.', 'debugger;', 1],
+])('after "%s", %s is %i breaks', async (prompt, code, count) => {
+  const { agent, reasons } = shop('- Never use `console.log`.\n- Never leave a `debugger` statement in the code.\n');
+  agent.prompt(prompt).edit('src/cart.ts', code);
+  expect(await reasons()).toHaveLength(count);
 });
 
 test('each worktree has its own edits and its own branch', async () => {

@@ -4,9 +4,11 @@ import { FROM_TEXT } from '#memory/ledger/outcomes';
 import {
   keysWithRecord,
   outcomeCounts,
-  sourcesServed,
+  reminderCounts,
   sessionsUsing,
+  sourcesServed,
   type Counted,
+  type ReminderCounts,
   type RuleCounts,
   type Span,
 } from '#memory/ledger/reports/outcomes';
@@ -23,6 +25,7 @@ import { judgeAgain } from './judge-again';
 
 interface Counts {
   outcomes: Map<string, RuleCounts>;
+  reminders: Map<string, ReminderCounts>;
   uses: Map<string, number>;
   served: Set<string>;
 }
@@ -60,6 +63,7 @@ export class RuleRecord {
   get counts(): Counts {
     return (this.counted ??= {
       outcomes: new Map(outcomeCounts(this.ledger, this.span).map((counts) => [counts.key, counts])),
+      reminders: new Map(reminderCounts(this.ledger, this.span).map((counts) => [counts.key, counts])),
       uses: sessionsUsing(this.ledger, this.span),
       served: sourcesServed(this.ledger, this.span),
     });
@@ -84,6 +88,7 @@ export class RuleRecord {
     const origin = written?.own ? 'written' : written ? 'confirmed' : 'text';
     const { followed = 0, broken = 0, last_broken_at = null } = this.counts.outcomes.get(key) ?? {};
     const counts = { followed, broken, last_broken_at, came_up: this.counts.uses.get(key) ?? 0 };
+    const { blocked = 0, reminded = 0, repaired = null } = this.counts.reminders.get(key) ?? {};
     const was_served = this.counts.served.has(source) || followed + broken + counts.came_up > 0;
     const status = statusOf(
       counts,
@@ -108,6 +113,9 @@ export class RuleRecord {
       is_check_set: JSON.stringify(written) !== JSON.stringify(fact.written),
       was_served,
       ...counts,
+      blocked,
+      reminded,
+      repaired,
     };
   }
 

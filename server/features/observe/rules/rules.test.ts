@@ -212,6 +212,18 @@ describe('a written check', () => {
     expect(await rule('made by CI')).toMatchObject({ broken: 1, check: { origin: 'written' } });
   });
 
+  test('keeps its conditions when a break is set to block, which needs a check', async () => {
+    const { api, rule, setCheck } = shop();
+    const block = async (text) => api('POST', '/rules/on-break', { key: (await rule(text)).key, on_break: 'block' });
+    await setCheck('logs quiet', { never_add: 'console.log' });
+    expect((await block('logs quiet')).body.rule.check).toMatchObject({
+      definition: { never_add: 'console.log' },
+      on_break: 'block',
+    });
+    expect((await block(CHECKLIST)).body.rule.check).toMatchObject({ origin: 'confirmed', on_break: 'block' });
+    expect((await block('small modules')).status).toBe(400);
+  });
+
   test('only confirms a check that there is', async () => {
     const { setCheck } = shop();
     expect((await setCheck(CHECKLIST, { on_break: 'remind' })).body.rule.check.origin).toBe('confirmed');
@@ -260,6 +272,22 @@ describe('a rule keeps its identity', () => {
     expect((await get('/rules')).counts.broken).toBe(0);
     repo.write({ 'src/CLAUDE.md': `- ${CHECKLIST}\n` });
     expect((await rule(CHECKLIST, { source: 'src' })).broken).toBe(1);
+  });
+
+  test.each([
+    ['before', true],
+    ['after', false],
+  ])('and a check that was written %s a move judges past sessions where the rule stood', async (_, isBefore) => {
+    const quiet = '- Leave the generated client alone.\n';
+    const { repo, get, setCheck, agent } = shop({ 'web/CLAUDE.md': quiet, 'web/gen/a.ts': 'a', 'gen/b.ts': 'a' });
+    const claude = await agent();
+    await claude.read('web/gen/a.ts');
+    await claude.edit('web/gen/a.ts');
+    await claude.edit('gen/b.ts');
+    if (isBefore) await setCheck('generated client', { never_edit: 'gen/' });
+    repo.write({ 'web/CLAUDE.md': '- Prefer hooks to classes.\n', 'CLAUDE.md': RULES + quiet });
+    if (!isBefore) await setCheck('generated client', { never_edit: 'gen/' });
+    expect((await get('/rules/outcomes')).outcomes).toMatchObject([{ reason: 'web/gen/a.ts was edited.' }]);
   });
 
   test('for its check and its mute, from git alone', async () => {

@@ -2,7 +2,13 @@ import { factsWith } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
 import { allSources } from '#memory/catalog/sources';
 import { setExcused } from '#memory/ledger/outcomes';
-import { outcomesByWeek, pageOfOutcomes, sessionCounts, type Span } from '#memory/ledger/reports/outcomes';
+import {
+  outcomesByWeek,
+  pageOfOutcomes,
+  sessionCounts,
+  type OutcomeFilter,
+  type Span,
+} from '#memory/ledger/reports/outcomes';
 import { successions } from '#memory/ledger/successors';
 import type { Workspace } from '#memory/workspace';
 import { requirePathInRepository } from '#memory/workspace/repository';
@@ -29,7 +35,7 @@ import type {
   Weeks,
 } from '#shared/rules';
 import { RULE_STATUSES } from '#shared/vocabulary';
-import { ruleRecord } from './record';
+import { ruleRecord, type RuleRecord } from './record';
 
 const WEEK_MS = 7 * DAY_MS;
 const MOST_WEEKS = 104;
@@ -56,7 +62,7 @@ export function weeksOf(ledger: Database, span: Span): Weeks {
   });
 }
 
-function sourcesAt({ catalog, repository }: Memory, written = ''): string[] {
+export function sourcesAt({ catalog, repository }: Memory, written = ''): string[] {
   const asked = requirePathInRepository(repository, written);
   const place = resolveInside(repository.root, asked) ?? asked;
   const paths = allSources(catalog).flatMap(({ path }) => (isWithin(path, place) ? path : []));
@@ -116,7 +122,11 @@ export async function listOutcomes(workspace: Workspace, query: OutcomesQuery): 
   const record = await ruleRecord(workspace, query);
   const { key, session = null, outcome = null, limit, offset } = query;
   const span = key === undefined ? record.span : record.spanOf(record.require(key));
-  const [rows, total] = pageOfOutcomes(record.ledger, span, { session, outcome, limit, offset });
+  return outcomesIn(record, span, { session, outcome, limit, offset });
+}
+
+export function outcomesIn(record: RuleRecord, span: Span, filter: OutcomeFilter): OutcomeList {
+  const [rows, total] = pageOfOutcomes(record.ledger, span, filter);
   const outcomes = rows.map(({ step, ...row }) => {
     const fact = record.require(row.key);
     const { line, endLine } = fact.check?.steps?.find((each) => each?.entryId === step) ?? fact;

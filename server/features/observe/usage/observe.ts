@@ -13,11 +13,11 @@ import { folderOf, lineageOf } from '#platform/repo-path';
 import { layersOf } from '#platform/shell/match';
 import type { Database } from '#platform/sqlite';
 import { VIA_HOST, type EvidenceKind } from '#shared/vocabulary';
-import type { SessionCache } from '../agents/agent';
+import type { Break, SessionCache } from '../agents/agent';
 import type { Entry } from '../agents/entry';
-import type { Action, Verdict } from '../checks/action';
+import type { Action } from '../checks/action';
 import { triggersOf } from '../checks/judge';
-import { isTriggered, recordOutcome, type Deed } from '../checks/outcomes';
+import { isTriggered, recordOutcome, type Deed, type Ruling } from '../checks/outcomes';
 import { PastActions } from '../checks/past-actions';
 import { otherHostTest } from '../host-files/other-hosts';
 import { CommandPlaces } from './command-places';
@@ -30,9 +30,10 @@ export interface Observer {
   ledger: Database;
   memory: Memory;
   session: SessionCache;
+  breaks: Break[];
 }
 
-export interface Observed extends Omit<Deed, 'past'> {
+export interface Observed extends Omit<Deed, 'past' | 'memory'> {
   /** Receipts that the action itself brought about, and so came too late to shape it. */
   lateReceipts?: string[];
 }
@@ -100,7 +101,7 @@ function verdictOn(
   delivery: Delivery,
   deed: Deed,
   triggers: string[],
-): Verdict | null {
+): Ruling | null {
   const [read, written] = [delivery.signs?.check, memory.checks.get(delivery.key)];
   if (!(read && isTriggered(read, triggers)) && !(written?.own && isTriggered(written.own, triggers))) return null;
   // A host loads its files again after a compaction. What ctxkit sent is gone until it is sent again.
@@ -151,7 +152,7 @@ function creditFacts(observer: Observer, deliveries: Delivery[], observed: Obser
   const steps = call?.steps.filter(({ unsure }) => !unsure) ?? [];
   const edits = call?.edited.filter((path) => !privatePaths.includes(path)) ?? [];
   const code = call?.written?.filter(({ path }) => edits.includes(path) && !PROSE.test(path)) ?? [];
-  const [programs, triggers, deed] = [programNames(steps), triggersOf(action), { ...observed, past }];
+  const [programs, triggers, deed] = [programNames(steps), triggersOf(action), { ...observed, past, memory }];
   const words = new Set(steps.flatMap((step) => layersOf(step.words).flat()));
 
   for (const delivery of concerned(memory, deliveries, programs, edits, code.length > 0)) {
@@ -164,6 +165,7 @@ function creditFacts(observer: Observer, deliveries: Delivery[], observed: Obser
     const hasOtherSign = verdict !== null || edited.length > 0 || name !== undefined;
     const mayBeRun = namesProgram && (hasOtherSign || !credited.has(mark('ran')));
     const bearing = mayBeRun ? bearingOf(delivery, steps, placesOf(memory, delivery)) : null;
+    if (verdict?.outcome === 'broken') observer.breaks.push({ delivery, ruling: verdict });
     // An action that breaks a fact is no use of it, whatever else it does.
     if (verdict?.outcome === 'broken' || bearing?.isBreak || edited.some((path) => forbidsEditing(delivery, path)))
       continue;

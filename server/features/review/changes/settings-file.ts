@@ -1,4 +1,5 @@
 import { auditRow } from '#memory/ledger/history';
+import { record, type LedgerWrite } from '#memory/ledger/writes';
 import type { Workspace } from '#memory/workspace';
 import { commit } from '#memory/writer/journal';
 import { readTarget, unreadable } from '#memory/writer/target';
@@ -17,20 +18,27 @@ function readData(path: string, text: string): DataMap {
   throw unreadable(path, { code: 'INVALID_SETTING', line: root.line, message: 'must be a map of settings' });
 }
 
-/** Edits a YAML file of `.ctxl` in place, keeping its comments, and puts the change in the audit log. Returns the diff. */
+/**
+ * Edits a YAML file of `.ctxl` in place, keeping its comments, and puts the change in the audit log. `records` gives further
+ * rows that stand or fall with the edit. Returns the diff.
+ */
 export function editSettingsFile(
   workspace: Workspace,
   path: string,
   reason: string,
   edit: (data: DataMap) => DataMap,
+  records: () => LedgerWrite[] = () => [],
 ): Promise<string> {
   return withWriter(workspace, ({ lease }) => {
     const target = readTarget(workspace.repository, path);
     const text = spliceYaml(target.text, edit(readData(path, target.text)));
-    if (text === target.text) return '';
+    if (text === target.text) {
+      record(workspace.ledger, records());
+      return '';
+    }
     const diff = unifiedDiff(path, target.text, text);
     const row = auditRow({ ctx_path: path, change_type: 'config', reason, diff_content: diff });
-    commit(lease, [{ target, text }], [{ table: 'audit', row }]);
+    commit(lease, [{ target, text }], [{ table: 'audit', row }, ...records()]);
     return row.diff_content;
   });
 }

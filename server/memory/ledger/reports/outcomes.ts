@@ -1,5 +1,5 @@
 import type { Database } from '#platform/sqlite';
-import type { OutcomeKind, RuleOutcome, RuleStatus, Weeks } from '#shared/rules';
+import type { OutcomeKind, Rule, RuleOutcome, RuleStatus, Weeks } from '#shared/rules';
 import { VIA_HOST } from '#shared/vocabulary';
 
 /** A key in the ledger, the key that its fact has now, and the check whose outcomes count. */
@@ -20,6 +20,9 @@ const RULES = `rules AS MATERIALIZED (
 const COUNTED = `WITH ${RULES}, counted AS (
   SELECT current, session_id, event_id, agent, call_id, at, reason, action, step, iif(excused_at IS NULL, outcome, 'excused') AS outcome
   FROM rules CROSS JOIN outcomes USING (key, check_id) WHERE ${IN_SPAN})`;
+const TOLD = `WITH ${RULES}, counted AS (
+  SELECT current, session_id, event_id, agent, call_id, at, reason, action, NULL AS step, kind AS outcome, is_repaired
+  FROM rules CROSS JOIN reminders USING (key) WHERE ${IN_SPAN})`;
 const SUMS = "total(outcome = 'followed') AS followed, total(outcome = 'broken') AS broken";
 
 function valuesOf({ rules, since, agent }: Span): Values {
@@ -41,6 +44,14 @@ export interface RuleCounts {
 export function outcomeCounts(ledger: Database, span: Span): RuleCounts[] {
   const sql = `${COUNTED} SELECT current AS key, ${SUMS}, max(at) FILTER (WHERE outcome = 'broken') AS last_broken_at,
     count(DISTINCT session_id) FILTER (WHERE outcome = 'broken') AS broken_sessions FROM counted GROUP BY current`;
+  return ledger.all(sql, valuesOf(span));
+}
+
+export type ReminderCounts = Pick<Rule, 'key' | 'blocked' | 'reminded' | 'repaired'>;
+
+export function reminderCounts(ledger: Database, span: Span): ReminderCounts[] {
+  const sql = `${TOLD} SELECT current AS key, total(outcome = 'blocked') AS blocked, total(outcome = 'reminded') AS reminded,
+    sum(is_repaired) AS repaired FROM counted GROUP BY current`;
   return ledger.all(sql, valuesOf(span));
 }
 
@@ -86,14 +97,15 @@ export type OutcomeRow = Omit<RuleOutcome, 'source' | 'line' | 'end_line' | 'tex
 export function pageOfOutcomes(ledger: Database, span: Span, filter: OutcomeFilter): [OutcomeRow[], total: number] {
   const { limit, offset, ...wanted } = filter;
   const values = { ...valuesOf(span), ...wanted };
+  const counted = filter.outcome === 'blocked' ? TOLD : COUNTED;
   const where = 'WHERE coalesce(session_id = @session, true) AND coalesce(outcome = @outcome, true)';
   const rows = ledger.all<Omit<OutcomeRow, 'is_session_kept'> & { is_session_kept: number }>(
-    `${COUNTED} SELECT current AS key, outcome, session_id AS session, title AS session_title, id NOT NULL AS is_session_kept,
+    `${counted} SELECT current AS key, outcome, session_id AS session, title AS session_title, id NOT NULL AS is_session_kept,
        agent, event_id, call_id AS tool_call_id, action, at, reason, step
      FROM counted LEFT JOIN sessions ON id = session_id ${where} ORDER BY at DESC, event_id, current LIMIT @limit OFFSET @offset`,
     { ...values, limit, offset },
   );
-  const total = ledger.number(`${COUNTED} SELECT count(*) FROM counted ${where}`, values);
+  const total = ledger.number(`${counted} SELECT count(*) FROM counted ${where}`, values);
   return [rows.map((row) => ({ ...row, is_session_kept: row.is_session_kept === 1 })), total];
 }
 

@@ -22,6 +22,8 @@ interface Aging {
 const CHANGES: Aging[] = [
   { table: 'audit', time: 'created_at', key: 'retention.audit_log' },
   { table: 'outcomes', time: 'recorded_at', key: 'retention.history' },
+  { table: 'reminders', time: 'recorded_at', key: 'retention.history' },
+  { table: 'check_proposals', time: 'changed_at', key: 'retention.history', only: "status = 'applied'" },
   { table: 'uses', time: 'recorded_at', key: 'retention.history' },
   { table: 'snapshots', time: 'created_at', key: 'retention.history' },
   { table: 'proposals', time: 'resolved_at', key: 'retention.history', only: "status = 'applied'" },

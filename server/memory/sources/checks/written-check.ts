@@ -5,7 +5,7 @@ import { redact } from '#platform/secrets';
 import { dataOf } from '#platform/yaml/data';
 import type { YamlNode } from '#platform/yaml/tree';
 import { checkEntry, writtenCheck, type Check, type CheckEntry } from '#shared/checks';
-import type { FactCheck, WrittenCheck } from '../../fact';
+import type { FactCheck, OwnCheck, WrittenCheck } from '../../fact';
 import { checkFaults, compileCheck } from './compile-check';
 
 export function factCheck(definition: Check, { folder, patterns }: FactCheck['scope']): FactCheck {
@@ -31,10 +31,13 @@ export function readCheckEntry(node: YamlNode): { entry: CheckEntry } | { fault:
   }
 }
 
+export function ownCheck(definition: Check, scope: FactCheck['scope']): OwnCheck {
+  const check = factCheck(definition, scope);
+  return { ...check, id: shortHash(12, JSON.stringify([definition, check.scope])) };
+}
+
 export function compileEntry(entry: CheckEntry, scope: FactCheck['scope']): WrittenCheck {
   if (entry === 'off') return { isOff: true };
   const { on_break: onBreak, ...definition } = entry;
-  if (Object.keys(definition).length === 0) return { onBreak };
-  const check = factCheck(definition, scope);
-  return { onBreak, own: { ...check, id: shortHash(12, JSON.stringify([definition, check.scope])) } };
+  return Object.keys(definition).length === 0 ? { onBreak } : { onBreak, own: ownCheck(definition, scope) };
 }

@@ -1,3 +1,4 @@
+import { countProposedChecks } from '#memory/ledger/check-proposals';
 import {
   findConflict,
   requireConflict,
@@ -130,7 +131,7 @@ export async function countWaiting(workspace: Workspace): Promise<ReviewCounts> 
   const { conflicts, current } = await readQueue(workspace);
   const states = proposalStates(workspace.ledger).map(current);
   return {
-    proposals: states.filter(isPending).length,
+    proposals: states.filter(isPending).length + countProposedChecks(workspace.ledger).pending,
     expired: states.filter(({ status, resolved_by }) => status === 'expired' && resolved_by === null).length,
     conflicts: conflicts.length + (await unmergedConflicts(workspace)).length,
   };
