@@ -11,16 +11,23 @@ export const conflictsQuery = z.object({
 });
 export type ConflictsQuery = z.infer<typeof conflictsQuery>;
 
+/** How much of what a side wanted was written. */
+const share = z.enum(['all', 'part', 'none']);
+export type Share = z.infer<typeof share>;
+
 const conflictSide = z.object({
   /** A proposal's id, `file:` and a worktree's id for what a file already holds, or git's `ours` or `theirs`. */
   id: z.string(),
   proposal_id: z.nullable(z.string()),
   author: z.string(),
   title: z.string(),
+  reason: z.nullable(z.string()),
   ...origin.shape,
   /** The whole entry as this side has it. Null for a removal, and for a side of a git merge. */
   value: z.nullable(entryFields),
   removed: z.boolean(),
+  /** Null until it is resolved, and where that was not recorded. */
+  taken: z.nullable(share),
 });
 export type ConflictSide = z.infer<typeof conflictSide>;
 
@@ -37,7 +44,8 @@ export type Resolution = z.infer<typeof resolution>;
 
 const conflictSummary = z.object({
   id: z.string(),
-  status: z.enum(['active', 'resolved']),
+  /** An `undone` one was resolved, and is listed with those. */
+  status: z.enum(['active', 'resolved', 'undone']),
   /** `entry` is one entry that proposals disagree on. `git` is a whole file that a merge left unmerged. */
   kind: z.enum(['entry', 'git']),
   title: z.string(),
@@ -51,6 +59,8 @@ const conflictSummary = z.object({
   sides: z.array(conflictSide),
   detected_at: z.string(),
   resolution: z.nullable(resolution),
+  /** The revision that resolving it wrote. */
+  revision_id: z.nullable(z.string()),
 });
 export type ConflictSummary = z.infer<typeof conflictSummary>;
 
@@ -76,6 +86,8 @@ const conflictField = z.object({
   /** A field's name. For `git`, its whole place, such as `contracts / billing-retries / content`. */
   field: z.string(),
   base: z.nullable(z.string()),
+  /** Whether its result can be typed. */
+  editable: z.boolean(),
   /** In the order of the conflict's sides. `segments` compare with the base. */
   sides: z.array(z.object({ side: z.string(), text: z.nullable(z.string()), segments: z.array(diffSegment) })),
   merge: z.array(mergeSegment),
@@ -86,6 +98,8 @@ export type ConflictField = z.infer<typeof conflictField>;
 export const conflictDetail = z.extend(conflictSummary, {
   /** Changes when a side does. */
   version: z.string(),
+  /** For one that is over: the conflict that is open about the same thing, as after an undo. */
+  reopened_as: z.nullable(z.string()),
   /** Each field that a side changed, the contested one first. Usually there is one; a `git` conflict may have none. */
   fields: z.array(conflictField),
   overlaps: z.number(),
@@ -112,6 +126,8 @@ export const resolveInput = z.object({
   picks: z.optional(z.array(name).check(z.maxLength(10_000))),
   /** The new text of the first field. */
   text: z.optional(fieldText),
+  /** New texts by field, for several. A blank one clears its field. */
+  texts: z.optional(z.record(z.string(), fieldText)),
   /** 409 `STALE_VERSION` when it is no longer current. */
   version: z.optional(name),
   unlock: z._default(flag, false),

@@ -1,9 +1,14 @@
 import * as z from 'zod/mini';
-import { name, paging, path } from './fields';
+import { flag, name, paging, path } from './fields';
 import { fieldText } from './proposals';
 
 /** GET /timeline, and GET /history/:path for one file. */
-export const historyQuery = z.object({ path: z.optional(path), ...paging(50) });
+export const historyQuery = z.object({
+  path: z.optional(path),
+  /** A revision's id or number, to have it as `selected` on whichever page it is. */
+  revision: z.optional(name),
+  ...paging(50),
+});
 export type HistoryQuery = z.infer<typeof historyQuery>;
 
 export const revision = z.object({
@@ -23,7 +28,12 @@ export const revision = z.object({
 export type Revision = z.infer<typeof revision>;
 
 /** Newest first. `paths` lists every file that has a history, whatever the filter. */
-export const history = z.object({ history: z.array(revision), total: z.number(), paths: z.array(z.string()) });
+export const history = z.object({
+  history: z.array(revision),
+  total: z.number(),
+  paths: z.array(z.string()),
+  selected: z.optional(revision),
+});
 export type History = z.infer<typeof history>;
 
 /** A revision's id or number, a commit, `0` for the file before its first revision, or `current`. */
@@ -54,6 +64,8 @@ export type Comparison = z.infer<typeof comparison>;
 export const revertInput = z.object({
   path,
   revision: revisionName,
+  /** Goes back to the file as it was just before that revision. */
+  before: z.optional(flag),
   reason: z.optional(fieldText),
   session: z.optional(name),
 });

@@ -177,6 +177,8 @@ const operationDetail = z.object({
   after: z.nullable(entryFields),
   /** The fields that differ, the main one first. */
   changes: z.array(fieldChange),
+  /** What its author proposed, where a reviewer or a merge made `changes` of that. */
+  proposed: z.nullable(z.array(fieldChange)),
   locked: z.boolean(),
   usage: z.object({ served: z.number(), used: z.number() }),
   conflict_id: z.nullable(z.string()),
@@ -216,6 +218,7 @@ export const proposalDetail = z.object({
   /** It was applied, but the write has left the file, as after a checkout, a stash or a reset. It can be applied again. */
   discarded: z.boolean(),
   can_undo: z.boolean(),
+  revision_id: z.nullable(z.string()),
 });
 export type ProposalDetail = z.infer<typeof proposalDetail>;
 
@@ -270,5 +273,11 @@ export type Applied = z.infer<typeof applied>;
 export const markInput = z.object({ key: path, pinned: z.optional(flag), muted: z.optional(flag) });
 export type MarkInput = z.infer<typeof markInput>;
 
-export const marks = z.object({ key: z.string(), pinned: z.boolean(), muted: z.boolean() });
+export const marks = z.object({
+  key: z.string(),
+  pinned: z.boolean(),
+  muted: z.boolean(),
+  /** For a muted fact: the hosts that load its line themselves, and so still show it to their agents. */
+  loaded_by: z.optional(z.array(z.string())),
+});
 export type Marks = z.infer<typeof marks>;

@@ -46,3 +46,8 @@ export function useAction<Data, Input = void>(
     onSettled: () => queries.invalidateQueries(),
   });
 }
+
+/** An action's error, for as long as `input` is what it failed with. Once that is changed, its cause may be gone. */
+export function errorWith<Input>(action: { error: Error | null; variables?: Input }, input: Input): Error | null {
+  return JSON.stringify(action.variables) === JSON.stringify(input) ? action.error : null;
+}

@@ -35,8 +35,9 @@ export function conflictPath(id: string): string {
   return `/conflicts/${encodeURIComponent(id)}`;
 }
 
-export function timelinePath(path: string): string {
-  return `/timeline?path=${encodeURIComponent(path)}`;
+export function timelinePath(path: string, revision?: string | null): string {
+  const open = revision ? `&revision=${encodeURIComponent(`${path}@${revision}`)}` : '';
+  return `/timeline?path=${encodeURIComponent(path)}${open}`;
 }
 
 export function useGoTo(): (path: string) => void {

@@ -8,6 +8,7 @@ import { QUIET_LINK } from '../ui/link-styles';
 import { Prose } from '../ui/prose';
 import { Empty, Loading, Notice } from '../ui/states';
 import { AppLink } from './links';
+import { isForTerminal, Message } from './message';
 
 /** The element in the top bar where a page puts its name. */
 export const CrumbSlot = createContext<HTMLElement | null>(null);
@@ -72,7 +73,7 @@ export function ErrorNotice({ error }: { error: Error | null }): ReactNode {
   return (
     error && (
       <Notice tone="bad">
-        {error.message} {hint && <Prose text={hint} />}
+        <Message text={error.message} /> {hint && !isForTerminal(hint) && <Prose text={hint} />}
       </Notice>
     )
   );

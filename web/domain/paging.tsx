@@ -1,4 +1,5 @@
-import type { ReactNode } from 'react';
+import { useIsFetching } from '@tanstack/react-query';
+import { useEffect, useEffectEvent, type ReactNode } from 'react';
 import { Pager } from '../ui/pager';
 import { useAddress } from './address';
 
@@ -23,6 +24,14 @@ interface PagesProps {
 export function Pages({ page, total, clears = [] }: PagesProps): ReactNode {
   const [, change] = useAddress();
   const cleared = Object.fromEntries(clears.map((name) => [name, '']));
+  // A page empties when its last row is decided. While a list is being fetched, `total` may be that of another.
+  const isPastEnd = useIsFetching() === 0 && page.offset > 0 && page.offset >= total;
+  const toLastPage = useEffectEvent(() =>
+    change({ offset: Math.max(0, Math.ceil(total / page.limit) - 1) * page.limit }, true),
+  );
+  useEffect(() => {
+    if (isPastEnd) toLastPage();
+  }, [isPastEnd]);
   return (
     <Pager offset={page.offset} size={page.limit} total={total} onChange={(offset) => change({ ...cleared, offset })} />
   );

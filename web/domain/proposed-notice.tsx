@@ -3,6 +3,7 @@ import type { Proposed } from '#shared/proposals';
 import { TEXT_LINK } from '../ui/link-styles';
 import { Notice } from '../ui/states';
 import { AppLink, proposalPath, useGoTo } from './links';
+import { Message } from './message';
 
 function isQueued(result: Proposed): result is Proposed & { id: string } {
   return result.id !== null && result.status !== 'duplicate' && result.status !== 'unchanged';
@@ -23,8 +24,8 @@ export function NotQueued({ result }: { result: Proposed | undefined }): ReactNo
   if (!result || isQueued(result)) return null;
   return (
     <Notice tone="warn">
-      Nothing was proposed. {result.notes.join(' ') || 'The file already says this.'}{' '}
-      {result.id && (
+      Nothing was proposed. <Message text={result.notes.join(' ') || 'The file already says this.'} />{' '}
+      {result.id && !result.notes.join().includes(result.id) && (
         <AppLink to={proposalPath(result.id)} className={TEXT_LINK}>
           See that proposal
         </AppLink>

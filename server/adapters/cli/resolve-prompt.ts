@@ -6,6 +6,8 @@ import type { ConflictDetail, MergeSegment, ResolveInput } from '#shared/conflic
 
 type Answer = Partial<ResolveInput>;
 
+const TAKEN = { all: 'taken', part: 'merged in', none: 'not taken' };
+
 function segmentText(segment: MergeSegment): string {
   return segment.kind === 'overlap'
     ? `{${segment.options.map(({ text }) => text ?? '(removed)').join(' | ')}}`
@@ -22,10 +24,14 @@ export function describeConflict({
   fields,
   diff,
   resolution,
+  status,
+  reopened_as,
 }: ConflictDetail): string {
   const names = sides.map(
-    ({ id: side, author, session_id, branch }, index) =>
-      `${index + 1}. ${unique([author, session_id, branch, side]).filter(Boolean).join(' · ')}`,
+    ({ id: side, author, session_id, branch, reason, taken }, index) =>
+      `${index + 1}. ${unique([author, session_id, branch, side, taken && TAKEN[taken]])
+        .filter(Boolean)
+        .join(' · ')}${reason ? `\n   ${reason}` : ''}`,
   );
   const blocks = fields.map((field) =>
     [
@@ -41,7 +47,9 @@ export function describeConflict({
     names.join('\n'),
     diff.trimEnd(),
     ...blocks,
-    resolution && `Resolved (${resolution.strategy}): ${resolution.result}`,
+    resolution &&
+      `${status === 'undone' ? 'Undone. It had been resolved' : 'Resolved'} (${resolution.strategy}): ${resolution.result}`,
+    reopened_as && `It is open again: \`ctxkit conflicts show ${reopened_as}\`.`,
   ]
     .filter(Boolean)
     .join('\n\n');

@@ -1,5 +1,5 @@
 import { Inspector, type Standing } from '#memory/catalog/drift/inspector';
-import { factsWith, rowsWith } from '#memory/catalog/queries';
+import { factsSaying, factsWith, rowsWith } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
 import { wordingOf, type Fact } from '#memory/fact';
 import { isMuted, withoutMuted } from '#memory/fact-keys';
@@ -60,6 +60,13 @@ function replacementTest({ catalog }: Memory): (fact: Fact) => boolean {
     (source) => rowsWith(catalog, 'source', [source.replace(/md$/, 'override.md')]).length > 0,
   );
   return ({ source }) => nameOf(source) === 'AGENTS.md' && hasOverride(source);
+}
+
+/** The fact, and those that say the same in other places. */
+export function withCopies({ catalog }: Memory, fact: Fact): Fact[] {
+  const isCopy = (other: Fact): boolean =>
+    other.key !== fact.key && wordingOf(other) === wordingOf(fact) && hasSameStance(fact, other);
+  return [fact, ...factsSaying(catalog, [fact.content]).filter(isCopy)];
 }
 
 /** Returns a function that tells whether a fact is muted, or says the same as one that is. */

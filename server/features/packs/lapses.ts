@@ -2,7 +2,7 @@ import { Inspector } from '#memory/catalog/drift/inspector';
 import { factsSaying, factsWith } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
 import type { Fact } from '#memory/fact';
-import { isMuted, keysOf, stillSays, withoutMuted } from '#memory/fact-keys';
+import { keysOf, stillSays, withoutMuted } from '#memory/fact-keys';
 import { closestRewording } from '#memory/identity';
 import { textOfReceipt, type Delivery } from '#memory/ledger/receipts';
 import { firstSeenAt } from '#memory/ledger/revisions';
@@ -13,7 +13,7 @@ import { oneLine } from '#platform/text';
 import type { LapseReason } from '#shared/freshness';
 import { deepRead } from './deep-read';
 import { documentIdStart, documentText } from './document-id';
-import { isIgnored } from './exclusions';
+import { isIgnored, muteTest } from './exclusions';
 import { workFactsAgain } from './work-items/item-facts';
 
 /** A delivered fact that no longer holds. */
@@ -70,7 +70,7 @@ class Comparison {
   private replacedBy(served: Delivery, fact: Fact): Lapse {
     const mutes = this.memory.config.all('mutes');
     const isBarred =
-      isMuted(fact, mutes) ||
+      muteTest(this.memory, this.memory.config)(fact) ||
       isIgnored(fact, this.memory) ||
       fact.superseded ||
       this.inspector.standingOf(fact).isStale;

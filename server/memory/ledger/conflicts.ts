@@ -3,7 +3,7 @@ import { newId, shortHash } from '#platform/ids';
 import { fromStored, whereGiven, type Database } from '#platform/sqlite';
 import { now } from '#platform/time';
 import type { Data } from '#platform/yaml/data';
-import type { Resolution } from '#shared/conflicts';
+import type { Resolution, Share } from '#shared/conflicts';
 import type { ChangeSection, EntryFields } from '#shared/ctx';
 import type { Change, Provenance } from './proposals';
 
@@ -12,6 +12,7 @@ export interface Side extends Provenance {
   proposal_id: string | null;
   author: string;
   title: string;
+  reason?: string | null;
   value: EntryFields | null;
   removed: boolean;
 }
@@ -58,7 +59,7 @@ export interface Conflict {
   status: 'active' | 'resolved';
   detected_at: string;
   dispute: Dispute;
-  resolution: (Resolution & { revision_id: string | null }) | null;
+  resolution: (Resolution & { revision_id: string | null; shares?: Record<string, Share> }) | null;
 }
 
 type Row = Omit<Conflict, 'dispute' | 'resolution'> & { dispute: string; resolution: string | null };
@@ -123,8 +124,12 @@ export function subjectOf(dispute: Dispute): string {
   );
 }
 
+/** Why a side wants its text is no part of what is decided. */
 export function versionOfDispute(dispute: Dispute): string {
-  return shortHash(16, JSON.stringify(dispute));
+  return shortHash(
+    16,
+    JSON.stringify({ ...dispute, sides: dispute.sides.map(({ reason: _reason, ...side }) => side) }),
+  );
 }
 
 export function newConflictRow(

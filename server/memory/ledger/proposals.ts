@@ -29,6 +29,8 @@ export interface ProposedChange extends Change {
   state: OperationDetail['state'];
   /** The revision that applied or dropped it. Undoing that revision makes it pending again. */
   revision?: string;
+  /** What its author wrote, where a reviewer or a merge has changed that. */
+  proposed?: Pick<Change, 'key' | 'after' | 'written'>;
 }
 
 export interface Proposal extends Omit<ProposalSummary, 'counts'>, Provenance {

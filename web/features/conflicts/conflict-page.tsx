@@ -1,54 +1,18 @@
 import type { ReactNode } from 'react';
 import { useParams } from 'react-router';
-import type { ConflictDetail, Resolution } from '#shared/conflicts';
+import type { ConflictDetail } from '#shared/conflicts';
 import { useApi } from '../../api/queries';
-import { AppLink, timelinePath } from '../../domain/links';
 import { Loaded, Page, PageHeader } from '../../domain/page';
 import { useHeldVersion } from '../../domain/review';
 import { Badge } from '../../ui/badge';
-import { Card, CardBody } from '../../ui/card';
+import { Card } from '../../ui/card';
 import { CodeLines } from '../../ui/code-lines';
 import { UnifiedDiff } from '../../ui/diff';
 import { count, plural } from '../../ui/format';
-import { TEXT_LINK } from '../../ui/link-styles';
 import { Code } from '../../ui/prose';
-import { Time } from '../../ui/time';
 import { Place } from './place';
+import { Resolved } from './resolved';
 import { Resolver } from './resolver';
-import { Sides } from './sides';
-
-const STRATEGY_NAMES: Record<Resolution['strategy'], string> = {
-  'three-way-merge': 'Merged word by word',
-  accept: 'One side was taken',
-  reject: 'Neither side was taken',
-  'keep-both': 'Both were kept',
-  manual: 'Typed in',
-  'last-write-wins': 'The latest change won',
-};
-
-function Resolved({ conflict, resolution }: { conflict: ConflictDetail; resolution: Resolution }): ReactNode {
-  const note = (
-    <>
-      {STRATEGY_NAMES[resolution.strategy]} · <Time at={resolution.resolved_at} />
-    </>
-  );
-  return (
-    <>
-      {conflict.fields.length > 0 && <Sides conflict={conflict} plan={null} onChoose={() => {}} />}
-      <Card
-        title="Resolved"
-        note={note}
-        actions={
-          <AppLink to={timelinePath(conflict.ctx_path)} className={TEXT_LINK}>
-            Compare or revert
-          </AppLink>
-        }
-      >
-        <CardBody className="text-[0.9375rem]/6 wrap-anywhere whitespace-pre-wrap">{resolution.result}</CardBody>
-      </Card>
-    </>
-  );
-}
 
 function ConflictView({ latest }: { latest: ConflictDetail }): ReactNode {
   const {
@@ -71,7 +35,8 @@ function ConflictView({ latest }: { latest: ConflictDetail }): ReactNode {
         }
       >
         <div className="flex gap-2">
-          {resolution && <Badge tone="good">Resolved</Badge>}
+          {conflict.status === 'resolved' && <Badge tone="good">Resolved</Badge>}
+          {conflict.status === 'undone' && <Badge>Undone</Badge>}
           {!resolution && overlaps > 0 && <Badge tone="bad">{plural(overlaps, 'overlapping edit')}</Badge>}
           {!resolution && merged > 0 && (
             <Badge tone="good">

@@ -34,6 +34,7 @@ function ConflictRow({ conflict }: { conflict: ConflictSummary }): ReactNode {
           <Place conflict={conflict} />
         </span>
       </span>
+      {conflict.status === 'undone' && <Badge>Undone</Badge>}
       {kind === 'git' && <Badge>git merge</Badge>}
       <span className="text-muted wrap-anywhere">
         {sides.map(({ author }) => author).join(' · ')} · <Time at={resolution?.resolved_at ?? detected_at} />

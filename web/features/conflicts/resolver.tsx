@@ -1,14 +1,14 @@
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import type { ConflictDetail } from '#shared/conflicts';
-import { useAction } from '../../api/queries';
+import { errorWith, useAction } from '../../api/queries';
 import { useDraft } from '../../domain/draft';
 import { ErrorNotice } from '../../domain/page';
+import { isLockedError, useUnlock } from '../../domain/unlock';
 import { Button } from '../../ui/button';
 import { Card } from '../../ui/card';
-import { Checkbox } from '../../ui/fields';
 import { useKeys } from '../../ui/keys';
 import { Notice } from '../../ui/states';
-import { mergedText, picksOf, toResolution, type Plan } from './plan';
+import { toResolution, toTyping, type Plan } from './plan';
 import { Result } from './result';
 import { Sides } from './sides';
 
@@ -21,15 +21,12 @@ interface ResolverProps {
 export function Resolver({ conflict, isOutdated, onDecided }: ResolverProps): ReactNode {
   const { id, version, sides, fields, locked, kind } = conflict;
   const [plan, save, discard] = useDraft<Plan>(`conflict.${id}`, { mode: 'merge', picks: {}, version });
-  const [unlock, setUnlock] = useState(false);
+  const [unlock, unlockBox] = useUnlock();
   const choose = (change: Partial<Plan>): void => save({ ...plan, ...change });
   const resolution = toResolution(plan, conflict);
+  const input = { ...resolution, version, unlock };
   const resolve = useAction(
-    (api) =>
-      api.conflicts[':id'].resolve.$post({
-        param: { id: encodeURIComponent(id) },
-        json: { ...resolution, version, unlock },
-      }),
+    (api, json: typeof input) => api.conflicts[':id'].resolve.$post({ param: { id: encodeURIComponent(id) }, json }),
     () => {
       discard();
       onDecided();
@@ -38,9 +35,7 @@ export function Resolver({ conflict, isOutdated, onDecided }: ResolverProps): Re
   const needsUnlock = locked && plan.mode !== 'base';
   const canResolve = resolution !== null && !isOutdated && !resolve.isPending && (unlock || !needsUnlock);
   const [firstField] = fields;
-  const editAsText =
-    firstField &&
-    ((): void => choose({ mode: 'text', text: plan.text ?? mergedText(firstField, picksOf(plan, conflict)) }));
+  const editAsText = fields.some(({ editable }) => editable) ? (): void => choose(toTyping(plan, conflict)) : undefined;
 
   useKeys({
     ...Object.fromEntries(
@@ -50,7 +45,7 @@ export function Resolver({ conflict, isOutdated, onDecided }: ResolverProps): Re
     m: () => choose({ mode: 'merge' }),
     b: () => choose({ mode: 'both' }),
     e: editAsText,
-    'mod+enter': canResolve ? () => resolve.mutate() : undefined,
+    'mod+enter': canResolve ? () => resolve.mutate(input) : undefined,
   });
 
   const modes = firstField && (
@@ -61,9 +56,11 @@ export function Resolver({ conflict, isOutdated, onDecided }: ResolverProps): Re
       <Button shortcut="B" aria-pressed={plan.mode === 'both'} onClick={() => choose({ mode: 'both' })}>
         Keep both
       </Button>
-      <Button shortcut="E" aria-pressed={plan.mode === 'text'} onClick={editAsText}>
-        Edit as text
-      </Button>
+      {editAsText && (
+        <Button shortcut="E" aria-pressed={plan.mode === 'text'} onClick={editAsText}>
+          Edit as text
+        </Button>
+      )}
     </>
   );
   return (
@@ -77,20 +74,14 @@ export function Resolver({ conflict, isOutdated, onDecided }: ResolverProps): Re
       >
         <Result conflict={conflict} plan={plan} onChoose={choose} />
         <div className="flex flex-wrap items-center gap-x-4 gap-y-2 px-4 py-2.5">
-          <Button variant="primary" shortcut="mod+↵" disabled={!canResolve} onClick={() => resolve.mutate()}>
+          <Button variant="primary" shortcut="mod+↵" disabled={!canResolve} onClick={() => resolve.mutate(input)}>
             Resolve
           </Button>
-          {needsUnlock && (
-            <Checkbox
-              label="Change the locked entry"
-              checked={unlock}
-              onChange={(event) => setUnlock(event.target.checked)}
-            />
-          )}
+          {(needsUnlock || isLockedError(resolve.error)) && unlockBox}
           <p className="text-muted ml-auto">
             {kind === 'git'
               ? 'This writes the file. You then finish the merge in git.'
-              : 'Every side and your choice stay in the file’s history.'}
+              : 'Every side and your choice are kept. You can undo it.'}
           </p>
         </div>
       </Card>
@@ -102,7 +93,7 @@ export function Resolver({ conflict, isOutdated, onDecided }: ResolverProps): Re
             </Notice>
           ),
       )}
-      <ErrorNotice error={resolve.error} />
+      <ErrorNotice error={errorWith(resolve, input)} />
     </>
   );
 }

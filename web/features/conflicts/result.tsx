@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import type { ConflictDetail, MergeSegment } from '#shared/conflicts';
+import { Button } from '../../ui/button';
 import { ADDED, REMOVED } from '../../ui/diff';
-import { TextArea } from '../../ui/fields';
+import { Field, TextArea } from '../../ui/fields';
 import { focusAtEnd } from '../../ui/focus';
 import { picksOf, sideName, type Plan } from './plan';
 import { ABSENT, FieldTexts } from './sides';
@@ -35,9 +36,49 @@ function Segment({ conflict, plan, onChoose, segment }: ResultProps & { segment:
   ));
 }
 
+function Typing(props: ResultProps): ReactNode {
+  const {
+    conflict: { fields },
+    plan: { texts, earlier },
+    onChoose,
+  } = props;
+  const first = fields.find(({ editable }) => editable);
+  return (
+    <>
+      {fields.map((each) =>
+        each.editable ? (
+          <Field key={each.field} label={fields.length > 1 ? `Resolved ${each.field}` : 'Resolved text'}>
+            {(id) => (
+              <TextArea
+                id={id}
+                ref={each === first ? focusAtEnd : undefined}
+                rows={4}
+                value={texts?.[each.field] ?? ''}
+                onChange={(event) => onChoose({ texts: { ...texts, [each.field]: event.target.value } })}
+              />
+            )}
+          </Field>
+        ) : (
+          <div key={each.field}>
+            <p className="text-muted text-xs/5">{each.field}</p>
+            {each.merge.map((segment, index) => (
+              <Segment key={index} {...props} segment={segment} />
+            ))}
+          </div>
+        ),
+      )}
+      {earlier && (
+        <Button className="self-start text-sm" onClick={() => onChoose({ texts: earlier, earlier: texts })}>
+          Swap with what you typed before
+        </Button>
+      )}
+    </>
+  );
+}
+
 /** What resolving would write. */
 export function Result(props: ResultProps): ReactNode {
-  const { conflict, plan, onChoose } = props;
+  const { conflict, plan } = props;
   const { fields } = conflict;
   const side = conflict.sides.find(({ id }) => id === plan.side);
   const views: Record<Plan['mode'], ReactNode> = {
@@ -58,15 +99,7 @@ export function Result(props: ResultProps): ReactNode {
         ? 'Each entry that clashes goes back to the base. The rest of the merge is kept.'
         : 'The proposed changes are rejected, and the entry stays as it is.',
     both: 'Each side’s wording is kept, as an entry of its own where the section allows it.',
-    text: (
-      <TextArea
-        ref={focusAtEnd}
-        aria-label="Resolved text"
-        rows={4}
-        value={plan.text ?? ''}
-        onChange={(event) => onChoose({ text: event.target.value })}
-      />
-    ),
+    text: <Typing {...props} />,
   };
   const hasNothingToPick = plan.mode === 'merge' && fields.length === 0;
   return (

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import type { ConflictDetail, ConflictField, ConflictSide } from '#shared/conflicts';
+import type { ConflictDetail, ConflictField, ConflictSide, Share } from '#shared/conflicts';
 import { AppLink, proposalPath } from '../../domain/links';
-import { Badge } from '../../ui/badge';
+import { Badge, type Tone } from '../../ui/badge';
 import { Button } from '../../ui/button';
 import { classes } from '../../ui/classes';
 import { WordDiff } from '../../ui/diff';
@@ -24,22 +24,30 @@ export function FieldTexts({
   ));
 }
 
+const SHARES: Record<Share, [Tone, string]> = {
+  all: ['good', 'Taken'],
+  part: ['accent', 'Merged in'],
+  none: ['neutral', 'Not taken'],
+};
+
 export const ABSENT = <span className="text-muted">Not there</span>;
 
 interface PanelProps {
   name: string;
   about: ReactNode;
+  reason?: string | null;
   footer: ReactNode;
   isBase?: boolean;
   children: ReactNode;
 }
 
-function Panel({ name, about, footer, isBase, children }: PanelProps): ReactNode {
+function Panel({ name, about, reason, footer, isBase, children }: PanelProps): ReactNode {
   return (
     <section aria-label={name} className={classes('flex min-w-0 flex-col rounded-xl border', !isBase && 'bg-card')}>
       <div className="border-b px-4 py-2.5">
         <h2 className="truncate font-semibold">{name}</h2>
-        <p className="text-muted truncate">{about}</p>
+        <p className="text-muted wrap-anywhere">{about}</p>
+        {reason && <p className="mt-1 wrap-anywhere whitespace-pre-wrap">{reason}</p>}
       </div>
       <div className="flex min-h-24 flex-1 flex-col gap-2 px-4 py-3.5 text-[0.875rem]/6">{children}</div>
       {footer && <div className="flex items-center gap-2.5 border-t px-4 py-2.5">{footer}</div>}
@@ -61,7 +69,9 @@ function SidePanel({
   side,
   position,
 }: SidesProps & { side: ConflictSide; position: number }): ReactNode {
-  const { id, branch, title, proposal_id, edited_files, removed } = side;
+  const { id, branch, title, proposal_id, edited_files, removed, reason, taken } = side;
+  // A proposal with no title of its own is called by the start of its reason.
+  const isTitled = !reason?.replaceAll(/\s+/g, ' ').startsWith(title.replace(/…$/, ''));
   const about = (
     <>
       {branch && (
@@ -71,10 +81,12 @@ function SidePanel({
       )}
       {proposal_id ? (
         <AppLink to={proposalPath(proposal_id)} className={QUIET_LINK}>
-          “{title}”
+          {isTitled ? `“${title}”` : 'Proposal'}
         </AppLink>
-      ) : (
+      ) : isTitled ? (
         title
+      ) : (
+        'Already in the file'
       )}
     </>
   );
@@ -94,8 +106,9 @@ function SidePanel({
       )}
     </>
   );
+  const outcome = taken && conflict.status === 'resolved' && <Badge tone={SHARES[taken][0]}>{SHARES[taken][1]}</Badge>;
   return (
-    <Panel name={sideName(conflict, id)} about={about} footer={footer}>
+    <Panel name={sideName(conflict, id)} about={about} reason={reason} footer={footer ?? outcome}>
       {removed && (
         <p>
           <Badge tone="bad">Removes the entry</Badge>

@@ -1,7 +1,6 @@
-import { Pin, VolumeX } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { FactDetail } from '#shared/facts';
-import type { MarkInput, Operation } from '#shared/proposals';
+import type { Operation } from '#shared/proposals';
 import { CTX_SECTIONS, type CtxSection } from '#shared/vocabulary';
 import { useAction } from '../../api/queries';
 import { useDraft } from '../../domain/draft';
@@ -13,7 +12,7 @@ import { Card, CardBody } from '../../ui/card';
 import { Field, Input, TextArea } from '../../ui/fields';
 import { focusAtEnd } from '../../ui/focus';
 import { TEXT_LINK } from '../../ui/link-styles';
-import { Code } from '../../ui/prose';
+import { Marks } from './marks';
 
 const EDITED_FIELD = {
   summary: 'text',
@@ -93,12 +92,8 @@ function ProposeForm({ fact, current, section }: ActionsProps & { section: CtxSe
 }
 
 export function FactActions({ fact, current }: ActionsProps): ReactNode {
-  const mark = useAction((api, change: Omit<MarkInput, 'key'>) =>
-    api.facts.marks.$post({ json: { key: fact.key, ...change } }),
-  );
   // A decision may also come from a planning document, which ctxkit does not write.
   const section = CTX_SECTIONS.find((name) => name === fact.section && /(^|\/)\.ctx$/.test(fact.source));
-  const isPinnedInFile = current.fields?.pinned === true;
   return (
     <Card
       title="Change"
@@ -111,27 +106,7 @@ export function FactActions({ fact, current }: ActionsProps): ReactNode {
       }
     >
       <CardBody className="flex flex-col gap-2.5">
-        <div className="grid grid-cols-2 gap-2">
-          <Button
-            aria-pressed={current.pinned}
-            disabled={isPinnedInFile}
-            title={isPinnedInFile ? 'Its .ctx pins it' : 'Serve it with every request'}
-            onClick={() => mark.mutate({ pinned: !current.pinned })}
-          >
-            <Pin /> Pin
-          </Button>
-          <Button
-            aria-pressed={current.muted}
-            title="Never serve it"
-            onClick={() => mark.mutate({ muted: !current.muted })}
-          >
-            <VolumeX /> Mute
-          </Button>
-        </div>
-        <p className="text-muted">
-          These edit <Code>.ctxl/config.yaml</Code>. {!section && 'To change the wording, edit the file itself.'}
-        </p>
-        <ErrorNotice error={mark.error} />
+        <Marks factKey={fact.key} current={current} />
         {section && <ProposeForm fact={fact} current={current} section={section} />}
       </CardBody>
     </Card>

@@ -27,7 +27,9 @@ function Wording({ detail: { fact, current } }: { detail: FactDetail }): ReactNo
       <Badge>{SECTION_NAMES[fact.section]}</Badge>
       {fact.locked && <Badge>locked</Badge>}
       {current?.pinned && <Badge tone="accent">pinned</Badge>}
-      {current?.muted && <Badge tone="warn">muted</Badge>}
+      {current?.muted && (
+        <Badge tone="warn">{current.loaded_by.length > 0 ? 'muted, but still loaded' : 'muted'}</Badge>
+      )}
     </>
   );
   return (

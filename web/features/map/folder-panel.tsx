@@ -63,10 +63,7 @@ function History({ path }: { path: string | undefined }): ReactNode {
     <Rows label="Revisions">
       {revisions.map(({ id, ctx_path, reason, version, author, timestamp }) => (
         <li key={id}>
-          <AppLink
-            to={`${timelinePath(ctx_path)}&revision=${encodeURIComponent(`${ctx_path}@${id}`)}`}
-            className={ROW_LINK}
-          >
+          <AppLink to={timelinePath(ctx_path, id)} className={ROW_LINK}>
             <span className="line-clamp-2">{reason ?? `Revision ${version}`}</span>
             <span className="text-muted">
               {author} · <Time at={timestamp} />

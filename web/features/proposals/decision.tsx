@@ -1,11 +1,12 @@
 import { useState, type ReactNode } from 'react';
 import type { ProposalDetail, Selection } from '#shared/proposals';
-import { useAction } from '../../api/queries';
+import { errorWith, useAction } from '../../api/queries';
 import { useDraft } from '../../domain/draft';
 import { AppLink, conflictPath } from '../../domain/links';
 import { ErrorNotice } from '../../domain/page';
+import { isLockedError, useUnlock } from '../../domain/unlock';
 import { Button } from '../../ui/button';
-import { Checkbox, TextArea } from '../../ui/fields';
+import { TextArea } from '../../ui/fields';
 import { focusAtEnd } from '../../ui/focus';
 import { useKeys } from '../../ui/keys';
 import { TEXT_LINK } from '../../ui/link-styles';
@@ -21,14 +22,15 @@ interface RejectionProps {
 function Rejection({ id, isOutdated, onDecided, onCancel }: RejectionProps): ReactNode {
   const [reason, save, discard] = useDraft(`rejection.${id}`, '');
   const reject = useAction(
-    (api) => api.proposals[':id'].$patch({ param: { id }, json: { status: 'rejected', reason: reason || undefined } }),
+    (api, typed: string) =>
+      api.proposals[':id'].$patch({ param: { id }, json: { status: 'rejected', reason: typed || undefined } }),
     () => {
       discard();
       onDecided();
     },
   );
   const canReject = !isOutdated && !reject.isPending;
-  useKeys({ 'mod+enter': canReject ? () => reject.mutate() : undefined });
+  useKeys({ 'mod+enter': canReject ? () => reject.mutate(reason) : undefined });
   return (
     <div className="flex flex-col gap-2">
       <TextArea
@@ -40,9 +42,9 @@ function Rejection({ id, isOutdated, onDecided, onCancel }: RejectionProps): Rea
         onChange={(event) => save(event.target.value)}
         onKeyDown={({ key }) => key === 'Escape' && onCancel()}
       />
-      <ErrorNotice error={reject.error} />
+      <ErrorNotice error={errorWith(reject, reason)} />
       <div className="flex gap-2">
-        <Button variant="primary" shortcut="mod+↵" disabled={!canReject} onClick={() => reject.mutate()}>
+        <Button variant="primary" shortcut="mod+↵" disabled={!canReject} onClick={() => reject.mutate(reason)}>
           Reject
         </Button>
         <Button onClick={onCancel}>Cancel</Button>
@@ -56,6 +58,8 @@ interface DecisionProps {
   selection: NonNullable<Selection>;
   revision: number | null;
   isOutdated: boolean;
+  /** Letters are then text, wherever the focus is. */
+  isEditing: boolean;
   onApplied: () => void;
   onDecided: () => void;
 }
@@ -66,14 +70,16 @@ export function Decision({
   selection,
   revision,
   isOutdated,
+  isEditing,
   onApplied,
   onDecided,
 }: DecisionProps): ReactNode {
   const { id, version, operations, origin } = proposal;
   const [isRejecting, setRejecting] = useState(false);
-  const [unlock, setUnlock] = useState(false);
+  const [unlock, unlockBox] = useUnlock();
+  const input = { version, operations: selection, unlock };
   const review = useAction(
-    (api) => api.proposals[':id'].review.$post({ param: { id }, json: { version, operations: selection, unlock } }),
+    (api, json: typeof input) => api.proposals[':id'].review.$post({ param: { id }, json }),
     ({ status }) => {
       if (status !== 'applied') return;
       onApplied();
@@ -85,7 +91,11 @@ export function Decision({
   const conflict = included.find(({ conflict_id }) => conflict_id)?.conflict_id;
   const touchesLocked = included.some(({ locked }) => locked);
   const canApply = included.length > 0 && !conflict && !isOutdated && !review.isPending && (unlock || !touchesLocked);
-  useKeys(isRejecting ? {} : { a: canApply ? () => review.mutate() : undefined, r: () => setRejecting(true) });
+  useKeys(
+    isRejecting || isEditing
+      ? {}
+      : { a: canApply ? () => review.mutate(input) : undefined, r: () => setRejecting(true) },
+  );
 
   if (isRejecting) {
     return <Rejection id={id} isOutdated={isOutdated} onDecided={onDecided} onCancel={() => setRejecting(false)} />;
@@ -102,16 +112,10 @@ export function Decision({
         </Notice>
       )}
       {origin.branch_note && <Notice tone="warn">{origin.branch_note}</Notice>}
-      <ErrorNotice error={review.error} />
-      {touchesLocked && (
-        <Checkbox
-          label="Change the locked entry"
-          checked={unlock}
-          onChange={(event) => setUnlock(event.target.checked)}
-        />
-      )}
+      <ErrorNotice error={errorWith(review, input)} />
+      {(touchesLocked || isLockedError(review.error)) && unlockBox}
       <div className="flex flex-wrap items-center gap-2.5">
-        <Button variant="primary" shortcut="A" disabled={!canApply} onClick={() => review.mutate()}>
+        <Button variant="primary" shortcut="A" disabled={!canApply} onClick={() => review.mutate(input)}>
           {included.length === pending.length ? 'Apply' : `Apply ${included.length} of ${pending.length}`}
         </Button>
         <Button shortcut="R" onClick={() => setRejecting(true)}>

@@ -25,6 +25,7 @@ export function isEditable({ op, state, changes }: OperationDetail): boolean {
 
 interface OperationCardProps {
   operation: OperationDetail;
+  author: string;
   /** Null when the proposal is closed. */
   choice: Choice | null;
   isEditing: boolean;
@@ -43,7 +44,7 @@ function Marks({ operation, isEdited }: { operation: OperationDetail; isEdited: 
       )}
       {locked && <Badge tone="warn">Locked</Badge>}
       {isEdited && <Badge tone="accent">Edited by you</Badge>}
-      {state === 'dropped' && <Badge>Left out</Badge>}
+      {state === 'dropped' && <Badge>Not written</Badge>}
       {conflict_id && (
         <AppLink to={conflictPath(conflict_id)}>
           <Badge tone="bad">Conflict</Badge>
@@ -53,8 +54,15 @@ function Marks({ operation, isEdited }: { operation: OperationDetail; isEdited: 
   );
 }
 
-export function OperationCard({ operation, choice, isEditing, onChoose, onEdit }: OperationCardProps): ReactNode {
-  const { op, section, label, fact_key, changes, index, state } = operation;
+export function OperationCard({
+  operation,
+  author,
+  choice,
+  isEditing,
+  onChoose,
+  onEdit,
+}: OperationCardProps): ReactNode {
+  const { op, section, label, fact_key, changes, proposed, index, state } = operation;
   const [tone, kind] = KINDS[op];
   const name = (
     <>
@@ -119,6 +127,16 @@ export function OperationCard({ operation, choice, isEditing, onChoose, onEdit }
           </div>
         ))}
       </div>
+      {proposed && (
+        <div className="text-muted flex flex-col gap-1 border-t px-4 py-3">
+          <p className="text-xs/5">
+            {proposed.length > 0 ? `Changed in review. ${author} had proposed:` : 'Added in review.'}
+          </p>
+          {proposed.map(({ field, segments }) => (
+            <WordDiff key={field} segments={segments} />
+          ))}
+        </div>
+      )}
     </li>
   );
 }

@@ -117,7 +117,8 @@ export function ProposalsPage(): ReactNode {
   const first = list.isPlaceholderData || list.isFetching ? undefined : list.data?.proposals[0];
 
   // The open proposal is named in the address, so that a new arrival cannot take its place.
-  if (id === undefined && first) return <Redirect to={`${proposalPath(first.id)}?status=${status}`} />;
+  if (id === undefined && first)
+    return <Redirect to={`${proposalPath(first.id)}?status=${status}&offset=${page.offset}`} />;
   return (
     <Page name={open.data?.ctx_path ?? 'Proposals'} parent={id ? { label: 'Proposals', to: '/proposals' } : undefined}>
       <Loaded query={list}>

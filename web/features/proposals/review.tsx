@@ -8,6 +8,7 @@ import { Card } from '../../ui/card';
 import { useDebounced } from '../../ui/debounce';
 import { UnifiedDiff } from '../../ui/diff';
 import { useKeys } from '../../ui/keys';
+import { Notice } from '../../ui/states';
 import { Tabs } from '../../ui/tabs';
 import { Closed } from './closed';
 import { Decision } from './decision';
@@ -15,6 +16,9 @@ import { IfApplied } from './if-applied';
 import { isEditable, OperationCard } from './operation-card';
 import { isPending, useChoices } from './selection';
 import { Checks, Origin } from './side-cards';
+
+/** An edit was asked for where there is no text. The letters that follow are still not meant as shortcuts. */
+const NOTHING = -1;
 
 function focusedOperation(): number | null {
   const index = document.activeElement?.closest<HTMLElement>('[data-operation]')?.dataset.operation;
@@ -34,6 +38,7 @@ export function Review({ latest }: { latest: ProposalDetail }): ReactNode {
     { enabled: isOpen && !isOutdated && selection.length > 0, keepPrevious: true },
   );
   const { diff, checks, revision } = (isOpen && preview.data) || proposal;
+  const refusal = isOpen && !isOutdated ? preview.error : null;
 
   const toggles = operations
     .slice(0, 9)
@@ -41,13 +46,15 @@ export function Review({ latest }: { latest: ProposalDetail }): ReactNode {
       String(position + 1),
       () => choose(operation, { isDropped: !choiceFor(operation).isDropped }),
     ]);
+  const editable = operations.filter(isEditable);
+  const edit = (): void => {
+    const focused = editable.find(({ index }) => index === focusedOperation());
+    setEditing((focused ?? editable[0])?.index ?? NOTHING);
+    change({ view: '' }, true);
+  };
+  const isEditing = isOpen && editing !== null;
   useKeys(
-    isOpen
-      ? {
-          ...Object.fromEntries(toggles),
-          e: () => setEditing(focusedOperation() ?? operations.find(isEditable)?.index ?? null),
-        }
-      : {},
+    isEditing ? { escape: () => setEditing(null), e: edit } : isOpen ? { ...Object.fromEntries(toggles), e: edit } : {},
   );
 
   const cards = (
@@ -56,10 +63,11 @@ export function Review({ latest }: { latest: ProposalDetail }): ReactNode {
         <OperationCard
           key={operation.index}
           operation={operation}
+          author={proposal.author}
           choice={isOpen ? choiceFor(operation) : null}
           isEditing={isOpen && editing === operation.index && isEditable(operation)}
           onChoose={(choice) => choose(operation, choice)}
-          onEdit={(isEditing) => setEditing(isEditing ? operation.index : null)}
+          onEdit={(isOn) => setEditing(isOn ? operation.index : null)}
         />
       ))}
     </ul>
@@ -80,21 +88,31 @@ export function Review({ latest }: { latest: ProposalDetail }): ReactNode {
             label="View"
             isFlush
             selected={read('view')}
-            onSelect={(view) => change({ view }, true)}
+            onSelect={(view) => {
+              setEditing(null);
+              change({ view }, true);
+            }}
             tabs={[
               { id: 'changes', label: 'Changes', count: operations.length, content: cards },
               { id: 'diff', label: 'File diff', content: fileDiff },
             ]}
           />
         </div>
-        {isOpen && !isOutdated && <ErrorNotice error={preview.error} />}
+        {isOpen && editing === NOTHING && (
+          <Notice tone="warn">This proposal has no text to edit. Press Escape to go on.</Notice>
+        )}
+        {refusal && <ErrorNotice error={refusal} />}
         {isOpen ? (
           <Decision
             proposal={proposal}
             selection={selection}
             revision={revision}
             isOutdated={isOutdated}
-            onApplied={discard}
+            isEditing={isEditing}
+            onApplied={() => {
+              discard();
+              setEditing(null);
+            }}
             onDecided={onDecided}
           />
         ) : (
@@ -103,8 +121,8 @@ export function Review({ latest }: { latest: ProposalDetail }): ReactNode {
       </div>
       <div className="flex min-w-0 flex-col gap-3.5">
         <Origin proposal={proposal} />
-        {isOpen && <Checks checks={checks} />}
-        {isOpen && !isOutdated && <IfApplied proposal={proposal} selection={selection} />}
+        {isOpen && <Checks checks={checks} refusal={refusal} />}
+        {isOpen && !isOutdated && !refusal && <IfApplied proposal={proposal} selection={selection} />}
       </div>
     </div>
   );

@@ -2,6 +2,7 @@ import { Check as Tick, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Check, ProposalDetail } from '#shared/proposals';
 import { AppLink, sessionPath } from '../../domain/links';
+import { Message } from '../../domain/message';
 import { Card, CardBody } from '../../ui/card';
 import { TEXT_LINK } from '../../ui/link-styles';
 import { Code } from '../../ui/prose';
@@ -45,19 +46,23 @@ export function Origin({ proposal }: { proposal: ProposalDetail }): ReactNode {
   );
 }
 
-export function Checks({ checks }: { checks: Check[] }): ReactNode {
+/** With a `refusal` of the reviewer's edit, the checks are those of another text, and are not shown. */
+export function Checks({ checks, refusal }: { checks: Check[]; refusal: Error | null }): ReactNode {
+  const shown = refusal ? [{ name: 'refusal', ok: false, message: refusal.message }] : checks;
   return (
     <Card title="Checks">
       <CardBody>
         <ul className="flex flex-col gap-1.5">
-          {checks.map(({ name, ok, message }) => (
+          {shown.map(({ name, ok, message }) => (
             <li key={name} className="flex gap-1.5 wrap-anywhere">
               {ok ? (
                 <Tick aria-label="Passed" className="text-good mt-0.75 size-3.5 shrink-0" />
               ) : (
                 <X aria-label="Failed" className="text-bad mt-0.75 size-3.5 shrink-0" />
               )}
-              <span className={ok ? undefined : 'text-bad'}>{message}</span>
+              <span className={ok ? undefined : 'text-bad'}>
+                <Message text={message} />
+              </span>
             </li>
           ))}
         </ul>

@@ -17,7 +17,8 @@ import { Tabs } from '../../ui/tabs';
 const MOST_TO_COMPARE = 200;
 
 export function revisionTitle({ reason, changes, version }: Revision): string {
-  return reason ?? changes[0]?.summary ?? `Revision ${version}`;
+  // An undo by 0.1.0 names the other revision only by its id.
+  return reason?.replace(/^Undo rev_\w+$/, 'Undo an earlier revision') ?? changes[0]?.summary ?? `Revision ${version}`;
 }
 
 interface PanelProps {
@@ -87,7 +88,10 @@ function WholeFile({ revision: { id, ctx_path: path } }: { revision: Revision })
 export function RevisionPanel({ revision, onCompare }: PanelProps): ReactNode {
   const { id, ctx_path: path, version, changes, session_id, proposal_id, conflict_id } = revision;
   const [read, change] = useAddress();
-  const revert = useAction((api) => api.timeline.revert.$post({ json: { path, revision: id } }), useOpenProposal());
+  const revert = useAction(
+    (api, before: boolean) => api.timeline.revert.$post({ json: { path, revision: id, before } }),
+    useOpenProposal(),
+  );
   const links = [
     ['Session', session_id && sessionPath(session_id)],
     ['Proposal', proposal_id && proposalPath(proposal_id)],
@@ -103,13 +107,16 @@ export function RevisionPanel({ revision, onCompare }: PanelProps): ReactNode {
             </AppLink>
           ),
       )}
-      <Button
-        disabled={revert.isPending}
-        title="Makes a proposal, which you then review"
-        onClick={() => revert.mutate()}
-      >
-        Revert to this…
-      </Button>
+      {[true, false].map((before) => (
+        <Button
+          key={String(before)}
+          disabled={revert.isPending}
+          title="Makes a proposal, which you then review"
+          onClick={() => revert.mutate(before)}
+        >
+          {before ? 'Revert to before this…' : 'Revert to this…'}
+        </Button>
+      ))}
     </>
   );
   return (

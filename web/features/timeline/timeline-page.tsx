@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { useEffect, useEffectEvent, type ReactNode } from 'react';
 import type { Revision } from '#shared/history';
 import { useApi } from '../../api/queries';
 import { useAddress } from '../../domain/address';
@@ -23,10 +23,22 @@ export function TimelinePage(): ReactNode {
   const [read, change] = useAddress();
   const path = read('path') || undefined;
   const page = usePage(30);
-  const query = useApi(['timeline', path, page], (api) => api.timeline.$get({ query: { path, ...page } }), {
-    keepPrevious: true,
-  });
+  const named = read('revision') || undefined;
+  const query = useApi(
+    ['timeline', path, named, page],
+    (api) => api.timeline.$get({ query: { path, revision: named, ...page } }),
+    {
+      keepPrevious: true,
+    },
+  );
   const paths = [...new Set([...(query.data?.paths ?? []), ...(path ? [path] : [])])];
+  // The open revision is named in the address, so that a new write cannot take its place under the Revert button.
+  const newest = named || query.isPlaceholderData || query.isFetching ? undefined : query.data?.history[0];
+  const toPin = newest && addressOf(newest);
+  const pin = useEffectEvent((revision: string) => change({ revision }, true));
+  useEffect(() => {
+    if (toPin) pin(toPin);
+  }, [toPin]);
   return (
     <Page name="Timeline">
       <PageHeader title="How did memory change?" subtitle={query.data && plural(query.data.total, 'revision')}>
@@ -39,9 +51,9 @@ export function TimelinePage(): ReactNode {
         />
       </PageHeader>
       <Loaded query={query}>
-        {({ history, total }) => {
-          const open = history.find((revision) => addressOf(revision) === read('revision')) ?? history[0];
-          if (!open) {
+        {({ history, total, selected }) => {
+          const open = history.find((revision) => addressOf(revision) === named) ?? (named ? selected : history[0]);
+          if (total === 0) {
             return (
               <Card>
                 <Empty title="No revisions yet">
@@ -65,7 +77,7 @@ export function TimelinePage(): ReactNode {
                       <button
                         data-row
                         type="button"
-                        aria-current={revision === open}
+                        aria-current={open !== undefined && addressOf(revision) === addressOf(open)}
                         onClick={() => change({ revision: addressOf(revision), from: '' })}
                         className={PICKED_ROW}
                       >
@@ -83,11 +95,17 @@ export function TimelinePage(): ReactNode {
                 <Pages page={page} total={total} clears={['revision', 'from']} />
               </Card>
               <DetailPane picked={read('revision')}>
-                <RevisionPanel
-                  key={addressOf(open)}
-                  revision={open}
-                  onCompare={(from) => change({ revision: addressOf(open), from })}
-                />
+                {open ? (
+                  <RevisionPanel
+                    key={addressOf(open)}
+                    revision={open}
+                    onCompare={(from) => change({ revision: addressOf(open), from })}
+                  />
+                ) : (
+                  <Card>
+                    <Empty title="That revision is not in this history">It may be on another branch.</Empty>
+                  </Card>
+                )}
               </DetailPane>
             </div>
           );

@@ -52,6 +52,11 @@ async function show({ args: [written = ''], workspace: open }: Call): Promise<Ou
     isWritable && origin.worktree_gone && 'Its worktree is gone, so it goes to another checkout.',
     isWritable && origin.branch_note,
     diff && `\n${diff}`,
+    ...proposal.operations.flatMap(({ proposed }) =>
+      (proposed ?? []).map(
+        ({ field, after }) => `Changed in review. ${author} had proposed ${field}: ${after ?? '(none)'}`,
+      ),
+    ),
     ...checks.map(({ ok, message }) => `${ok ? 'ok' : 'NO'}  ${message}`),
     ...conflicts.map((conflict) => `See \`ctxkit conflicts show ${conflict}\`.`),
     isReady && `\`ctxkit apply ${id}\` writes it, and --reject turns it down.`,

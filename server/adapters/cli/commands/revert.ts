@@ -30,6 +30,7 @@ export function register(program: Command): void {
     example: 'ctxkit revert src/auth/.ctx 3',
   };
   addCommand(program, description, run)
+    .option('--before', 'go back to just before that revision')
     .option('--reason <text>', 'why; it goes into the history')
     .option('--session <id>', 'the session that it comes from');
 }

@@ -1,8 +1,9 @@
-import { isIgnored } from '#features/packs/exclusions';
+import { isIgnored, muteTest, withCopies } from '#features/packs/exclusions';
+import { hostsLoading } from '#features/review/changes/loading-hosts';
 import { factsWith, factsWithIdStart, fieldsOf, pageOfFacts } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
 import { leavesTrace, summarize, type Fact } from '#memory/fact';
-import { isMuted, isNamedBy } from '#memory/fact-keys';
+import { isNamedBy } from '#memory/fact-keys';
 import { deliveriesOfKey, usageOfKey, wordingsOfKey } from '#memory/ledger/reports/fact-usage';
 import { revisionSummary, revisionsWithIdStart } from '#memory/ledger/revisions';
 import type { Workspace } from '#memory/workspace';
@@ -36,7 +37,7 @@ function excerptOf({ repository }: Memory, { source, line }: Fact): { first_line
   return { first_line: start + 1, lines: lines.map((shown) => clip(shown, 400)) };
 }
 
-function currentState(memory: Memory, fact: Fact): FactDetail['current'] {
+function currentState(memory: Memory, ledger: Database, fact: Fact): FactDetail['current'] {
   const { folder, globs, tags, files } = fact;
   return {
     folder,
@@ -45,7 +46,8 @@ function currentState(memory: Memory, fact: Fact): FactDetail['current'] {
     files,
     fields: fieldsOf(memory.catalog, fact.id),
     pinned: fact.pinned || isNamedBy(fact, memory.config.all('pins')),
-    muted: isMuted(fact, memory.config.all('mutes')),
+    muted: muteTest(memory, memory.config)(fact),
+    loaded_by: hostsLoading(memory, ledger, withCopies(memory, fact)),
     excerpt: excerptOf(memory, fact),
   };
 }
@@ -72,7 +74,7 @@ export async function showFact(workspace: Workspace, reference: string, query: F
   const usage = usageOfKey(ledger, key);
   return {
     fact,
-    current: current ? currentState(memory, current) : null,
+    current: current ? currentState(memory, ledger, current) : null,
     usage,
     leaves_trace: current ? leavesTrace(current) : revisions[0]?.leaves_trace === 1,
     revisions: revisions.map(({ id, content, first_seen_at, served, used }) => ({

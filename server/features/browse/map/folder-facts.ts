@@ -1,4 +1,4 @@
-import { isIgnored, overriddenFacts } from '#features/packs/exclusions';
+import { isIgnored, muteTest, overriddenFacts } from '#features/packs/exclusions';
 import { refsFrom } from '#features/packs/ranking/candidates';
 import { coversFolder } from '#features/packs/ranking/ranked';
 import { currentDrift } from '#features/review/drift/current';
@@ -6,7 +6,6 @@ import { factsWith, sourcesWith } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
 import { hasSource } from '#memory/catalog/sources';
 import { summarize, type Fact } from '#memory/fact';
-import { isMuted } from '#memory/fact-keys';
 import { usageOfKeys } from '#memory/ledger/reports/fact-usage';
 import type { Workspace } from '#memory/workspace';
 import { groupBy, sumBy, unique } from '#platform/collections';
@@ -56,8 +55,8 @@ export async function showFolderFacts(workspace: Workspace, query: MapFactsQuery
   const whole = query.source === undefined ? local : factsOf(memory, [query.source]);
   const own = whole.filter((fact) => query.section === undefined || sectionOf(fact) === query.section);
   const { inherited, referred } = inheritedFacts(memory, folder);
-  const mutes = new Set(memory.config.all('mutes'));
-  const rivals = [...local, ...inherited].filter((fact) => !isMuted(fact, mutes));
+  const isMuted = muteTest(memory, memory.config);
+  const rivals = [...local, ...inherited].filter((fact) => !isMuted(fact));
   const overridden = overriddenFacts(rivals, { cwd: folder, files: [] });
 
   const listed = query.view === 'own' ? own : [...local, ...inherited, ...referred];
@@ -80,7 +79,7 @@ export async function showFolderFacts(workspace: Workspace, query: MapFactsQuery
       ...summarize(fact),
       origin: originOf(fact),
       overridden_by: overridden.get(fact)?.key ?? null,
-      muted: isMuted(fact, mutes),
+      muted: isMuted(fact),
       served: usage.get(fact.key)?.served ?? 0,
       used: usage.get(fact.key)?.used ?? 0,
       drift: unique((drift.get(fact.key) ?? []).map(({ reason }) => reason)),

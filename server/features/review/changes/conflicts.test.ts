@@ -74,7 +74,7 @@ test.each([
   [{ strategy: 'last-write-wins' }, [FOUR], ['rejected', 'applied']],
   [{ strategy: 'reject' }, [RETRIES], ['rejected', 'rejected']],
   [{ strategy: 'keep-both' }, [FIVE, FOUR], ['applied', 'applied']],
-  [{ text: 'retry: never' }, ['retry: never'], ['applied', 'applied']],
+  [{ text: 'retry: never' }, ['retry: never'], ['rejected', 'rejected']],
 ])('%j resolves it', async (input, texts, statuses) => {
   const { repo, first, second } = await rivals();
   await repo.resolve(input);

@@ -3,10 +3,12 @@ import {
   findConflict,
   requireConflict,
   resolvedConflicts,
+  subjectOf,
   versionOfDispute,
   type Conflict,
   type Dispute,
 } from '#memory/ledger/conflicts';
+import { isUndone } from '#memory/ledger/history';
 import { isPending, proposalStates } from '#memory/ledger/proposals';
 import { expandId } from '#memory/ledger/short-ids';
 import type { Workspace } from '#memory/workspace';
@@ -28,7 +30,7 @@ import { originOf } from '../origin';
 import { factKey } from '../proposals/bases';
 import { valueText } from '../value-text';
 import { excerptFor } from './excerpt';
-import { mergeContests } from './merge';
+import { isTypable, mergeContests } from './merge';
 import { requireActive, writeResolution } from './resolve';
 import { resolveMerge } from './resolve-merge';
 import { readQueue, syncQueue, syncUnmerged, unmergedConflicts } from './sync';
@@ -50,10 +52,10 @@ function titleOf(dispute: Dispute): string {
 
 function summarize(workspace: Workspace, { id, status, detected_at, dispute, resolution }: Conflict): ConflictSummary {
   const { kind, path, section, key, base, sides, contests } = dispute;
-  const { revision_id: _revision, ...decided } = resolution ?? { revision_id: null };
+  const { revision_id, shares, ...decided } = resolution ?? { revision_id: null, shares: undefined };
   return {
     id,
-    status,
+    status: revision_id !== null && isUndone(workspace.ledger, revision_id) ? 'undone' : status,
     kind,
     title: titleOf(dispute),
     ctx_path: path,
@@ -61,9 +63,15 @@ function summarize(workspace: Workspace, { id, status, detected_at, dispute, res
     key,
     field: contests[0]?.field ?? null,
     base,
-    sides: sides.map((side) => ({ ...side, ...originOf(workspace, side) })),
+    sides: sides.map((side) => ({
+      ...side,
+      ...originOf(workspace, side),
+      reason: side.reason ?? null,
+      taken: shares?.[side.id] ?? null,
+    })),
     detected_at,
     resolution: 'strategy' in decided ? decided : null,
+    revision_id,
   };
 }
 
@@ -82,7 +90,8 @@ export async function listConflicts(
 }
 
 export async function showConflict(workspace: Workspace, id: string): Promise<ConflictDetail> {
-  const active = (await currentConflicts(workspace)).find((each) => each.id === id);
+  const current = await currentConflicts(workspace);
+  const active = current.find((each) => each.id === id);
   const stored = findConflict(workspace.ledger, id);
   const conflict = requireConflict(active ?? (stored?.status === 'resolved' ? stored : undefined), id);
   const { dispute } = conflict;
@@ -90,6 +99,7 @@ export async function showConflict(workspace: Workspace, id: string): Promise<Co
   const fields = dispute.contests.map(({ field, base, values }, place): ConflictField => ({
     field,
     base: valueText(base),
+    editable: isTypable({ values }),
     sides: dispute.sides.map((side, index) => {
       const text = valueText(values[index]);
       return { side: side.id, text, segments: diffWords(valueText(base) ?? '', text ?? '') };
@@ -100,6 +110,7 @@ export async function showConflict(workspace: Workspace, id: string): Promise<Co
   return {
     ...summarize(workspace, conflict),
     version: versionOfDispute(dispute),
+    reopened_as: active ? null : (current.find((each) => subjectOf(each.dispute) === subjectOf(dispute))?.id ?? null),
     fields,
     overlaps: merges.flat().filter(({ kind }) => kind === 'overlap').length,
     merged: merges.flat().filter(({ kind }) => kind === 'merged').length,

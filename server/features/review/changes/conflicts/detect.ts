@@ -19,8 +19,19 @@ export interface Claim {
 }
 
 function proposalSide({ proposal, change: { after } }: Claim): Side {
-  const { id, author, title, session_id, worktree, branch } = proposal;
-  return { id, proposal_id: id, author, title, session_id, worktree, branch, value: after, removed: after === null };
+  const { id, author, title, reason, session_id, worktree, branch } = proposal;
+  return {
+    id,
+    proposal_id: id,
+    author,
+    title,
+    reason,
+    session_id,
+    worktree,
+    branch,
+    value: after,
+    removed: after === null,
+  };
 }
 
 /** What a checkout's file holds, credited to the proposal that put it there if that is known. */
@@ -30,6 +41,7 @@ export function fileSide(checkout: Repository, value: EntryFields | null, source
     proposal_id: null,
     author: source?.author ?? 'file',
     title: source?.title ?? 'Already in the file',
+    reason: source?.reason ?? null,
     session_id: source?.session_id ?? null,
     worktree: checkout.root,
     branch: currentBranch(checkout),

@@ -9,6 +9,12 @@ export function isWordy({ base, values }: Contest): boolean {
   return typeof base === 'string' && values.every((value) => typeof value === 'string');
 }
 
+/** Text, or a list of texts, which is typed with one on each line. */
+export function isTypable({ values }: Pick<Contest, 'values'>): boolean {
+  const texts = values.filter((value) => value !== null).flat();
+  return texts.length > 0 && texts.every((text) => typeof text === 'string');
+}
+
 function segmentsOf(contest: Contest, { sides }: Pick<Dispute, 'sides'>, nextIndex: () => number): MergeSegment[] {
   const ids = sides.map(({ id }) => id);
   const was = valueText(contest.base) ?? '';

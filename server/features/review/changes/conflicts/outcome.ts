@@ -3,10 +3,10 @@ import type { Config } from '#memory/workspace/config';
 import { refuseSecrets } from '#memory/writer/writer';
 import { unique } from '#platform/collections';
 import { CtxkitError } from '#platform/errors';
-import { plural, stripControls, withNewlines } from '#platform/text';
+import { clip, plural, stripControls, withNewlines } from '#platform/text';
 import { sameData, type Data } from '#platform/yaml/data';
 import type { MergeSegment, ResolveInput, Strategy } from '#shared/conflicts';
-import { isWordy, mergeContests } from './merge';
+import { isTypable, isWordy, mergeContests } from './merge';
 
 /** What a resolution decides, before any file is touched. */
 export interface Outcome {
@@ -28,7 +28,7 @@ const WAYS_TO_NAME: ((side: Side, index: number) => (string | null)[])[] = [
   ({ branch }) => [branch],
 ];
 
-function findSide({ sides }: Contested, name: string): Side {
+export function findSide({ sides }: Contested, name: string): Side {
   const matches = WAYS_TO_NAME.map((namesOf) => sides.filter((side, index) => namesOf(side, index).includes(name)));
   const [side, another] = matches.find((found) => found.length > 0) ?? [];
   if (side && !another) return side;
@@ -40,13 +40,14 @@ function findSide({ sides }: Contested, name: string): Side {
   });
 }
 
-function strategyOf(input: ResolveInput, config: Config): Strategy {
-  const { strategy, text, picks, accept } = input;
-  if (text !== undefined && strategy !== undefined && strategy !== 'manual') {
+export function strategyOf(input: ResolveInput, config: Config): Strategy {
+  const { strategy, picks, accept } = input;
+  const isTyped = (input.text ?? input.texts) !== undefined;
+  if (isTyped && strategy !== undefined && strategy !== 'manual') {
     throw new CtxkitError('invalid', `Typed text cannot be combined with the strategy ${strategy}.`);
   }
   if (strategy !== undefined) return strategy;
-  if (text !== undefined) return 'manual';
+  if (isTyped) return 'manual';
   if (picks !== undefined) return 'three-way-merge';
   return accept === undefined ? config.get('conflict_resolution.strategy') : 'accept';
 }
@@ -59,12 +60,13 @@ function accepted(dispute: Contested, strategy: Strategy, side: Side): Outcome {
   return { strategy, values, winners: [side], removed: side.removed };
 }
 
-/** `skip` contests at the start are decided elsewhere, so their overlaps need no pick. */
-function merged(dispute: Contested, { picks = [], accept }: ResolveInput, skip = 0): Outcome {
+/** The contests that are `decided` elsewhere need no pick for their overlaps. */
+function merged(dispute: Contested, { picks = [], accept }: ResolveInput, decided: string[] = []): Outcome {
   const { sides, contests } = dispute;
-  const merges = mergeContests(dispute);
+  const merges = mergeContests(dispute).map((segments, index) =>
+    decided.includes(contests[index]?.field ?? '') ? [] : segments,
+  );
   const open = merges
-    .slice(skip)
     .flat()
     .filter((segment) => segment.kind === 'overlap' && (picks[segment.index] ?? accept) === undefined);
   if (open.length > 0) {
@@ -82,7 +84,7 @@ function merged(dispute: Contested, { picks = [], accept }: ResolveInput, skip =
     return sides.indexOf(side);
   };
   const values = contests.map((contest, index): Data => {
-    const segments = index < skip ? [] : (merges[index] ?? []);
+    const segments = merges[index] ?? [];
     if (isWordy(contest))
       return segments
         .map((segment) => (segment.kind === 'overlap' ? segment.options[sourceOf(segment)]?.text : segment.text))
@@ -95,22 +97,36 @@ function merged(dispute: Contested, { picks = [], accept }: ResolveInput, skip =
   return { strategy: 'three-way-merge', values, winners: sides.filter((side) => side.removed === removed), removed };
 }
 
-function typed(dispute: Contested, input: ResolveInput): Outcome {
-  const text = stripControls(withNewlines(input.text ?? ''));
-  const [first] = dispute.contests;
-  if (text.trim() === '')
+/** What a person typed, by field. */
+export function typedTexts({ contests }: Contested, { text, texts }: ResolveInput): Map<string, string> {
+  const given = Object.entries({ ...(text !== undefined && { [contests[0]?.field ?? '']: text }), ...texts });
+  const typed = new Map(given.map(([field, each]) => [field, stripControls(withNewlines(each))]));
+  if ([...typed.values()].every((each) => each.trim() === ''))
     throw new CtxkitError('invalid', 'This conflict needs a decision.', {
       hint: 'Give --text, --accept or another --strategy.',
     });
-  const isList = first?.values.some(Array.isArray) ?? false;
-  if (!first || !(isList || first.values.some((value) => typeof value === 'string'))) {
-    throw new CtxkitError('invalid', 'What is in dispute is not text.', { hint: 'Accept one side instead.' });
+  for (const field of typed.keys()) {
+    const contest = contests.find((each) => each.field === field);
+    if (!contest && texts) throw new CtxkitError('invalid', `The field "${clip(field, 60)}" is not in dispute.`);
+    if (!contest || !isTypable(contest))
+      throw new CtxkitError('invalid', 'What is in dispute is not text.', { hint: 'Accept one side instead.' });
   }
-  refuseSecrets([text]);
+  refuseSecrets([...typed.values()]);
+  return typed;
+}
+
+function typedOutcome(dispute: Contested, input: ResolveInput): Outcome {
+  const texts = typedTexts(dispute, input);
   const keepers = dispute.sides.filter(({ removed }) => !removed);
   const accept = input.accept ?? (keepers.length === 1 ? keepers[0]?.id : undefined);
-  const rest = merged(dispute, { ...input, accept }, 1).values.slice(1);
-  return { strategy: 'manual', values: [isList ? text.split('\n') : text, ...rest], winners: keepers, removed: false };
+  const rest = merged(dispute, { ...input, accept }, [...texts.keys()]).values;
+  const values = dispute.contests.map(({ field, values: wished }, index) => {
+    const text = texts.get(field);
+    if (text === undefined) return rest[index];
+    if (text.trim() === '') return null;
+    return wished.some(Array.isArray) ? text.split('\n') : text;
+  });
+  return { strategy: 'manual', values, winners: keepers, removed: false };
 }
 
 /** Every side's value in one: texts one after another, and lists united. */
@@ -129,7 +145,7 @@ export function decideOutcome(dispute: Contested, input: ResolveInput, config: C
     contests.length === 0 && input.strategy === undefined ? 'three-way-merge' : strategyOf(input, config);
   const latest = sides.at(-1);
   if (strategy === 'three-way-merge') return merged(dispute, input);
-  if (strategy === 'manual') return typed(dispute, input);
+  if (strategy === 'manual') return typedOutcome(dispute, input);
   if (strategy === 'reject') return { strategy, values: contests.map(() => undefined), winners: [], removed: false };
   if (strategy === 'last-write-wins' && latest) return accepted(dispute, strategy, latest);
   if (strategy === 'keep-both')

@@ -26,10 +26,10 @@ export async function proposeResolution(
     });
   }
   const view = await viewOf(workspace, dispute.path, input.session);
-  const { strategy, accept, picks, text } = input;
+  const { strategy, accept, picks, text, texts } = input;
   const resolves = {
     conflict: id,
-    input: { strategy, accept, picks, text, version: versionOfDispute(dispute), unlock: false },
+    input: { strategy, accept, picks, text, texts, version: versionOfDispute(dispute), unlock: false },
   };
   const outcome = decideOutcome(dispute, resolves.input, view.memory.config);
   const twin = pendingProposals(workspace.ledger, view.memory.config).find(

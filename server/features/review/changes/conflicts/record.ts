@@ -3,7 +3,7 @@ import { wordingOf } from '#memory/writer/fields';
 import { sanitize } from '#platform/secrets';
 import { now } from '#platform/time';
 import type { DataMap } from '#platform/yaml/data';
-import type { Resolution, Strategy } from '#shared/conflicts';
+import type { Resolution, Share, Strategy } from '#shared/conflicts';
 import { valueText } from '../value-text';
 
 const MOST_RESULT_CHARACTERS = 2000;
@@ -41,10 +41,14 @@ export function conflictEntry(
   };
 }
 
-export function resolvedColumns(resolution: Resolution, revision: string | null): Record<string, string> {
+export function resolvedColumns(
+  resolution: Resolution,
+  revision: string | null,
+  shares?: Record<string, Share>,
+): Record<string, string> {
   return {
     status: 'resolved',
     resolved_at: resolution.resolved_at,
-    resolution: JSON.stringify({ ...resolution, revision_id: revision }),
+    resolution: JSON.stringify({ ...resolution, revision_id: revision, shares }),
   };
 }

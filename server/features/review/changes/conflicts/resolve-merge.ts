@@ -13,6 +13,7 @@ import { requireVersion } from '../origin';
 import { valueText } from '../value-text';
 import { decideOutcome, valuesInOne } from './outcome';
 import { conflictEntry, resolutionOf, resolvedColumns } from './record';
+import { sharesOf } from './shares';
 import { findUnmerged } from './unmerged';
 
 /** Merges the file by entry, with the decision for what clashes, and tells git that it is resolved. */
@@ -62,7 +63,9 @@ export async function resolveMerge(
     title: 'Resolve a git merge',
     unlock: input.unlock,
     conflicts: [conflictEntry(conflict, resolution)],
-    records: (revision) => [{ table: 'conflicts', id: conflict.id, row: resolvedColumns(resolution, revision) }],
+    records: (revision) => [
+      { table: 'conflicts', id: conflict.id, row: resolvedColumns(resolution, revision, sharesOf(contested, outcome)) },
+    ],
   });
   await git(target.checkout.root, ['update-index', '--add', '--', dispute.path]);
 }

@@ -24,8 +24,10 @@ import { fingerprint } from '#platform/yaml/data';
 import type { ResolveInput } from '#shared/conflicts';
 import type { EntryFields } from '#shared/ctx';
 import { checkoutsFor, requireVersion } from '../origin';
+import { reworded } from '../proposals/rewording';
 import { decideOutcome, valuesInOne, type Outcome } from './outcome';
 import { conflictEntry, resolutionOf, resolvedColumns } from './record';
+import { sharesOf } from './shares';
 
 export function requireActive(workspace: Workspace, id: string, version: string | undefined): Conflict {
   const conflict = requireConflict(findConflict(workspace.ledger, id), id);
@@ -101,13 +103,17 @@ export function writeResolution(
     after ? wordingOf(dispute.section, after) : 'Removed it',
   );
   const resolution = resolutionOf(outcome.strategy, kept.join('\n') || 'Left it as it was', USER);
+  const shares = sharesOf(dispute, outcome);
+  const [result] = changesFor(dispute, outcome, first.before);
   const settled = (revision: string): LedgerWrite[] =>
     dispute.sides.flatMap((side) => {
       if (side.proposal_id === null) return [];
       const proposal = requireProposal(workspace.ledger, side.proposal_id);
-      const state = outcome.winners.includes(side) ? 'applied' : 'dropped';
+      const state = shares[side.id] === 'none' ? 'dropped' : 'applied';
+      const asWritten = (change: ProposedChange): ProposedChange =>
+        shares[side.id] === 'part' && result ? reworded(change, { key: change.key, after: result.after }) : change;
       const changes = proposal.changes.map((change): ProposedChange =>
-        change.state === 'pending' && isAbout(conflict, change) ? { ...change, state, revision } : change,
+        change.state === 'pending' && isAbout(conflict, change) ? { ...asWritten(change), state, revision } : change,
       );
       return [
         withStates(proposal, changes, USER, {
@@ -126,7 +132,7 @@ export function writeResolution(
     unlock: input.unlock,
     conflicts: [conflictEntry(conflict, resolution)],
     records: (revision) => [
-      { table: 'conflicts', id, row: resolvedColumns(resolution, revision) },
+      { table: 'conflicts', id, row: resolvedColumns(resolution, revision, shares) },
       ...settled(revision),
       ...more(revision),
     ],

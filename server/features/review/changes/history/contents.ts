@@ -132,14 +132,17 @@ export async function compareRevisions(
 
 /** Proposes giving the file the entries that it had at a revision. */
 export async function revert(workspace: Workspace, input: RevertInput): Promise<Proposed> {
-  const { ctx_path: path, content, revision } = await showRevision(workspace, input);
+  await settle(workspace);
+  const path = await pathWithHistory(workspace, input.path);
+  const { revision, before, after } = await findExactStep(workspace, path, input.revision);
+  const content = input.before ? before : after;
   const view = await viewOf(workspace, path, input.session);
   const draft = changesTowards(view.file, parseRedacted(`${path} at ${input.revision}`, content));
   if (draft.changes.some(({ after }) => JSON.stringify(after).includes(REDACTED)))
     draft.notes.push(`A secret in that revision comes back as ${REDACTED}.`);
   return submit(workspace, view, draft, {
     ...input,
-    title: `Revert to revision ${revision?.version ?? input.revision}`,
+    title: `Revert to ${input.before ? 'before ' : ''}revision ${revision?.version ?? input.revision}`,
     reverts_to: revision?.id ?? input.revision,
   });
 }

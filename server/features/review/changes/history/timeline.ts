@@ -29,7 +29,7 @@ export async function pathWithHistory(workspace: Workspace, written: string): Pr
 /** The revisions that the files themselves record, so a teammate's are here too. */
 export async function listHistory(
   workspace: Workspace,
-  { path: written, limit, offset }: HistoryQuery,
+  { path: written, revision: named, limit, offset }: HistoryQuery,
 ): Promise<History> {
   await settle(workspace);
   const { catalog, repository } = await workspace.memory();
@@ -43,9 +43,13 @@ export async function listHistory(
     .filter(mayHaveHistory)
     .flatMap((path) => revisionsOf(repository, path));
   const revisions = all.filter(({ ctx_path }) => wanted === null || ctx_path === wanted).sort(byNewest);
+  const selected = revisions.find(
+    ({ id, ctx_path, version }) => named !== undefined && [id, `${ctx_path}@${id}`, String(version)].includes(named),
+  );
   return {
     history: withoutSecrets(revisions.slice(offset, offset + limit)),
     total: revisions.length,
+    ...(selected && { selected: withoutSecrets(selected) }),
     paths: [...new Set(all.map(({ ctx_path }) => ctx_path))],
   };
 }

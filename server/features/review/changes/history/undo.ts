@@ -15,6 +15,7 @@ import { spliceYaml } from '#platform/yaml/splice';
 import type { Applied, ApplyInput } from '#shared/proposals';
 import { syncQueue } from '../conflicts/sync';
 import { checkoutFor } from '../origin';
+import { restored } from '../proposals/rewording';
 
 /** Newest first. A checkout with none under its own folder may have had another, as after a restore on a new machine. */
 function revisionsWrittenIn(workspace: Workspace): string[] {
@@ -100,7 +101,7 @@ export function undo(workspace: Workspace, id: string | undefined, { unlock }: A
     const reopened = proposals.map((proposal) => {
       const changes = proposal.changes.map((change): ProposedChange =>
         change.revision === revision
-          ? { ...change, state: proposal.resolves ? 'dropped' : 'pending', revision: undefined }
+          ? { ...restored(change), state: proposal.resolves ? 'dropped' : 'pending', revision: undefined }
           : change,
       );
       return withStates(proposal, changes, USER, { revision_id: null });
@@ -110,7 +111,7 @@ export function undo(workspace: Workspace, id: string | undefined, { unlock }: A
       type: 'undo',
       author: USER,
       approvedBy: USER,
-      reason: `Undo ${revision}`,
+      reason: `Undo revision ${first.version}`,
       title: '',
       unlock,
       undoes: revision,

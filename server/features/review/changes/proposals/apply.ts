@@ -24,6 +24,7 @@ import { writeResolution } from '../conflicts/resolve';
 import { syncQueue } from '../conflicts/sync';
 import { branchNote, checkoutFor, readProposedFile, requireVersion } from '../origin';
 import { discardedChanges, missingChanges } from './missing';
+import { creditFor } from './rewording';
 import { select, versionOf } from './selection';
 import { defaultTitle } from './title';
 
@@ -118,7 +119,7 @@ function write(workspace: Workspace, writer: Writer, proposal: Proposal, approva
   const written = writeRevision(writer, {
     rewrites: [{ target, before: file, after }],
     type: 'update',
-    author: proposal.author,
+    author: creditFor(proposal.author, chosen, by),
     approvedBy: by,
     session: proposal.session_id,
     reason: proposal.reason ?? (proposal.title === defaultTitle(proposal.changes) ? null : proposal.title),

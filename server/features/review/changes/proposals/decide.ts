@@ -4,6 +4,7 @@ import {
   requireProposal,
   withExpiry,
   withStates,
+  type Change,
   type Proposal,
   type ProposedChange,
 } from '#memory/ledger/proposals';
@@ -16,20 +17,33 @@ import { CtxkitError } from '#platform/errors';
 import { sanitize } from '#platform/secrets';
 import { oneLine } from '#platform/text';
 import { now } from '#platform/time';
+import { LIMITS } from '#shared/limits';
 import type { DecisionInput, ProposalDetail } from '#shared/proposals';
 import { syncQueue } from '../conflicts/sync';
 import { checkoutFor, readIfSound, requireVersion } from '../origin';
 import { showProposal } from './detail';
 import { changesFromText } from './from-text';
 import { missingChanges } from './missing';
+import { restored, reworded } from './rewording';
 import { versionOf } from './selection';
 
 const AUDIT_TYPES = { approved: 'approve', rejected: 'reject', proposed: 'reopen' } as const;
 
-function allDropped({ changes }: Proposal): ProposedChange[] {
+function allDropped({ changes }: Pick<Proposal, 'changes'>): ProposedChange[] {
   return changes.map((change) =>
     change.state === 'pending' ? { ...change, state: 'dropped', revision: undefined } : change,
   );
+}
+
+/** A reviewer's changes in place of the author's. Each remembers what the author wanted for its entry, if anything. */
+function replaced({ changes: own }: Proposal, edits: Change[]): ProposedChange[] {
+  const isOfEntry = (a: Change, b: Change): boolean => a.section === b.section && a.key === b.key;
+  const edited = edits.map((edit): ProposedChange => {
+    const original = own.find((change) => isOfEntry(change, edit)) ?? { ...edit, after: edit.before };
+    return { ...reworded({ ...original, state: 'pending' }, edit), before: edit.before, written: edit.written };
+  });
+  const leftOut = own.filter((change) => !edits.some((edit) => isOfEntry(change, edit)));
+  return [...edited, ...allDropped({ changes: leftOut })];
 }
 
 async function approval(workspace: Workspace, proposal: Proposal, content: string | undefined): Promise<LedgerWrite> {
@@ -47,12 +61,7 @@ async function approval(workspace: Workspace, proposal: Proposal, content: strin
     content,
   );
   if (changes.length === 0) throw new CtxkitError('invalid', 'edited_diff changes no entry.');
-  return withStates(
-    proposal,
-    changes.map((change) => ({ ...change, state: 'pending' })),
-    USER,
-    { ...approved, resolves: null, reverts_to: null },
-  );
+  return withStates(proposal, replaced(proposal, changes), USER, { ...approved, resolves: null, reverts_to: null });
 }
 
 /** What was dropped is pending again, and so is what was applied but has since left the file. */
@@ -60,7 +69,7 @@ function reopening(proposal: Proposal, file: CtxText | null): LedgerWrite {
   const missing = file ? missingChanges(proposal, file) : [];
   const changes = proposal.changes.map((change): ProposedChange =>
     change.state === 'dropped' || missing.includes(change)
-      ? { ...change, state: 'pending', revision: undefined }
+      ? { ...(change.state === 'dropped' ? restored(change) : change), state: 'pending', revision: undefined }
       : change,
   );
   if (!changes.some(({ state }) => state === 'pending')) requirePending(proposal);
@@ -78,7 +87,7 @@ export async function decideProposal(workspace: Workspace, id: string, input: De
     const checkout = checkoutFor(workspace, proposal);
     const file = readIfSound(checkout, ctx_path);
     requireVersion(id, versionOf(proposal, checkout, file), input.version);
-    const note = oneLine(sanitize(input.reason ?? '', 500)) || null;
+    const note = oneLine(sanitize(input.reason ?? '', LIMITS.fieldCharacters)) || null;
     let write: LedgerWrite;
     if (input.status === 'approved') {
       write = await approval(workspace, proposal, input.edited_diff);

@@ -31,6 +31,7 @@ import { valueText } from '../value-text';
 import { factKey } from './bases';
 import { previewChanges } from './checks';
 import { discardedChanges } from './missing';
+import { asProposed } from './rewording';
 import { select, stillPending, versionOf } from './selection';
 
 function summarize(proposal: Proposal): ProposalSummary {
@@ -100,6 +101,7 @@ export async function showProposal(workspace: Workspace, id: string): Promise<Pr
       before,
       after,
       changes: fieldChanges(change),
+      proposed: change.proposed ? fieldChanges(asProposed(change)) : null,
       locked: ((file && currentFields(file, change)) ?? before)?.locked === true,
       usage: { served, used },
       conflict_id: conflicts.find((conflict) => isAbout(conflict, change))?.id ?? null,
@@ -121,6 +123,7 @@ export async function showProposal(workspace: Workspace, id: string): Promise<Pr
     operations: proposal.changes.map(describe),
     conflicts: conflicts.map((conflict) => conflict.id),
     discarded,
+    revision_id: proposal.revision_id,
     can_undo: isApplied && !discarded && preview.revision !== null,
   };
 }

@@ -9,6 +9,7 @@ import { CtxkitError } from '#platform/errors';
 import { shortHash } from '#platform/ids';
 import { fingerprint } from '#platform/yaml/data';
 import type { EntryValue, Selection } from '#shared/proposals';
+import { reworded } from './rewording';
 import { readValue } from './values';
 
 /** Covers what a reviewer sees: the operations, their entries as the file has them, and the branch that it is on. */
@@ -29,7 +30,7 @@ function edited(change: ProposedChange, value: EntryValue | undefined): Proposed
   if (value === undefined) return change;
   const after = withFields(change.after ?? change.before, readValue(change.section, value));
   requireComplete(change, after);
-  return { ...change, after, key: change.before ? change.key : keyOf(change.section, after), written: undefined };
+  return reworded(change, { after, key: change.before ? change.key : keyOf(change.section, after) });
 }
 
 /** The proposal's changes with a reviewer's edits. Those left out are dropped; those chosen are still pending. */

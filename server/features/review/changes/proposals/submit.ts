@@ -19,6 +19,7 @@ import { folderOf } from '#platform/repo-path';
 import { redact, sanitize } from '#platform/secrets';
 import { oneLine } from '#platform/text';
 import { now } from '#platform/time';
+import { LIMITS } from '#shared/limits';
 import type { Proposed, ProposeInput } from '#shared/proposals';
 import { policyFor, type Policy } from '../auto-approve';
 import { syncQueue } from '../conflicts/sync';
@@ -63,7 +64,7 @@ export function enqueue(
 ): Proposal {
   const { ledger, repository } = workspace;
   const session = by.session === undefined ? undefined : findSession(ledger, by.session);
-  const reason = sanitize(by.reason ?? '', 2000).trim() || null;
+  const reason = sanitize(by.reason ?? '', LIMITS.fieldCharacters).trim() || null;
   const proposal: Proposal = {
     id: newId('prop'),
     ctx_path: path,
