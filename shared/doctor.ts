@@ -1,7 +1,19 @@
 import * as z from 'zod/mini';
 
 const doctorCheck = z.object({
-  id: z.enum(['node', 'sqlite', 'git', 'state', 'sources', 'auto_approve', 'hooks', 'mcp', 'hook_log', 'git_hooks']),
+  id: z.enum([
+    'node',
+    'sqlite',
+    'git',
+    'state',
+    'sources',
+    'auto_approve',
+    'hooks',
+    'mcp',
+    'hook_speed',
+    'hook_log',
+    'git_hooks',
+  ]),
   title: z.string(),
   status: z.enum(['ok', 'warning', 'error']),
   /** What was found, on one line. */

@@ -33,6 +33,24 @@ export interface Places {
   skills: string;
 }
 
+/** The MCP tool that takes a hook's event. It is not listed, so no model sees it. */
+export const HOOK_TOOL = 'ctxkit.hook';
+
+/** For a host that can send an event to the MCP server that it has running. */
+export interface WarmHooks {
+  /** For each event that is sent, the fields that are read of it. The host cannot send an event whole. */
+  fields: Record<string, string[]>;
+  /** The field whose value all events for one server share. */
+  key: string;
+  /** Makes of a call's arguments and its `_meta` what a process would have been sent. */
+  payloadOf: (args: Payload, meta: Payload) => Payload;
+  /**
+   * Such a hook shows an error wherever the server is missing, so it never goes in a file that teammates share.
+   * A host with no personal settings for a project gets it only in the user's own.
+   */
+  personal?: { file: string; isDeclined: (settings: Payload) => boolean };
+}
+
 export interface Installation {
   /** A file in `server/plugin/hosts`, for a host whose hooks are a whole file of ours and no entries in its settings. */
   template?: string;
@@ -42,6 +60,9 @@ export interface Installation {
   matchers?: Record<string, string>;
   /** Further fields of a hook's entry in the settings. */
   hookFields?: object;
+  /** The field of an entry that takes a command for Windows. Without one, a single line must do for every shell. */
+  windowsField?: string;
+  warm?: WarmHooks;
   allowsComments: boolean;
   project: Places;
   global: () => Places;

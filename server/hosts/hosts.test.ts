@@ -72,7 +72,7 @@ describe.each(HOSTS)('$title', (host) => {
     const cut = input(prompt, { prompt: 'a private matter' }).slice(0, -5);
     expect(() => readEvent(host, cut)).toThrow(/^(?!.*private).*cut short/);
     expect(() => read('NoSuchEvent')).toThrow('NoSuchEvent');
-    expect(gapIn(host, cut)).toMatchObject({ type: 'gap', session: 's-1', cwd: '/shop' });
+    expect(gapIn(host, cut, 'unreadable_event')).toMatchObject({ type: 'gap', session: 's-1', cwd: '/shop' });
   });
 
   test('gives the reason for a refusal or a demand, and takes neither for a prompt', () => {

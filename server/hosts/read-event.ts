@@ -2,6 +2,7 @@ import { isRecord } from '#platform/collections';
 import { newId, quickHash } from '#platform/ids';
 import { withoutByteOrderMark } from '#platform/text';
 import { now } from '#platform/time';
+import type { GapCause } from '#shared/vocabulary';
 import type { Activity, AgentEvent } from './events';
 import type { Host } from './host';
 import { badInput, requiredName, textField, type Payload } from './payload';
@@ -33,10 +34,12 @@ export function eventId(session: string, activity: Activity, turn: string | null
 
 function eventOf(host: Host, payload: Payload, activity: Activity, input: string): AgentEvent {
   const session = requiredName(payload, 'session_id');
-  const [fingerprint, turn] = [quickHash(input), textField(payload, 'prompt_id') ?? textField(payload, 'turn_id')];
+  const id = eventId(session, activity, textField(payload, 'prompt_id') ?? textField(payload, 'turn_id'));
+  // A process and the MCP server are told of one call in different words.
+  const fingerprint = quickHash(id !== null && 'call' in activity ? `${activity.type} ${id}` : input);
   return {
     ...activity,
-    id: eventId(session, activity, turn) ?? (payload.is_unique === true ? `evt_${fingerprint}` : newId('evt')),
+    id: id ?? (payload.is_unique === true ? `evt_${fingerprint}` : newId('evt')),
     origin: 'hook',
     at: now(),
     agent: host.name,
@@ -84,8 +87,8 @@ const TELLING_FIELDS = [
   'hookEventName',
 ];
 
-/** For input that is too large or cut short. Hosts name the session first, so its record can say that something is missing. */
-export function gapIn(named: Host, start: string): AgentEvent | null {
+/** Hosts name the session first, so even input that is too large or cut short can say where something is missing. */
+export function gapIn(named: Host, start: string, cause: GapCause): AgentEvent | null {
   // A tool's own fields may have any name.
   const [own = ''] = start.split('"tool_input"', 1);
   const field = (name: string): string | undefined =>
@@ -93,7 +96,7 @@ export function gapIn(named: Host, start: string): AgentEvent | null {
   const fields = TELLING_FIELDS.map(field).filter((text) => text !== undefined);
   try {
     const sent = sentTo(named, `{${fields.join(',')}}`);
-    return sent && eventOf(sent.host, sent.payload, { type: 'gap', cause: 'unreadable_event' }, start);
+    return sent && eventOf(sent.host, sent.payload, { type: 'gap', cause }, start);
   } catch {
     return null;
   }

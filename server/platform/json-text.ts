@@ -87,6 +87,13 @@ export function addAt(text: string, path: JsonPath, value: unknown): string {
   return `${text.slice(0, last.end)},${text.slice(last.end, contentEnd)}${member}${text.slice(contentEnd)}`;
 }
 
+/** Puts a text at a path, in place of whatever is there. */
+export function setAt(text: string, path: JsonPath, value: string): string {
+  const { deepest: member, depth } = descend(withoutComments(text), path);
+  if (depth < path.length) return addAt(text, path, value);
+  return `${text.slice(0, member.opening)}${JSON.stringify(value)}${text.slice(member.end)}`;
+}
+
 /** Removes the value at a path, and each container below the root that this leaves with nothing in it. */
 export function removeAt(text: string, path: JsonPath): string {
   const bare = withoutComments(text);

@@ -1,10 +1,9 @@
 import { writeSync } from 'node:fs';
-import { answerEvent } from '#features/observe/agents/answer';
 import { logHookProblem } from '#features/observe/agents/hook-log';
 import { workspaceForHook } from '#features/observe/agents/hook-workspace';
-import type { Host } from '#hosts/host';
+import { respond, type HookInput } from '#features/observe/agents/respond';
+import { removeVoidSigns, signFolder } from '#features/observe/agents/warm-signs';
 import { badInput } from '#hosts/payload';
-import { gapIn, readEvent } from '#hosts/read-event';
 import { findHost, HOST_CHOICES } from '#hosts/registry';
 import { findRepository, type Repository } from '#memory/workspace/repository';
 import { messageOf } from '#platform/errors';
@@ -21,47 +20,31 @@ function logProblem(problem: unknown): void {
 }
 
 /** Input past the limit is still read, so that the host's write does not fail. */
-function readInput(): Promise<{ text: string; fault?: string }> {
+function readInput(): Promise<Omit<HookInput, 'hasMissed'>> {
   const chunks: Buffer[] = [];
   let bytes = 0;
   return new Promise((resolve) => {
-    const finish = (fault?: string): void => resolve({ text: Buffer.concat(chunks).toString(), fault });
+    const finish = (fault?: string): void => resolve({ text: Buffer.concat(chunks).toString(), bytes, fault });
     setTimeout(finish, Math.max(200, HOOK_LIMITS.indexMs - uptime()), 'ran out of time while waiting for its input');
     process.stdin.on('error', (error) => finish(error.message));
     process.stdin.on(
       'data',
       (chunk: Buffer) => (bytes += chunk.length) <= HOOK_LIMITS.inputBytes && chunks.push(chunk),
     );
-    process.stdin.on('end', () => {
-      const limit = `the limit of ${HOOK_LIMITS.inputBytes / 2 ** 20} MiB`;
-      finish(bytes > HOOK_LIMITS.inputBytes ? `the input has ${bytes} bytes, over ${limit}` : undefined);
-    });
+    process.stdin.on('end', () => finish());
   });
 }
 
-/** Input that cannot be read leaves a gap in its session's record, if it says which that is. */
-async function receive(host: Host): Promise<ReturnType<typeof readEvent>> {
-  const { text, fault } = await readInput();
-  try {
-    if (fault) throw badInput(fault);
-    return readEvent(host, text);
-  } catch (error) {
-    logProblem(error);
-    const gap = gapIn(host, text.slice(0, 10_000));
-    return gap && { host, name: '', event: gap };
-  }
-}
-
 async function runHook(): Promise<void> {
-  const named = findHost(args[0]);
-  if (!named) throw badInput(`the host must be ${HOST_CHOICES}`);
-  const received = await receive(named);
-  if (!received) return;
-  const { host, name, event } = received;
-  const workspace = workspaceForHook(host, event, HOOK_LIMITS.indexMs);
+  const host = findHost(args[0]);
+  if (!host) throw badInput(`the host must be ${HOST_CHOICES}`);
+  const input = await readInput();
+  const signs = host.install.warm && signFolder(host.install.warm.key, input.text);
+  const hasMissed = !!signs && removeVoidSigns(signs);
+  const response = await respond(host, { ...input, hasMissed }, workspaceForHook, HOOK_LIMITS.indexMs);
+  if (!response) return;
+  const { output, event, answer, workspace } = response;
   repository = workspace.repository;
-  const answer = await answerEvent(workspace, event, HOOK_LIMITS.indexMs);
-  const output = host.answer(name, answer);
   if (output !== '') writeSync(1, output);
   workspace.close('call' in event || event.type === 'prompt');
   if (answer.driftScope === undefined) return;

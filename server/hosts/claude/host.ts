@@ -3,6 +3,7 @@ import { copilot } from '../copilot/host';
 import { isFromCopilot, isFromEditor } from '../copilot/senders';
 import { CLOSING_SECONDS, folderFrom, HOOK_SECONDS, standardAnswer, withTimeout, type Host } from '../host';
 import { events, tools } from './events';
+import { warm } from './warm';
 
 const OWN_FILES = ['CLAUDE.md', '.claude/CLAUDE.md'];
 const HOOKED = [
@@ -40,6 +41,9 @@ export const claude: Host = {
   transcripts: async () => (await import('./transcripts')).transcripts,
   install: {
     hooks: { ...withTimeout(HOOK_SECONDS, HOOKED), SessionEnd: CLOSING_SECONDS },
+    // A read cannot break a rule, and its facts arrive beside its result either way.
+    matchers: { PreToolUse: 'Bash|PowerShell|Edit|MultiEdit|Write|NotebookEdit|Agent|Task' },
+    warm,
     allowsComments: false,
     project: { hooks: '.claude/settings.json', mcp: '.mcp.json', skills: '.claude/skills' },
     global: () => ({

@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { CLOSING_SECONDS, folderFrom, HOOK_SECONDS, standardAnswer, withTimeout, type Host } from '../host';
 import { events, tools } from './events';
+import { warm } from './warm';
 
 const HOOKED = ['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'PreCompact', 'Stop'];
 const TRUST_HOOKS = 'In Codex, open /hooks and trust the ctxkit hooks. Until then it skips them without a word.';
@@ -23,6 +24,8 @@ export const codex: Host = {
   transcripts: async () => (await import('./transcripts')).transcripts,
   install: {
     hooks: { ...withTimeout(HOOK_SECONDS, HOOKED), SessionEnd: CLOSING_SECONDS },
+    windowsField: 'commandWindows',
+    warm,
     allowsComments: false,
     project: { hooks: '.codex/hooks.json', mcp: '.codex/config.toml', skills: '.agents/skills' },
     global: () => ({

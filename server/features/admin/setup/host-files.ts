@@ -2,7 +2,7 @@ import type { Host, Places } from '#hosts/host';
 import { isRecord } from '#platform/collections';
 import { openFile, openFileInside, type EditableFile, type FileEdit } from '#platform/file-edits';
 import { MCP_PROGRAM } from '#platform/programs';
-import { addHooks, hookedEvents, removeHooks } from './hook-entries';
+import { addHooks, addWarmHooks, hookedEvents, removeHooks, removeWarmHooks } from './hook-entries';
 import { JsonSettings } from './json-settings';
 import { isOurCopy, packagedHooks, packagedSkills } from './packaged';
 import { tomlServer, withoutTomlServer, withTomlServer } from './toml-settings';
@@ -112,6 +112,18 @@ export class HostFiles {
     return packagedSkills().map(({ name, text }) => this.copyAt(`${this.places.skills}/${name}/SKILL.md`, text));
   }
 
+  /** Where the hooks that call the MCP server go, if this host can have them here. */
+  get warmPlace(): string | undefined {
+    const { warm } = this.host.install;
+    if (!warm || process.platform === 'win32') return undefined;
+    return this.root === null ? this.places.hooks : warm.personal?.file;
+  }
+
+  get isServerDeclined(): boolean {
+    const { personal } = this.host.install.warm ?? {};
+    return this.root !== null && !!personal?.isDeclined(this.settingsAt(personal.file).objectAt([]));
+  }
+
   /** Null for a host whose hooks are entries in its settings. */
   private hooksFile(): Copy | null {
     const { template } = this.host.install;
@@ -142,11 +154,19 @@ export class HostFiles {
     }
   }
 
-  planInstall(): Plan {
+  private planWarmHooks(): void {
+    if (this.warmPlace === undefined) return;
+    const isOurs = this.serverCommand()?.includes(MCP_PROGRAM) ?? true;
+    if (isOurs && !this.isServerDeclined) addWarmHooks(this.settingsAt(this.warmPlace), this.host);
+    else removeWarmHooks(this.settingsAt(this.warmPlace));
+  }
+
+  planInstall({ mayBeWarm }: { mayBeWarm: boolean }): Plan {
     const [plan, hooksFile]: [Plan, Copy | null] = [{ edits: [], warnings: [] }, this.hooksFile()];
     if (hooksFile) addCopy(plan, hooksFile, 'file');
     else addHooks(this.settingsAt(this.places.hooks), this.host);
     if (!this.isServerInPlugin) this.addServer(plan);
+    if (mayBeWarm) this.planWarmHooks();
     for (const skill of this.skillFiles()) addCopy(plan, skill, 'skill');
     return this.finish(plan);
   }
@@ -157,6 +177,7 @@ export class HostFiles {
     else if (hooksFile.isForeign) plan.warnings.push(keptWarning(hooksFile, 'file'));
     else plan.edits.push({ file: hooksFile.file, text: null });
     if (!this.isServerInPlugin) this.removeServer(plan);
+    if (this.warmPlace) removeWarmHooks(this.settingsAt(this.warmPlace));
 
     const skills = keepSkills ? [] : this.skillFiles().filter(({ isForeign }) => !isForeign);
     plan.edits.push(...skills.map(({ file }) => ({ file, text: null })));

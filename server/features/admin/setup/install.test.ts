@@ -20,7 +20,8 @@ import { forgetHostFolders } from '#testing/programs';
 import { makeRepo, TestRepo } from '#testing/repo';
 import { scratchFolder } from '#testing/sandbox';
 import { SHOP } from '#testing/shop';
-import { hookGroup } from './hook-entries';
+import { checkHookSpeed } from './doctor/speed';
+import { hookGroup, warmGroup } from './hook-entries';
 import { HostFiles } from './host-files';
 import { install, uninstall } from './install';
 import { packagedHooks } from './packaged';
@@ -61,9 +62,10 @@ test.each(HOST_NAMES)('%s: ours appears once and then goes, and foreign bytes su
   expect((await add(repo, host)).files.map(({ action }) => action)).toEqual(first.files.map(() => 'unchanged'));
 
   const { hooks, mcp } = findHost(host).install.project;
-  expect(repo.read(hooks).split(`ctxkit hook ${host}`)).toHaveLength(
-    Object.keys(findHost(host).install.hooks).length + 1,
+  expect(repo.read(hooks).match(/"command": ".*ctxkit hook/g)).toHaveLength(
+    Object.keys(findHost(host).install.hooks).length,
   );
+  expect(repo.read(hooks)).not.toContain('mcp_tool');
   expect(repo.read(hooks)).toContain('{ "type": "command", "command": "./greet.sh" }');
   expect(repo.read(mcp).split('ctxkit-mcp')).toHaveLength(2);
   for (const { path } of first.files) expect(repo.read(path)).not.toMatch(/["' ]\/(?!dev\/null)\w+\//);
@@ -217,6 +219,45 @@ test('the plugin has the hooks that install writes, and this version', () => {
   const { hooks } = read(source, 'hooks/hooks.json');
   expect(Object.keys(hooks)).toEqual(Object.keys(claude.install.hooks));
   for (const event of Object.keys(hooks)) expect(hooks[event][0]).toEqual(hookGroup(claude, event));
+  for (const event of Object.keys(claude.install.warm.fields))
+    expect(hooks[event][1]).toEqual(warmGroup(claude, event, 'plugin:ctxkit:ctxkit'));
   expect(read(source, '.claude-plugin/plugin.json').version).toBe(VERSION);
   expect(existsSync(packagePath(source, 'skills/ctxkit/SKILL.md'))).toBe(true);
+});
+
+const PERSONAL = '.claude/settings.local.json';
+
+test('hooks that need the MCP server go in a file that git ignores, and only while the server is wanted', async () => {
+  const repo = makeRepo();
+  await add(repo, 'claude');
+  expect(repo.read(PERSONAL)).toContain('mcp_tool');
+  expect(changes(repo)).not.toContain(PERSONAL);
+
+  const declined = { disabledMcpjsonServers: ['ctxkit'] };
+  repo.write({ [PERSONAL]: JSON.stringify({ ...declined, ...JSON.parse(repo.read(PERSONAL)) }) });
+  expect(checkHookSpeed(findRepository(repo.root))).toMatchObject({
+    status: 'warning',
+    message: expect.stringContaining('declined'),
+  });
+  await add(repo, 'claude');
+  expect(JSON.parse(repo.read(PERSONAL))).toEqual(declined);
+});
+
+test('personal settings that are in git get no such hooks', async () => {
+  const repo = makeRepo({ [PERSONAL]: '{}\n' });
+  await add(repo, 'claude');
+  expect(repo.read(PERSONAL)).toBe('{}\n');
+});
+
+test('the line that 0.1.0 wrote is replaced, and what the user changed beside it stays', async () => {
+  const hook = { type: 'command', command: 'command -v ctxkit >/dev/null && ctxkit hook codex || true', timeout: 7 };
+  const repo = makeRepo({ '.codex/hooks.json': JSON.stringify({ hooks: { PostToolUse: [{ hooks: [hook] }] } }) });
+  const speed = () => checkHookSpeed(findRepository(repo.root));
+  expect(speed()).toMatchObject({ status: 'warning', hint: 'Run `ctxkit install codex`.' });
+  await add(repo, 'codex');
+  const [fresh] = hookGroup(findHost('codex'), 'PostToolUse').hooks;
+  expect(JSON.parse(repo.read('.codex/hooks.json')).hooks.PostToolUse).toEqual([{ hooks: [{ ...fresh, timeout: 7 }] }]);
+  expect(speed()).toMatchObject({ status: 'ok', details: [expect.stringContaining('install codex --global')] });
+  await add(repo, 'codex', { global: true });
+  expect(speed()).toMatchObject({ status: 'ok', details: [] });
 });

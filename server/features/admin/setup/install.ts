@@ -11,8 +11,9 @@ import { realPath } from '#platform/files';
 import { findProgram, MCP_PROGRAM, PUT_ON_PATH } from '#platform/programs';
 import type { SetupInput, SetupResult } from '#shared/setup';
 import { HostFiles, type Plan } from './host-files';
+import { keptFromGit } from './personal-file';
 
-const COMMIT_THEM = 'Commit these files, so that other worktrees and your team get them.';
+const COMMIT_THEM = 'Commit the files that `git status` shows, so that other worktrees and your team get them.';
 
 function requireHost(name: string): Host {
   const host = findHost(name);
@@ -55,13 +56,17 @@ async function buildIndex(open: () => Workspace): Promise<Pick<SetupResult, 'ind
 /** Adds the hooks, the MCP server and the skills to a host's settings, and builds the first index. */
 export async function install(repository: Repository, input: SetupInput, open: () => Workspace): Promise<SetupResult> {
   const host = requireHost(input.host);
-  const result = carryOut(new HostFiles(host, rootFor(repository, input)).planInstall(), input);
+  const files = new HostFiles(host, rootFor(repository, input));
+  const personal = input.global ? undefined : files.warmPlace;
+  const ignoring = personal === undefined ? [] : await keptFromGit(repository, personal);
+  const plan = files.planInstall({ mayBeWarm: ignoring !== null });
+  const result = carryOut({ ...plan, edits: [...(ignoring ?? []), ...plan.edits] }, input);
   // A global install may be run from any folder, and that folder is then no project.
   const isProject = !input.global || (repository.git !== null && repository.root !== realPath(homedir()));
   const { index, warnings } = isProject && !input.dry_run ? await buildIndex(open) : { index: null, warnings: [] };
   const isOnPath = ['ctxkit', MCP_PROGRAM].every(findProgram);
-  const isToCommit =
-    !input.global && repository.git !== null && result.files.some(({ action }) => action !== 'unchanged');
+  const changed = plan.edits.filter(({ file, text }) => text !== file.text && file.name !== personal);
+  const isToCommit = !input.global && repository.git !== null && changed.length > 0;
   return {
     ...result,
     index,

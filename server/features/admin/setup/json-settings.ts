@@ -1,7 +1,7 @@
 import { isRecord } from '#platform/collections';
 import { messageOf } from '#platform/errors';
 import { untouched, type EditableFile } from '#platform/file-edits';
-import { addAt, removeAt, withoutComments, type JsonPath } from '#platform/json-text';
+import { addAt, removeAt, setAt, withoutComments, type JsonPath } from '#platform/json-text';
 import { redact } from '#platform/secrets';
 import { lineAt, oneLine } from '#platform/text';
 
@@ -65,6 +65,11 @@ export class JsonSettings {
 
   add(path: JsonPath, value: unknown): void {
     this.current = addAt(this.current, path, value);
+    this.value = this.parse();
+  }
+
+  set(path: JsonPath, value: string): void {
+    this.current = setAt(this.current, path, value);
     this.value = this.parse();
   }
 

@@ -15,21 +15,21 @@ import { logHookProblem } from './hook-log';
 const CATALOG_TIMEOUT_MS = 200;
 
 /** A workspace that waits for other processes no longer than an agent can. */
-function impatient(repository: Repository, deadline: Deadline): Workspace {
+export function hookWorkspace(repository: Repository, deadline: () => Deadline): Workspace {
   return new Workspace(repository, {
     lockTimeoutMs: CATALOG_TIMEOUT_MS,
     // Hooks that run at once queue for the ledger, so it gets all the time that can be spared.
-    ledgerTimeoutMs: () => Math.round(Math.max(200, Math.min(1000, (deadline ?? Infinity) - uptime()))),
-    isHurried: deadline !== undefined,
+    ledgerTimeoutMs: () => Math.round(Math.max(200, Math.min(1000, (deadline() ?? Infinity) - uptime()))),
+    isHurried: deadline() !== undefined,
     onSetAside: (path) => logHookProblem(repository, `The ledger was damaged, and is kept as ${path}.`),
   });
 }
 
-/** The workspace of the project that a hook's event belongs to. */
-export function workspaceForHook(host: Host, event: AgentEvent, deadline?: Deadline): Workspace {
+/** The project that a hook's event belongs to. */
+export function homeForHook(host: Host, event: AgentEvent, deadline: Deadline): Repository {
   const holdsSession = (outer: Repository): boolean => {
     if (!existsSync(join(stateFolder(outer, 'shared'), LEDGER_FILE))) return false;
-    const workspace = impatient(outer, deadline);
+    const workspace = hookWorkspace(outer, () => deadline);
     try {
       return findSession(workspace.ledger, event.session) !== undefined;
     } catch {
@@ -39,5 +39,9 @@ export function workspaceForHook(host: Host, event: AgentEvent, deadline?: Deadl
     }
   };
   const began = host.variables.project && process.env[host.variables.project];
-  return impatient(homeOfSession(event.cwd, began, holdsSession), deadline);
+  return homeOfSession(event.cwd, began, holdsSession);
+}
+
+export function workspaceForHook(host: Host, event: AgentEvent, deadline?: Deadline): Workspace {
+  return hookWorkspace(homeForHook(host, event, deadline), () => deadline);
 }

@@ -7,6 +7,7 @@ import { checkAutoApprove, withStrandedLedger } from './changes';
 import { failure, warning, type Finding } from './finding';
 import { checkGitHooks } from './git-hooks';
 import { checkGit, checkNode, checkSources, checkSqlite, checkState } from './machine';
+import { checkHookSpeed } from './speed';
 
 type Check = [
   id: DoctorCheck['id'],
@@ -23,6 +24,7 @@ const CHECKS: Check[] = [
   ['auto_approve', 'Automatic approval', checkAutoApprove],
   ['hooks', 'Hooks', ({ repository }) => checkHooks(repository)],
   ['mcp', 'MCP server', ({ repository }) => checkMcp(repository)],
+  ['hook_speed', 'Hook speed', ({ repository }) => checkHookSpeed(repository)],
   ['hook_log', 'Hook log', ({ repository }) => checkHookLog(repository)],
   ['git_hooks', 'Git hooks', ({ repository }) => checkGitHooks(repository)],
 ];
