@@ -13,6 +13,8 @@ export const learnedInput = z.extend(z.pick(proposeInput, { title: true, reason:
   ),
   evidence_paths: z._default(textList.check(z.maxLength(LIMITS.requestFiles)), []),
   ctx_path: z.optional(path),
+  /** The id, key or words of the fact that they correct. */
+  replaces: z.optional(fieldText),
   cwd: z.optional(path),
   scope: z._default(z.enum(['cwd', 'repo']), 'cwd'),
 });

@@ -41,11 +41,35 @@ export const fieldEdits = z.strictObject({
   pinned: z.nullish(z.boolean()),
 });
 
+/** Only a rule file's entries can be moved. */
+export const operationVerb = z.enum([...operationKind.options, 'move']);
+
+const MOST_DESTINATIONS = 10;
+
+const destination = z.strictObject({
+  /** A rule file, which may be new. By default the proposal's own. */
+  path: z.optional(path),
+  heading: z.optional(fieldText),
+  after: z.optional(fieldText),
+  /** The globs that a new file applies to. They become its front matter. */
+  paths: z.optional(texts),
+});
+export type Destination = z.infer<typeof destination>;
+
 export const operation = z.strictObject({
-  op: operationKind,
-  section: changeSection,
-  /** The entry's path, name or id (a fact's `entry_id`), its `f-` id, or a gotcha's exact text. */
+  op: operationVerb,
+  /** Needed for a `.ctx`. */
+  section: z.optional(changeSection),
+  /** The entry's path, name or id (a fact's `entry_id`), its `f-` id, or a gotcha's exact text. For a rule, also its key or words. */
   key: z.optional(fieldText),
+  /** In a rule file: the section to add to or, in place of `key`, to change. */
+  heading: z.optional(fieldText),
+  /** In a rule file: the rule that an addition follows. */
+  after: z.optional(fieldText),
+  /** Where a move goes. With several, each gets it. */
+  to: z.optional(z.union([destination, z.array(destination).check(z.minLength(1), z.maxLength(MOST_DESTINATIONS))])),
+  /** Also change the other hosts' rule files that have the same line. */
+  copies: z.optional(z.boolean()),
   /** The `f-` id of the wording that the author saw. By default the last one served to the session, else the file's. */
   base: z.optional(name),
   value: z.optional(entryValue),
@@ -71,12 +95,29 @@ export const proposeInput = z.object({
 });
 export type ProposeInput = z.infer<typeof proposeInput>;
 
+/** POST /proposals/draft: what proposing would change. Nothing is stored. */
+export const draftInput = z.pick(proposeInput, { ctx_path: true, operations: true, diff_content: true });
+export type DraftInput = z.infer<typeof draftInput>;
+
+export const drafted = z.object({
+  ctx_path: z.string(),
+  diff: z.string(),
+  files: z.array(z.object({ path: z.string(), is_new: z.boolean() })),
+  /** Other hosts' rule files that have the same lines. */
+  copies: z.array(z.string()),
+});
+export type Drafted = z.infer<typeof drafted>;
+
 export const PROPOSE_ALIASES = { session_id: 'session', ops: 'operations', agent: 'author' };
 
-/** POST /remember: proposes one gotcha, for the `.ctx` in `path` or else the one nearest to `files`. */
+/** POST /remember: proposes one fact, for `path` or else the `.ctx` or rule file nearest to `files` or the session's work. */
 export const rememberInput = z.object({
   text: fieldText,
   path: z.optional(path),
+  /** In a rule file. By default, the one that fits best. */
+  heading: z.optional(fieldText),
+  /** The id, key or words of the fact that it corrects. */
+  replaces: z.optional(fieldText),
   files: z._default(textList.check(z.maxLength(LIMITS.requestFiles)), []),
   ...authorship,
 });
@@ -165,7 +206,7 @@ export type FieldChange = z.infer<typeof fieldChange>;
 
 const operationDetail = z.object({
   index: z.number(),
-  op: operationKind,
+  op: operationVerb,
   section: changeSection,
   key: z.string(),
   /** The path or name to show. Null for a gotcha or a summary. */
@@ -182,6 +223,13 @@ const operationDetail = z.object({
   locked: z.boolean(),
   usage: z.object({ served: z.number(), used: z.number() }),
   conflict_id: z.nullable(z.string()),
+  /** In a rule file: the heading that it stands under, or is added to. */
+  heading: z.nullable(z.string()),
+  /** Empty unless it is a move. */
+  to: z.array(z.object({ path: z.string(), heading: z.nullable(z.string()), paths: z.array(z.string()) })),
+  /** Other hosts' rule files that have the same line, and whether they are changed too. */
+  copies: z.array(z.string()),
+  in_copies: z.boolean(),
 });
 export type OperationDetail = z.infer<typeof operationDetail>;
 
@@ -194,7 +242,7 @@ export const check = z.object({
 export type Check = z.infer<typeof check>;
 
 export const proposalPreview = z.object({
-  /** A unified diff, without the history entry. Empty when nothing would change. */
+  /** A unified diff of every file, without the history entry. Empty when nothing would change. */
   diff: z.string(),
   /** Empty once the proposal is applied. */
   checks: z.array(check),
@@ -225,7 +273,13 @@ export type ProposalDetail = z.infer<typeof proposalDetail>;
 /** The operations to include, each with any edits to its value. Left out, it means all as they are. */
 const selection = z.optional(
   z
-    .array(z.object({ index: wholeNumber(0, LIMITS.proposalOperations), value: z.optional(entryValue) }))
+    .array(
+      z.object({
+        index: wholeNumber(0, LIMITS.proposalOperations),
+        value: z.optional(entryValue),
+        copies: z.optional(z.boolean()),
+      }),
+    )
     .check(z.maxLength(LIMITS.proposalOperations)),
 );
 export type Selection = z.infer<typeof selection>;
@@ -235,7 +289,13 @@ export const previewInput = z.object({ operations: selection });
 export type PreviewInput = z.infer<typeof previewInput>;
 
 /** POST /proposals/:id/review: approves and applies. 409 `STALE_VERSION` when `version` is no longer current. */
-export const reviewInput = z.object({ version: name, operations: selection, unlock: z._default(flag, false) });
+export const reviewInput = z.object({
+  version: name,
+  operations: selection,
+  unlock: z._default(flag, false),
+  /** For every operation that does not say otherwise. */
+  copies: z.optional(flag),
+});
 export type ReviewInput = z.infer<typeof reviewInput>;
 
 /** PATCH /proposals/:id: approves, rejects with a `reason`, or reopens with `proposed`. Answers with the detail. */

@@ -83,6 +83,14 @@ export function alignSides(base: string[], sides: string[][]): Region[] {
   return regions;
 }
 
+/** Both sides' edits of the base, or null when they differ over the same pieces. Edits that only touch are both made. */
+export function mergePieces(base: string[], ours: string[], theirs: string[]): string | null {
+  const hunks = [...hunksOf(base, theirs), ...hunksOf(base, ours)].sort((a, b) => a.start - b.start || a.end - b.end);
+  const distinct = hunks.filter((hunk, index) => JSON.stringify(hunk) !== JSON.stringify(hunks[index - 1]));
+  const overlaps = distinct.some(({ start }, index) => start < (distinct[index - 1]?.end ?? 0));
+  return overlaps ? null : patched(base, 0, base.length, distinct);
+}
+
 /** The different things that the sides put in a region. More than one is an overlap. */
 export function editsIn({ base, sides }: Region): string[] {
   return unique(sides.filter((text) => text !== base));

@@ -6,6 +6,7 @@ import * as rules from '#features/observe/rules/rules';
 import { submitUsage } from '#features/observe/usage/submit';
 import { servePack } from '#features/packs/serve-pack';
 import * as proposals from '#features/review/changes/proposals/propose';
+import * as facts from '#features/review/changes/proposals/remember';
 import { Workspace } from '#memory/workspace';
 import { rememberRepository } from '#memory/workspace/known-repositories';
 import { findRepository } from '#memory/workspace/repository';
@@ -94,14 +95,14 @@ export function reportRules(options: RulesOptions = {}): Promise<RulesReport> {
   return inRepository(rulesQuery, options, rules.rulesReport);
 }
 
-/** Puts changes to a `.ctx` in the review queue. */
+/** Puts changes to a `.ctx` or a rule file in the review queue. */
 export function propose(options: ProposeOptions): Promise<Proposed> {
   return inRepository(proposeInput, options, (workspace, input) => proposals.propose(workspace, input));
 }
 
-/** Puts one gotcha in the review queue. */
+/** Puts one fact in the review queue. */
 export function remember(options: RememberOptions): Promise<Proposed> {
-  return inRepository(rememberInput, options, (workspace, input, cwd) => proposals.remember(workspace, input, cwd));
+  return inRepository(rememberInput, options, (workspace, input, cwd) => facts.remember(workspace, input, cwd));
 }
 
 /** Counts the pairs of claims that conflict, and returns the first. It does no I/O. */

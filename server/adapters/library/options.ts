@@ -59,8 +59,12 @@ export interface ProposeOptions extends Authorship {
 
 export interface RememberOptions extends Authorship {
   text: string;
-  /** The folder whose `.ctx` gets it. By default, the nearest to `files` or to `cwd`. */
+  /** The `.ctx` or rule file that gets it, or its folder. By default, the nearest to `files`, the session's work or `cwd`. */
   path?: string;
+  /** In a rule file. By default, the one that fits best. */
+  heading?: string;
+  /** The id, key or words of the fact that it corrects. */
+  replaces?: string;
   /** Files that it is about. */
   files?: string[];
 }

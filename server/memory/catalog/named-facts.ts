@@ -10,6 +10,7 @@ import { readMeta, writeMeta, type Survey } from './meta';
 import { linkedRows } from './queries';
 
 export const CHECKS_FILE = '.ctxl/checks.yaml';
+export const EXPECTATIONS_FILE = '.ctxl/expectations.yaml';
 
 /** What pins, mutes and written checks say of particular facts, once each key has been matched to its fact. */
 export interface NamedFacts {

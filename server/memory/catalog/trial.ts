@@ -2,9 +2,9 @@ import { sha256 } from '#platform/ids';
 import { folderOf } from '#platform/repo-path';
 import { LIST } from '#platform/sqlite';
 import type { Fact } from '../fact';
-import { CTX_FORMAT } from '../sources/formats';
+import { IMPORT_FORMAT, sourceAt } from '../sources/formats';
 import { followLinks } from '../sources/links';
-import { factsWith, rowsWith } from './queries';
+import { factsWith, rowsWith, sourcesWith } from './queries';
 import type { Memory } from './refresh';
 import { insertFact } from './store';
 
@@ -24,27 +24,32 @@ function revisionOf({ id, verifiedAt }: Fact): string {
 }
 
 /**
- * Memory with another text in one `.ctx`. Each visit swaps the facts that differ inside a transaction that is always
+ * Memory with another text in some sources. Each visit swaps the facts that differ inside a transaction that is always
  * rolled back, which no other connection sees and which costs the same in any size of catalog. Keep visits short:
  * they hold the write lock.
  */
-export async function withCtxText(memory: Memory, path: string, text: string): Promise<Version> {
+export async function withTexts(memory: Memory, files: { path: string; text: string }[]): Promise<Version> {
   const { readSource } = await import('../sources/read-source');
   const { catalog, survey, repository } = memory;
-  const source = { path, format: CTX_FORMAT, folder: folderOf(path) };
-  const { facts, traits } = readSource(source, Buffer.from(text));
-  const present = factsWith(catalog, 'source', [path]);
+  const paths = files.map(({ path }) => path);
+  const read = files.map(({ path, text }) => {
+    const source = sourcesWith(catalog, 'path', [path])[0] ??
+      sourceAt(path) ?? { path, format: IMPORT_FORMAT, folder: folderOf(path) };
+    return { source, ...readSource(source, Buffer.from(text)) };
+  });
+  const facts = read.flatMap((each) => each.facts);
+  const present = factsWith(catalog, 'source', paths);
   const [had, has] = [new Set(present.map(revisionOf)), new Set(facts.map(({ fact }) => revisionOf(fact)))];
   // Facts that stay keep their rows, and with them what is known of their drift.
   const leaving = present.filter((fact) => !has.has(revisionOf(fact))).map(({ id }) => id);
   const arriving = facts.filter(({ fact }) => !had.has(revisionOf(fact)));
 
-  const { edges } = followLinks(repository.root, source, traits);
+  const edges = read.flatMap(({ source, traits }) => followLinks(repository.root, source, traits).edges);
   const changed = {
     ...survey,
-    refs: [...survey.refs.filter(({ from }) => from !== path), ...edges],
+    refs: [...survey.refs.filter(({ from }) => !paths.includes(from)), ...edges],
     facts: survey.facts + arriving.length - leaving.length,
-    digest: sha256([survey.digest, path, text].join('\0')),
+    digest: sha256([survey.digest, ...files.flatMap(({ path, text }) => [path, text])].join('\0')),
   };
   const visit: Version['visit'] = (work) =>
     catalog.tryOut(() => {

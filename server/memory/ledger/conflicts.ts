@@ -36,6 +36,7 @@ export interface EntryDispute extends Common {
   section: ChangeSection;
   key: string;
   base: EntryFields | null;
+  rule?: Change['rule'];
 }
 
 export interface GitDispute extends Common {

@@ -1,7 +1,8 @@
 import { newId } from '#platform/ids';
 import { sanitize } from '#platform/secrets';
-import { whereGiven, type Database } from '#platform/sqlite';
+import { fromStored, whereGiven, type Database } from '#platform/sqlite';
 import { now, parseSince, parseUntil } from '#platform/time';
+import type { Data } from '#platform/yaml/data';
 import type { AuditEntry, AuditLog, AuditQuery } from '#shared/history';
 import { LIMITS } from '#shared/limits';
 
@@ -52,10 +53,20 @@ export interface Snapshot {
   version: number;
   text_before: string;
   text_after: string;
+  /** 1 when the revision made the file. */
+  is_new: number;
+  /** For a rule file, which holds no history of its own: the revision's record, as JSON. */
+  entry: string | null;
 }
 
 export function snapshotsOf(ledger: Database, revision: string): Snapshot[] {
   return ledger.all<Snapshot>('SELECT * FROM snapshots WHERE revision_id = ? ORDER BY rowid', revision);
+}
+
+/** The records of the revisions of rule files, once for each checkout that got them. */
+export function ruleFileRecords(ledger: Database, path: string | null = null): { path: string; record: Data }[] {
+  const sql = 'SELECT ctx_path, entry FROM snapshots WHERE entry IS NOT NULL AND ctx_path = coalesce(?, ctx_path)';
+  return ledger.tuples<[string, string]>(sql, path).map(([file, entry]) => ({ path: file, record: fromStored(entry) }));
 }
 
 export function hasSnapshots(ledger: Database, path: string): boolean {

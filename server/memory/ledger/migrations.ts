@@ -5,6 +5,7 @@ import { storeLess } from './migrations/3-store-less';
 import { TRANSCRIPTS } from './migrations/4-transcripts';
 import { OUTCOMES } from './migrations/5-outcomes';
 import { REMINDERS } from './migrations/6-reminders';
+import { RULE_FILES } from './migrations/7-rule-files';
 
 /**
  * A ledger's `user_version` is the number of these that it has had. Only ever append: users' ledgers
@@ -17,4 +18,5 @@ export const MIGRATIONS: (string | ((ledger: Database) => void))[] = [
   TRANSCRIPTS,
   OUTCOMES,
   REMINDERS,
+  RULE_FILES,
 ];

@@ -8,6 +8,49 @@ import type { OperationDetail, ProposalSummary } from '#shared/proposals';
 import type { Config } from '../workspace/config';
 import type { LedgerWrite } from './writes';
 
+/** A `part` is less than a fact, such as one step of a procedure. `file` is the whole text. */
+export type RuleKind = 'fact' | 'part' | 'section' | 'file';
+
+/** How to know a rule or a section again after the file has changed. Its neighbours are hashes of their words. */
+export interface RuleMark {
+  kind: RuleKind;
+  key: string;
+  /** For a section, its title. */
+  content: string;
+  context: string;
+  heading: string | null;
+  previous: string | null;
+  next: string | null;
+  /** How many had its very words, itself included. */
+  twins: number;
+  /** Those that were there too and could be taken for a rewording of it. */
+  others: string[];
+}
+
+/** Where something goes in a rule file. */
+export interface RulePlace {
+  path: string;
+  /** The file was not there, so it may be made, for these globs. */
+  isNew?: true;
+  paths?: string[];
+  after?: RuleMark;
+  under?: RuleMark;
+  /** It is made if the file has no such heading. */
+  heading?: string;
+}
+
+/** What a change to a rule file needs beyond its fields. */
+export interface RuleChange {
+  /** Left out for an addition, which has a `place`. */
+  mark?: RuleMark;
+  place?: RulePlace;
+  /** Set for a move. */
+  to?: RulePlace[];
+  /** Other hosts' files that had the same line, and whether they are changed too. */
+  copies?: string[];
+  inCopies?: boolean;
+}
+
 /** One entry as its author saw it, and as it should be. */
 export interface Change {
   section: ChangeSection;
@@ -16,6 +59,7 @@ export interface Change {
   after: EntryFields | null;
   /** An added entry as another file had it, with any keys of the team's own. */
   written?: Data;
+  rule?: RuleChange;
 }
 
 export interface Provenance {

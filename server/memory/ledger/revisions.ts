@@ -58,6 +58,15 @@ export function revisionsWithIdStart(
   return rows.map(([id, key, fields]) => ({ id, key, fields: fromStored(fields) }));
 }
 
+/** Every wording of a file's rules that was served, the latest first. */
+export function servedRules(
+  ledger: Database,
+  source: string,
+): Pick<Fact, 'id' | 'key' | 'source' | 'context' | 'content'>[] {
+  const sql = "SELECT id, key, source, context, content FROM revisions WHERE source = ? AND section = 'rules'";
+  return ledger.all(`${sql} ORDER BY first_seen_at DESC`, source);
+}
+
 /** Undefined for a wording that was never served. */
 export function firstSeenAt(ledger: Database, id: string): string | undefined {
   return ledger.column<string>('SELECT first_seen_at FROM revisions WHERE id = ?', id)[0];

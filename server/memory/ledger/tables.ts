@@ -73,7 +73,7 @@ export const CARRIED_TABLES: Record<string, CarriedTable> = {
     json: { dispute: 'map', resolution: 'map' },
     merge: laterBy(({ resolved_at }) => String(resolved_at ?? '')),
   },
-  snapshots: {},
+  snapshots: { json: { entry: 'map' } },
   audit: {},
   answered_suggestions: { merge: laterBy(({ at }) => String(at)) },
 };

@@ -5,7 +5,7 @@ import { noteClock } from './retention/clock';
 
 /** A row to insert or, with an `id`, the columns to set in an existing one. */
 export interface LedgerWrite {
-  table: 'proposals' | 'conflicts' | 'snapshots' | 'audit' | 'check_proposals';
+  table: 'proposals' | 'conflicts' | 'snapshots' | 'audit' | 'check_proposals' | 'successors';
   id?: string;
   row: Record<string, string | number | null>;
 }
@@ -27,6 +27,8 @@ export function record(ledger: Database, writes: LedgerWrite[]): void {
   noteClock(ledger);
   for (const { table, id, row } of writes) {
     const assignments = Object.keys(row).map((column) => `${column} = ?`);
+    // A rule can come back to a wording, and leave it again.
+    if (table === 'successors') ledger.run('DELETE FROM successors WHERE key = ?', row.key ?? null);
     if (id === undefined) ledger.insert(table, row);
     else ledger.run(`UPDATE ${table} SET ${assignments.join(', ')} WHERE id = ?`, ...Object.values(row), id);
   }

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { listOrEmpty, readInside, statOrNull } from '#platform/files';
 import { shortHash } from '#platform/ids';
 import { childOf, folderOf } from '#platform/repo-path';
+import type { Database } from '#platform/sqlite';
 import { decodeText } from '#platform/text';
 import {
   dataOf,
@@ -19,9 +20,10 @@ import { spliceYaml } from '#platform/yaml/splice';
 import { parseYamlTree } from '#platform/yaml/tree';
 import type { Revision } from '#shared/history';
 import { LIMITS } from '#shared/limits';
+import { ruleFileRecords } from '../ledger/history';
 import { readRevision } from '../sources/ctx/history';
 import type { Repository } from '../workspace/repository';
-import type { CtxText } from './ctx-text';
+import { isCtxPath, type CtxText } from './ctx-text';
 import type { FileWrite } from './journal';
 import { readTarget, type Target } from './target';
 
@@ -54,8 +56,21 @@ export function byNewest(a: Revision, b: Revision): number {
   return (Date.parse(b.timestamp) || 0) - (Date.parse(a.timestamp) || 0) || b.version - a.version;
 }
 
-export function nextVersion(checkout: Repository, { path, data }: CtxText): number {
-  return revisionsOf(checkout, path, data).reduce((most, { version }) => Math.max(most, version), 0) + 1;
+/** Those of one rule file or of all, newest first. Only the ledger has them, since nothing of ours is written in the file. */
+export function ruleRevisions(ledger: Database, path?: string): Revision[] {
+  const revisions = ruleFileRecords(ledger, path).map((each) => readRevision(each.path, each.record));
+  return [...new Map(revisions.map((revision) => [`${revision.id} ${revision.ctx_path}`, revision])).values()].sort(
+    byNewest,
+  );
+}
+
+/** The revisions of a `.ctx` or a rule file, newest first. */
+export function historyOf(ledger: Database, checkout: Repository, path: string, data?: Data): Revision[] {
+  return isCtxPath(path) ? revisionsOf(checkout, path, data) : ruleRevisions(ledger, path);
+}
+
+export function nextVersion(ledger: Database, checkout: Repository, { path, data }: CtxText): number {
+  return historyOf(ledger, checkout, path, data).reduce((most, { version }) => Math.max(most, version), 0) + 1;
 }
 
 function archived({ checkout, path }: Target, kind: string, record: Data): FileWrite {

@@ -4,6 +4,8 @@ import type { OperationKind } from '#shared/proposals';
 import type { Change } from '../ledger/proposals';
 import { findEntry, type CtxText } from './ctx-text';
 import { differingFields, keyOf, withFields } from './fields';
+import { findRule, holdsRule, type Subject } from './rules/find';
+import { isRuleText, type RuleText } from './rules/rule-text';
 
 export function kindOf({ before, after }: Change): OperationKind {
   if (!after) return 'remove';
@@ -27,12 +29,22 @@ export function disagree(a: Change, b: Change): boolean {
   return ofA.some((field) => ofB.includes(field) && !sameData(a.after?.[field], b.after?.[field]));
 }
 
-export function currentFields(file: CtxText, { section, key }: Pick<Change, 'section' | 'key'>): EntryFields | null {
-  return findEntry(file, section, key)?.fields ?? null;
+export function currentFields(file: CtxText, subject: Subject): EntryFields | null {
+  return (isRuleText(file) ? findRule(file, subject) : findEntry(file, subject.section, subject.key))?.fields ?? null;
+}
+
+/** New words may be read back with other line breaks, or as more than one fact. */
+function ruleClashes(file: RuleText, change: Change): boolean {
+  const { before, after, rule } = change;
+  const current = currentFields(file, change);
+  if (rule?.to || (!current && (!before || !after))) return false;
+  const isMoved = !current || disagree(change, { ...change, after: current });
+  return isMoved && !holdsRule(file, change);
 }
 
 /** Whether the file has moved, since the change's base, in a way that the change would overwrite. */
 export function clashes(file: CtxText, change: Change): boolean {
+  if (isRuleText(file)) return ruleClashes(file, change);
   const current = currentFields(file, change);
   if (current || !change.before || !change.after)
     return disagree(change, { ...change, after: current }) && (current !== null || change.before !== null);

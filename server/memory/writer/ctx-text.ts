@@ -1,4 +1,5 @@
 import { CtxkitError } from '#platform/errors';
+import { nameOf } from '#platform/repo-path';
 import { redact } from '#platform/secrets';
 import { withNewlines } from '#platform/text';
 import { linesOf, unifiedDiff } from '#platform/text-diff';
@@ -16,12 +17,16 @@ export interface Entry {
   fields: EntryFields;
 }
 
-/** A `.ctx` that is sound enough to edit. */
+/** A `.ctx` that is sound enough to edit. A rule file's `RuleText` can stand in for one. */
 export interface CtxText {
   path: string;
   text: string;
   data: DataMap;
   entries: Entry[];
+}
+
+export function isCtxPath(path: string): boolean {
+  return nameOf(path) === '.ctx';
 }
 
 export const BOOKKEEPING = ['_history', '_conflicts'];
@@ -88,5 +93,6 @@ export function splitBookkeeping(text: string): { body: string; bookkeeping: str
 
 /** A diff to show or store: no history entries, and no secrets. */
 export function diffCtx(path: string, before: string, after: string): string {
-  return unifiedDiff(path, redact(splitBookkeeping(before).body), redact(splitBookkeeping(after).body));
+  const shown = (text: string): string => redact(isCtxPath(path) ? splitBookkeeping(text).body : text);
+  return unifiedDiff(path, shown(before), shown(after));
 }

@@ -8,6 +8,8 @@ import { overlay } from './change';
 import { BOOKKEEPING, findEntry, parseCtxText, type CtxText, type Entry } from './ctx-text';
 import { likeOld, writeItem } from './dialect';
 import { describeEntry, differingFields, keyOf, SECTION_SHAPES } from './fields';
+import { applyRuleChanges } from './rules/apply';
+import { isRuleText } from './rules/rule-text';
 
 export const NEW_FILE = 'version: "2"\n';
 
@@ -77,6 +79,7 @@ function applyChange(file: CtxText, change: Change): CtxText {
 
 /** Lays each change over the entry as the file has it now. Ask `clashes` first, unless overwriting is the intent. */
 export function applyChanges(file: CtxText, changes: Change[]): CtxText {
+  if (isRuleText(file)) return applyRuleChanges(file, changes, () => null)[0];
   const start = file.text === '' ? parseCtxText(file.path, NEW_FILE) : file;
   const result = changes.reduce(applyChange, start);
   return result === start ? file : result;

@@ -1,6 +1,6 @@
 import { compareText } from '#platform/collections';
 import { fingerprint, isMap, itemsOf, memberOf, sameData, textOf, type Data, type DataMap } from '#platform/yaml/data';
-import { changeSection } from '#shared/ctx';
+import { entrySection } from '#shared/ctx';
 import type { CtxText } from './ctx-text';
 import { SHORTHANDS } from './dialect';
 import { rewordedKeys } from './rewordings';
@@ -22,7 +22,7 @@ interface Merge {
 }
 
 const LIST_SECTIONS = new Set([
-  ...changeSection.options.filter((name) => name !== 'summary' && name !== 'commands'),
+  ...entrySection.options.filter((name) => name !== 'summary' && name !== 'commands'),
   '_history',
   '_conflicts',
 ]);

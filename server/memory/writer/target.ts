@@ -3,10 +3,14 @@ import { CtxkitError } from '#platform/errors';
 import { readForEditing, untouched } from '#platform/file-edits';
 import { resolveInside, statOrNull } from '#platform/files';
 import { childOf, nameOf } from '#platform/repo-path';
-import type { EditableText, Refusal } from '#platform/text';
+import { withNewlines, type EditableText, type Refusal } from '#platform/text';
+import { dataOf, isMap, type DataMap } from '#platform/yaml/data';
+import { parseYamlTree } from '#platform/yaml/tree';
 import { LIMITS } from '#shared/limits';
+import { CTX_FORMAT, PLANNING_FORMAT, sourceAt } from '../sources/formats';
 import { requirePathInRepository, type Repository } from '../workspace/repository';
-import { parseCtxText, type CtxText } from './ctx-text';
+import { isCtxPath, parseCtxText, type CtxText } from './ctx-text';
+import { parseRuleText, type RuleText } from './rules/rule-text';
 
 /** A file in one checkout, as it was when read. A missing one has empty text. */
 export interface Target extends EditableText {
@@ -33,8 +37,37 @@ export function resolveCtxPath(checkout: Repository, written: string): string {
   if (nameOf(path) === '.ctx') return path;
   throw new CtxkitError('invalid', `${given} is not a .ctx file or a folder.`, {
     code: 'NOT_A_CTX',
-    hint: 'Only .ctx files are written. Rule files such as AGENTS.md are edited by hand.',
   });
+}
+
+function hasRuleName(path: string): boolean {
+  return ![undefined, CTX_FORMAT, PLANNING_FORMAT].includes(sourceAt(path)?.format);
+}
+
+/** A rule file may be a link to any page of prose, but never to code or settings. */
+function canHoldRules(path: string): boolean {
+  return hasRuleName(path) || /\.(md[cx]?|markdown|txt)$|rules$/i.test(path) || /(^|\/)[A-Z]+$/.test(path);
+}
+
+function noRuleFile(path: string): CtxkitError {
+  return new CtxkitError('invalid', `${path} is not a .ctx file, a rule file or a folder.`, {
+    code: 'NOT_A_CTX',
+    hint: 'Rule files are AGENTS.md, CLAUDE.md, .claude/rules/NAME.md and their like, and the pages that they import.',
+  });
+}
+
+/** The `.ctx` or rule file that a caller means, with links followed. `isImported` admits a page under any name. */
+export function resolveMemoryPath(
+  checkout: Repository,
+  written: string,
+  isImported: (path: string) => boolean,
+): string {
+  const given = requirePathInRepository(checkout, written);
+  const path = realPathIn(checkout, given);
+  if (isCtxPath(given) || isCtxPath(path) || statOrNull(join(checkout.root, given))?.isDirectory())
+    return resolveCtxPath(checkout, written);
+  if (canHoldRules(path) && (hasRuleName(given) || hasRuleName(path) || isImported(path))) return path;
+  throw noRuleFile(given);
 }
 
 export function unreadable(path: string, { line, message }: Refusal): CtxkitError {
@@ -61,4 +94,23 @@ export function readCtxFile(checkout: Repository, path: string): { target: Targe
     throw new CtxkitError('invalid', `${path} links to a file that is not a .ctx.`, { code: 'NOT_A_CTX' });
   }
   return { target, file: parseCtxText(path, target.text) };
+}
+
+export function readRuleFile(checkout: Repository, path: string): { target: Target; file: RuleText } {
+  if (!canHoldRules(realPathIn(checkout, path))) throw noRuleFile(path);
+  const target = readTarget(checkout, path);
+  return { target, file: parseRuleText(path, target.text) };
+}
+
+export function readMemoryFile(checkout: Repository, path: string): { target: Target; file: CtxText } {
+  return isCtxPath(path) ? readCtxFile(checkout, path) : readRuleFile(checkout, path);
+}
+
+/** What a YAML file of `.ctxl` holds. */
+export function readSettings(path: string, text: string): DataMap {
+  const { root, refusal } = parseYamlTree(withNewlines(text));
+  if (refusal) throw unreadable(path, refusal);
+  const data = dataOf(root) ?? {};
+  if (isMap(data)) return data;
+  throw unreadable(path, { code: 'INVALID_SETTING', line: root.line, message: 'must be a map of settings' });
 }

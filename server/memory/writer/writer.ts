@@ -1,10 +1,14 @@
+import { rmSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { unique } from '#platform/collections';
 import { CtxkitError } from '#platform/errors';
+import { removeEmptyFolders } from '#platform/file-edits';
 import { newId } from '#platform/ids';
-import { findSecrets, redact, sanitize } from '#platform/secrets';
+import { findSecrets, redact, REDACTED, sanitize } from '#platform/secrets';
 import { oneLine } from '#platform/text';
 import { now } from '#platform/time';
 import { textsIn, type DataMap } from '#platform/yaml/data';
-import type { AuditEntry } from '#shared/history';
+import type { AuditEntry, Revision } from '#shared/history';
 import { auditRow } from '../ledger/history';
 import { followMoves } from '../ledger/moves';
 import type { Change } from '../ledger/proposals';
@@ -13,10 +17,12 @@ import type { Workspace } from '../workspace';
 import type { Config } from '../workspace/config';
 import { nextVersion, withRecords } from './archive';
 import { diffEntries, kindOf } from './change';
-import { diffCtx, type CtxText } from './ctx-text';
+import { diffCtx, isCtxPath, type CtxText } from './ctx-text';
 import { describeEntry, withoutSecrets } from './fields';
-import { commit, recover } from './journal';
+import { commit, recover, type FileWrite } from './journal';
 import { takeLease, type Lease } from './lock';
+import { ruleRewritesIn, type Rewrite } from './plan';
+import { ruleWrites } from './rules/revision';
 import type { Target } from './target';
 
 /** The right to write, for as long as the work given to `withWriter` runs. */
@@ -25,16 +31,12 @@ export interface Writer {
   config: Config;
 }
 
-/** One checkout's copy of a `.ctx`, before and after. */
-export interface Rewrite {
-  target: Target;
-  before: CtxText;
-  after: CtxText;
-}
-
 export interface RevisionDraft {
-  /** The same revision goes to each, byte for byte. */
+  /** One `.ctx` in each checkout, or any number of rule files. The first is what the revision is about. */
   rewrites: [Rewrite, ...Rewrite[]];
+  /** For an undo in rule files: the settings as they were, and the files that were not there. */
+  settings?: FileWrite[];
+  unmade?: Target[];
   type: 'update' | 'resolve' | 'undo';
   author: string;
   approvedBy: string;
@@ -91,6 +93,12 @@ export function newTexts(before: CtxText, after: CtxText): string[] {
   return textsIn(after.data).filter((text) => !known.has(text));
 }
 
+/** A secret that a rule file has already may stay, but none may come in, not even by a move from a private file. */
+export function refuseNewSecrets({ before, after }: Pick<Rewrite, 'before' | 'after'>): void {
+  const count = ({ text }: CtxText): number => redact(text).split(REDACTED).length - text.split(REDACTED).length;
+  if (count(after) > count(before)) refuseSecrets([after.text]);
+}
+
 function refuseLocked(path: string, changes: Change[]): void {
   const locked = changes.find(({ before }) => before?.locked);
   if (!locked) return;
@@ -100,11 +108,7 @@ function refuseLocked(path: string, changes: Change[]): void {
   });
 }
 
-function historyEntry(draft: RevisionDraft, id: string, version: number, changes: Change[]): DataMap {
-  const summarize = (change: Change): [string, DataMap] => {
-    const summary = `${VERBS[kindOf(change)]} ${describeEntry(change.section, change.after ?? change.before)}`;
-    return [`${change.section}/${change.key}`, { field: change.section, action: kindOf(change), summary }];
-  };
+function historyEntry(draft: RevisionDraft, id: string, version: number, changes: Revision['changes']): DataMap {
   const optional = {
     reason: draft.reason && oneLine(sanitize(draft.reason, 200)),
     proposal_id: draft.proposal,
@@ -118,60 +122,102 @@ function historyEntry(draft: RevisionDraft, id: string, version: number, changes
     author: redact(draft.author),
     session_id: draft.session ?? null,
     ...Object.fromEntries(Object.entries(optional).flatMap(([key, value]) => (value ? [[key, value]] : []))),
-    changes: [...new Map(changes.map(summarize)).values()],
+    changes,
   };
 }
 
-/** Every change to a `.ctx` ends here: secrets and locks are refused, and history, snapshot and audit are written. */
-export function writeRevision({ lease, config }: Writer, draft: RevisionDraft): Written {
-  const { rewrites } = draft;
-  const [
-    {
-      target: { path, bytes },
-    },
-  ] = rewrites;
-  const changes = rewrites.flatMap(({ before, after }) => diffEntries(before, after));
-  refuseSecrets(rewrites.flatMap(({ before, after }) => newTexts(before, after)));
-  if (!draft.unlock) refuseLocked(path, changes);
-
-  const id = newId('rev');
-  const version = Math.max(...rewrites.map(({ target, after }) => nextVersion(target.checkout, after)));
-  const entry = historyEntry(draft, id, version, changes);
-  const conflicts = withoutSecrets(draft.conflicts ?? []);
-  const planned = rewrites.map(({ target, after }) => ({
-    target,
-    writes: withRecords(target, after, entry, conflicts, config.get('history.inline')),
-  }));
-  const snapshots = planned.map(({ target, writes }): LedgerWrite => ({
+function snapshotOf({ target, text }: FileWrite, id: string, version: number, entry: DataMap | null): LedgerWrite {
+  return {
     table: 'snapshots',
     row: {
       revision_id: id,
       worktree: target.checkout.root,
-      ctx_path: path,
+      ctx_path: target.path,
       version,
       created_at: now(),
       text_before: redact(target.text),
-      text_after: redact(writes[0]?.text ?? ''),
+      text_after: redact(text),
+      is_new: Number(target.bytes === null),
+      entry: entry && JSON.stringify(entry),
     },
-  }));
+  };
+}
+
+/** What a revision puts on the disk and in the ledger. */
+interface Contents {
+  version: number;
+  writes: FileWrite[];
+  records: LedgerWrite[];
+  diff: string;
+}
+
+function ctxContents({ lease, config }: Writer, draft: RevisionDraft, id: string): Contents {
+  const { rewrites } = draft;
+  const { path } = rewrites[0].target;
+  const changes = rewrites.flatMap(({ before, after }) => diffEntries(before, after));
+  refuseSecrets(rewrites.flatMap(({ before, after }) => newTexts(before, after)));
+  if (!draft.unlock) refuseLocked(path, changes);
+  const version = Math.max(...rewrites.map(({ target, after }) => nextVersion(lease.ledger, target.checkout, after)));
+  const summaries = changes.map((change): [string, Revision['changes'][number]] => {
+    const summary = `${VERBS[kindOf(change)]} ${describeEntry(change.section, change.after ?? change.before)}`;
+    return [`${change.section}/${change.key}`, { field: change.section, action: kindOf(change), summary }];
+  });
+  const entry = historyEntry(draft, id, version, [...new Map(summaries).values()]);
+  const conflicts = withoutSecrets(draft.conflicts ?? []);
+  const writes = rewrites.map(({ target, after }) =>
+    withRecords(target, after, entry, conflicts, config.get('history.inline')),
+  );
+  return {
+    version,
+    writes: writes.flat(),
+    records: writes.flatMap(([own]) => (own ? snapshotOf(own, id, version, null) : [])),
+    diff: rewrites.map(({ before, after }) => diffCtx(path, before.text, after.text)).find(Boolean) ?? '',
+  };
+}
+
+function ruleContents({ lease }: Writer, draft: RevisionDraft, id: string): Contents {
+  const rewrites = ruleRewritesIn(draft.rewrites);
+  for (const rewrite of rewrites) refuseNewSecrets(rewrite);
+  const { writes, summaries, successions } = ruleWrites(rewrites, draft.settings);
+  const versions = new Map(
+    rewrites.map(({ target, after }) => [target.path, nextVersion(lease.ledger, target.checkout, after)]),
+  );
+  const snapshots = writes.map((write) => {
+    const [version = 0, changes] = [versions.get(write.target.path), summaries.get(write.target.path)];
+    return snapshotOf(write, id, version, changes ? historyEntry(draft, id, version, changes) : null);
+  });
+  const diffs = writes.map(({ target, text }) => diffCtx(target.path, target.text, text));
+  return {
+    version: versions.get(draft.rewrites[0].target.path) ?? 0,
+    writes: writes.filter(({ target, text }) => text !== target.text),
+    records: [...snapshots, ...successions],
+    diff: unique(diffs).join(''),
+  };
+}
+
+/** Every change to memory ends here: secrets and locks are refused, and history, snapshot and audit are written. */
+export function writeRevision(writer: Writer, draft: RevisionDraft): Written {
+  const { path, bytes } = draft.rewrites[0].target;
+  const id = newId('rev');
+  const { version, writes, records, diff } = (isCtxPath(path) ? ctxContents : ruleContents)(writer, draft, id);
   const audit: AuditEntry = auditRow({
     undoes: draft.undoes ?? null,
     ctx_path: path,
     change_type: bytes === null && draft.type === 'update' ? 'create' : draft.type,
-    diff_content: rewrites.map(({ before, after }) => diffCtx(path, before.text, after.text)).find(Boolean) ?? '',
+    diff_content: diff,
     initiated_by: draft.session ?? draft.author,
     approved_by: draft.approvedBy,
     reason: draft.reason ?? draft.title,
     session_id: draft.session ?? null,
     proposal_id: draft.proposal ?? null,
-    conflict_id: conflicts[0]?.id ?? null,
+    conflict_id: draft.conflicts?.[0]?.id ?? null,
     revision_id: id,
   });
-  const records: LedgerWrite[] = [...snapshots, { table: 'audit', row: audit }, ...(draft.records?.(id) ?? [])];
-  commit(
-    lease,
-    planned.flatMap(({ writes }) => writes),
-    records,
-  );
+  commit(writer.lease, writes, [...records, { table: 'audit', row: audit }, ...(draft.records?.(id) ?? [])]);
+  // They are empty by now, so a crash before this loses nothing.
+  for (const { absolute, checkout } of draft.unmade ?? []) {
+    rmSync(absolute, { force: true });
+    removeEmptyFolders(dirname(absolute), checkout.root);
+  }
   return { id, version, auditId: audit.id };
 }

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { FieldChange, OperationDetail, OperationKind } from '#shared/proposals';
+import type { FieldChange, OperationDetail } from '#shared/proposals';
 import { AppLink, conflictPath, factPath } from '../../domain/links';
 import { SECTION_NAMES } from '../../domain/wording';
 import { Badge, type Tone } from '../../ui/badge';
@@ -13,10 +13,11 @@ import { QUIET_LINK } from '../../ui/link-styles';
 import { Code } from '../../ui/prose';
 import type { Choice } from './selection';
 
-const KINDS: Record<OperationKind, [Tone, string]> = {
+const KINDS: Record<OperationDetail['op'], [Tone, string]> = {
   add: ['good', '+ Add'],
   update: ['accent', '~ Update'],
   remove: ['bad', '− Remove'],
+  move: ['accent', '→ Move'],
 };
 
 export function isEditable({ op, state, changes }: OperationDetail): boolean {

@@ -12,7 +12,13 @@ async function run(call: Call): Promise<Outcome> {
   const id = expandId(workspace.ledger, ['proposals'], args[0] ?? '');
   const version = textOption(call, 'reviewed');
   if (options.reject !== true)
-    return appliedOutcome(await reviewProposal(workspace, id, { version, unlock: options.unlock === true }));
+    return appliedOutcome(
+      await reviewProposal(workspace, id, {
+        version,
+        unlock: options.unlock === true,
+        copies: options.copies === true || undefined,
+      }),
+    );
   const { status, ctx_path } = await decideProposal(workspace, id, {
     status: 'rejected',
     version,
@@ -30,6 +36,7 @@ export function register(program: Command): void {
   addCommand(program, description, run)
     .option('--reject', 'reject it instead')
     .option('--reason <text>', 'why it is rejected; whoever proposes it again is told')
+    .option('--copies', 'also change other hosts’ rule files that have the same line')
     .option('--unlock', 'allow changes to locked entries')
     .option('--reviewed <version>', 'refuse unless it is still the version that `proposals show` printed')
     .addOption(daemonOption());

@@ -27,7 +27,7 @@ async function readOperations(source: string): Promise<unknown> {
     return isRecord(parsed) ? (parsed.operations ?? [parsed]) : parsed;
   } catch (error) {
     throw new CtxkitError('invalid', `${name} is not valid JSON.`, {
-      hint: 'Give a list such as [{"op": "add", "section": "gotchas", "value": "…"}].',
+      hint: 'Give a list such as [{"op": "add", "section": "gotchas", "value": "…"}]. A rule file takes "heading" in place of "section".',
       cause: error,
     });
   }
@@ -58,8 +58,8 @@ async function run(call: Call): Promise<Outcome> {
 
 export function register(program: Command): void {
   const description = {
-    usage: 'propose <ctx-path>',
-    summary: 'Propose changes to a .ctx',
+    usage: 'propose <path>',
+    summary: 'Propose changes to a .ctx or a rule file',
     example: 'ctxkit propose src/billing/.ctx --ops ops.json --reason "Retry five times"',
   };
   addCommand(program, description, run)

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { hostSession } from '#features/observe/sessions/current';
-import { remember } from '#features/review/changes/proposals/propose';
+import { remember } from '#features/review/changes/proposals/remember';
 import { parseInput } from '#platform/input';
 import { rememberInput } from '#shared/proposals';
 import { addCommand, collect, sessionOf, type Call } from '../command';
@@ -27,11 +27,13 @@ async function run(call: Call): Promise<Outcome> {
 export function register(program: Command): void {
   const description = {
     usage: 'remember <text>',
-    summary: 'Propose one gotcha',
+    summary: 'Propose one fact, for the nearest .ctx or rule file',
     example: 'ctxkit remember "Webhooks arrive out of order." --path src/billing',
   };
   addCommand(program, description, run)
-    .option('--path <folder>', 'the folder whose .ctx gets it (default: the nearest .ctx)')
+    .option('--path <path>', 'the file that gets it, or its folder (default: the nearest to the session’s work)')
+    .option('--heading <text>', 'in a rule file, the heading that it goes under (default: the one that fits)')
+    .option('--replaces <fact>', 'the id or words of the fact that it corrects')
     .option('--file <path>', 'a file that it is about; may be repeated', collect)
     .option('--reason <text>', 'why it is worth keeping')
     .option('--session <id>', 'the session that learnt it')

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { ABSENCES, checkExpectations } from '#features/review/replay/check';
-import { EXPECTATIONS_FILE } from '#features/review/replay/expectations';
 import { replay } from '#features/review/replay/replay';
+import { EXPECTATIONS_FILE } from '#memory/catalog/named-facts';
 import { CtxkitError } from '#platform/errors';
 import { parseInput } from '#platform/input';
 import { clip, oneLine, plural } from '#platform/text';

@@ -4,12 +4,15 @@ import { markFact } from '#features/review/changes/marks';
 import { applyApproved, reviewProposal } from '#features/review/changes/proposals/apply';
 import { decideProposal } from '#features/review/changes/proposals/decide';
 import { listProposals, previewProposal, showProposal } from '#features/review/changes/proposals/detail';
-import { propose, remember } from '#features/review/changes/proposals/propose';
+import { draftProposal, propose } from '#features/review/changes/proposals/propose';
+import { remember } from '#features/review/changes/proposals/remember';
 import type { Workspace } from '#memory/workspace';
 import {
   applied,
   applyInput,
   decisionInput,
+  drafted,
+  draftInput,
   markInput,
   marks,
   previewInput,
@@ -33,10 +36,17 @@ function proposalOf(c: Parameters<typeof workspaceOf>[0], id: string): [Workspac
 const creates = { returns: proposed, status: 201, aliases: PROPOSE_ALIASES };
 
 export const proposalRoutes = new Hono<ApiEnv>()
-  .post('/proposals', withBody(proposeInput, { ...creates, summary: 'Propose a change to a .ctx' }), async (c) =>
-    c.json(await propose(workspaceOf(c), c.req.valid('json')), 201),
+  .post(
+    '/proposals',
+    withBody(proposeInput, { ...creates, summary: 'Propose a change to a .ctx or a rule file' }),
+    async (c) => c.json(await propose(workspaceOf(c), c.req.valid('json')), 201),
   )
-  .post('/remember', withBody(rememberInput, { ...creates, summary: 'Propose one gotcha' }), async (c) =>
+  .post(
+    '/proposals/draft',
+    withBody(draftInput, { summary: 'The diff that proposing would give; stores nothing', returns: drafted }),
+    async (c) => c.json(await draftProposal(workspaceOf(c), c.req.valid('json'))),
+  )
+  .post('/remember', withBody(rememberInput, { ...creates, summary: 'Propose one fact' }), async (c) =>
     c.json(await remember(workspaceOf(c), c.req.valid('json')), 201),
   )
   .get(

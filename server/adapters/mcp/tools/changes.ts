@@ -1,6 +1,6 @@
 import { RESOLVE_ALIASES, STRATEGIES } from '#shared/conflicts';
-import { changeSection } from '#shared/ctx';
-import { operationKind, PROPOSE_ALIASES } from '#shared/proposals';
+import { entrySection } from '#shared/ctx';
+import { operationVerb, PROPOSE_ALIASES } from '#shared/proposals';
 import { count, oneOf, SESSION, text, texts, type Tool } from '../tool';
 import type * as calls from './change-calls';
 
@@ -8,12 +8,14 @@ const PROPOSAL = { proposal_id: text('The prop_ id') };
 const OPERATION = {
   type: 'object',
   properties: {
-    op: oneOf(operationKind.options),
-    section: oneOf(changeSection.options),
-    key: text('The entry’s path, name or f- id'),
+    op: oneOf(operationVerb.options),
+    section: oneOf(entrySection.options),
+    key: text('The entry’s f- id, name or words'),
+    heading: text('A rule file’s section'),
+    to: { type: 'object', description: 'For move: path, heading, after, paths' },
     value: text('The entry’s new text'),
   },
-  required: ['op', 'section'],
+  required: ['op'],
 };
 
 /** A host starts the server with every session, and few sessions need the writer and its parsers. */
@@ -25,13 +27,14 @@ export const CHANGE_TOOLS: Tool[] = [
   {
     name: 'ctxkit.propose_update',
     title: 'Propose a fact',
-    description: 'Propose new facts, or edits to a .ctx file’s entries, for a person to review.',
+    description: 'Propose new facts, or edits to a .ctx or rule file, for a person to review.',
     isReadOnly: false,
     arguments: {
       learned_facts: texts('New facts, each a sentence that stands alone and names any file it is about'),
-      evidence_paths: texts('Files that show it; they choose the .ctx'),
+      evidence_paths: texts('Files that show it; they choose the file'),
+      replaces: text('The f- id or words of a fact that they correct'),
       operations: { type: 'array', items: OPERATION, description: 'Edits, in place of learned_facts' },
-      ctx_path: text('The .ctx file; needed with operations'),
+      ctx_path: text('The file; needed with operations'),
       reason: text('For the reviewer'),
       ...SESSION,
     },
@@ -41,7 +44,7 @@ export const CHANGE_TOOLS: Tool[] = [
   {
     name: 'ctxkit.apply_proposal',
     title: 'Apply an approved proposal',
-    description: 'Write a proposal to its .ctx file. Refused unless a person has approved it.',
+    description: 'Write a proposal to its file. Refused unless a person has approved it.',
     isReadOnly: false,
     arguments: PROPOSAL,
     required: ['proposal_id'],
@@ -74,9 +77,9 @@ export const CHANGE_TOOLS: Tool[] = [
   {
     name: 'ctxkit.history.show',
     title: 'Show the history',
-    description: 'Who changed a .ctx file, when and why, newest first.',
+    description: 'Who changed a .ctx or rule file, when and why, newest first.',
     isReadOnly: true,
-    arguments: { ctx_path: text('Default: every .ctx'), limit: count('Default: 10') },
+    arguments: { ctx_path: text('Default: every file'), limit: count('Default: 10') },
     aliases: { ctx_path: 'path', count: 'limit' },
     run: onDemand('showHistory'),
   },

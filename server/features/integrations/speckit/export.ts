@@ -2,6 +2,7 @@ import { viewOf } from '#features/review/changes/proposals/submit';
 import type { Workspace } from '#memory/workspace';
 import { requirePathInRepository } from '#memory/workspace/repository';
 import type { CtxText } from '#memory/writer/ctx-text';
+import { resolveCtxPath } from '#memory/writer/target';
 import { CtxkitError } from '#platform/errors';
 import { applyEdit, openFileInside, untouched } from '#platform/file-edits';
 import { childOf, folderOf, nameOf } from '#platform/repo-path';
@@ -67,7 +68,7 @@ function filesFor(format: SpeckitExportInput['format'], name: string, data: Spec
 /** A `.ctx` as spec-kit documents: locked decisions as principles, contracts as requirements, the rest as answers. */
 export async function exportSpecs(workspace: Workspace, input: SpeckitExportInput): Promise<SpeckitExport> {
   const { repository } = workspace;
-  const { memory, file } = await viewOf(workspace, input.ctx_path, undefined);
+  const { memory, file } = await viewOf(workspace, resolveCtxPath(workspace.repository, input.ctx_path), undefined);
   if (!exists(memory, file.path)) throw new CtxkitError('not_found', `${file.path} does not exist.`);
   const data = dataOf(file);
   if (Object.values(data).every((items) => items.length === 0))

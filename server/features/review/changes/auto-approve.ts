@@ -7,7 +7,7 @@ import { CtxkitError } from '#platform/errors';
 import { redact } from '#platform/secrets';
 import { stripControls } from '#platform/text';
 import type { AutoApproval, Settings } from '#shared/config';
-import { changeSection, type ChangeSection } from '#shared/ctx';
+import { entrySection, type EntrySection } from '#shared/ctx';
 import { deleteAllowance, readAllowance, saveAllowance, type Allowance } from './allowance';
 
 // A repository's config comes from whoever wrote it. So its `auto_approve` is a request: it can always narrow what the
@@ -18,9 +18,9 @@ type Standing = AutoApproval['standing'];
 /** What is applied without review for one agent. */
 export interface Policy {
   /** Each section that any config wants applied without review. */
-  standings: Map<ChangeSection, Standing>;
+  standings: Map<EntrySection, Standing>;
   /** Those of them that are. */
-  sections: ChangeSection[];
+  sections: EntrySection[];
   excludedOwners: string[];
 }
 
@@ -35,7 +35,7 @@ function alone(file: Allowance | null, agent: string | undefined): Config {
   return new Config({ workspace: file && { path: '', diagnostics: [], ...file }, global: null }, agent);
 }
 
-function covers(config: Config, section: ChangeSection): boolean {
+function covers(config: Config, section: EntrySection): boolean {
   return config.get('auto_approve.all') || config.get('auto_approve.sections').includes(section);
 }
 
@@ -58,15 +58,15 @@ export function policyFor(workspace: Workspace, config: Config, agent: string | 
   const [own, asked, allowed] = [alone(files.global, agent), alone(files.workspace, agent), alone(allowance, agent)];
   const saysNo =
     isInDoubt(files.global) || (own.layerOf('auto_approve.all') !== 'default' && !own.get('auto_approve.all'));
-  const standingOf = (section: ChangeSection): Standing | null => {
+  const standingOf = (section: EntrySection): Standing | null => {
     const isWanted = covers(config.for(agent), section);
     if (isWanted && covers(own, section)) return 'own';
     if (!covers(asked, section)) return null;
     if (saysNo || !isWanted) return 'refused';
     return covers(allowed, section) ? 'allowed' : 'not_allowed';
   };
-  const standings = new Map<ChangeSection, Standing>();
-  for (const section of changeSection.options) {
+  const standings = new Map<EntrySection, Standing>();
+  for (const section of entrySection.options) {
     const standing = standingOf(section);
     if (standing) standings.set(section, standing);
   }
@@ -83,7 +83,7 @@ export function isInForce(standing: Standing): boolean {
 
 /** The `auto_approve` settings as they take effect. */
 export function settingsOf({ sections, excludedOwners }: Policy, config: Config): Partial<Settings> {
-  const all = config.get('auto_approve.all') && sections.length === changeSection.options.length;
+  const all = config.get('auto_approve.all') && sections.length === entrySection.options.length;
   return {
     'auto_approve.all': all,
     'auto_approve.sections': all ? config.get('auto_approve.sections') : sections,
@@ -95,7 +95,7 @@ function describe(workspace: Workspace, config: Config, agent: string | undefine
   const { standings, excludedOwners } = policyFor(workspace, config, agent);
   return [...groupBy(standings, ([, standing]) => standing)].map(([standing, entries]) => {
     const sections = entries.map(([section]) => section);
-    const what = sections.length === changeSection.options.length ? 'every section' : sections.join(', ');
+    const what = sections.length === entrySection.options.length ? 'every section' : sections.join(', ');
     const except = excludedOwners.length > 0 ? `, except entries owned by ${excludedOwners.join(', ')}` : '';
     const message = `${STANDINGS[standing]}: changes to ${what} from ${who}${except}.`;
     return { agent: agent ?? null, sections, standing, message: redact(stripControls(message)) };

@@ -1,12 +1,13 @@
-import { dirname } from 'node:path';
+import { join } from 'node:path';
 import { filesOfSession } from '#memory/ledger/events';
 import type { Provenance } from '#memory/ledger/proposals';
 import { findSession } from '#memory/ledger/sessions';
+import { sourceAt } from '#memory/sources/formats';
 import type { Workspace } from '#memory/workspace';
 import { currentBranch, listCheckouts } from '#memory/workspace/checkouts';
 import type { Repository } from '#memory/workspace/repository';
 import type { CtxText } from '#memory/writer/ctx-text';
-import { readCtxFile } from '#memory/writer/target';
+import { readMemoryFile } from '#memory/writer/target';
 import { CtxkitError } from '#platform/errors';
 import { statOrNull } from '#platform/files';
 import { folderOf } from '#platform/repo-path';
@@ -39,18 +40,23 @@ export function branchNote(checkout: Repository, { branch }: Provenance): string
   return `It was proposed on the branch ${branch}, but goes to ${current ?? 'a checkout that is on no branch'}.`;
 }
 
+/** Whether the folder that a source speaks for is there. One such as `.claude/rules` is made when it is needed. */
+export function hasFolder({ root }: Repository, path: string): boolean {
+  return statOrNull(join(root, sourceAt(path)?.folder ?? folderOf(path))) !== null;
+}
+
 /**
- * The `.ctx` that a proposal is for. Its folder may since have moved, or be on another branch, and writing would bring
+ * The file that a proposal is for. Its folder may since have moved, or be on another branch, and writing would bring
  * it back with nothing else in it. Only for a worktree that is gone is the folder made, as its branch may yet be merged.
  */
 export function readProposedFile(
   workspace: Workspace,
   proposal: Provenance & { ctx_path: string },
-): ReturnType<typeof readCtxFile> {
+): ReturnType<typeof readMemoryFile> {
   const { worktree, ctx_path: path } = proposal;
   const checkout = checkoutFor(workspace, proposal);
-  const read = readCtxFile(checkout, path);
-  if (checkout.root !== worktree || statOrNull(dirname(read.target.absolute))) return read;
+  const read = readMemoryFile(checkout, path);
+  if (checkout.root !== worktree || hasFolder(checkout, path)) return read;
   throw new CtxkitError('conflict', `The folder ${folderOf(path)} is no longer there.`, {
     code: 'FOLDER_GONE',
     hint: 'Switch to the branch that has it, or reject this and propose it for the new folder.',
@@ -60,7 +66,7 @@ export function readProposedFile(
 /** For reports. Whatever is wrong with the file is told when someone tries to write it. */
 export function readIfSound(checkout: Repository, path: string): CtxText | null {
   try {
-    return readCtxFile(checkout, path).file;
+    return readMemoryFile(checkout, path).file;
   } catch (error) {
     if (error instanceof CtxkitError) return null;
     throw error;

@@ -2,21 +2,11 @@ import { auditRow } from '#memory/ledger/history';
 import { record, type LedgerWrite } from '#memory/ledger/writes';
 import type { Workspace } from '#memory/workspace';
 import { commit } from '#memory/writer/journal';
-import { readTarget, unreadable } from '#memory/writer/target';
+import { readSettings, readTarget } from '#memory/writer/target';
 import { withWriter } from '#memory/writer/writer';
-import { withNewlines } from '#platform/text';
 import { unifiedDiff } from '#platform/text-diff';
-import { dataOf, isMap, type DataMap } from '#platform/yaml/data';
+import type { DataMap } from '#platform/yaml/data';
 import { spliceYaml } from '#platform/yaml/splice';
-import { parseYamlTree } from '#platform/yaml/tree';
-
-function readData(path: string, text: string): DataMap {
-  const { root, refusal } = parseYamlTree(withNewlines(text));
-  if (refusal) throw unreadable(path, refusal);
-  const data = dataOf(root) ?? {};
-  if (isMap(data)) return data;
-  throw unreadable(path, { code: 'INVALID_SETTING', line: root.line, message: 'must be a map of settings' });
-}
 
 /**
  * Edits a YAML file of `.ctxl` in place, keeping its comments, and puts the change in the audit log. `records` gives further
@@ -31,7 +21,7 @@ export function editSettingsFile(
 ): Promise<string> {
   return withWriter(workspace, ({ lease }) => {
     const target = readTarget(workspace.repository, path);
-    const text = spliceYaml(target.text, edit(readData(path, target.text)));
+    const text = spliceYaml(target.text, edit(readSettings(path, target.text)));
     if (text === target.text) {
       record(workspace.ledger, records());
       return '';

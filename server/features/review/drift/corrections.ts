@@ -5,7 +5,7 @@ import type { Change } from '#memory/ledger/proposals';
 import { findEntry, type CtxText } from '#memory/writer/ctx-text';
 import { withFields } from '#memory/writer/fields';
 import { folderOf } from '#platform/repo-path';
-import { changeSection, type EntryFields } from '#shared/ctx';
+import { entrySection, type EntryFields } from '#shared/ctx';
 import type { DriftAction } from '#shared/drift';
 import type { Finding } from './finding';
 
@@ -32,7 +32,7 @@ function withNewPaths(fields: EntryFields, { folder, gone = [] }: Fact): EntryFi
 /** The edit that corrects a finding. Null when its entry is no longer in the file, or would stay as it is. */
 export function correctionFor(file: CtxText, finding: Finding, action: Correction, head: string | null): Change | null {
   const { fact, entryId: key, newPath = '' } = finding;
-  const section = changeSection.safeParse(fact?.section ?? 'refs').data;
+  const section = entrySection.safeParse(fact?.section ?? 'refs').data;
   const before = section && findEntry(file, section, key)?.fields;
   if (!section || !before) return null;
   if (action === 'retire') return { section, key, before, after: null };

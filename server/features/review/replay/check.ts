@@ -1,6 +1,7 @@
 import { draftPack, type Draft } from '#features/packs/build-pack';
 import { placeOfRequest } from '#features/packs/serve-pack';
 import { searchText, termCounts } from '#memory/catalog/full-text';
+import { EXPECTATIONS_FILE } from '#memory/catalog/named-facts';
 import { factsInRows, factsWith, rowsHolding } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
 import { asItIs } from '#memory/catalog/trial';
@@ -15,7 +16,7 @@ import { redact } from '#platform/secrets';
 import { clip, oneLine, plural } from '#platform/text';
 import { splitWords } from '#platform/words';
 import type { Absence, CheckInput, CheckReport, ExpectationResult } from '#shared/replay';
-import { EXPECTATIONS_FILE, readExpectations, type Expectation, type Wanted } from './expectations';
+import { readExpectations, type Expectation, type Wanted } from './expectations';
 import { ifApplied } from './if-applied';
 import { inSlices } from './slices';
 

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { EXPECTATIONS_FILE } from '#memory/catalog/named-facts';
 import type { Repository } from '#memory/workspace/repository';
 import { CtxkitError, messageOf } from '#platform/errors';
 import { readInside, statOrNull } from '#platform/files';
@@ -11,8 +12,6 @@ import { LIMITS } from '#shared/limits';
 import { REPLAY_LIMITS } from '#shared/limits/replay';
 import { expectedRequest, type ExpectedRequest } from '#shared/replay';
 import { SECTIONS } from '#shared/vocabulary';
-
-export const EXPECTATIONS_FILE = '.ctxl/expectations.yaml';
 
 /** Stands for the fact with this key, and for any fact that holds this text. */
 export interface Wanted {

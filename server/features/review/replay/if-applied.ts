@@ -1,9 +1,9 @@
 import type { Memory } from '#memory/catalog/refresh';
-import { withCtxText, type Version } from '#memory/catalog/trial';
+import { withTexts, type Version } from '#memory/catalog/trial';
 import { requirePending, requireProposal } from '#memory/ledger/proposals';
 import type { Workspace } from '#memory/workspace';
-import { applyChanges } from '#memory/writer/edit';
-import { readCtxFile } from '#memory/writer/target';
+import { planChanges } from '#memory/writer/plan';
+import { readMemoryFile } from '#memory/writer/target';
 import { CtxkitError } from '#platform/errors';
 import { matchesAny } from '#platform/path-pattern';
 import type { CheckInput } from '#shared/replay';
@@ -24,6 +24,10 @@ export async function ifApplied(
   if (matchesAny(memory.survey.neverRead, proposal.ctx_path)) {
     throw new CtxkitError('forbidden', `${proposal.ctx_path} is under ignore.never_read, so it is not replayed.`);
   }
-  const { file } = readCtxFile(workspace.repository, proposal.ctx_path);
-  return withCtxText(memory, file.path, applyChanges(file, stillPending(select(proposal, operations))).text);
+  const { target, file } = readMemoryFile(workspace.repository, proposal.ctx_path);
+  const rewrites = planChanges(target, file, stillPending(select(proposal, operations)));
+  return withTexts(
+    memory,
+    rewrites.map(({ after }) => after),
+  );
 }

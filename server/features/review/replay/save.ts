@@ -1,5 +1,6 @@
 import { isIgnored } from '#features/packs/exclusions';
 import { placeOfRequest } from '#features/packs/serve-pack';
+import { EXPECTATIONS_FILE } from '#memory/catalog/named-facts';
 import { factsWith } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
 import type { Fact } from '#memory/fact';
@@ -16,7 +17,7 @@ import { REPLAY_LIMITS } from '#shared/limits/replay';
 import type { ExpectedRequest, SavedExpectation, SaveExpectationInput } from '#shared/replay';
 import { editSettingsFile } from '../changes/settings-file';
 import { judge } from './check';
-import { EXPECTATIONS_FILE, readExpectations } from './expectations';
+import { readExpectations } from './expectations';
 
 const QUOTED_CHARACTERS = 160;
 

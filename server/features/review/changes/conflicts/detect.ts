@@ -53,7 +53,7 @@ export function fileSide(checkout: Repository, value: EntryFields | null, source
 /** `base` is the change whose starting point the sides are compared with. */
 export function disputeOf(
   path: string,
-  { section, key, before: base }: Change,
+  { section, key, before: base, rule }: Change,
   files: Side[],
   claims: Claim[],
 ): EntryDispute {
@@ -78,6 +78,7 @@ export function disputeOf(
     section,
     key,
     base,
+    rule,
     sides,
     contests: contests.sort((a, b) => isContested(b) - isContested(a)),
   };

@@ -49,7 +49,9 @@ export async function proposeResolution(
   const current = currentFields(view.file, dispute);
   const changes = changesFor(dispute, outcome, view.file);
   const shown =
-    changes.length > 0 ? changes : [{ section: dispute.section, key: dispute.key, before: current, after: current }];
+    changes.length > 0
+      ? changes
+      : [{ section: dispute.section, key: dispute.key, rule: dispute.rule, before: current, after: current }];
   const title = `Resolve the conflict over ${describeEntry(dispute.section, dispute.base ?? dispute.sides[0]?.value ?? null)}`;
   return submit(workspace, view, { changes: shown, notes: [] }, { ...input, title: input.title ?? title }, resolves);
 }

@@ -12,12 +12,12 @@ import type { LedgerWrite } from '#memory/ledger/writes';
 import type { Workspace } from '#memory/workspace';
 import type { Repository } from '#memory/workspace/repository';
 import { currentFields } from '#memory/writer/change';
-import { parseCtxText, splitBookkeeping, type CtxText } from '#memory/writer/ctx-text';
-import { applyChanges } from '#memory/writer/edit';
-import { describeEntry, SECTION_SHAPES, withFields, wordingOf } from '#memory/writer/fields';
+import { isCtxPath, parseCtxText, splitBookkeeping, type CtxText } from '#memory/writer/ctx-text';
+import { describeEntry, keyOf, SECTION_SHAPES, withFields, wordingOf } from '#memory/writer/fields';
 import { mergeFiles } from '#memory/writer/merge-files';
-import { readCtxFile } from '#memory/writer/target';
-import { writeRevision, type Rewrite, type Writer, type Written } from '#memory/writer/writer';
+import { planChanges, type Rewrite } from '#memory/writer/plan';
+import { readMemoryFile } from '#memory/writer/target';
+import { writeRevision, type Writer, type Written } from '#memory/writer/writer';
 import { CtxkitError } from '#platform/errors';
 import { shortHash } from '#platform/ids';
 import { fingerprint } from '#platform/yaml/data';
@@ -52,24 +52,41 @@ function separately(dispute: EntryDispute, { winners }: Outcome, current: EntryF
   });
 }
 
+/** The first side rewords the rule, and each other's words become a rule of their own after it. */
+function asNeighbours(
+  { path, section, key, rule }: EntryDispute,
+  { winners }: Outcome,
+  current: EntryFields | null,
+): Change[] {
+  const [first = null, ...others] = winners.map(({ value }) => value);
+  const place = { path, after: rule?.mark, heading: rule?.mark?.heading ?? undefined };
+  return [
+    { section, key, rule, before: current, after: first },
+    ...others.map((after) => ({ section, key: keyOf(section, after ?? {}), rule: { place }, before: null, after })),
+  ];
+}
+
 /** What the outcome means for one checkout's copy of the file. */
 export function changesFor(dispute: EntryDispute, outcome: Outcome, file: CtxText): Change[] {
-  const { section, key, contests } = dispute;
+  const { section, key, contests, rule } = dispute;
   const before = currentFields(file, dispute);
   if (outcome.strategy === 'reject') return [];
-  if (outcome.removed) return [{ section, key, before, after: null }];
-  if (outcome.strategy === 'keep-both' && section !== 'summary' && section !== 'key_files')
+  if (outcome.removed) return [{ section, key, rule, before, after: null }];
+  const isOneRule = rule?.mark?.kind === 'fact' || rule?.mark?.kind === 'part';
+  if (outcome.strategy === 'keep-both' && isOneRule) return asNeighbours(dispute, outcome, before);
+  if (outcome.strategy === 'keep-both' && !['summary', 'key_files', 'rules'].includes(section))
     return separately(dispute, outcome, before);
   const edits = valuesInOne(dispute, outcome).flatMap((value, index) =>
     value === undefined ? [] : [[contests[index]?.field, value]],
   );
   const start = before ?? outcome.winners.find(({ value }) => value)?.value ?? dispute.base;
-  return [{ section, key, before, after: withFields(start, Object.fromEntries(edits)) }];
+  return [{ section, key, rule, before, after: withFields(start, Object.fromEntries(edits)) }];
 }
 
 /** Copies that now differ only in their history get all of it, or git would stop at that difference. */
 function withSharedHistory(first: Rewrite, others: Rewrite[]): [Rewrite, ...Rewrite[]] {
   const { path, text } = first.after;
+  if (!isCtxPath(path)) return [first, ...others];
   const { body } = splitBookkeeping(text);
   if (others.some(({ after }) => splitBookkeeping(after.text).body !== body)) return [first, ...others];
   const base = parseCtxText(path, body);
@@ -93,12 +110,12 @@ export function writeResolution(
   if (dispute.kind !== 'entry')
     throw new CtxkitError('invalid', `${id} is a git merge, which a proposal cannot resolve.`);
   const outcome = decideOutcome(dispute, input, writer.config);
-  const rewrite = (checkout: Repository): Rewrite => {
-    const { target, file } = readCtxFile(checkout, dispute.path);
-    return { target, before: file, after: applyChanges(file, changesFor(dispute, outcome, file)) };
+  const rewrite = (checkout: Repository): [Rewrite, ...Rewrite[]] => {
+    const { target, file } = readMemoryFile(checkout, dispute.path);
+    return planChanges(target, file, changesFor(dispute, outcome, file));
   };
   const [checkout = workspace.repository, ...others] = checkoutsFor(workspace, dispute.sides);
-  const first = rewrite(checkout);
+  const [first, ...copies] = rewrite(checkout);
   const kept = changesFor(dispute, outcome, first.before).map(({ after }) =>
     after ? wordingOf(dispute.section, after) : 'Removed it',
   );
@@ -123,7 +140,7 @@ export function writeResolution(
       ];
     });
   return writeRevision(writer, {
-    rewrites: withSharedHistory(first, others.map(rewrite)),
+    rewrites: withSharedHistory(first, [...copies, ...others.flatMap(rewrite)]),
     type: 'resolve',
     author: USER,
     approvedBy: USER,

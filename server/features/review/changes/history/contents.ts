@@ -1,8 +1,9 @@
 import { snapshotsOf } from '#memory/ledger/history';
 import type { Workspace } from '#memory/workspace';
-import { archiveFolderOf, revisionsOf } from '#memory/writer/archive';
+import { archiveFolderOf, historyOf } from '#memory/writer/archive';
 import { diffCtx, parseRedacted } from '#memory/writer/ctx-text';
 import { withoutSecrets } from '#memory/writer/fields';
+import { isRuleText } from '#memory/writer/rules/rule-text';
 import { readTarget } from '#memory/writer/target';
 import { CtxkitError } from '#platform/errors';
 import { git } from '#platform/git';
@@ -11,7 +12,7 @@ import { withoutByteOrderMark } from '#platform/text';
 import type { CompareQuery, Comparison, RevertInput, Revision, RevisionContent, RevisionQuery } from '#shared/history';
 import type { Proposed } from '#shared/proposals';
 import { settle } from '../conflicts/sync';
-import { changesTowards } from '../proposals/from-text';
+import { changesTowards, rewriteTowards } from '../proposals/from-text';
 import { submit, viewOf } from '../proposals/submit';
 import { pathWithHistory } from './timeline';
 
@@ -73,7 +74,7 @@ async function stepOf(workspace: Workspace, revision: Revision, all: Revision[])
 }
 
 async function findStep(workspace: Workspace, path: string, name: string): Promise<Step> {
-  const revisions = revisionsOf(workspace.repository, path);
+  const revisions = historyOf(workspace.ledger, workspace.repository, path);
   const oldest = revisions.at(-1);
   if (name === 'current' || (name === '0' && !oldest)) {
     const text = redact(readTarget(workspace.repository, path).text);
@@ -137,8 +138,12 @@ export async function revert(workspace: Workspace, input: RevertInput): Promise<
   const { revision, before, after } = await findExactStep(workspace, path, input.revision);
   const content = input.before ? before : after;
   const view = await viewOf(workspace, path, input.session);
-  const draft = changesTowards(view.file, parseRedacted(`${path} at ${input.revision}`, content));
-  if (draft.changes.some(({ after }) => JSON.stringify(after).includes(REDACTED)))
+  const { file } = view;
+  const draft = isRuleText(file)
+    ? rewriteTowards(file, content)
+    : changesTowards(file, parseRedacted(`${path} at ${input.revision}`, content));
+  const secretsIn = (fields: unknown): number => JSON.stringify(fields).split(REDACTED).length;
+  if (draft.changes.some(({ before, after }) => secretsIn(after) > secretsIn(isRuleText(file) ? before : null)))
     draft.notes.push(`A secret in that revision comes back as ${REDACTED}.`);
   return submit(workspace, view, draft, {
     ...input,

@@ -3,36 +3,38 @@ import { sourcePaths } from '#memory/catalog/sources';
 import { hasSnapshots } from '#memory/ledger/history';
 import { CTX_FORMAT } from '#memory/sources/formats';
 import type { Workspace } from '#memory/workspace';
-import { archiveFolderOf, byNewest, revisionsOf } from '#memory/writer/archive';
+import { archiveFolderOf, byNewest, revisionsOf, ruleRevisions } from '#memory/writer/archive';
+import { isCtxPath } from '#memory/writer/ctx-text';
 import { withoutSecrets } from '#memory/writer/fields';
-import { resolveCtxPath } from '#memory/writer/target';
 import { CtxkitError } from '#platform/errors';
 import { readTextOrNull, statOrNull } from '#platform/files';
 import { matchesAny } from '#platform/path-pattern';
 import type { History, HistoryQuery } from '#shared/history';
 import { settle } from '../conflicts/sync';
+import { resolveSource } from '../proposals/open';
 
-/** The `.ctx` whose past is asked for. It may have been deleted since. */
+/** The `.ctx` or rule file whose past is asked for. It may have been deleted since. */
 export async function pathWithHistory(workspace: Workspace, written: string): Promise<string> {
   const { repository } = workspace;
-  const path = resolveCtxPath(repository, written);
-  if (matchesAny((await workspace.memory()).survey.neverRead, path)) {
+  const memory = await workspace.memory();
+  const path = resolveSource(memory, written);
+  if (matchesAny(memory.survey.neverRead, path)) {
     throw new CtxkitError('forbidden', `${path} is under ignore.never_read.`);
   }
   const isKnown = statOrNull(join(repository.root, path)) !== null || hasSnapshots(workspace.ledger, path);
   if (isKnown) return path;
   throw new CtxkitError('not_found', `There is no ${path}.`, {
-    hint: 'Name a .ctx or its folder. `ctxkit history --all` lists the revisions of every file.',
+    hint: 'Name a rule file, a .ctx or its folder. `ctxkit history --all` lists the revisions of every file.',
   });
 }
 
-/** The revisions that the files themselves record, so a teammate's are here too. */
+/** The revisions that the files themselves record, so a teammate's are here too, and the ledger's of rule files. */
 export async function listHistory(
   workspace: Workspace,
   { path: written, revision: named, limit, offset }: HistoryQuery,
 ): Promise<History> {
   await settle(workspace);
-  const { catalog, repository } = await workspace.memory();
+  const { catalog, repository, survey } = await workspace.memory();
   const wanted = written === undefined ? null : await pathWithHistory(workspace, written);
   // Parsing every `.ctx` of a large repository would be slow, and most have no history.
   const mayHaveHistory = (path: string): boolean =>
@@ -40,8 +42,9 @@ export async function listHistory(
     /_history|\0/.test(readTextOrNull(join(repository.root, path)) ?? '');
   const sources = sourcePaths(catalog, CTX_FORMAT);
   const all = [...new Set([...sources, ...(wanted === null ? [] : [wanted])])]
-    .filter(mayHaveHistory)
-    .flatMap((path) => revisionsOf(repository, path));
+    .filter((path) => isCtxPath(path) && mayHaveHistory(path))
+    .flatMap((path) => revisionsOf(repository, path))
+    .concat(ruleRevisions(workspace.ledger).filter(({ ctx_path }) => !matchesAny(survey.neverRead, ctx_path)));
   const revisions = all.filter(({ ctx_path }) => wanted === null || ctx_path === wanted).sort(byNewest);
   const selected = revisions.find(
     ({ id, ctx_path, version }) => named !== undefined && [id, `${ctx_path}@${id}`, String(version)].includes(named),

@@ -2,12 +2,13 @@ import { conflictResolvedBy, findConflict } from '#memory/ledger/conflicts';
 import { isUndone, revisionsWritten, snapshotsOf, USER, type Snapshot } from '#memory/ledger/history';
 import { proposalsWith, withStates, type ProposedChange } from '#memory/ledger/proposals';
 import type { Workspace } from '#memory/workspace';
-import { revisionsOf } from '#memory/writer/archive';
-import { BOOKKEEPING, parseCtxText, parseRedacted, splitBookkeeping } from '#memory/writer/ctx-text';
+import { historyOf, revisionsOf } from '#memory/writer/archive';
+import { BOOKKEEPING, isCtxPath, parseCtxText, parseRedacted, splitBookkeeping } from '#memory/writer/ctx-text';
 import { NEW_FILE } from '#memory/writer/edit';
 import { mergeFiles } from '#memory/writer/merge-files';
+import type { Rewrite } from '#memory/writer/plan';
 import { readCtxFile } from '#memory/writer/target';
-import { withWriter, writeRevision, type Rewrite } from '#memory/writer/writer';
+import { withWriter, writeRevision } from '#memory/writer/writer';
 import { memoized } from '#platform/collections';
 import { CtxkitError } from '#platform/errors';
 import { memberOf, withMember } from '#platform/yaml/data';
@@ -16,15 +17,16 @@ import type { Applied, ApplyInput } from '#shared/proposals';
 import { syncQueue } from '../conflicts/sync';
 import { checkoutFor } from '../origin';
 import { restored } from '../proposals/rewording';
+import { takeBackRules } from './undo-rules';
 
 /** Newest first. A checkout with none under its own folder may have had another, as after a restore on a new machine. */
 function revisionsWrittenIn(workspace: Workspace): string[] {
   const { ledger, repository } = workspace;
   const writes = revisionsWritten(ledger);
   const own = writes.filter(({ worktree }) => worktree === repository.root);
-  const historyOf = memoized((path) => revisionsOf(repository, path));
+  const revisionsIn = memoized((path) => historyOf(ledger, repository, path));
   const isInherited = (write: (typeof writes)[number]): boolean =>
-    checkoutFor(workspace, write).root === repository.root && historyOf(write.path).some(({ id }) => id === write.id);
+    checkoutFor(workspace, write).root === repository.root && revisionsIn(write.path).some(({ id }) => id === write.id);
   return (own.length > 0 ? own : writes.filter(isInherited)).map(({ id }) => id);
 }
 
@@ -73,11 +75,16 @@ export function undo(workspace: Workspace, id: string | undefined, { unlock }: A
     const { ledger } = workspace;
     const revision = revisionMeant(workspace, id) ?? '';
     const all = snapshotsOf(ledger, revision);
-    const holding = all.filter((snapshot) =>
-      revisionsOf(checkoutFor(workspace, snapshot), snapshot.ctx_path).some((each) => each.id === revision),
+    const inRules =
+      all.some(({ entry }) => entry !== null) && !isUndone(ledger, revision) ? takeBackRules(workspace, all) : null;
+    const holding = all.filter(
+      (snapshot) =>
+        inRules !== null ||
+        (isCtxPath(snapshot.ctx_path) &&
+          revisionsOf(checkoutFor(workspace, snapshot), snapshot.ctx_path).some((each) => each.id === revision)),
     );
     const [first, ...others] = new Map(
-      holding.map((snapshot) => [checkoutFor(workspace, snapshot).root, snapshot]),
+      (inRules ? holding.slice(0, 1) : holding).map((snapshot) => [checkoutFor(workspace, snapshot).root, snapshot]),
     ).values();
     if (!first || isUndone(ledger, revision)) {
       const hint =
@@ -107,7 +114,9 @@ export function undo(workspace: Workspace, id: string | undefined, { unlock }: A
       return withStates(proposal, changes, USER, { revision_id: null });
     });
     const written = writeRevision(writer, {
-      rewrites: [takeBack(workspace, first), ...others.map((snapshot) => takeBack(workspace, snapshot))],
+      ...(inRules ?? {
+        rewrites: [takeBack(workspace, first), ...others.map((snapshot) => takeBack(workspace, snapshot))],
+      }),
       type: 'undo',
       author: USER,
       approvedBy: USER,

@@ -13,9 +13,9 @@ import { record, type LedgerWrite } from '#memory/ledger/writes';
 import type { Workspace } from '#memory/workspace';
 import type { Repository } from '#memory/workspace/repository';
 import { clashes } from '#memory/writer/change';
-import type { CtxText } from '#memory/writer/ctx-text';
-import { applyChanges } from '#memory/writer/edit';
+import { isCtxPath, type CtxText } from '#memory/writer/ctx-text';
 import { describeEntry } from '#memory/writer/fields';
+import { changesAnything, planChanges } from '#memory/writer/plan';
 import { withWriter, writeRevision, type Writer, type Written } from '#memory/writer/writer';
 import { CtxkitError } from '#platform/errors';
 import type { Applied, ApplyInput, ReviewInput } from '#shared/proposals';
@@ -64,7 +64,8 @@ function toRewrite(proposal: Proposal, checkout: Repository, file: CtxText, appr
     });
   }
   // An earlier approval does not cover undoing someone's later edit, and a setting's approval is given only once.
-  const isCovered = proposal.resolved_by !== AUTO_APPROVE && missing.length === discarded.length;
+  // A rule file does not show whether a person or git took the change out.
+  const isCovered = isCtxPath(path) && proposal.resolved_by !== AUTO_APPROVE && missing.length === discarded.length;
   if (approval.by === null && missing.length > 0 && !isCovered) throw notApproved(id, `${path} no longer holds ${id}.`);
   return missing;
 }
@@ -82,7 +83,7 @@ function write(workspace: Workspace, writer: Writer, proposal: Proposal, approva
     return {};
   }
   requireVersion(id, versionOf(proposal, target.checkout, file), approval.version);
-  const selected = select(proposal, approval.operations);
+  const selected = select(proposal, approval.operations, approval.copies);
   const chosen = selected.filter((change) => change.state === 'pending' || again.includes(change));
   if (chosen.length === 0)
     throw new CtxkitError('invalid', 'No operation is included.', { hint: 'Reject the proposal instead.' });
@@ -110,14 +111,14 @@ function write(workspace: Workspace, writer: Writer, proposal: Proposal, approva
       hint: 'Leave that field as it was proposed.',
     });
   }
-  const after = applyChanges(file, chosen);
-  if (after === file) {
+  const rewrites = planChanges(target, file, chosen);
+  if (!changesAnything(rewrites)) {
     record(ledger, [outcome()]);
     return {};
   }
   const losses = clashing.map((change) => overruled(proposal, change, target.checkout, file, by));
   const written = writeRevision(writer, {
-    rewrites: [{ target, before: file, after }],
+    rewrites,
     type: 'update',
     author: creditFor(proposal.author, chosen, by),
     approvedBy: by,

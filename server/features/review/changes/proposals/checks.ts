@@ -3,9 +3,9 @@ import type { Proposal, ProposedChange } from '#memory/ledger/proposals';
 import type { Workspace } from '#memory/workspace';
 import { nextVersion } from '#memory/writer/archive';
 import { clashes, currentFields } from '#memory/writer/change';
-import { diffCtx, type CtxText } from '#memory/writer/ctx-text';
-import { applyChanges } from '#memory/writer/edit';
+import type { CtxText } from '#memory/writer/ctx-text';
 import { describeEntry } from '#memory/writer/fields';
+import { changesAnything, diffOfPlan, planChanges } from '#memory/writer/plan';
 import { CtxkitError } from '#platform/errors';
 import { findSecrets } from '#platform/secrets';
 import { textsIn } from '#platform/yaml/data';
@@ -35,11 +35,16 @@ export async function previewChanges(
   const memory = await workspace.memory();
   const checkout = checkoutFor(workspace, proposal);
   let file: CtxText | undefined;
-  let after: CtxText | undefined;
+  let plan: Pick<ProposalPreview, 'diff' | 'revision'> = { diff: '', revision: null };
   let obstacle: string | undefined;
   try {
-    ({ file } = readProposedFile(workspace, proposal));
-    after = applyChanges(file, changes);
+    const read = readProposedFile(workspace, proposal);
+    ({ file } = read);
+    const rewrites = planChanges(read.target, file, changes);
+    plan = {
+      diff: diffOfPlan(rewrites),
+      revision: changesAnything(rewrites) ? nextVersion(ledger, checkout, file) : null,
+    };
   } catch (error) {
     if (!(error instanceof CtxkitError)) throw error;
     obstacle = error.message;
@@ -59,8 +64,7 @@ export async function previewChanges(
   const [secret] = changes.flatMap((change) => textsIn(change.after).flatMap(findSecrets));
   const named = (change: ProposedChange): string => describeEntry(change.section, change.before ?? change.after);
   return {
-    diff: file && after ? diffCtx(file.path, file.text, after.text) : '',
-    revision: file && after && after !== file ? nextVersion(checkout, file) : null,
+    ...plan,
     checks: [
       check('secrets', secret && `Holds what looks like a secret (${secret})`),
       check('locked', locked && `Changes ${named(locked)}, which is locked`),

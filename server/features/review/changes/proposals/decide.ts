@@ -11,7 +11,7 @@ import {
 import { record, type LedgerWrite } from '#memory/ledger/writes';
 import type { Workspace } from '#memory/workspace';
 import type { CtxText } from '#memory/writer/ctx-text';
-import { readCtxFile } from '#memory/writer/target';
+import { readMemoryFile } from '#memory/writer/target';
 import { withWriter } from '#memory/writer/writer';
 import { CtxkitError } from '#platform/errors';
 import { sanitize } from '#platform/secrets';
@@ -55,7 +55,7 @@ async function approval(workspace: Workspace, proposal: Proposal, content: strin
   }
   const approved = { status: 'approved', approved_at: now() };
   if (content === undefined) return withStates(proposal, proposal.changes, USER, approved);
-  const { file } = readCtxFile(checkoutFor(workspace, proposal), proposal.ctx_path);
+  const { file } = readMemoryFile(checkoutFor(workspace, proposal), proposal.ctx_path);
   const { changes } = changesFromText(
     { ledger: workspace.ledger, memory: await workspace.memory(), file, session: undefined },
     content,

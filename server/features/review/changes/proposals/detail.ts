@@ -12,7 +12,8 @@ import { usageOfKey } from '#memory/ledger/reports/fact-usage';
 import type { Workspace } from '#memory/workspace';
 import { pathInRepository } from '#memory/workspace/repository';
 import { changedFields, currentFields, kindOf } from '#memory/writer/change';
-import { labelOf } from '#memory/writer/fields';
+import { keyOf, labelOf } from '#memory/writer/fields';
+import { WHOLE_FILE } from '#memory/writer/rules/entries';
 import type { Database } from '#platform/sqlite';
 import { diffWords } from '#platform/text-diff';
 import type {
@@ -75,6 +76,13 @@ function fieldChanges(change: ProposedChange): FieldChange[] {
   });
 }
 
+/** A rule's key follows its words and its file. */
+function factKeyOf({ ctx_path: path }: Proposal, change: ProposedChange): string {
+  const { section, state, after, rule } = change;
+  if (section !== 'rules' || state !== 'applied' || !after) return factKey(path, change);
+  return factKey(rule?.to?.[0]?.path ?? path, { section, key: keyOf(section, after) });
+}
+
 function whatWasWritten(ledger: Database, { revision_id: id }: Proposal): ProposalPreview {
   return { diff: diffOfRevision(ledger, id), revision: snapshotsOf(ledger, id ?? '')[0]?.version ?? null, checks: [] };
 }
@@ -87,16 +95,17 @@ export async function showProposal(workspace: Workspace, id: string): Promise<Pr
   const file = readIfSound(checkout, proposal.ctx_path);
   const conflicts = queue.conflicts.filter((conflict) => isParty(conflict, id));
   const describe = (change: ProposedChange, index: number): OperationDetail => {
-    const { section, key, state, before, after } = change;
-    const isFact = section !== 'tags' && section !== 'refs' && (before !== null || state === 'applied');
+    const { section, key, state, before, after, rule } = change;
+    const isWhole = section === 'rules' && (key === WHOLE_FILE || (before ?? after)?.title !== undefined);
+    const isFact = section !== 'tags' && section !== 'refs' && !isWhole && (before !== null || state === 'applied');
     const { served, used } = usageOfKey(ledger, factKey(proposal.ctx_path, change));
     return {
       index,
-      op: kindOf(change),
+      op: rule?.to ? 'move' : kindOf(change),
       section,
       key,
       label: labelOf(section, before ?? after),
-      fact_key: isFact ? factKey(proposal.ctx_path, change) : null,
+      fact_key: isFact ? factKeyOf(proposal, change) : null,
       state,
       before,
       after,
@@ -105,6 +114,10 @@ export async function showProposal(workspace: Workspace, id: string): Promise<Pr
       locked: ((file && currentFields(file, change)) ?? before)?.locked === true,
       usage: { served, used },
       conflict_id: conflicts.find((conflict) => isAbout(conflict, change))?.id ?? null,
+      heading: rule?.mark?.heading ?? rule?.place?.heading ?? null,
+      to: (rule?.to ?? []).map(({ path, heading = null, paths = [] }) => ({ path, heading, paths })),
+      copies: rule?.copies ?? [],
+      in_copies: rule?.inCopies === true,
     };
   };
   const isApplied = proposal.status === 'applied';

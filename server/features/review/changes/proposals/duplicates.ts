@@ -1,14 +1,15 @@
 import { allWordings } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
 import { isPending, undecidedOrRefused, withExpiry, type Change } from '#memory/ledger/proposals';
+import { hostOf, sourceAt } from '#memory/sources/formats';
 import type { Config } from '#memory/workspace/config';
 import { changedFields, clashes, currentFields, overlay } from '#memory/writer/change';
-import type { CtxText } from '#memory/writer/ctx-text';
+import { isCtxPath, type CtxText } from '#memory/writer/ctx-text';
 import { describeEntry, differingFields, wordingOf } from '#memory/writer/fields';
 import { folderOf, isWithin } from '#platform/repo-path';
 import type { Database } from '#platform/sqlite';
-import { oneLine } from '#platform/text';
 import { fingerprint } from '#platform/yaml/data';
+import { gistOf } from './rules/words';
 
 export interface Duplicate {
   message: string;
@@ -17,15 +18,10 @@ export interface Duplicate {
 
 export type DuplicateFinder = (change: Change) => Duplicate | null;
 
-/** Case, spacing, a pack's label and closing punctuation do not make another fact. */
-function gistOf(text: string): string {
-  const plain = oneLine(text.normalize('NFKC').toLowerCase().replaceAll('`', ''));
-  return plain.replace(/^(- )?(\[f-[0-9a-f]+\] ?)?/, '').replace(/[ .!。]{1,9}$/, '');
-}
-
 /** What an addition says, when that is worth no more for being said in a second file. */
 function statementOf({ section, before, after }: Change): string | null {
-  if (before || !after || (section !== 'gotchas' && section !== 'decisions')) return null;
+  const standsAlone = section === 'gotchas' || section === 'decisions' || (section === 'rules' && !after?.title);
+  if (before || !after || !standsAlone) return null;
   return gistOf(wordingOf(section, { ...after, id: undefined }));
 }
 
@@ -34,7 +30,8 @@ function effectOf(change: Change): string {
   const values = changedFields(change).map(
     (field) => `${field}=${gistOf(fingerprint(change.after?.[field]).replace(/^"|"$/g, ''))}`,
   );
-  return [change.section, change.key, ...(change.after ? values : [])].join('\0');
+  const places = change.rule?.to?.map(({ path, heading, after }) => [path, heading, after?.key].join()) ?? [];
+  return [change.section, change.key, ...(change.after ? values : []), ...places].join('\0');
 }
 
 /** One folder is the other or lies inside it. Folders side by side may each need the same fact. */
@@ -42,11 +39,22 @@ function areRelated(a: string, b: string): boolean {
   return isWithin(a, b) || isWithin(b, a);
 }
 
+/** A host reads only its own rule files, so each may need what another's says. */
+function isReadWith(path: string, other: string): boolean {
+  return hostOf(path) === undefined || isCtxPath(other) || hostOf(path) === hostOf(other);
+}
+
+function folderFor(path: string): string {
+  return sourceAt(path)?.folder ?? folderOf(path);
+}
+
 /** Finds what the file, or a source above or below it, says already. */
 export function inSources({ catalog }: Memory, file: CtxText): DuplicateFinder {
   let places: Map<string, string> | undefined;
   const readPlaces = (): Map<string, string> => {
-    const related = allWordings(catalog).filter(({ folder }) => areRelated(folder, folderOf(file.path)));
+    const related = allWordings(catalog).filter(
+      ({ folder, source }) => areRelated(folder, folderFor(file.path)) && isReadWith(file.path, source),
+    );
     return new Map(
       related.flatMap(({ source, line, content, id, section }) => {
         const unnamed =
@@ -58,6 +66,7 @@ export function inSources({ catalog }: Memory, file: CtxText): DuplicateFinder {
     );
   };
   return (change) => {
+    if (change.rule?.to) return null;
     const subject = describeEntry(change.section, change.after ?? change.before);
     const current = currentFields(file, change);
     const isSaid =
@@ -75,7 +84,7 @@ export function inSources({ catalog }: Memory, file: CtxText): DuplicateFinder {
 export function inProposals(ledger: Database, config: Config, path: string, except = ''): DuplicateFinder {
   const others = undecidedOrRefused(ledger).filter(({ id, resolves }) => id !== except && resolves === null);
   const known = others
-    .filter(({ ctx_path }) => areRelated(folderOf(ctx_path), folderOf(path)))
+    .filter(({ ctx_path }) => areRelated(folderFor(ctx_path), folderFor(path)) && isReadWith(path, ctx_path))
     .flatMap((proposal) =>
       proposal.changes
         .filter(({ state }) => state === 'dropped' || (state === 'pending' && isPending(withExpiry(config, proposal))))

@@ -2,13 +2,16 @@ import { applyPatch } from 'diff';
 import type { Change } from '#memory/ledger/proposals';
 import { diffEntries } from '#memory/writer/change';
 import { BOOKKEEPING, parseCtxText, type CtxText } from '#memory/writer/ctx-text';
-import { newTexts, refuseSecrets } from '#memory/writer/writer';
+import { WHOLE_FILE } from '#memory/writer/rules/entries';
+import { markOf } from '#memory/writer/rules/find';
+import { isRuleText, parseRuleText, type RuleText } from '#memory/writer/rules/rule-text';
+import { newTexts, refuseNewSecrets, refuseSecrets } from '#memory/writer/writer';
 import { unique } from '#platform/collections';
 import { CtxkitError, messageOf } from '#platform/errors';
-import { redact } from '#platform/secrets';
-import { withNewlines, withoutByteOrderMark } from '#platform/text';
+import { redact, redactKeepingLines } from '#platform/secrets';
+import { stripControls, withNewlines, withoutByteOrderMark } from '#platform/text';
 import { memberOf, sameData } from '#platform/yaml/data';
-import { changeSection } from '#shared/ctx';
+import { entrySection } from '#shared/ctx';
 import { baseOf, type Viewpoint } from './bases';
 
 export interface Draft {
@@ -16,7 +19,7 @@ export interface Draft {
   notes: string[];
 }
 
-const HANDLED = new Set([...changeSection.options, ...BOOKKEEPING, 'version']);
+const HANDLED = new Set([...entrySection.options, ...BOOKKEEPING, 'version']);
 
 /** Top-level keys that differ and hold no entries, such as `ignore`. No proposal changes them. */
 function otherDifferences(file: CtxText, wanted: CtxText): string[] {
@@ -30,6 +33,16 @@ export function changesTowards(file: CtxText, wanted: CtxText): Draft {
     (key) => `"${key}" is left as it is: a proposal changes only entries.`,
   );
   return { changes: diffEntries(file, wanted), notes };
+}
+
+/** The one change that gives a rule file another text. */
+export function rewriteTowards(file: RuleText, text: string): Draft {
+  const whole = file.entries.find(({ kind }) => kind === 'file');
+  const content = withNewlines(text).trim();
+  if (content === (whole?.fields.content ?? '')) return { changes: [], notes: [] };
+  const rule = whole ? { mark: markOf(file, whole) } : {};
+  const after = content === '' ? null : { content };
+  return { changes: [{ section: 'rules', key: WHOLE_FILE, before: whole?.fields ?? null, after, rule }], notes: [] };
 }
 
 function textMeant({ path, text }: CtxText, content: string): string {
@@ -59,13 +72,18 @@ function parseProposed(text: string): CtxText {
 export function changesFromText(view: Viewpoint, content: string): Draft {
   const { file } = view;
   if (content.trim() === '') throw new CtxkitError('invalid', 'diff_content is empty.');
+  if (isRuleText(file)) {
+    const text = stripControls(withNewlines(textMeant(file, content)));
+    refuseNewSecrets({ before: file, after: parseRuleText(file.path, text) });
+    return rewriteTowards(file, redactKeepingLines(text));
+  }
   const wanted = parseProposed(textMeant(file, content));
   refuseSecrets(newTexts(file, wanted));
   const foreign = otherDifferences(file, wanted).find((key) => Object.hasOwn(wanted.data, key));
   if (foreign !== undefined) {
     throw new CtxkitError('invalid', `A proposal cannot change "${redact(foreign)}".`, {
       code: 'UNKNOWN_SECTION',
-      hint: `It can change ${changeSection.options.join(', ')}.`,
+      hint: `It can change ${entrySection.options.join(', ')}.`,
     });
   }
   const { changes, notes } = changesTowards(file, wanted);

@@ -1,8 +1,12 @@
+import { closestRewording } from '#memory/identity';
 import type { Proposal, ProposedChange } from '#memory/ledger/proposals';
 import type { Repository } from '#memory/workspace/repository';
 import { revisionsOf } from '#memory/writer/archive';
+import { currentFields } from '#memory/writer/change';
 import type { CtxText } from '#memory/writer/ctx-text';
 import { applyChanges } from '#memory/writer/edit';
+import { differingFields } from '#memory/writer/fields';
+import { isRuleText, type RuleText } from '#memory/writer/rules/rule-text';
 import { CtxkitError } from '#platform/errors';
 
 // The ledger knows that a change was written. Only the file knows whether it is still there.
@@ -21,12 +25,19 @@ export function missingChanges({ changes }: Proposal, file: CtxText): ProposedCh
   return changes.filter((change) => change.state === 'applied' && !holds(file, change));
 }
 
+/** A rule file has no history to tell by. What has been reworded since was not discarded. */
+function isAsBefore(file: RuleText, change: ProposedChange): boolean {
+  if (change.before) return differingFields('rules', change.before, currentFields(file, change)).length === 0;
+  return closestRewording({ content: change.after?.content ?? '', context: '' }, file.facts) === null;
+}
+
 /**
  * The missing changes whose revision has left the history too, as after a checkout, a stash or a reset. While the
  * revision is there, someone has changed the entry since, on purpose.
  */
 export function discardedChanges(proposal: Proposal, checkout: Repository, file: CtxText): ProposedChange[] {
   const missing = missingChanges(proposal, file);
+  if (isRuleText(file)) return missing.filter((change) => isAsBefore(file, change));
   const revisions = missing.length > 0 ? revisionsOf(checkout, file.path, file.data) : [];
   return missing.filter(({ revision }) => !revisions.some(({ id }) => id === revision));
 }

@@ -2,15 +2,17 @@ import type { Change } from '#memory/ledger/proposals';
 import { textId } from '#memory/sources/ctx/reader';
 import { requireComplete } from '#memory/writer/edit';
 import { keyOf, SECTION_SHAPES, withFields } from '#memory/writer/fields';
+import { isRuleText } from '#memory/writer/rules/rule-text';
 import { CtxkitError } from '#platform/errors';
 import { newId } from '#platform/ids';
 import { folderOf, joinInside } from '#platform/repo-path';
 import { redact } from '#platform/secrets';
 import { didYouMean } from '#platform/spelling';
 import { clip, oneLine } from '#platform/text';
-import type { ChangeSection } from '#shared/ctx';
+import { entrySection, type ChangeSection } from '#shared/ctx';
 import type { Operation } from '#shared/proposals';
 import { baseOf, FACT_ID, wordingWithId, type Viewpoint } from './bases';
+import { toRuleChange } from './rules/operations';
 import { readValue } from './values';
 
 /** The key of the entry that `written` means: its own, its text, or for a key file its path from the root. */
@@ -37,7 +39,21 @@ function unknownKey({ file }: Viewpoint, section: ChangeSection, written: string
   );
 }
 
-function addition({ section, key, value }: Operation): Change {
+type EntryOperation = Operation & { section: ChangeSection };
+
+/** Refuses what only a rule file can do. */
+function forCtx({ file }: Viewpoint, operation: Operation): EntryOperation {
+  const { op, section, heading, after, to } = operation;
+  if (section === undefined || section === 'rules')
+    throw new CtxkitError(
+      'invalid',
+      `An operation on ${file.path} needs its section: ${entrySection.options.join(', ')}.`,
+    );
+  if (op !== 'move' && (heading ?? after ?? to) === undefined) return { ...operation, section };
+  throw new CtxkitError('invalid', `move, to, heading and after are for rule files, and ${file.path} is a .ctx.`);
+}
+
+function addition({ section, key, value }: EntryOperation): Change {
   const edits = readValue(section, value);
   const isText = section === 'gotchas' && (edits.text === undefined || edits.text === key);
   const name = isText ? 'text' : SECTION_SHAPES[section].name;
@@ -48,7 +64,7 @@ function addition({ section, key, value }: Operation): Change {
   return { section, key: keyOf(section, after), before: null, after };
 }
 
-function toChange(view: Viewpoint, operation: Operation): Change {
+function toChange(view: Viewpoint, operation: EntryOperation): Change {
   const { op, section, value } = operation;
   if (op === 'add') return addition(operation);
   const written = section === 'summary' ? section : (operation.key ?? operation.base)?.trim();
@@ -65,8 +81,12 @@ function toChange(view: Viewpoint, operation: Operation): Change {
 }
 
 export function changesFromOperations(view: Viewpoint, operations: Operation[]): Change[] {
+  const { file } = view;
   const changes = new Map<string, Change>();
-  for (const change of operations.map((operation) => toChange(view, operation))) {
+  for (const operation of operations) {
+    const change = isRuleText(file)
+      ? toRuleChange({ ...view, file }, operation)
+      : toChange(view, forCtx(view, operation));
     const place = `${change.section}/${change.key}`;
     if (changes.has(place) && JSON.stringify(changes.get(place)) !== JSON.stringify(change)) {
       throw new CtxkitError('invalid', `Two operations change ${place}.`, { hint: 'Join them into one.' });

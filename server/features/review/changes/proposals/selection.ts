@@ -28,14 +28,20 @@ export function versionOf({ changes }: Proposal, checkout: Repository, file: Ctx
 /** Giving a removal a value turns it into an update. */
 function edited(change: ProposedChange, value: EntryValue | undefined): ProposedChange {
   if (value === undefined) return change;
+  if (change.rule?.to)
+    throw new CtxkitError('invalid', 'A move keeps its words.', { hint: 'Reword it with another proposal.' });
   const after = withFields(change.after ?? change.before, readValue(change.section, value));
   requireComplete(change, after);
   return reworded(change, { after, key: change.before ? change.key : keyOf(change.section, after) });
 }
 
+function withCopies(change: ProposedChange, inCopies: boolean | undefined): ProposedChange {
+  return change.rule && inCopies !== undefined ? { ...change, rule: { ...change.rule, inCopies } } : change;
+}
+
 /** The proposal's changes with a reviewer's edits. Those left out are dropped; those chosen are still pending. */
-export function select({ id, changes, resolves }: Proposal, selection: Selection): ProposedChange[] {
-  if (!selection) return changes;
+export function select({ id, changes, resolves }: Proposal, selection: Selection, copies?: boolean): ProposedChange[] {
+  if (!selection) return changes.map((change) => (change.state === 'pending' ? withCopies(change, copies) : change));
   const stray = selection.find(({ index }) => !changes[index]);
   if (stray) throw new CtxkitError('invalid', `${id} has no operation ${stray.index}. They count from 0.`);
   if (resolves && selection.some(({ value }) => value !== undefined)) {
@@ -46,7 +52,7 @@ export function select({ id, changes, resolves }: Proposal, selection: Selection
   return changes.map((change, index) => {
     if (change.state !== 'pending') return change;
     const chosen = selection.find((each) => each.index === index);
-    return chosen ? edited(change, chosen.value) : { ...change, state: 'dropped' };
+    return chosen ? withCopies(edited(change, chosen.value), chosen.copies ?? copies) : { ...change, state: 'dropped' };
   });
 }
 

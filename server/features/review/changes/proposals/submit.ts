@@ -1,4 +1,3 @@
-import { dirname } from 'node:path';
 import { conflictsOfProposal } from '#memory/ledger/conflicts';
 import { addEvent } from '#memory/ledger/events';
 import { USER } from '#memory/ledger/history';
@@ -8,14 +7,14 @@ import { findSession, openSession } from '#memory/ledger/sessions';
 import type { Workspace } from '#memory/workspace';
 import { currentBranch } from '#memory/workspace/checkouts';
 import { currentFields } from '#memory/writer/change';
-import { diffCtx, type CtxText } from '#memory/writer/ctx-text';
-import { applyChanges } from '#memory/writer/edit';
-import { readCtxFile, resolveCtxPath } from '#memory/writer/target';
-import { CtxkitError, toCtxkitError } from '#platform/errors';
-import { statOrNull } from '#platform/files';
+import type { CtxText } from '#memory/writer/ctx-text';
+import { diffOfPlan, planChanges, type Rewrite } from '#memory/writer/plan';
+import { isRuleText } from '#memory/writer/rules/rule-text';
+import { readTarget } from '#memory/writer/target';
+import { refuseNewSecrets } from '#memory/writer/writer';
+import { unique } from '#platform/collections';
+import { toCtxkitError } from '#platform/errors';
 import { newId } from '#platform/ids';
-import { matchesAny } from '#platform/path-pattern';
-import { folderOf } from '#platform/repo-path';
 import { redact, sanitize } from '#platform/secrets';
 import { oneLine } from '#platform/text';
 import { now } from '#platform/time';
@@ -27,21 +26,23 @@ import { applyAutomatically } from './apply';
 import type { Viewpoint } from './bases';
 import { inProposals, inSources } from './duplicates';
 import type { Draft } from './from-text';
+import { openForProposal } from './open';
 import { defaultTitle } from './title';
 
 export type Authorship = Pick<ProposeInput, 'title' | 'reason' | 'session' | 'author'> &
   Partial<Pick<Proposal, 'branch' | 'reverts_to'>>;
 
-/** Reads the `.ctx` that a proposal is for. It need not exist, but its folder must. */
+/** Reads the `.ctx` or rule file that a proposal is for. It need not exist, but its folder must. */
 export async function viewOf(workspace: Workspace, written: string, session: string | undefined): Promise<Viewpoint> {
-  const { target, file } = readCtxFile(workspace.repository, resolveCtxPath(workspace.repository, written));
-  if (!statOrNull(dirname(target.absolute)))
-    throw new CtxkitError('not_found', `There is no folder ${folderOf(file.path)}.`);
   const memory = await workspace.memory();
-  if (matchesAny(memory.survey.neverRead, file.path)) {
-    throw new CtxkitError('forbidden', `${file.path} is under ignore.never_read, so it is not written.`);
-  }
-  return { ledger: workspace.ledger, memory, file, session };
+  return { ledger: workspace.ledger, memory, file: openForProposal(memory, written), session };
+}
+
+/** What the changes would make of the file as it was read. It throws if they can never be written. */
+export function tryChanges({ memory, file }: Pick<Viewpoint, 'memory' | 'file'>, changes: Change[]): Rewrite[] {
+  const rewrites = planChanges({ ...readTarget(memory.repository, file.path), text: file.text }, file, changes);
+  if (isRuleText(file)) for (const rewrite of rewrites) refuseNewSecrets(rewrite);
+  return rewrites;
 }
 
 function isAutoApproved({ sections, excludedOwners }: Policy, file: CtxText, changes: Change[]): boolean {
@@ -50,7 +51,7 @@ function isAutoApproved({ sections, excludedOwners }: Policy, file: CtxText, cha
     const isGuarded = versions.some(
       (fields) => fields?.locked || (fields?.owner && excludedOwners.includes(fields.owner)),
     );
-    return !isGuarded && sections.includes(change.section);
+    return !isGuarded && change.section !== 'rules' && sections.includes(change.section);
   });
 }
 
@@ -119,8 +120,8 @@ export async function submit(
   const isKeptWhole = Boolean(resolves ?? by.reverts_to);
   const alreadySaid = draft.changes.map(isKeptWhole ? () => null : inSources(memory, file));
   // Tried before anything is stored, so that a change that can never be written is refused now.
-  const trial = applyChanges(
-    file,
+  const trial = tryChanges(
+    { memory, file },
     draft.changes.filter((_, index) => !alreadySaid[index]),
   );
   applyRetentionIfDue(ledger, memory.config);
@@ -148,15 +149,18 @@ export async function submit(
   }
   const { id, author, changes, created_at } = proposal;
   syncQueue(workspace, memory.config);
+  const copies = unique(changes.flatMap(({ rule }) => (rule?.inCopies ? [] : (rule?.copies ?? []))));
+  if (copies.length > 0)
+    notes.push(`The same line is in ${copies.join(' and ')}. \`ctxkit apply ${id} --copies\` changes it there too.`);
   const policy = policyFor(workspace, memory.config, author);
-  if (changes.some(({ section }) => policy.standings.get(section) === 'not_allowed'))
+  if (changes.some(({ section }) => section !== 'rules' && policy.standings.get(section) === 'not_allowed'))
     notes.push('It waits for review: nobody has allowed the repository’s auto_approve in this clone.');
   if (!resolves && isAutoApproved(policy, file, changes)) {
     await applyAutomatically(workspace, id).catch((error: unknown) =>
       notes.push(`It waits for review: ${toCtxkitError(error).message}`),
     );
   }
-  const diff = diffCtx(file.path, file.text, (duplicates.length > 0 ? applyChanges(file, changes) : trial).text);
+  const diff = diffOfPlan(duplicates.length > 0 ? tryChanges({ memory, file }, changes) : trial);
   const { status } = requireProposal(ledger, id);
   return {
     id,

@@ -1,6 +1,7 @@
 import type { Change } from '#memory/ledger/proposals';
 import { kindOf } from '#memory/writer/change';
 import { describeEntry } from '#memory/writer/fields';
+import { unique } from '#platform/collections';
 import { clip, oneLine } from '#platform/text';
 
 const VERBS = { add: 'Add', update: 'Update', remove: 'Remove' };
@@ -8,9 +9,11 @@ const VERBS = { add: 'Add', update: 'Update', remove: 'Remove' };
 /** For a proposal whose author gave it no title and no reason. */
 export function defaultTitle([first, ...others]: Change[]): string {
   if (!first) return '';
-  const isRemembered = first.section === 'gotchas' && first.before === null;
+  const { section, before, after, rule } = first;
+  const isRemembered = !before && (section === 'gotchas' || (section === 'rules' && after?.title === undefined));
+  const there = unique(rule?.to?.map(({ path, heading }) => heading ?? path) ?? []).join(' and ');
   const subject = isRemembered
-    ? (first.after?.text ?? '')
-    : `${VERBS[kindOf(first)]} ${describeEntry(first.section, first.after ?? first.before)}`;
+    ? (after?.text ?? after?.content ?? '')
+    : `${there ? 'Move' : VERBS[kindOf(first)]} ${describeEntry(section, after ?? before)}${there && ` to ${there}`}`;
   return `${clip(oneLine(subject), 100)}${others.length > 0 ? ` and ${others.length} more` : ''}`;
 }

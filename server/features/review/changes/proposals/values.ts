@@ -12,11 +12,12 @@ import { fieldEdits, type EntryValue } from '#shared/proposals';
 /** The fields that a caller wants to set, checked against what the section has. */
 export function readValue(section: ChangeSection, value: EntryValue | undefined): DataMap {
   const { noun, main, fields } = SECTION_SHAPES[section];
-  const aliases = new Map([
+  const aliases = new Map<string, string>([
     ['purpose', 'why'],
     ['target', 'path'],
     [section, main],
   ]);
+  if (section === 'rules') aliases.set('text', main);
   const given = Object.entries(typeof value === 'string' ? { [main]: value } : (value ?? {})).map(
     ([name, part]): [string, unknown] => [aliases.get(name) ?? name, part],
   );

@@ -1,0 +1,133 @@
+import { CtxkitError } from '#platform/errors';
+import { lineEndOf } from '#platform/text';
+import type { EntryFields } from '#shared/ctx';
+import type { Change, RulePlace } from '../../ledger/proposals';
+import { overlay } from '../change';
+import { describeEntry, differingFields } from '../fields';
+import { WHOLE_FILE, type RuleEntry } from './entries';
+import { findMarked, findRule, hashOf, holdsRule, markOf, says } from './find';
+import { refuseGeneratedIn } from './generated';
+import { requireBody, requireRule, requireTitle } from './guard';
+import { chapterDepth, insert, sectionAt } from './insert';
+import { newRule, newSection, passageOf, requireSameImports } from './passage';
+import { removeEntry } from './remove';
+import { reword } from './reword';
+import type { RuleText } from './rule-text';
+import { withScope } from './scope';
+import { withText } from './splice';
+
+/** Opens another rule file of the same checkout. Null leaves that file out. */
+export type Opener = (path: string) => RuleText | null;
+
+/** The files that changes have reached so far, by path. */
+interface Desk {
+  get: Opener;
+  set: (file: RuleText) => void;
+}
+
+/** Where an entry that is gone goes back to. */
+function formerPlace(file: RuleText, { rule }: Change): RulePlace {
+  const { previous, heading, kind } = rule?.mark ?? {};
+  const above = file.entries.find((entry) => entry.kind === kind && hashOf(entry) === previous);
+  const isNear = above !== undefined && (above.headings.at(-1) ?? null) === heading;
+  return { path: file.path, heading: heading ?? undefined, after: isNear ? markOf(file, above) : undefined };
+}
+
+function add(file: RuleText, change: Change, { title, content }: EntryFields): RuleText {
+  if (change.key === WHOLE_FILE) return withText(file, `${content ?? ''}\n`);
+  const place = change.rule?.place ?? formerPlace(file, change);
+  const scoped = withScope(file, [], '\n');
+  if (title === undefined) {
+    return insert(scoped, place, newRule(requireRule(file, content)));
+  }
+  const parent = sectionAt(file, place);
+  const depth = parent ? parent.depth + 1 : (chapterDepth(file) ?? 2);
+  requireBody(file, content ?? '', depth);
+  return insert(scoped, place, newSection(requireTitle(file, title), content, Math.min(6, depth)));
+}
+
+function edit(file: RuleText, change: Change, entry: RuleEntry | undefined): RuleText {
+  const laid = overlay(entry?.fields ?? null, change);
+  if (differingFields('rules', entry?.fields ?? null, laid).length === 0) return file;
+  if (!entry) return laid ? add(file, change, laid) : file;
+  if (entry.kind !== 'file' && laid?.content !== entry.fields.content) refuseGeneratedIn(file, entry);
+  return laid ? reword(file, entry, laid) : removeEntry(file, entry);
+}
+
+function isThere(file: RuleText, entry: RuleEntry, place: RulePlace): boolean {
+  const after = place.after && findMarked(file, place.after);
+  const section = sectionAt(file, place);
+  if (after) return after === entry || markOf(file, entry).previous === hashOf(after);
+  return (
+    section !== undefined &&
+    file.sections.findLast(({ line, endLine }) => line < entry.line && entry.endLine <= endLine) === section
+  );
+}
+
+function holdsAlready(file: RuleText, { title, content }: EntryFields): boolean {
+  if (title === undefined) return says(file, content ?? '');
+  return file.sections.some(({ fields }) => differingFields('rules', fields, { title, content }).length === 0);
+}
+
+function move(desk: Desk, file: RuleText, change: Change, places: RulePlace[]): void {
+  const entry = findRule(file, change);
+  if (!entry) {
+    const others = places.map(({ path }) => desk.get(path));
+    if (others.every((other) => other === null || (other !== file && holdsAlready(other, change.before ?? {})))) return;
+    throw new CtxkitError('conflict', `${file.path} no longer has ${describeEntry('rules', change.before)}.`, {
+      code: 'CHANGED_SINCE',
+      hint: 'Reject this proposal, and make it again from the file as it is.',
+    });
+  }
+  const [only, ...more] = places;
+  if (only?.path === file.path && more.length === 0 && isThere(file, entry, only)) return;
+  refuseGeneratedIn(file, entry);
+  const passage = passageOf(file, entry);
+  desk.set(removeEntry(file, entry));
+  for (const [index, place] of places.entries()) {
+    requireSameImports(file, entry, place.path);
+    const there = desk.get(place.path);
+    if (!there || (place.path !== file.path && holdsAlready(there, entry.fields))) continue;
+    const lines = passage.lines.map(({ text, origin }) => ({
+      text,
+      origin: index === 0 ? origin : undefined,
+      end: there.text === '' ? lineEndOf(file.text) : undefined,
+    }));
+    desk.set(insert(withScope(there, place.paths ?? [], lineEndOf(file.text)), place, { ...passage, lines }));
+  }
+}
+
+/** A copy changes only where it still says just what the change starts from. */
+function editCopy(copy: RuleText, change: Change): RuleText {
+  const { before, rule } = change;
+  if (!before) return holdsRule(copy, change) ? copy : edit(copy, change, findRule(copy, change));
+  const twins = copy.entries.filter(({ fields }) => differingFields('rules', fields, before).length === 0);
+  const entry = twins.find(({ headings }) => headings.at(-1) === rule?.mark?.heading) ?? twins[0];
+  return entry ? edit(copy, rule?.to ? { ...change, after: null } : change, entry) : copy;
+}
+
+/** Each rule that is put after another pushes down those put there before, so such changes are made last to first. */
+function inWritingOrder(changes: Change[]): Change[] {
+  const anchorOf = ({ rule }: Change): string | undefined => (rule?.place ?? rule?.to?.[0])?.after?.key;
+  return [...changes.filter(anchorOf).reverse(), ...changes.filter((change) => !anchorOf(change))];
+}
+
+/** The files after the changes, the given one first. One that is unchanged is the same object, or is left out. */
+export function applyRuleChanges(start: RuleText, changes: Change[], open: Opener): [RuleText, ...RuleText[]] {
+  const files = new Map<string, RuleText>();
+  const original: Opener = (path) => (path === start.path ? start : open(path));
+  const desk: Desk = { get: (path) => files.get(path) ?? original(path), set: (file) => files.set(file.path, file) };
+  for (const change of inWritingOrder(changes)) {
+    const { to, copies = [], inCopies } = change.rule ?? {};
+    const file = desk.get(start.path) ?? start;
+    if (to) move(desk, file, change, to);
+    else if (!holdsRule(file, change)) desk.set(edit(file, change, findRule(file, change)));
+    for (const copy of inCopies ? copies.flatMap((path) => desk.get(path) ?? []) : [])
+      if (copy.text !== '') desk.set(editCopy(copy, change));
+  }
+  const changed = [...files.values()].filter(({ path, text }) => text !== original(path)?.text);
+  return [
+    changed.find(({ path }) => path === start.path) ?? start,
+    ...changed.filter(({ path }) => path !== start.path),
+  ];
+}
