@@ -85,7 +85,8 @@ class ClaudeRows {
     const texts = textsOf(fieldOf(row.message, 'content'));
     const { subagent, at } = conversation.setting;
     if (subagent !== null) return this.startSubagent(subagent, texts.join('\n'));
-    if (isInterruption(texts)) return conversation.unsay();
+    // A hook may send the agent back to work, and its turn then goes on.
+    if (isInterruption(texts) || texts[0]?.startsWith('Stop hook feedback:')) return conversation.unsay();
     if (row.isCompactSummary === true) return;
     conversation.endTurn();
     // It may be the very step that a rule asks for.

@@ -26,7 +26,7 @@ export function WhenBroken({ rule }: { rule: Rule }): ReactNode {
   const chosen = check?.on_break ?? 'remind';
   return (
     <div className="flex flex-col gap-1.5 border-t px-4 py-3">
-      <div role="group" aria-labelledby={id} className="flex flex-wrap items-center gap-2">
+      <fieldset aria-labelledby={id} className="flex flex-wrap items-center gap-2">
         <h3 id={id} className="mr-auto">
           When it is broken
         </h3>
@@ -39,7 +39,7 @@ export function WhenBroken({ rule }: { rule: Rule }): ReactNode {
             {label}
           </Button>
         ))}
-      </div>
+      </fieldset>
       <output className="text-muted">{CHOICES.find(([choice]) => choice === chosen)?.[2]}</output>
       <ErrorNotice error={set.error} />
       {reminded > 0 && <p>{remindersOf(rule)}</p>}

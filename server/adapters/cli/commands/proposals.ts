@@ -27,7 +27,8 @@ async function list({ options, workspace }: Call): Promise<Outcome> {
   const { pending: checks } = countProposedChecks(opened.ledger);
   const lines = [
     rows.length > 0 && table([head, ...rows]),
-    rows.length === 0 && (expired > 0 ? 'No proposals are waiting.' : 'No proposals. `ctxkit remember` makes one.'),
+    rows.length + checks === 0 &&
+      (expired > 0 ? 'No proposals are waiting.' : 'No proposals. `ctxkit remember` makes one.'),
     found.total > rows.length && `${found.total - rows.length} more; raise --limit.`,
     expired > 0 && `${plural(expired, 'proposal')} expired. See \`ctxkit proposals --status expired\`.`,
     checks > 0 && `\`ctxkit checks\` shows ${plural(checks, 'proposed check')}.`,

@@ -115,6 +115,13 @@ test('a partner’s change that the user refused is not due', async () => {
   expect(await reasons()).toEqual(['en.json changed, and `fr.json` did not.']);
 });
 
+test('a turn that a hook sent back to work has not ended', async () => {
+  const { agent, reasons } = shop();
+  agent.edit('en.json').say('Done.', 'end_turn').prompt('Stop hook feedback:\nTranslate it.', { isMeta: true });
+  agent.edit('fr.json').say('Done now.', 'end_turn');
+  expect(await reasons()).toEqual([]);
+});
+
 test('a step may have been run by the user', async () => {
   const { agent, reasons } = shop();
   agent.edit('src/cart.ts').prompt('<bash-input>make lint</bash-input>').prompt('Commit it.').run(COMMIT);
