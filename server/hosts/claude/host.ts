@@ -52,7 +52,10 @@ export const claude: Host = {
       skills: join(folderFrom('CLAUDE_CONFIG_DIR', '.claude'), 'skills'),
     }),
     nextSteps: {
-      project: ['Start a new Claude Code session here, and accept the ctxkit MCP server when it asks.'],
+      project: [
+        'Start a new Claude Code session here, and accept the ctxkit MCP server when it asks.',
+        'If you decline it, run this command again, so that no hook calls it.',
+      ],
       global: ['Start a new Claude Code session.'],
     },
   },

@@ -104,7 +104,12 @@ export class Signs {
     if (existsSync(join(folder, event))) return true;
     makePrivateFolder(folder);
     this.folders.add(folder);
-    linkSync(pipe, join(folder, event));
+    try {
+      linkSync(pipe, join(folder, event));
+    } catch (error) {
+      // A plugin and a project each start a server.
+      if (systemCode(error) !== 'EEXIST') throw error;
+    }
     return true;
   }
 
