@@ -3,7 +3,9 @@
 // measures their memory. It reads /proc, so it needs Linux. The figures are by the clock, so keep the machine idle.
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
+import { HOOK_TOOL } from '#hosts/host';
 import { BUILT_CLI, Checkout } from '#testing/checkout';
+import { connectMcp } from '#testing/programs';
 import { cleanUp } from '#testing/sandbox';
 import { FACTS_IN_SOURCE, makeMonorepo, Prose } from './monorepo';
 import { median, timed } from './timing';
@@ -71,6 +73,23 @@ async function timeApi(): Promise<number> {
   }
 }
 
+/** A call's two events, as Codex sends them to the MCP server. Returns that server's peak memory. */
+async function timeWarmCalls(files: string[]): Promise<number> {
+  const { client } = await connectMcp(repo);
+  for (let round = -10; round < 10 * ROUNDS; round++) {
+    const tool_input = { command: `cat ${files[Math.floor(prose.next() * files.length)]}` };
+    const call = { host: 'codex', session_id: 'warm', turn_id: 'turn', cwd: repo.root, tool_name: 'Bash', tool_input };
+    const start = performance.now();
+    for (const hook_event_name of ['PreToolUse', 'PostToolUse']) {
+      const input = { ...call, hook_event_name, tool_use_id: `call${round}`, tool_response: '' };
+      await client.callTool({ name: HOOK_TOOL, arguments: input, _meta: { threadId: 'warm' } });
+    }
+    if (round >= 0) record('warm tool call', performance.now() - start);
+  }
+  if (!repo.run(['sessions', 'show', 'warm']).stdout.includes('rcpt_')) throw new Error('The server served nothing.');
+  return peakMegabytes(readFileSync(`/proc/${client.transport.pid}/status`, 'utf8'));
+}
+
 function hookMegabytes(): number {
   const report =
     "process.on('exit',()=>process._rawDebug(process.getBuiltinModule('fs').readFileSync('/proc/self/status','utf8')))";
@@ -84,14 +103,14 @@ try {
   time('first index', ['inject', '--request', request()], '[f-');
   timeServing(files);
   timeChanges(files);
-  const [daemon, hook] = [await timeApi(), hookMegabytes()];
+  const [daemon, server, hook] = [await timeApi(), await timeWarmCalls(files), hookMegabytes()];
 
   console.log(`${SOURCES} sources, ${SOURCES * FACTS_IN_SOURCE} facts`);
   const floor = median(samples.get(FLOOR) ?? []);
   for (const [name, ms] of [...samples].map(([name, all]) => [name, median(all)] as const)) {
     console.log(`${name.padEnd(22)} ${ms.toFixed(0).padStart(6)} ms ${(ms / floor).toFixed(2).padStart(8)}x`);
   }
-  console.log(`peak memory: daemon ${daemon} MB, prompt hook ${hook} MB`);
+  console.log(`peak memory: daemon ${daemon} MB, MCP server ${server} MB, prompt hook ${hook} MB`);
 } finally {
   await cleanUp();
 }

@@ -1,4 +1,4 @@
-// Loading `node:crypto` costs a hook a tenth of Node's own start, so it is loaded on first use. Most tool calls never need it.
+// Loading `node:crypto` costs a hook a tenth of Node's own start, so it is loaded on first use. Few hooks need it.
 const crypto = (): typeof import('node:crypto') => process.getBuiltinModule('node:crypto');
 
 export function sha256(content: string | Uint8Array): string {
@@ -42,9 +42,16 @@ export function printedHash(length: number, ...parts: string[]): string {
   return `${printedDigits(hash)}${hash}`.slice(0, length);
 }
 
+/** An id is no secret. V8 seeds this generator anew, from the system, in every process. */
+function randomDigits(base: number, length: number): string {
+  return Math.floor(Math.random() * base ** length)
+    .toString(base)
+    .padStart(length, '0');
+}
+
 /** Random rather than counted, so that ledgers and branches can be pooled without collisions. */
 export function newId(prefix: string): string {
-  return `${prefix}_${crypto().randomBytes(8).toString('hex')}`;
+  return `${prefix}_${randomDigits(16, 8)}${randomDigits(16, 8)}`;
 }
 
 /**
@@ -52,7 +59,7 @@ export function newId(prefix: string): string {
  * known cost without the tokenizer being loaded.
  */
 export function newReceiptId(): string {
-  return `rcpt_${String(crypto().randomBytes(8).readBigUInt64BE() % 10n ** 18n).padStart(18, '0')}`;
+  return `rcpt_${randomDigits(10, 9)}${randomDigits(10, 9)}`;
 }
 
 export function newToken(): string {

@@ -35,6 +35,8 @@ async function buildProgram([name, entry]) {
     input: { [name]: entry },
     platform: 'node',
     external: ['bindings'],
+    // Otherwise each of Node's modules that any file names is loaded, even for code that was left out.
+    treeshake: { moduleSideEffects: 'no-external' },
     logLevel: 'warn',
     checks: { ineffectiveDynamicImport: false },
     plugins: trims.plugins,

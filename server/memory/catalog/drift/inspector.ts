@@ -43,6 +43,7 @@ function lostItsSubject(fact: Fact, deleted: GonePath[]): boolean {
 export class Inspector {
   private readonly memory: Memory;
   private readonly presence = new Map<string, boolean>();
+  private readonly standings = new WeakMap<Fact, Standing>();
   private readonly texts = new Map<string, string | null>();
 
   constructor(memory: Memory) {
@@ -99,6 +100,12 @@ export class Inspector {
   }
 
   standingOf(fact: Fact): Standing {
+    const standing = this.standings.get(fact) ?? this.judge(fact);
+    this.standings.set(fact, standing);
+    return standing;
+  }
+
+  private judge(fact: Fact): Standing {
     const gone = this.goneOf(fact);
     const anchor = this.anchorOf(fact, gone);
     const deleted = gone.filter(({ newPath }) => newPath === null);
