@@ -12,7 +12,7 @@ interface Options {
 }
 
 /** A host's transcript, written row by row into a checkout's home. */
-abstract class Transcript {
+export abstract class Transcript {
   readonly id: string;
   cwd: string;
   branch: string;
