@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test, vi } from 'vitest';
 import { Checkout } from '#testing/checkout';
-import { barePath, pathWithPrograms } from '#testing/programs';
+import { barePath, connectMcp, pathWithPrograms } from '#testing/programs';
 import { scratchFolder } from '#testing/sandbox';
 import { SHOP } from '#testing/shop';
 
@@ -88,6 +88,17 @@ test('a whole session is served and recorded', async () => {
     'turn_end Done.',
     'end exit',
   ]);
+});
+
+test('a call of an MCP tool joins the session that made it', async () => {
+  const repo = new Checkout().init(SHOP);
+  const { hooks, prompt } = await openCodeIn(repo, pathWithPrograms());
+  for (const session of ['one', 'two']) await prompt('Hello', session);
+  const args = { request: 'terraform state' };
+  await hooks['tool.execute.before']({ tool: 'ctxkit_ctxkit_context_pack', sessionID: 'child' }, { args });
+  await (await connectMcp(repo, { name: 'opencode' })).call('context_pack', args);
+  const { events } = JSON.parse(repo.run(['sessions', 'show', 'one', '--json']).stdout);
+  expect(events.at(-1).summary).toBe('terraform state');
 });
 
 test('a refusal stops the call, and a demand goes to the same agent', async () => {

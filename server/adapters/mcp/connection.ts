@@ -74,7 +74,7 @@ export class Connection {
     return id;
   }
 
-  /** `hostSession` is the id that Codex sends beside each call. */
+  /** `hostSession` is the id that some hosts send with each call. */
   callWith(args: Call['args'], hostSession: unknown): Call {
     return {
       args,

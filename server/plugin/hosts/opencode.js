@@ -110,7 +110,10 @@ export async function CtxkitPlugin({ client, directory }) {
     if (text) parts.push({ id, sessionID, messageID: message.id, type: 'text', synthetic: true, text });
   }
 
-  async function refusalOf({ tool, sessionID, callID }, { args }) {
+  /** Returns the reason why it may not run, if there is one. */
+  async function beforeCall({ tool, sessionID, callID }, { args }) {
+    // One MCP server answers all sessions.
+    if (tool.startsWith('ctxkit_')) args.host_session = (await sessionOf(sessionID)).root;
     if (!GUARDED.test(tool)) return undefined;
     const call = { tool_name: tool, tool_use_id: callID, tool_input: args };
     return (await askInTurn(sessionID, 'PreToolUse', call)).refusal;
@@ -186,7 +189,7 @@ export async function CtxkitPlugin({ client, directory }) {
     }),
     'chat.message': harmless(onPrompt),
     'tool.execute.before': async (call, output) => {
-      const refusal = await harmless(refusalOf)(call, output);
+      const refusal = await harmless(beforeCall)(call, output);
       if (refusal) throw new Error(refusal);
     },
     'tool.execute.after': harmless(onResult),

@@ -100,15 +100,16 @@ test.each([
   vi.stubEnv('COPILOT_CLI', '');
   const input = `\uFEFF${JSON.stringify({ ...EVENT, ...fields, last: 'field' })}`;
   for (const host of [claude, copilot])
-    expect([readEvent(host, input), gapIn(host, input.slice(0, -3))]).toEqual([null, null]);
+    expect([readEvent(host, input), gapIn(host, input.slice(0, -3), 'unreadable_event')]).toEqual([null, null]);
 });
 
 test('Claude Code stays itself in a shell of Copilot’s, and Copilot’s cut input is its own gap', () => {
   vi.stubEnv('COPILOT_CLI', '1');
   const own = { ...EVENT, ...TIME, transcript_path: 'C:\\Users\\me\\.claude\\projects\\shop\\one.jsonl' };
   for (const payload of [EVENT, own]) expect(readEvent(claude, JSON.stringify(payload)).host).toBe(claude);
-  expect(gapIn(claude, JSON.stringify({ ...TIME, ...EVENT }).slice(0, -3)).agent).toBe('copilot');
-  expect(gapIn(claude, JSON.stringify({ ...EVENT, tool_input: { ...TIME, more: 1 } }).slice(0, -3)).agent).toBe(
-    'claude',
-  );
+  expect(gapIn(claude, JSON.stringify({ ...TIME, ...EVENT }).slice(0, -3), 'unreadable_event').agent).toBe('copilot');
+  expect(
+    gapIn(claude, JSON.stringify({ ...EVENT, tool_input: { ...TIME, more: 1 } }).slice(0, -3), 'unreadable_event')
+      .agent,
+  ).toBe('claude');
 });

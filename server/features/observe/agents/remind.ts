@@ -80,7 +80,7 @@ export function withReminders(agent: Agent, { event }: Recorded, facts: string):
   if (event === null || !config.get('hooks.serve') || !host?.heeds.includes('context_after_call')) return facts;
   if (entry.type === 'after_tool') noteRepairs(agent, entry, event);
   const fresh = agent.breaks.map((each) => untoldOf(agent, event, each));
-  const canTell = entry.type === 'after_tool' || entry.type === 'prompt';
+  const canTell = (entry.type === 'after_tool' && !entry.isUnheard) || entry.type === 'prompt';
   const waiting = canTell ? state.notes('untold').map((note) => fromStored<Untold>(note)) : [];
   if (waiting.length > 0) state.clear('untold');
   const lines: string[] = [];
