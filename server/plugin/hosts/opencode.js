@@ -79,7 +79,8 @@ export async function CtxkitPlugin({ client, directory }) {
     const { root } = await sessionOf(id);
     const head = { hook_event_name: name, session_id: root, agent_id: root === id ? undefined : id, cwd: directory };
     const answer = await inTime(() => runHook(program, { ...head, ...fields }));
-    if (answer.notice) void inTime(async () => client.tui.showToast({ body: { message: answer.notice, variant: 'info' } }));
+    if (answer.notice)
+      void inTime(async () => client.tui.showToast({ body: { message: answer.notice, variant: 'info' } }));
     return answer;
   }
 
@@ -100,10 +101,14 @@ export async function CtxkitPlugin({ client, directory }) {
     if (session.root === sessionID && !session.hasBegun) {
       session.hasBegun = true;
       begun.add(session);
-      answers.push(await askInTurn(sessionID, 'SessionStart', { source: created.delete(sessionID) ? 'startup' : 'resume' }));
+      answers.push(
+        await askInTurn(sessionID, 'SessionStart', { source: created.delete(sessionID) ? 'startup' : 'resume' }),
+      );
     }
     const prompt = typed.map(({ text }) => text).join('\n');
-    answers.push(await askInTurn(sessionID, 'UserPromptSubmit', { prompt, prompt_id: message.id, agent_type: message.agent }));
+    answers.push(
+      await askInTurn(sessionID, 'UserPromptSubmit', { prompt, prompt_id: message.id, agent_type: message.agent }),
+    );
     const text = answers.flatMap(({ context }) => context || []).join('\n');
     // Parts are kept in the order of their ids.
     const id = `${typed.at(-1).id ?? 'prt_'}ctxkit`;
@@ -157,7 +162,8 @@ export async function CtxkitPlugin({ client, directory }) {
     const { reply, said } = session;
     session.reply = undefined;
     // A turn that the person stopped, or that failed, is left at that.
-    if (session.root !== session.id || !reply?.finish || reply.finish === 'tool-calls' || reply.error || reply.summary) return;
+    if (session.root !== session.id || !reply?.finish || reply.finish === 'tool-calls' || reply.error || reply.summary)
+      return;
     later(() => endTurn(session, said?.messageID === reply.id ? said.text : ''));
   }
 
@@ -175,7 +181,7 @@ export async function CtxkitPlugin({ client, directory }) {
   async function onClose() {
     isClosing = true;
     // More may be added while it waits.
-    for (let last; last !== pending; ) await (last = pending);
+    for (let last; last !== pending;) await (last = pending);
     for (const session of begun) session.hasBegun = false;
     await Promise.all([...begun].map(({ id }) => ask(id, 'SessionEnd', { reason: 'exit' })));
   }
