@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { changeSection } from './ctx';
 import { driftReason } from './drift';
-import { flag, name, textList } from './fields';
+import { flag, name, person, textList } from './fields';
 import { PULL_REQUEST_LIMITS } from './limits/pull-request';
 import { factSummary } from './packs';
 import { EVIDENCE_KINDS } from './vocabulary';
@@ -12,6 +12,8 @@ export const pullRequestFormat = z.object({ format: z._default(z.enum(PULL_REQUE
 export const pullRequestOptions = z.object({
   /** What the branch will be merged into. `BASE..HEAD` means the same. By default the remote's main branch. */
   base: z.optional(name),
+  /** Only this person's sessions. */
+  person: z.optional(person),
   /** The opening words of each session. */
   include_requests: z._default(flag, false),
   include_decisions: z._default(flag, true),
@@ -47,6 +49,9 @@ const file = z.object({
 const session = z.object({
   id: z.string(),
   agent: z.nullable(z.string()),
+  person: z.nullable(z.string()),
+  /** A teammate shared it, without its requests and files. */
+  from_teammate: z.boolean(),
   started_at: z.string(),
   found_by: z.enum(['trailer', 'commit', 'branch', 'worktree', 'active', 'named']),
   /** Null unless it was asked for. */

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { check, checkEntry, onBreak } from './checks';
-import { flag, name, path, wholeNumber } from './fields';
+import { flag, name, path, person, wholeNumber } from './fields';
 import { RULE_STATUSES, SECTIONS } from './vocabulary';
 
 const ruleStatus = z.enum(RULE_STATUSES);
@@ -11,7 +11,11 @@ export type ByStatus = z.infer<typeof byStatus>;
 
 const key = z.string().check(z.minLength(1), z.maxLength(5000));
 
-export const periodQuery = z.object({ since: z.optional(z.string()), agent: z.optional(name) });
+export const periodQuery = z.object({
+  since: z.optional(z.string()),
+  agent: z.optional(name),
+  person: z.optional(person),
+});
 export type PeriodQuery = z.infer<typeof periodQuery>;
 
 const ruleCheck = z.object({
@@ -105,6 +109,9 @@ export const ruleOutcome = z.extend(z.pick(rule, { key: true, source: true, line
   session_title: z.nullable(z.string()),
   is_session_kept: z.boolean(),
   agent: z.nullable(z.string()),
+  person: z.nullable(z.string()),
+  /** A teammate shared it. It then has no title and no action, and its reason is its check in words. */
+  from_teammate: z.boolean(),
   event_id: z.string(),
   /** Null at the end of a turn. */
   tool_call_id: z.nullable(z.string()),

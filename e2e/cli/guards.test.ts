@@ -6,6 +6,7 @@ import { connectMcp, forgetHostFolders } from '#testing/programs';
 import { makeRepo, TestRepo } from '#testing/repo';
 import { routesOf } from '#testing/routes';
 import { afterTest } from '#testing/sandbox';
+import { Team } from '#testing/team';
 import { runProgram } from '../../server/adapters/cli/program';
 import { COMMANDS } from '../../server/adapters/cli/registry';
 
@@ -78,6 +79,7 @@ function argumentsFor(repo: TestRepo, ids: Record<string, string>): Record<strin
   const packet = repo.write({ 'packet.json': JSON.stringify({ sections }) }).path('packet.json');
   const sides = ['base', 'ours', 'theirs'];
   for (const side of sides) repo.write({ [side]: `contracts:\n  - name: ${PLANT}\n    content: As ${side}.\n` });
+  const remote = new Team({}).remote.root;
   const formats = (...names: string[]) => names.map((name) => ['--id', ids.work, '--include-body', '--format', name]);
   return {
     inject: [['--request', REQUEST]],
@@ -97,6 +99,8 @@ function argumentsFor(repo: TestRepo, ids: Record<string, string>): Record<strin
     'checks undo': [[ids.check]],
     'checks set': [[ids.rule, '--on-break', 'record']],
     'sessions show': [[ids.sessions]],
+    'team join': [[remote, '--yes']],
+    'team sync': [['--read-only']],
     'suggestions accept': [],
     'suggestions dismiss': [],
     'ledger import': [[repo.write({ 'ledger.jsonl': repo.run(['ledger', 'export']).stdout }).path('ledger.jsonl')]],

@@ -17,6 +17,10 @@ function pieceKey({ key }: Keyed, { entryId }: Piece): string {
   return `${key.slice(0, key.lastIndexOf('/'))}/${entryId}`;
 }
 
+export function sourceOfKey(key: string): string {
+  return key.slice(0, Math.max(0, key.search(/#[a-z_]+\//)));
+}
+
 /** Its own key, and then those of its pieces. */
 export function keysOf(fact: Keyed): string[] {
   return [fact.key, ...(fact.pieces ?? []).map((piece) => pieceKey(fact, piece))];

@@ -45,11 +45,19 @@ export async function diffFiles(root: string, base: string | null, target: DiffT
 }
 
 /** By id, or by `commit:path`. A blob that this clone lacks is left out. */
-export async function readBlobs(root: string, ids: (string | null)[]): Promise<Map<string, Buffer>> {
+export async function readBlobs(
+  root: string,
+  ids: (string | null)[],
+  env?: Record<string, string>,
+): Promise<Map<string, Buffer>> {
   const wanted = unique(ids.filter((id) => id !== null)).filter((id) => !id.includes('\n'));
   const blobs = new Map<string, Buffer>();
   if (wanted.length === 0) return blobs;
-  const printed = await git(root, ['cat-file', '--batch'], { input: `${wanted.join('\n')}\n`, encoding: 'latin1' });
+  const printed = await git(root, ['cat-file', '--batch'], {
+    input: `${wanted.join('\n')}\n`,
+    encoding: 'latin1',
+    env,
+  });
   let position = 0;
   for (const id of wanted) {
     const start = printed.indexOf('\n', position) + 1;

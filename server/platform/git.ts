@@ -29,7 +29,7 @@ export interface GitOptions {
 const NEEDED_TO_START = /^(PATH|SYSTEMROOT)$/i;
 const NO_OUTER_SETTINGS = { GIT_CONFIG_NOSYSTEM: '1', GIT_CONFIG_GLOBAL: '/dev/null', GIT_ATTR_NOSYSTEM: '1' };
 
-function gitEnvironment({ env, isIsolated }: GitOptions): NodeJS.ProcessEnv {
+export function gitEnvironment({ env, isIsolated }: GitOptions): NodeJS.ProcessEnv {
   const inherited = Object.entries(process.env).filter(([name]) =>
     isIsolated ? NEEDED_TO_START.test(name) : !REDIRECTS.test(name),
   );

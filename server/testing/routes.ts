@@ -38,6 +38,7 @@ const SAMPLES: Values = {
   tool_name: 'Bash',
   action: 'verify',
   ids: ['x'],
+  url: 'x',
   config: 'budget: 1000',
   'PATCH /sessions/{id} status': 'completed',
   'PATCH /proposals/{id} status': 'approved',

@@ -9,7 +9,7 @@ export interface PageEntry {
   Component: ComponentType;
   /** Its place in the sidebar. `Count` shows how much is waiting there. */
   navigation?: { group: (typeof NAVIGATION_GROUPS)[number]; label: string; Count?: ComponentType };
-  /** It keeps the period and the agent that another page was showing. */
+  /** It keeps the period, the agent and the person that another page was showing. */
   hasPeriod?: true;
 }
 
@@ -57,11 +57,13 @@ export const PAGES: PageEntry[] = [
     path: '/pr',
     Component: page('PullRequestPage', () => import('../features/pull-request/pull-request-page')),
     navigation: { group: 'Review', label: 'Pull request' },
+    hasPeriod: true,
   },
   {
     path: '/sessions',
     Component: page('SessionsPage', () => import('../features/sessions/sessions-page')),
     navigation: { group: 'Observe', label: 'Sessions' },
+    hasPeriod: true,
   },
   { path: '/sessions/:id', Component: page('SessionPage', () => import('../features/sessions/session-page')) },
   {
@@ -75,6 +77,7 @@ export const PAGES: PageEntry[] = [
     Component: page('ActivityPage', () => import('../features/activity/activity-page')),
     navigation: { group: 'Observe', label: 'Activity' },
   },
+  { path: '/team', Component: page('TeamPage', () => import('../features/team/team-page')) },
   { path: '/facts/:key', Component: page('FactPage', () => import('../features/fact/fact-page')) },
   {
     path: '/map',

@@ -1,6 +1,7 @@
 import { Menu, Search } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Connection } from '../api/live';
+import { LastSync } from '../domain/team';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
 import { keyLabel } from '../ui/keys';
@@ -31,6 +32,7 @@ export function TopBar({ connection, isDemo, isMenuOpen, onMenu, onSearch, onCru
         <Menu />
       </Button>
       <div ref={onCrumbSlot} className="flex min-w-0 flex-1 items-center gap-2" />
+      <LastSync />
       {isDemo && (
         <Badge tone="accent" title="A sample repository with scripted agents. Run `ctxkit dashboard` in your own.">
           Demo data
@@ -40,11 +42,11 @@ export function TopBar({ connection, isDemo, isMenuOpen, onMenu, onSearch, onCru
         type="button"
         aria-label="Search"
         onClick={onSearch}
-        className="bg-card text-muted hover:bg-hover flex h-7.5 items-center gap-2 rounded-lg border px-2 lg:w-64"
+        className="bg-card text-muted hover:bg-hover flex h-7.5 items-center gap-2 rounded-lg border px-2 xl:w-64"
       >
         <Search className="size-3.5" />
-        <span className="flex-1 text-left max-lg:hidden">Search facts and sessions</span>
-        <kbd className="font-sans text-xs max-lg:hidden">{keyLabel('mod+K')}</kbd>
+        <span className="flex-1 text-left max-xl:hidden">Search facts and sessions</span>
+        <kbd className="font-sans text-xs max-xl:hidden">{keyLabel('mod+K')}</kbd>
       </button>
       <output aria-label="Connection" className="flex">
         {CONNECTIONS[connection]}

@@ -10,11 +10,13 @@ const COLOURS: Partial<Record<OutcomeKind, string>> = { excused: 'text-muted lin
 /** One action that a check flagged. `children` stand beside its reason. */
 export function BreakRow({ outcome, children }: { outcome: RuleOutcome; children?: ReactNode }): ReactNode {
   const { session, session_title, is_session_kept, agent, event_id, action, at, reason } = outcome;
+  const untitled = is_session_kept ? 'No prompt' : 'A session that has expired';
+  const moment = outcome.tool_call_id === null ? 'At the end of a turn' : 'At a tool call';
   const what = (
     <>
       <span className="flex items-baseline justify-between gap-3">
         <span className="truncate font-semibold group-hover:underline">
-          {session_title ?? (is_session_kept ? 'No prompt' : 'A session that has expired')}
+          {outcome.from_teammate ? `Shared by ${outcome.person}` : (session_title ?? untitled)}
         </span>
         <span className="text-muted shrink-0 text-xs">
           {agent && `${agent} · `}
@@ -22,7 +24,7 @@ export function BreakRow({ outcome, children }: { outcome: RuleOutcome; children
         </span>
       </span>
       <span className={classes('line-clamp-2', COLOURS[outcome.outcome] ?? 'text-bad')}>
-        {action === null ? 'At the end of a turn' : <Code>{action}</Code>}
+        {action === null ? moment : <Code>{action}</Code>}
       </span>
     </>
   );

@@ -28,6 +28,14 @@ export function levelOf({ evidence, leaves_trace }: Use): keyof typeof USE_LEVEL
   return evidence.some(({ kind }) => kind === 'cited' || kind === 'followed') ? 'cited' : 'acted';
 }
 
+export function KindBadge({ kind, detail }: { kind: EvidenceKind; detail?: string }): ReactNode {
+  return (
+    <Badge tone="good" icon={KINDS[kind].icon} title={detail}>
+      {KINDS[kind].label}
+    </Badge>
+  );
+}
+
 export function EvidenceBadges({ use }: { use: Use }): ReactNode {
   const { evidence, verdict } = use;
   return (
@@ -37,9 +45,7 @@ export function EvidenceBadges({ use }: { use: Use }): ReactNode {
         <Badge title="Nothing showed that it was used. It may still have helped.">No evidence</Badge>
       )}
       {evidence.map(({ kind, detail }) => (
-        <Badge key={kind} tone="good" icon={KINDS[kind].icon} title={detail}>
-          {KINDS[kind].label}
-        </Badge>
+        <KindBadge key={kind} kind={kind} detail={detail} />
       ))}
       {verdict === 'helpful' && (
         <Badge tone="accent" icon={<ThumbsUp />}>

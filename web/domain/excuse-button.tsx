@@ -3,10 +3,15 @@ import type { RuleOutcome } from '#shared/rules';
 import { useAction } from '../api/queries';
 import { ErrorNotice } from './page';
 
-/** Marks a break "not a break", or takes the mark back. */
-export function ExcuseButton({ outcome: { key, event_id, outcome } }: { outcome: RuleOutcome }): ReactNode {
+/** Marks a break "not a break", or takes the mark back. A teammate's is theirs to mark. */
+export function ExcuseButton({
+  outcome: { key, event_id, outcome, from_teammate },
+}: {
+  outcome: RuleOutcome;
+}): ReactNode {
   const isExcused = outcome === 'excused';
   const excuse = useAction((api) => api.rules.excuse.$post({ json: { key, event_id, excused: !isExcused } }));
+  if (from_teammate) return isExcused && <span className="text-muted shrink-0">Not counted.</span>;
   return (
     <div className="text-muted max-w-1/2 shrink-0 text-right">
       <output>{isExcused && 'Not counted. '}</output>

@@ -33,6 +33,7 @@ export function SelectFilter(filter: FilterProps): ReactNode {
   return (
     <Select
       aria-label={filter.label}
+      className="max-w-48"
       value={value}
       choices={filter.choices}
       onChange={(event) => choose(event.target.value)}

@@ -41,7 +41,7 @@ export function Page({ name, parent, filters, children }: PageProps): ReactNode 
     <div className="mx-auto flex max-w-[100rem] flex-col gap-3.5">
       <title>{`${name.slice(0, 80)} · ctxkit`}</title>
       {slot && createPortal(crumbs, slot)}
-      {filters && <div className="flex gap-2 lg:hidden">{filters}</div>}
+      {filters && <div className="flex flex-wrap gap-2 lg:hidden">{filters}</div>}
       {children}
     </div>
   );

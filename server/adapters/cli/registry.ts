@@ -40,6 +40,7 @@ export const COMMANDS: Commands = {
     rules: () => import('./commands/rules'),
     usage: () => import('./commands/usage'),
     sessions: () => import('./commands/sessions'),
+    team: () => import('./commands/team'),
     replay: () => import('./commands/replay'),
     suggestions: () => import('./commands/suggestions'),
   },

@@ -19,6 +19,7 @@ import { ruleRoutes } from './routes/rules';
 import { sessionRoutes } from './routes/sessions';
 import { snapshotRoutes } from './routes/snapshot';
 import { speckitRoutes } from './routes/speckit';
+import { teamRoutes } from './routes/team';
 import { usageRoutes } from './routes/usage';
 import { workRoutes } from './routes/work';
 import { workCheckRoutes } from './routes/work-checks';
@@ -44,6 +45,7 @@ export const api = new Hono<ApiEnv>()
   .route('/', snapshotRoutes)
   .route('/', planRoutes)
   .route('/', optimizeRoutes)
+  .route('/', teamRoutes)
   .route('/', doctorRoutes)
   .route('/', configRoutes);
 

@@ -7,6 +7,7 @@ import { closeSession, isOpen } from '#memory/ledger/sessions';
 import { holderOf, type Table } from '#memory/ledger/short-ids';
 import { Workspace } from '#memory/workspace';
 import { rememberRepository } from '#memory/workspace/known-repositories';
+import { syncInBackground } from '#memory/workspace/membership';
 import { projectAt } from '#memory/workspace/project';
 import type { Repository } from '#memory/workspace/repository';
 import { parseInput } from '#platform/input';
@@ -88,6 +89,7 @@ export class Connection {
     for (const [workspace, id] of this.ownSessions) {
       try {
         closeSession(workspace.ledger, id);
+        syncInBackground(workspace.repository);
       } catch {
         // It then closes as any abandoned session does.
       }

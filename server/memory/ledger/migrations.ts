@@ -6,6 +6,7 @@ import { TRANSCRIPTS } from './migrations/4-transcripts';
 import { OUTCOMES } from './migrations/5-outcomes';
 import { REMINDERS } from './migrations/6-reminders';
 import { RULE_FILES } from './migrations/7-rule-files';
+import { TEAM } from './migrations/8-team';
 
 /**
  * A ledger's `user_version` is the number of these that it has had. Only ever append: users' ledgers
@@ -19,4 +20,5 @@ export const MIGRATIONS: (string | ((ledger: Database) => void))[] = [
   OUTCOMES,
   REMINDERS,
   RULE_FILES,
+  TEAM,
 ];

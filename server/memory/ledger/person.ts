@@ -12,7 +12,7 @@ export interface Owner {
   clone: string;
 }
 
-function personAt(root: string): string | null {
+export function personAt(root: string): string | null {
   try {
     return clip(oneLine(stripControls(gitNow(root, ['config', 'user.name']))), 200) || null;
   } catch {

@@ -2,7 +2,7 @@ import { unique } from '#platform/collections';
 import { CtxkitError } from '#platform/errors';
 import type { Database } from '#platform/sqlite';
 
-export type Table = 'sessions' | 'proposals' | 'conflicts' | 'receipts' | 'check_proposals';
+export type Table = 'sessions' | 'team_sessions' | 'proposals' | 'conflicts' | 'receipts' | 'check_proposals';
 
 /** Only ids that a machine made can be shortened. A session that a person named is never taken for a longer name. */
 const SHORT_ID = /^([a-z]+_)?[\da-f]{4}[\da-f-]*$/;

@@ -13,6 +13,15 @@ export function successions(ledger: Database): Succession[] {
   return ledger.all('SELECT * FROM successors ORDER BY at, key');
 }
 
+/** With those that teammates found. Of several for one key, the one from the agent that had it last comes first. */
+export function everyonesSuccessors(ledger: Database): [key: string, successor: string][] {
+  return ledger.tuples(
+    `SELECT key, successor FROM (SELECT key, successor, at FROM successors
+       UNION ALL SELECT key, successor, at FROM team_successors WHERE successor NOT NULL)
+     GROUP BY key, successor ORDER BY max(at) DESC, successor`,
+  );
+}
+
 export function addSuccession(ledger: Database, succession: Succession): void {
   ledger.run('INSERT OR REPLACE INTO successors VALUES (@key, @successor, @content, @at)', { ...succession });
 }

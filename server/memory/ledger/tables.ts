@@ -90,6 +90,21 @@ export const LOCAL_TABLES: Record<string, string> = {
   event_tallies: 'is summed from events as they arrive',
   receipt_tallies: 'is summed from receipts as they arrive',
   fact_tallies: 'is summed from deliveries and misses as they arrive',
+  expired_sessions: 'says which outcomes this clone may share',
+  ...Object.fromEntries(
+    [
+      'members',
+      'files',
+      'sessions',
+      'details',
+      'links',
+      'outcomes',
+      'mark_tallies',
+      'outcome_tallies',
+      'twins',
+      'successors',
+    ].map((name) => [`team_${name}`, 'is a copy of what teammates share']),
+  ),
 };
 
 export interface Column {

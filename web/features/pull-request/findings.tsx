@@ -119,10 +119,12 @@ export function Sessions({ report: { sessions, commits } }: { report: PullReques
   return (
     <Card title="Sessions" note={count(sessions.length)}>
       <Rows>
-        {sessions.map(({ id, agent, request, found_by }) => (
+        {sessions.map(({ id, agent, person, from_teammate, request, found_by }) => (
           <li key={id}>
             <AppLink data-row to={sessionPath(id)} className={ROW_LINK}>
-              <span className="line-clamp-2 font-semibold wrap-anywhere">{request ?? titles.get(id) ?? id}</span>
+              <span className="line-clamp-2 font-semibold wrap-anywhere">
+                {from_teammate ? `Shared by ${person}` : (request ?? titles.get(id) ?? id)}
+              </span>
               <span className="text-muted wrap-anywhere">
                 {agent && `${agent} · `}
                 {plural(commits.filter((commit) => commit.sessions.includes(id)).length, 'commit')} ·{' '}

@@ -3,6 +3,7 @@ import type { PullRequest } from '#shared/pull-request';
 import { useApi } from '../../api/queries';
 import { useAddress } from '../../domain/address';
 import { ErrorNotice, Page, PageHeader } from '../../domain/page';
+import { PersonFilter } from '../../domain/team';
 import { Card } from '../../ui/card';
 import { CopyButton, Snippet } from '../../ui/copy';
 import { count, plural } from '../../ui/format';
@@ -89,6 +90,7 @@ export function PullRequestPage(): ReactNode {
   const input = {
     base: read('base').trim() || undefined,
     sessions: read('session') === '' ? [] : [read('session')],
+    person: read('person') || undefined,
     include_requests: isIncluded(read, 'requests'),
     include_decisions: isIncluded(read, 'decisions'),
     include_prompts: isIncluded(read, 'prompts'),
@@ -100,7 +102,7 @@ export function PullRequestPage(): ReactNode {
     { keepPrevious: true },
   );
   return (
-    <Page name="Pull request">
+    <Page name="Pull request" filters={<PersonFilter />}>
       <Header report={data} />
       <Controls usualBase={input.base === undefined ? data?.base : undefined} />
       <ErrorNotice error={error} />

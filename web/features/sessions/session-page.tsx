@@ -16,6 +16,7 @@ import { Empty } from '../../ui/states';
 import { EventPanel } from './event-panel';
 import { useSessionOutcomes } from './session-breaks';
 import { SessionFacts } from './session-facts';
+import { SharedSession } from './shared-session';
 import { Swimlanes } from './swimlanes';
 
 const PAGE_SIZE = 200;
@@ -143,7 +144,9 @@ export function SessionPage(): ReactNode {
   const query = useApi(['session', id], (api) => api.sessions[':id'].$get({ param: { id: encodeURIComponent(id) } }));
   return (
     <Page name={query.data?.title ?? id} parent={{ label: 'Sessions', to: '/sessions' }}>
-      <Loaded query={query}>{(session) => <Workbench session={session} />}</Loaded>
+      <Loaded query={query}>
+        {(session) => (session.from_teammate ? <SharedSession session={session} /> : <Workbench session={session} />)}
+      </Loaded>
     </Page>
   );
 }

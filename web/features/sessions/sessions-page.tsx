@@ -4,12 +4,14 @@ import type { SessionList } from '#shared/sessions';
 import { useApi } from '../../api/queries';
 import { useAddress, useTypedText } from '../../domain/address';
 import { ConnectAgent } from '../../domain/connect-agent';
-import { AgentFilter, SearchFilter, SelectFilter, ToggleFilter } from '../../domain/filters';
+import { SearchFilter, SelectFilter, ToggleFilter } from '../../domain/filters';
 import { ImportSessions } from '../../domain/import-sessions';
 import { AppLink, sessionPath } from '../../domain/links';
 import { Loaded, Page, PageHeader } from '../../domain/page';
 import { Pages, usePage } from '../../domain/paging';
+import { PeriodFilters, usePeriod } from '../../domain/period';
 import { UsageRow } from '../../domain/receipt-rows';
+import { TEAM_PATH, useTeam } from '../../domain/team';
 import { Badge } from '../../ui/badge';
 import { Card, Rows } from '../../ui/card';
 import { classes } from '../../ui/classes';
@@ -47,7 +49,8 @@ function BreakCount({ breaks }: { breaks: number }): ReactNode {
 function SessionRow({ session }: { session: SessionList['sessions'][number] }): ReactNode {
   const title = (
     <>
-      {session.status === 'active' && <Badge tone="good">Active</Badge>} {session.title ?? 'No prompt yet'}
+      {session.status === 'active' && <Badge tone="good">Active</Badge>}{' '}
+      {session.from_teammate ? `Shared by ${session.person}` : (session.title ?? 'No prompt yet')}
     </>
   );
   return (
@@ -66,25 +69,31 @@ export function SessionsPage(): ReactNode {
   const [read] = useAddress();
   const search = useTypedText('text');
   const filters = {
-    agent: read('agent') || undefined,
+    ...usePeriod(),
     text: search.settled || undefined,
     broken: read('broken') === 'true' || undefined,
     status: STATUSES.find((status) => status === read('status')),
   };
   const page = usePage();
+  const isAlone = useTeam().data?.state === 'alone';
   const query = useApi(['sessions', filters, page], (api) => api.sessions.$get({ query: { ...filters, ...page } }), {
     keepPrevious: true,
   });
   const isFiltered = page.offset > 0 || Object.values(filters).some(Boolean);
   return (
-    <Page name="Sessions">
+    <Page name="Sessions" filters={<PeriodFilters agents={query.data?.agents ?? []} />}>
       <PageHeader
         title="What was each agent told, and what did it do?"
         subtitle={query.data && plural(query.data.total, 'session')}
-      />
+      >
+        {isAlone && (
+          <AppLink to={TEAM_PATH} className={TEXT_LINK}>
+            See your team’s sessions too
+          </AppLink>
+        )}
+      </PageHeader>
       <div className="flex flex-wrap gap-2">
         <SearchFilter label="Filter by request or branch" typed={search} />
-        <AgentFilter name="agent" agents={query.data?.agents} />
         <SelectFilter label="Breaks" name="broken" choices={BREAK_CHOICES} />
         <ToggleFilter label="Status" name="status" choices={STATUS_CHOICES} />
       </div>

@@ -11,13 +11,14 @@ async function run({ options, workspace: open }: Call): Promise<Outcome> {
   const input = parseInput(pullRequestInput, {
     sessions: options.session,
     base: options.base,
+    person: options.person,
     include_requests: options.includeRequests,
     include_decisions: options.includeDecisions,
     include_prompts: options.includePrompts,
     full: options.full,
   });
   const workspace = open();
-  const sessions = input.sessions.map((written) => expandId(workspace.ledger, ['sessions'], written));
+  const sessions = input.sessions.map((written) => expandId(workspace.ledger, ['sessions', 'team_sessions'], written));
   const report = await describePullRequest(workspace, { ...input, sessions });
   return { json: report, text: report.markdown };
 }
@@ -31,6 +32,7 @@ export function register(program: Command): void {
   addCommand(program, description, run)
     .option('--base <ref>', 'what the branch will be merged into (default: the main branch)')
     .option('--session <id>', 'only this session; may be repeated (default: those of the branch)', collect)
+    .option('--person <name>', 'only this person’s sessions')
     .option('--format <format>', 'markdown (default) or json')
     .option('--full', 'give every list whole, with the facts served and the files')
     .option('--include-prompts', 'add every prompt, redacted')

@@ -86,7 +86,7 @@ async function list({ options, args: [source], workspace }: Call): Promise<Outco
   const warnings = (await opened.memory()).checkProblems.map(describeProblem);
   return {
     json,
-    text: describe(json, query.status !== undefined, (query.since ?? query.agent) !== undefined),
+    text: describe(json, query.status !== undefined, (query.since ?? query.agent ?? query.person) !== undefined),
     warnings,
   };
 }
@@ -98,7 +98,7 @@ async function outcomes({ options, workspace }: Call): Promise<Outcome> {
       `${each.outcome}  ${quoted(each)}`,
       each.reason,
       ...(each.action === null ? [] : [`At: ${clip(each.action, 100)}`]),
-      `${each.at}, session ${each.session}, event ${each.event_id}`,
+      `${each.at}, ${each.from_teammate ? `${each.person}, ` : ''}session ${each.session}, event ${each.event_id}`,
     ]
       .map(oneLine)
       .join('\n  '),
@@ -121,6 +121,7 @@ export function register(program: Command): void {
   addCommand(group, { ...listing, example: 'ctxkit rules --status never_came_up' }, list)
     .option('--since <when>', SINCE)
     .option('--agent <name>', 'only this agent’s sessions')
+    .option('--person <name>', 'only this person’s sessions')
     .addOption(new Option('--status <status>', 'only these, and all of them').choices(RULE_STATUSES));
   addCommand(
     group,
@@ -135,6 +136,7 @@ export function register(program: Command): void {
     .option('--session <id>', 'only this session')
     .option('--since <when>', SINCE)
     .option('--agent <name>', 'only this agent’s sessions')
+    .option('--person <name>', 'only this person’s sessions')
     .option('--outcome <kind>', 'followed, broken, excused or blocked')
     .option('--limit <n>', 'most outcomes (default: 50)');
   addCommand(

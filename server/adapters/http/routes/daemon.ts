@@ -2,6 +2,7 @@ import { Hono } from 'hono';
 import { streamSSE } from 'hono/streaming';
 import * as z from 'zod/mini';
 import { changeMark, healthOf } from '#features/admin/daemon/status';
+import { syncIfDue } from '#features/admin/team/sync';
 import { HOSTS } from '#hosts/registry';
 import { health, repositoryList } from '#shared/server';
 import { hostList } from '#shared/setup';
@@ -29,6 +30,7 @@ export const daemonRoutes = new Hono<ApiEnv>()
       return streamSSE(c, async (stream) => {
         let sent = '';
         for (let poll = 1; !stream.aborted; poll++) {
+          syncIfDue(workspace);
           // The page's own requests will show what is wrong.
           const mark = await changeMark(workspace).catch(() => 'failing');
           if (mark !== sent) await stream.writeSSE({ event: 'change', data: mark });

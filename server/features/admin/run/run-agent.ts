@@ -5,6 +5,7 @@ import { logEvent } from '#features/observe/agents/log-event';
 import { servePack, workingFolder } from '#features/packs/serve-pack';
 import { closeSession } from '#memory/ledger/sessions';
 import type { Workspace } from '#memory/workspace';
+import { syncInBackground } from '#memory/workspace/membership';
 import { toCtxkitError } from '#platform/errors';
 import { newId } from '#platform/ids';
 import { matchesAny } from '#platform/path-pattern';
@@ -72,6 +73,7 @@ export async function runAgent(workspace: Workspace, { command, pack, warn }: Ru
   try {
     if (receipt !== null) edited = await creditEdits(workspace, session, before);
     if (receipt !== null && pack.session === undefined) closeSession(workspace.ledger, session);
+    syncInBackground(repository);
   } catch (error) {
     // The child's exit code matters more than the record of its edits.
     warn([`The edits were not recorded: ${toCtxkitError(error).message}`]);

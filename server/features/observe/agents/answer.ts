@@ -8,6 +8,7 @@ import { sourceAt } from '#memory/sources/formats';
 import { findTracker } from '#memory/trackers/locate';
 import type { Workspace } from '#memory/workspace';
 import { rememberRepository } from '#memory/workspace/known-repositories';
+import { syncInBackground } from '#memory/workspace/membership';
 import { toCtxkitError } from '#platform/errors';
 import { isBusy } from '#platform/sqlite';
 import { agentOf } from './agent';
@@ -118,7 +119,9 @@ export async function answerEvent(workspace: Workspace, event: AgentEvent, deadl
     if (!(await hasMemory(located, deadline))) return {};
     for (const reach of [reachFor(located), 'known'] satisfies Reach[]) {
       const answer = await attempt(workspace, located, reach, deadline);
-      if (answer !== 'again') return answer;
+      if (answer === 'again') continue;
+      if (event.type === 'end') syncInBackground(workspace.repository);
+      return answer;
     }
     throw new Error('The sources kept changing while they were read.');
   } catch (error) {

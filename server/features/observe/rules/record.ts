@@ -12,15 +12,17 @@ import {
   type RuleCounts,
   type Span,
 } from '#memory/ledger/reports/outcomes';
+import { spanOf } from '#memory/ledger/reports/span';
+import { preferOwnSessions } from '#memory/ledger/team/files';
+import { hasTeam } from '#memory/ledger/team/members';
 import type { Workspace } from '#memory/workspace';
 import { CtxkitError } from '#platform/errors';
 import type { Database } from '#platform/sqlite';
 import { clip } from '#platform/text';
-import { parseSince } from '#platform/time';
 import type { PeriodQuery, Rule, RuleStatus } from '#shared/rules';
 import { catchUp } from '../agents/backlog';
 import { describeCheck } from '../checks/describe-check';
-import { followRewordings, identitiesIn, type Identity } from './identities';
+import { followRewordings, followTeamRewordings, identitiesIn, type Identity } from './identities';
 import { judgeAgain } from './judge-again';
 
 interface Counts {
@@ -48,7 +50,7 @@ export class RuleRecord {
   readonly span: Span;
   private counted?: Counts;
 
-  constructor(ledger: Database, memory: Memory, { since, agent }: PeriodQuery = {}) {
+  constructor(ledger: Database, memory: Memory, period: PeriodQuery = {}) {
     this.ledger = ledger;
     this.memory = memory;
     this.factOf = identitiesIn(ledger, memory);
@@ -57,7 +59,7 @@ export class RuleRecord {
       const written = fact && memory.checks.get(fact.key);
       return fact ? [[key, fact.key, written?.isOff ? null : (written?.own?.id ?? FROM_TEXT)]] : [];
     });
-    this.span = { rules, since: since === undefined ? '' : parseSince(since), agent: agent ?? null };
+    this.span = spanOf(period, rules);
   }
 
   get counts(): Counts {
@@ -79,6 +81,13 @@ export class RuleRecord {
 
   spanOf({ key }: Fact): Span {
     return { ...this.span, rules: this.span.rules.filter(([, current]) => current === key) };
+  }
+
+  /** Null for a fact that has no check, or whose check is off. */
+  checkInWords(fact: Fact): string | null {
+    const written = this.memory.checks.get(fact.key);
+    const check = written?.isOff ? undefined : (written?.own ?? fact.check);
+    return check ? describeCheck(check.definition) : null;
   }
 
   ruleOf(fact: Fact): Rule {
@@ -133,6 +142,10 @@ export async function ruleRecord(workspace: Workspace, period: PeriodQuery = {})
   await catchUp(workspace);
   const [memory, { ledger }] = [await workspace.memory(), workspace];
   followRewordings(ledger, memory);
+  if (hasTeam(ledger)) {
+    preferOwnSessions(ledger);
+    await followTeamRewordings(ledger, memory);
+  }
   if (memory.checks.size > 0) await judgeAgain(workspace, memory, identitiesIn(ledger, memory));
   return new RuleRecord(ledger, memory, period);
 }

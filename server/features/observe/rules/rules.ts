@@ -3,6 +3,7 @@ import type { Memory } from '#memory/catalog/refresh';
 import { allSources } from '#memory/catalog/sources';
 import { setExcused } from '#memory/ledger/outcomes';
 import {
+  countBreakingSessions,
   outcomesByWeek,
   pageOfOutcomes,
   sessionCounts,
@@ -113,7 +114,7 @@ export async function ruleDetail(workspace: Workspace, query: RuleQuery): Promis
   return {
     rule: record.ruleOf(fact),
     weeks: weeksOf(record.ledger, record.spanOf(fact)),
-    broken_sessions: record.counts.outcomes.get(fact.key)?.broken_sessions ?? 0,
+    broken_sessions: countBreakingSessions(record.ledger, record.spanOf(fact)),
     rewordings: former.map(({ at, content }) => ({ at, before: content })),
   };
 }
@@ -125,12 +126,14 @@ export async function listOutcomes(workspace: Workspace, query: OutcomesQuery): 
   return outcomesIn(record, span, { session, outcome, limit, offset });
 }
 
-export function outcomesIn(record: RuleRecord, span: Span, filter: OutcomeFilter): OutcomeList {
+/** A teammate's outcome is described by its check: the one in force, unless `check` gives the words of another. */
+export function outcomesIn(record: RuleRecord, span: Span, filter: OutcomeFilter, check?: string): OutcomeList {
   const [rows, total] = pageOfOutcomes(record.ledger, span, filter);
   const outcomes = rows.map(({ step, ...row }) => {
     const fact = record.require(row.key);
     const { line, endLine } = fact.check?.steps?.find((each) => each?.entryId === step) ?? fact;
-    return { ...row, source: fact.source, line, end_line: endLine, text: fact.content };
+    const reason = row.reason ?? check ?? record.checkInWords(fact) ?? 'It was judged by a check that this checkout does not have.';
+    return { ...row, reason, source: fact.source, line, end_line: endLine, text: fact.content };
   });
   return { total, outcomes };
 }
@@ -140,7 +143,9 @@ export async function excuseBreak(workspace: Workspace, { key, event_id, excused
   const record = await ruleRecord(workspace);
   const keys = record.spanOf(record.require(key)).rules.map(([wording]) => wording);
   if (!record.ledger.write(() => setExcused(record.ledger, keys, event_id, excused)))
-    throw new CtxkitError('not_found', `That rule was not broken at the event ${event_id}.`);
+    throw new CtxkitError('not_found', `That rule was not broken at the event ${event_id} of this clone.`, {
+      hint: 'A teammate’s break can be marked only on their machine.',
+    });
   return ruleDetail(workspace, { key });
 }
 

@@ -1,6 +1,7 @@
 import { factsWith, linkedFacts } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
-import { breaksBySession, loadsOfLatest, sessionCounts, type LoadRow } from '#memory/ledger/reports/outcomes';
+import { loadsOfLatest, type LoadRow } from '#memory/ledger/reports/loads';
+import { breaksBySession, sessionCounts } from '#memory/ledger/reports/outcomes';
 import { agentsOfSessions, listSessions } from '#memory/ledger/reports/sessions';
 import type { Workspace } from '#memory/workspace';
 import { groupBy, sumBy, unique } from '#platform/collections';
@@ -66,8 +67,12 @@ export async function rulesSummary(workspace: Workspace, period: PeriodQuery): P
 
 /** Newest first, each with the number of times that it broke a rule. */
 export async function sessionsWithBreaks(workspace: Workspace, query: SessionsQuery): Promise<SessionList> {
-  const { ledger, span } = await ruleRecord(workspace);
-  const breaks = breaksBySession(ledger, span);
-  const list = listSessions(ledger, query, query.broken ? [...breaks.keys()] : undefined);
+  const { ledger, span } = await ruleRecord(workspace, query);
+  const list = listSessions(ledger, query, span.rules);
+  const breaks = breaksBySession(
+    ledger,
+    span,
+    list.sessions.map(({ id }) => id),
+  );
   return { ...list, sessions: list.sessions.map((session) => ({ ...session, breaks: breaks.get(session.id) ?? 0 })) };
 }

@@ -2,6 +2,7 @@ import { workingFolder } from '#features/packs/serve-pack';
 import { closeSession, openSession, requireSession } from '#memory/ledger/sessions';
 import type { Workspace } from '#memory/workspace';
 import { currentBranch } from '#memory/workspace/checkouts';
+import { syncInBackground } from '#memory/workspace/membership';
 import { CtxkitError } from '#platform/errors';
 import { newId } from '#platform/ids';
 import type { Session, StartSessionInput } from '#shared/sessions';
@@ -23,11 +24,12 @@ export function startSession({ ledger, repository }: Workspace, input: StartSess
   return requireSession(ledger, id);
 }
 
-export function endSession({ ledger }: Workspace, id: string): Session {
-  return ledger.write(() => {
+export function endSession({ ledger, repository }: Workspace, id: string): Session {
+  ledger.write(() => {
     if (requireSession(ledger, id).status !== 'active')
       throw new CtxkitError('conflict', `Session ${id} has already ended.`);
     closeSession(ledger, id);
-    return requireSession(ledger, id);
   });
+  syncInBackground(repository);
+  return requireSession(ledger, id);
 }

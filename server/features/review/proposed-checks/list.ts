@@ -3,7 +3,7 @@ import { judgeAgain, needsTranscript, type Candidate } from '#features/observe/r
 import { ruleRecord, type RuleRecord } from '#features/observe/rules/record';
 import { outcomesIn } from '#features/observe/rules/rules';
 import { countProposedChecks, proposedChecks, type ProposedCheck } from '#memory/ledger/check-proposals';
-import { outcomeCounts, type Counted } from '#memory/ledger/reports/outcomes';
+import { countBreakingSessions, outcomeCounts, type Counted } from '#memory/ledger/reports/outcomes';
 import { ownCheck } from '#memory/sources/checks/written-check';
 import type { Workspace } from '#memory/workspace';
 import type { CheckProposal, CheckProposalList, CheckProposalsQuery } from '#shared/check-proposals';
@@ -18,8 +18,10 @@ function candidateOf({ factOf }: RuleRecord, { key, status, definition }: Propos
 function pastOf(record: RuleRecord, candidate: Candidate): CheckProposal['past'] {
   const own = record.spanOf(record.require(candidate.key));
   const span = { ...own, rules: own.rules.map(([key, current]): Counted => [key, current, candidate.check.id]) };
-  const { followed = 0, broken = 0, broken_sessions = 0 } = outcomeCounts(record.ledger, span)[0] ?? {};
-  const { outcomes } = outcomesIn(record, span, { session: null, outcome: 'broken', limit: BREAKS_SHOWN, offset: 0 });
+  const { followed = 0, broken = 0 } = outcomeCounts(record.ledger, span)[0] ?? {};
+  const broken_sessions = countBreakingSessions(record.ledger, span);
+  const filter = { session: null, outcome: 'broken', limit: BREAKS_SHOWN, offset: 0 } as const;
+  const { outcomes } = outcomesIn(record, span, filter, describeCheck(candidate.check.definition));
   return { followed, broken, broken_sessions, breaks: outcomes, needs_transcripts: needsTranscript(candidate) };
 }
 

@@ -16,7 +16,7 @@ type Contract = PullRequestRow<'contracts'>;
 
 /** What one session had been told when it made its edits. */
 interface Knowledge {
-  /** Keys and wordings. */
+  /** Keys and wordings. Of a teammate's session, keys and ids. */
   served: Set<string>;
   /** For a fact that an edit went without: that edit. */
   missedAt: Map<string, string>;
@@ -29,7 +29,10 @@ function knowledgeOf(ledger: Database, work: Work): Knowledge {
   const { id } = work.session;
   const misses = missesOf(ledger, id);
   return {
-    served: new Set(deliveriesOf(ledger, 'session_id', id).flatMap((delivery) => [delivery.key, wordingOf(delivery)])),
+    served: new Set([
+      ...deliveriesOf(ledger, 'session_id', id).flatMap((delivery) => [delivery.key, wordingOf(delivery)]),
+      ...(work.shared?.facts.flatMap((fact) => [fact.key, fact.id ?? fact.key]) ?? []),
+    ]),
     missedAt: new Map(misses.map(({ fact_id, event_id }) => [fact_id, event_id])),
     edits: editsOf(work),
   };
@@ -39,7 +42,7 @@ function knowledgeOf(ledger: Database, work: Work): Knowledge {
 function reachOf(fact: Fact, paths: Set<string>, sessions: Knowledge[]): Contract['reach'] {
   if (sessions.length === 0) return 'unknown';
   const had = ({ served }: Knowledge): Contract['reach'] => {
-    if (served.has(wordingOf(fact))) return 'served';
+    if (served.has(wordingOf(fact)) || served.has(fact.id)) return 'served';
     return served.has(fact.key) ? 'reworded' : 'never';
   };
   const reaches = sessions.flatMap((session) => {
@@ -78,7 +81,8 @@ export function contractsOver(
   memory: Memory,
   { paths, works, branchFacts }: Change,
 ): Pick<PullRequest, 'contracts' | 'requirements'> {
-  const sessions = works.map((work) => knowledgeOf(ledger, work));
+  // What a teammate's session was served is no longer known once it has expired.
+  const sessions = works.filter(({ shared }) => shared?.counts.receipts !== 0).map((work) => knowledgeOf(ledger, work));
   const code = paths.filter((path) => nameOf(path) !== '.ctx' && !path.startsWith('.ctxl/'));
   const covering = coveredPaths(memory, code);
   const all = [...covering]

@@ -1,5 +1,6 @@
 import { linksOfCommits, sessionsBeforeBranch, sessionsOfCommit, sessionsOnBranch } from '#memory/ledger/commits';
 import { findSession } from '#memory/ledger/sessions';
+import { findTeamSession, teamSessionsLinkedTo } from '#memory/ledger/team/sessions';
 import { compareText } from '#platform/collections';
 import type { Database } from '#platform/sqlite';
 import type { PullRequestRow } from '#shared/pull-request';
@@ -10,12 +11,17 @@ export interface FoundSession extends Session {
   foundBy: PullRequestRow<'sessions'>['found_by'];
 }
 
+/** This clone's, or else a teammate's. */
+export function findAnySession(ledger: Database, id: string): Session | undefined {
+  return findSession(ledger, id) ?? findTeamSession(ledger, id);
+}
+
 /** The sessions behind each commit: by its trailers, or else as post-commit linked it. */
 export function commitsWithSessions(ledger: Database, { commits }: Range): PullRequestRow<'commits'>[] {
   return commits.map(({ id, subject, sessions }) => ({
     id,
     subject,
-    sessions: sessions.length > 0 ? sessions : sessionsOfCommit(ledger, id),
+    sessions: sessions.length > 0 ? sessions : [...sessionsOfCommit(ledger, id), ...teamSessionsLinkedTo(ledger, [id])],
   }));
 }
 
@@ -23,6 +29,8 @@ export function commitsWithSessions(ledger: Database, { commits }: Range): PullR
 export function sessionsOfRange(ledger: Database, root: string, range: Range): FoundSession[] {
   const { since, commits, files, ownBranch: branch, baseBranch: base } = range;
   const work = { root, since, branch };
+  // Another clone has no reflog to say when a rebased branch was made, but its commits keep their dates.
+  const [began = since] = [since, ...commits.map(({ authoredAt }) => new Date(authoredAt * 1000).toJSON())].sort();
   const signs: [FoundSession['foundBy'], string[]][] = [
     ['trailer', commits.flatMap(({ sessions }) => sessions)],
     [
@@ -32,7 +40,14 @@ export function sessionsOfRange(ledger: Database, root: string, range: Range): F
         commits.map(({ id }) => id),
       ).map(({ session_id }) => session_id),
     ],
-    ['branch', sessionsOnBranch(ledger, work)],
+    [
+      'commit',
+      teamSessionsLinkedTo(
+        ledger,
+        commits.map(({ id }) => id),
+      ),
+    ],
+    ['branch', [...sessionsOnBranch(ledger, work), ...teamSessionsLinkedTo(ledger, range.names, began)]],
     [
       'worktree',
       sessionsBeforeBranch(
@@ -46,7 +61,7 @@ export function sessionsOfRange(ledger: Database, root: string, range: Range): F
   const found = new Map<string, FoundSession>();
   for (const [foundBy, ids] of signs) {
     for (const id of ids) {
-      const session = found.has(id) ? undefined : findSession(ledger, id);
+      const session = found.has(id) ? undefined : findAnySession(ledger, id);
       if (session) found.set(id, { ...session, foundBy });
     }
   }

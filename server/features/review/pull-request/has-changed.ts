@@ -13,6 +13,7 @@ function onlyLooks({ words: [program = '', subcommand = ''] }: CallStep): boolea
 /** Whether a session changed any of the branch's files, as far as its record tells. */
 export function hasChanged(ledger: Database, work: Work, changed: Set<string>): boolean {
   const { id, foundBy } = work.session;
+  if (work.shared) return foundBy !== 'branch' || work.shared.counts.edits + work.shared.commits.length > 0;
   if (editsOf(work).some(({ files }) => files.some((path) => changed.has(path)))) return true;
   const applied = proposalsWith(ledger, { session_id: id }).filter(({ status }) => status === 'applied');
   if (applied.some(({ ctx_path }) => changed.has(ctx_path))) return true;

@@ -1,6 +1,7 @@
+import { identitiesIn } from '#features/observe/rules/identities';
 import { ruleRecord } from '#features/observe/rules/record';
 import { lastSetAside } from '#memory/ledger/open';
-import { findSession } from '#memory/ledger/sessions';
+import { readSyncState } from '#memory/ledger/team/state';
 import { describeProblem, problemsOf } from '#memory/problems';
 import type { Workspace } from '#memory/workspace';
 import { currentBranch } from '#memory/workspace/checkouts';
@@ -18,7 +19,7 @@ import { checksOf } from './checks';
 import { contractsOver } from './contracts';
 import { doubtsFrom } from './doubts';
 import { decisionsOf, entryChanges } from './entries';
-import { commitsWithSessions } from './find-sessions';
+import { commitsWithSessions, findAnySession } from './find-sessions';
 import { hasChanged } from './has-changed';
 import { renderPullRequest, type Report } from './markdown/render';
 import type { Range } from './range';
@@ -43,16 +44,22 @@ function recordedCommits({ session, steps }: Work): PullRequestRow<'commits'>[] 
 }
 
 function describeWork(work: Work, changed: Set<string>, input: PullRequestInput): PullRequestRow<'sessions'> {
-  const { id, agent_id: agent, started_at, foundBy: found_by } = work.session;
+  const { id, agent_id: agent, person, started_at, foundBy: found_by } = work.session;
   const opening = input.include_requests ? work.request : null;
   const request = opening && clip(oneLine(opening), PULL_REQUEST_LIMITS.pullRequestOpeningCharacters);
-  return { id, agent, started_at, found_by, request, files: editedBy(work).filter((path) => changed.has(path)) };
+  const files = editedBy(work).filter((path) => changed.has(path));
+  return { id, agent, person, from_teammate: work.shared !== undefined, started_at, found_by, request, files };
 }
 
 function noteOnUnrecorded(ledger: Database, commits: PullRequestRow<'commits'>[]): string[] {
-  const absent = unique(commits.flatMap(({ sessions }) => sessions)).filter((id) => !findSession(ledger, id));
+  const absent = unique(commits.flatMap(({ sessions }) => sessions)).filter((id) => !findAnySession(ledger, id));
   if (absent.length === 0) return [];
   return [`Trailers name ${plural(absent.length, 'session')} of which this clone has no record.`];
+}
+
+function noteOnTeammates(works: Work[]): string[] {
+  const count = works.filter(({ shared }) => shared).length;
+  return count === 0 ? [] : [`For ${plural(count, 'session')}, the edits and commands are on a teammate’s machine.`];
 }
 
 function noteOnDamage({ repository }: Workspace, range: Range | null): string[] {
@@ -69,7 +76,10 @@ async function gather(workspace: Workspace, ledger: Database, input: PullRequest
     readCtxChanges(workspace.repository.root, diff),
     readBranchFacts(memory, diff),
   ]);
-  const everyWork = sessions.map((session) => readWork(ledger, session, range));
+  const ownName = readSyncState(ledger)?.person ?? null;
+  const everyWork = sessions
+    .map((session) => readWork(ledger, { ...session, person: session.person ?? ownName }, range))
+    .filter(({ session }) => input.person === undefined || session.person === input.person);
   const commits = range ? commitsWithSessions(ledger, range) : everyWork.flatMap(recordedCommits);
   const files = filesOf(range, everyWork);
   const changed = new Set(files.flatMap(({ path, old_path }) => (old_path === null ? [path] : [path, old_path])));
@@ -89,12 +99,13 @@ async function gather(workspace: Workspace, ledger: Database, input: PullRequest
     ctx_changes: entryChanges(ctxFiles),
     commands: checksOf(memory, { works, everyWork, changed, range }),
     gaps: gapsOf(everyWork),
-    facts: servedFacts(ledger, works),
+    facts: servedFacts(ledger, identitiesIn(ledger, memory), works),
     prompts: input.include_prompts ? promptsOf(works) : [],
     notes: [
       ...notes,
       ...(works.length < authors.length ? [`Only the latest ${works.length} sessions are described.`] : []),
       ...noteOnUnrecorded(ledger, commits),
+      ...noteOnTeammates(works),
       ...noteOnDamage(workspace, range),
       ...ctxFiles.flatMap(({ path, changes }) => (changes ? [] : `${path} is too broken to compare by entry.`)),
       ...errors.map(describeProblem),

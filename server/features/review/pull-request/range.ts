@@ -14,6 +14,8 @@ export interface Range {
   baseBranch: string;
   /** Null on a detached HEAD, and on the base itself. */
   ownBranch: string | null;
+  /** What teammates may call it. On a detached HEAD, as in CI, these are the remote's branches that end there. */
+  names: string[];
   /** No work on the branch is older. */
   since: string;
   /** Oldest first. */
@@ -68,6 +70,13 @@ async function startTime(root: string, fork: string, branch: string | null): Pro
   return new Date(Math.min(Number(forked), Number(made)) * 1000).toISOString();
 }
 
+/** A pull request is often checked out as a merge of its branch into the base. */
+async function remoteBranchesAt(root: string): Promise<string[]> {
+  const ends = ['HEAD', ...((await commitNamed(root, 'HEAD^2')) ? ['HEAD^2'] : [])].map((end) => `--points-at=${end}`);
+  const listed = await askGit(root, ['for-each-ref', '--format=%(refname:lstrip=3)', ...ends, 'refs/remotes']);
+  return (listed ?? '').split('\n').filter(Boolean);
+}
+
 /** Returns the reason, where no base was given and there is none to compare with. */
 export async function readRange(repository: Repository, written: string | undefined): Promise<Range | string> {
   const { root } = repository;
@@ -91,5 +100,6 @@ export async function readRange(repository: Repository, written: string | undefi
     commits.length === 0 && `HEAD has no commit that ${base} lacks.`,
     commits.length > most && `Only the latest ${most} commits were read.`,
   ].filter((note) => note !== false);
-  return { base, baseBranch, ownBranch, since, commits: commits.slice(0, most).reverse(), files, notes };
+  const names = (branch === null ? await remoteBranchesAt(root) : [branch]).filter((name) => name !== baseBranch);
+  return { base, baseBranch, ownBranch, names, since, commits: commits.slice(0, most).reverse(), files, notes };
 }

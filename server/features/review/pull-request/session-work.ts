@@ -1,5 +1,6 @@
 import { isNotification } from '#hosts/payload';
 import { stepsOfSession, type Step } from '#memory/ledger/reports/timeline';
+import { sharedRecordOf, type SharedRecord } from '#memory/ledger/team/sessions';
 import { compareText } from '#platform/collections';
 import type { Database } from '#platform/sqlite';
 import type { PullRequestRow } from '#shared/pull-request';
@@ -10,6 +11,8 @@ import type { Range } from './range';
 export interface Work {
   session: FoundSession;
   steps: Step[];
+  /** Set for a teammate's session, which has no steps. */
+  shared?: SharedRecord;
   /** The prompt that set it going. */
   request: string | null;
   /** When it left another branch's work, and when it turned to one, if it did. */
@@ -21,7 +24,7 @@ export interface Work {
 function boundsOf(steps: Step[], range: Range | null): [start: number, end: number] {
   const ids = new Set(range?.commits.map(({ id }) => id));
   const isOwn = ({ kind, commit, branch }: Step): boolean =>
-    kind === 'commit' && (ids.has(commit ?? '') || (branch !== null && branch === range?.ownBranch));
+    kind === 'commit' && (ids.has(commit ?? '') || (branch !== null && range?.names.includes(branch) === true));
   const [first, last] = [steps.findIndex(isOwn), steps.findLastIndex(isOwn)];
   if (first === -1) return [0, steps.length];
   const start = steps.findLastIndex(({ kind }, index) => kind === 'commit' && index < first) + 1;
@@ -31,13 +34,25 @@ function boundsOf(steps: Step[], range: Range | null): [start: number, end: numb
   return [start, turn === -1 ? last + 1 : turn];
 }
 
+/** A teammate's commits, each followed by the next prompt without its text: all that tells where a branch's work ends. */
+function sharedSteps({ commits }: SharedRecord): Step[] {
+  return commits.flatMap(({ id, branch, at, next_turn_at: turn }, index): Step[] => {
+    const commit: Step = { id, kind: 'commit', at, order: at, text: '', commit: id, branch, call: null };
+    const isTurnNext = turn !== null && turn <= (commits[index + 1]?.at ?? turn);
+    return isTurnNext ? [commit, { ...commit, kind: 'prompt', at: turn, order: turn }] : [commit];
+  });
+}
+
 export function readWork(ledger: Database, session: FoundSession, range: Range | null): Work {
-  const all = stepsOfSession(ledger, session.id).filter(({ kind, text }) => kind !== 'prompt' || !isNotification(text));
+  const shared = sharedRecordOf(ledger, session.id);
+  const recorded = shared ? sharedSteps(shared) : stepsOfSession(ledger, session.id);
+  const all = recorded.filter(({ kind, text }) => kind !== 'prompt' || !isNotification(text));
   const [start, end] = boundsOf(all, range);
   const steps = all.slice(start, end);
   const prompts = (among: Step[]): Step[] => among.filter(({ kind }) => kind === 'prompt');
   const opening = prompts(steps)[0] ?? prompts(all.slice(0, start)).at(-1);
   const [since, until] = [all[start - 1]?.at ?? '', all[end]?.at ?? null];
+  if (shared) return { session, shared, steps: [], request: null, since, until };
   return { session, steps, request: opening?.text ?? session.title, since, until };
 }
 

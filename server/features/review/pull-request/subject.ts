@@ -7,7 +7,7 @@ import { CtxkitError, toCtxkitError } from '#platform/errors';
 import { Database, IN_MEMORY } from '#platform/sqlite';
 import type { PullRequestInput } from '#shared/pull-request';
 import { activeSession } from '../git-hooks/session';
-import { sessionsOfRange, type FoundSession } from './find-sessions';
+import { findAnySession, sessionsOfRange, type FoundSession } from './find-sessions';
 import { readRange, type Range } from './range';
 
 /** What a report is about. Without a range it rests on the sessions' records alone. */
@@ -38,7 +38,10 @@ function withNamed(subject: Subject, named: FoundSession[], hasBase: boolean): S
 
 export async function findSubject(workspace: Workspace, ledger: Database, input: PullRequestInput): Promise<Subject> {
   const { repository } = workspace;
-  const named = unique(input.sessions).map((id): FoundSession => ({ ...requireSession(ledger, id), foundBy: 'named' }));
+  const named = unique(input.sessions).map((id): FoundSession => ({
+    ...(findAnySession(ledger, id) ?? requireSession(ledger, id)),
+    foundBy: 'named',
+  }));
   const isDetached = repository.git !== null && currentBranch(repository) === null;
   if (isDetached && input.base === undefined && named.length === 0) {
     throw new CtxkitError('invalid', 'HEAD is detached, so there is no branch to describe.', {

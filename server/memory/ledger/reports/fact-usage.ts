@@ -1,9 +1,9 @@
 import { LIST, type Database } from '#platform/sqlite';
-import { DAY_MS } from '#platform/time';
 import type { FactDelivery, FactQuery, FactUsage } from '#shared/facts';
 import { rankingFrom } from '../receipts';
 import { REVISION_COLUMNS, type RevisionRow } from '../revisions';
 import { evidenceFor } from './receipts';
+import { firstWholeDay } from './span';
 
 export interface KeyUsage extends FactUsage {
   key: string;
@@ -23,11 +23,6 @@ const SINCE = `
   UNION ALL SELECT fact_id, count(*), sum(used), 0, sum(verdict IS 'helpful'), sum(verdict IS 'harmful')
     FROM receipts CROSS JOIN deliveries ON receipt_id = id WHERE served_at >= @since AND served_at < @day GROUP BY fact_id
   UNION ALL SELECT fact_id, 0, 0, 1, 0, 0 FROM misses WHERE at >= @since AND at < @day`;
-
-/** The first UTC day that begins at or after a time. */
-function firstWholeDay(time: string): string {
-  return new Date(Math.ceil(Date.parse(time) / DAY_MS) * DAY_MS).toISOString().slice(0, 'YYYY-MM-DD'.length);
-}
 
 /** Deliveries and misses by fact key, across its revisions. */
 export function usageSince(ledger: Database, since: string): KeyUsage[] {

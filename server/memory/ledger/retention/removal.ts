@@ -1,4 +1,5 @@
 import type { Database } from '#platform/sqlite';
+import { ownBytes } from '../team/state';
 import { cutoffFor, isOlder, trueTime, type Clock } from './clock';
 import type { TermKey, Terms } from './terms';
 
@@ -43,17 +44,12 @@ export function countOld(ledger: Database, terms: Terms, clock: Clock): Record<s
   return Object.fromEntries([SESSIONS, ...CHANGES].map((aging) => [aging.table, count(aging)]));
 }
 
-function usedBytes(ledger: Database): number {
-  const pages = ledger.number('PRAGMA page_count') - ledger.number('PRAGMA freelist_count');
-  return pages * ledger.number('PRAGMA page_size');
-}
-
 export function capBytes(terms: Terms): number {
   return terms['retention.max_size_mb'] * 2 ** 20 * SHARE_FOR_PAGES;
 }
 
 export function isOverCap(ledger: Database, terms: Terms): boolean {
-  return usedBytes(ledger) > capBytes(terms);
+  return ownBytes(ledger) > capBytes(terms);
 }
 
 /** A session goes whole: its end without its start would say that facts were never served. Returns about how many rows went. */
@@ -92,17 +88,20 @@ function dropOldestSnapshot(ledger: Database, mostBytes: number): number {
 /** One bounded step, for one transaction. False while there is more to remove. */
 export function removeSome(ledger: Database, terms: Terms, clock: Clock, mostBytes: number): boolean {
   const dropForRoom = (): number => {
-    if (usedBytes(ledger) <= mostBytes) return 0;
+    if (ownBytes(ledger) <= mostBytes) return 0;
     const rows = dropIdleSession(ledger, clock);
     if (rows > 0) return rows;
     dropUnusedRevisions(ledger);
-    return usedBytes(ledger) > mostBytes ? dropOldestSnapshot(ledger, mostBytes) : 0;
+    return ownBytes(ledger) > mostBytes ? dropOldestSnapshot(ledger, mostBytes) : 0;
   };
   for (const aging of CHANGES) ledger.run(`DELETE ${oldRows(aging, clock)}`, cutoffFor(clock, terms[aging.key]));
   for (let total = 0; total < ROWS_IN_ROUND;) {
     const rows = dropOldSession(ledger, terms, clock) || dropForRoom();
     if (rows === 0) {
       dropUnusedRevisions(ledger);
+      ledger.run(
+        'DELETE FROM expired_sessions WHERE id NOT IN (SELECT session_id FROM uses UNION SELECT session_id FROM outcomes UNION SELECT session_id FROM reminders)',
+      );
       return true;
     }
     total += rows;

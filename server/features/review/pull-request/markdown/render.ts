@@ -72,7 +72,9 @@ function findings(report: Report, isFull: boolean): Part[] {
     rows.map((row) => item(row, most));
   const isBySession = isFull || commits.length === 0 || sessions.some(({ request }) => request !== null);
   const missed = [...contracts, ...(isFull ? [] : requirements)].filter(isMissed);
-  const noChecks = sessions.length > 0 ? ["- No run of the project's checks is on record."] : [];
+  const noChecks = sessions.some(({ from_teammate }) => !from_teammate)
+    ? ["- No run of the project's checks is on record."]
+    : [];
   return [
     { title: 'Rules broken', items: each(report.broken_rules, items.brokenRuleItem) },
     { title: 'What changed', items: isBySession ? workBySession(report) : commits.map(items.commitItem) },

@@ -1,0 +1,349 @@
+import { chmodSync, cpSync, existsSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { PassThrough } from 'node:stream';
+import { expect, test, vi } from 'vitest';
+import { excuseBreak, listOutcomes, ruleDetail, rulesReport } from '#features/observe/rules/rules';
+import { rulesSummary, sessionsWithBreaks } from '#features/observe/rules/summary';
+import { describePullRequest } from '#features/review/pull-request/pull-request';
+import { ownBytes } from '#memory/ledger/team/state';
+import { exportLedger } from '#memory/ledger/transfer/rows-out';
+import { parseInput } from '#platform/input';
+import { DAY_MS, withClock } from '#platform/time';
+import { pullRequestInput } from '#shared/pull-request';
+import { TestAgent } from '#testing/agent';
+import { ESCAPES, SECRET, TOKEN_TEXT } from '#testing/planted';
+import { scratchFolder } from '#testing/sandbox';
+import { Member, Team } from '#testing/team';
+import { factsOfTeamSession } from './session';
+import { teamStatusOf } from './status';
+import { leaveTeam } from './sync';
+
+const LINT = '- Run `make lint` before committing.\n';
+const FILES = {
+  'CLAUDE.md': `${LINT}- Invoices are rounded in \`src/invoice.ts\`.\n- Storybook starts with \`make storybook\`.\n`,
+  '.gitignore': 'CLAUDE.local.md\n',
+  'src/invoice.ts': 'a\n',
+};
+const PAGE = { limit: 50, offset: 0 };
+
+async function work(member: Member, session: string, keepsRule = false) {
+  const agent = new TestAgent(member, 'claude', session);
+  await agent.start();
+  await agent.prompt('Mend the walrus');
+  await agent.edit('src/invoice.ts');
+  if (keepsRule) await agent.run('make lint');
+  await agent.run('git commit -am "Round the pelican"');
+  return agent;
+}
+
+async function counts({ workspace }: Member, query = {}) {
+  const { sessions, rules } = await rulesReport(workspace, { source: 'CLAUDE.md', ...query });
+  return [sessions, ...rules.map((rule) => `${rule.status} ${rule.followed} ${rule.broken} ${rule.came_up}`)];
+}
+
+async function pair() {
+  const team = new Team(FILES);
+  const [one, two] = [team.clone('Person 1'), team.clone('Person 2')];
+  await work(one, 'first');
+  await work(two, 'second', true);
+  await one.join();
+  await two.join();
+  await one.sync();
+  return { team, one, two, ref: teamStatusOf(one.workspace).ref };
+}
+
+const BOTH = [2, 'broken 1 1 1', 'came_up 0 0 2', 'never_came_up 0 0 0'];
+
+test('every report counts everyone once, and one person when asked', async () => {
+  const { one, two } = await pair();
+  for (const member of [one, two]) expect(await counts(member)).toEqual(BOTH);
+  for (const query of [{ since: '1d' }, { since: new Date(Date.now() - 60_000).toJSON() }, { agent: 'claude' }])
+    expect(await counts(two, query)).toEqual(BOTH);
+  for (const query of [{ since: '2999-01-01' }, { agent: 'codex' }, { person: 'Nobody' }])
+    expect(await counts(two, query)).toEqual([0, ...Array(3).fill('cannot_tell 0 0 0')]);
+  for (const person of ['Person 1', 'Person 2'])
+    expect(await counts(one, { person })).toEqual(await counts(two, { person }));
+  expect((await counts(two, { person: 'Person 1' })).slice(0, 2)).toEqual([1, 'broken 0 1 0']);
+  expect(await rulesSummary(two.workspace, {})).toEqual(await rulesSummary(one.workspace, {}));
+
+  const { total, outcomes } = await listOutcomes(two.workspace, { ...PAGE, outcome: 'broken' });
+  const { rule, broken_sessions } = await ruleDetail(two.workspace, { key: outcomes[0].key });
+  expect([total, broken_sessions]).toEqual([1, 1]);
+  expect(outcomes).toMatchObject([
+    { person: 'Person 1', session: 'first', action: null, reason: rule.check.description },
+  ]);
+  expect(await sessionsWithBreaks(two.workspace, { ...PAGE, broken: true })).toMatchObject({
+    total: 1,
+    sessions: [{ id: 'first', from_teammate: true, title: null, branch: 'main', breaks: 1, prompt_count: 1 }],
+  });
+  expect((await sessionsWithBreaks(two.workspace, PAGE)).sessions.map(({ id }) => id)).toEqual(['second', 'first']);
+  expect((await factsOfTeamSession(two.workspace, 'first')).facts[0]).toMatchObject({ line: 2, evidence: ['edited'] });
+
+  const mark = { key: rule.key, event_id: outcomes[0].event_id, excused: true };
+  await expect(excuseBreak(two.workspace, mark)).rejects.toThrow('of this clone');
+  await excuseBreak(one.workspace, mark);
+  await one.sync();
+  await two.sync();
+  expect((await counts(two))[1]).toBe('followed 1 0 1');
+});
+
+test('reminders and blocked attempts are counted for everyone, in the words of their check', async () => {
+  const { one, two } = await pair();
+  const [{ key }] = (await rulesReport(one.workspace, {})).rules;
+  one.write({ '.ctxl/checks.yaml': `checks: { "${key}": { on_break: block } }` });
+  const agent = new TestAgent(one, 'claude', 'stopped');
+  await agent.start();
+  await agent.edit('src/invoice.ts');
+  await agent.send('PreToolUse', { tool_name: 'Bash', tool_input: { command: 'git commit -am x' }, tool_use_id: 'x' });
+  await one.sync();
+  await two.sync();
+  const [[own], [shared]] = await Promise.all([one, two].map(async ({ workspace }) => (await rulesReport(workspace, {})).rules));
+  for (const rule of [own, shared]) expect(rule).toMatchObject({ blocked: 1, reminded: 1, repaired: 0 });
+  expect(await listOutcomes(two.workspace, { ...PAGE, outcome: 'blocked' })).toMatchObject({
+    total: 1,
+    outcomes: [{ session: 'stopped', action: null, reason: own.check.description }],
+  });
+});
+
+test('nothing private is shared, and nothing of a teammate’s goes onward, into an export or towards the size cap', async () => {
+  const team = new Team(FILES);
+  const [one, two] = [team.clone('Person 1'), team.clone('Person 2')];
+  one.write({ 'CLAUDE.local.md': '- Never run `git commit`, heron.\n', 'notes/CLAUDE.md': '- Otters.\n' });
+  await (await work(one, 'first')).read('notes/CLAUDE.md');
+  expect((await rulesReport(one.workspace, { source: 'CLAUDE.local.md' })).rules[0].broken).toBe(1);
+  await expect(one.sync()).rejects.toThrow('has not joined');
+  expect(team.refs).toEqual([]);
+
+  await one.join();
+  expect(team.sharedText).toContain('CLAUDE.md#rules/');
+  expect(team.sharedText).not.toMatch(/walrus|pelican|heron|local\.md|notes\/|invoice|make lint|git commit/i);
+  expect(team.sharedText).not.toContain(one.root);
+
+  const before = ownBytes(two.workspace.ledger);
+  const { ref } = await two.join();
+  expect(JSON.stringify(team.files(ref))).not.toMatch(/first|Person 1/);
+  expect(ownBytes(two.workspace.ledger)).toBe(before);
+  let exported = '';
+  const output = new PassThrough().on('data', (chunk) => (exported += chunk));
+  await exportLedger(two.workspace.ledger, output);
+  expect(exported).not.toMatch(/first|Person 1/);
+
+  one.git('rm', '--quiet', '--cached', 'CLAUDE.md');
+  const { ref: own } = await one.sync();
+  expect(JSON.stringify(team.files(own))).not.toContain('CLAUDE.md');
+});
+
+test('a sync touches nothing of the clone, runs none of its hooks, and leaves no history', async () => {
+  const { team, one, ref } = await pair();
+  for (const hook of ['pre-push', 'reference-transaction'])
+    chmodSync(
+      one.write({ [`.git/hooks/${hook}`]: '#!/bin/sh\ntouch ran; exit 1\n' }).path(`.git/hooks/${hook}`),
+      0o755,
+    );
+  one.git('config', 'remote.origin.mirror', 'true');
+  const state = () => ['for-each-ref', 'count-objects', 'status'].map((command) => one.git(command));
+  const before = state();
+  expect(await one.sync()).toMatchObject({ pushed: false, fetched: 0 });
+  await work(one, 'third');
+  expect(await one.sync()).toMatchObject({ pushed: true, fetched: 0 });
+  expect(state()).toEqual(before);
+  expect([team.refs.length, team.remote.git('rev-list', '--count', ref)]).toEqual([2, '1']);
+});
+
+test('outcomes follow a rule that someone with no sessions rewords, and outlive their session', async () => {
+  const { team, one } = await pair();
+  const lead = team.clone('Person 3');
+  await lead.sync(true);
+  lead.write({ 'CLAUDE.md': FILES['CLAUDE.md'].replace('Run `make', 'Always run `make') });
+  expect(await counts(lead)).toEqual(BOTH);
+  expect(team.refs).toHaveLength(2);
+
+  one.workspace.ledger.run('DELETE FROM sessions');
+  await one.sync();
+  await lead.sync(true);
+  expect(await counts(lead)).toEqual(BOTH);
+  for (const member of [one, lead])
+    expect((await counts(member, { person: 'Person 1' })).slice(0, 3)).toEqual([1, 'broken 0 1 0', 'came_up 0 0 1']);
+  expect((await sessionsWithBreaks(lead.workspace, PAGE)).total).toBe(1);
+});
+
+test('a session that two clones have counts once, and two that only share a name are both kept', async () => {
+  const team = new Team(FILES);
+  const [one, two, lead] = ['Person 1', 'Person 2', 'Person 3'].map((name) => team.clone(name));
+  for (const member of [one, two]) {
+    await work(member, 'review');
+    await work(member, '0bb9a2d9-a51e-4d5a-8275-566c766a0ff2');
+    await member.join();
+    await lead.sync(true);
+  }
+  await one.sync();
+  for (const member of [one, two, lead]) expect((await counts(member)).slice(0, 2)).toEqual([3, 'broken 0 3 0']);
+  await leaveTeam(one.workspace, 'script');
+  await lead.sync(true);
+  expect((await counts(lead, { person: 'Person 2' })).slice(0, 2)).toEqual([2, 'broken 0 2 0']);
+  await work(lead, '0bb9a2d9-a51e-4d5a-8275-566c766a0ff2', true);
+  expect((await counts(lead)).slice(0, 2)).toEqual([2, 'broken 1 1 1']);
+});
+
+test('someone else’s sessions that were imported into the ledger are not shared', async () => {
+  const team = new Team(FILES);
+  const [one, two] = [team.clone('Person 1'), team.clone('Person 2')];
+  await work(one, 'first');
+  const file = join(scratchFolder(), 'ledger.jsonl');
+  one.json('ledger', 'export', file);
+  two.json('ledger', 'import', file);
+  await two.join();
+  two.workspace.ledger.run('DELETE FROM sessions');
+  await two.sync();
+  expect(team.sharedText).not.toContain('first');
+});
+
+test('a damaged, oversized or newer member is named and skipped, and what it shared before stays', async () => {
+  const { team, two, ref } = await pair();
+  const good = team.files(ref);
+  const [name] = Object.keys(good).filter((each) => each.startsWith('sessions'));
+  const cases: [Record<string, string>, RegExp][] = [
+    [{ ...good, [name]: good[name].slice(0, 40) }, /damaged: sessions.* is not JSON/],
+    [{ ...good, [name]: good[name].replace('"agent"', '"prompt":"x","agent"') }, /damaged.* at sessions\.0/],
+    [{ ...good, [name]: good[name].replace('"loaded":0', '"loaded":99') }, /damaged/],
+    [{ ...good, 'a/b': 'x' }, /holds a,/],
+    [{ [name]: good[name] }, /no member\.json/],
+    [{ ...good, [name]: ' '.repeat(9 * 2 ** 20) }, /too large/],
+    [{ 'member.json': '{"format":99}', other: 'x' }, /newer ctxkit/],
+  ];
+  for (const [files, problem] of cases) {
+    team.forge(ref, files);
+    expect((await two.sync()).members).toMatchObject([{ person: 'Person 1', problem: expect.stringMatching(problem) }]);
+    expect(await counts(two)).toEqual(BOTH);
+  }
+  team.remote.git('update-ref', 'refs/ctxkit/team/blob', team.remote.git('rev-parse', 'main:CLAUDE.md'));
+  team.forge('refs/ctxkit/team/forsaken', good, 1000);
+  team.forge('refs/ctxkit/team/unfetchable', { ...good, '.git': 'x' });
+  team.forge(ref, good);
+  expect((await two.sync()).members.map(({ problem }) => problem)).toEqual([
+    null,
+    expect.stringContaining('not a commit'),
+    expect.stringContaining('retention.history'),
+    expect.stringContaining('Could not fetch'),
+  ]);
+  expect(await counts(two)).toEqual(BOTH);
+});
+
+test('a member’s text is redacted again, and it cannot replace another’s rows', async () => {
+  const { team, two, ref } = await pair();
+  const [[, head], [name, sessions]] = Object.entries(team.files(ref));
+  const planted = JSON.stringify(`x ${ESCAPES} ${TOKEN_TEXT}`);
+  team.forge('refs/ctxkit/team/0', {
+    'member.json': head.replace('"Person 1"', planted),
+    [name]: sessions.replace('"broken"', '"followed"'),
+    'sessions-more.json': sessions.replaceAll(/"(first|claude|main)"/g, planted).replaceAll(/"\d{4}-/g, '"2999-'),
+  });
+  const status = await two.sync();
+  expect((await counts(two, { person: 'Person 1' })).slice(0, 2)).toEqual([1, 'broken 0 1 0']);
+  const shown = JSON.stringify([status, await sessionsWithBreaks(two.workspace, PAGE)]);
+  expect(shown).toContain('[REDACTED]');
+  for (const text of [SECRET, '\\u001b', '2999']) expect(shown).not.toContain(text);
+});
+
+test('leaving removes the ref and what was fetched, and is finished later if the remote is away', async () => {
+  const { team, one, two, ref } = await pair();
+  renameSync(team.remote.root, `${team.remote.root}.away`);
+  await expect(one.sync()).rejects.toThrow(/Could not reach .*remote\.git/);
+  expect(await counts(one)).toEqual(BOTH);
+  await expect(leaveTeam(one.workspace, 'script')).rejects.toThrow('Could not reach');
+  expect(teamStatusOf(one.workspace)).toMatchObject({ state: 'leaving', error: expect.stringContaining('next sync') });
+  renameSync(`${team.remote.root}.away`, team.remote.root);
+  expect(await one.sync()).toMatchObject({ state: 'alone', members: [], error: null });
+  expect(team.refs).not.toContain(ref);
+  await two.sync();
+  for (const member of [one, two]) expect((await counts(member))[0]).toBe(1);
+  for (const table of ['mark_tallies', 'outcome_tallies', 'outcomes', 'details', 'links', 'files'])
+    expect(two.workspace.ledger.number(`SELECT count(*) FROM team_${table}`)).toBe(0);
+});
+
+test('joining holds for one person, one clone and one address', async () => {
+  const { team, one } = await pair();
+  const copy = new Member();
+  cpSync(one.root, copy.root, { recursive: true });
+  expect(teamStatusOf(copy.workspace).ref).toBeNull();
+
+  const elsewhere = new Team(FILES);
+  await expect(one.join(elsewhere.remote.root)).rejects.toThrow('has joined the team at');
+  one.git('remote', 'set-url', 'origin', elsewhere.remote.root);
+  await expect(one.sync()).rejects.toThrow('no longer leads there');
+  expect(elsewhere.refs).toEqual([]);
+  one.git('remote', 'set-url', 'origin', team.remote.root);
+
+  vi.stubEnv('CTXKIT_HOME', scratchFolder());
+  await expect(one.sync()).rejects.toThrow('has not joined');
+});
+
+test('a store that is damaged, or was left locked, costs nothing', async () => {
+  const { one, two, ref } = await pair();
+  const store = two.path('.git/ctxkit/team.git');
+  const harms = [
+    () => writeFileSync(join(store, 'shallow.lock'), '') ?? writeFileSync(join(store, `${ref}.lock`), ''),
+    () =>
+      readdirSync(join(store, 'objects')).forEach((name) => rmSync(join(store, 'objects', name), { recursive: true })),
+    () => rmSync(join(store, 'HEAD')),
+  ];
+  for (const [index, harm] of harms.entries()) {
+    await work(one, `more-${index}`);
+    await one.sync();
+    harm();
+    expect(await two.sync()).toMatchObject({ fetched: 1, members: [{ problem: null }] });
+    expect((await counts(two))[0]).toBe(3 + index);
+  }
+  expect(existsSync(join(store, 'HEAD'))).toBe(true);
+});
+
+test('over HTTP it uses the clone’s credentials, asks for none, and moves only what changed', async () => {
+  const team = new Team(FILES);
+  const [one, two, served] = [team.clone('Person 1'), team.clone('Person 2'), await team.serve()];
+  served.gate = ({ headers }, response) =>
+    headers.authorization !== 'Basic eDp5' && Boolean(response.writeHead(401, { 'www-authenticate': 'Basic' }).end());
+  for (const member of [one, two]) member.git('remote', 'set-url', 'origin', served.url);
+  const start = Date.now();
+  for (let week = 4; week > 0; week--) {
+    await withClock(
+      () => start - week * 7 * DAY_MS,
+      () => one.inject('invoices', { session: `week-${week}` }),
+    );
+  }
+  await expect(one.join()).rejects.toMatchObject({ hint: expect.stringMatching(/needs credentials.*You have joined/) });
+  for (const member of [one, two]) member.git('config', 'http.extraHeader', 'Authorization: Basic eDp5');
+  await one.sync();
+  await two.sync(true);
+  expect(served.packs).toEqual([7, 7]);
+  await one.inject('invoices', { session: 'latest' });
+  await one.sync();
+  await two.sync(true);
+  await two.sync(true);
+  // The commit, its tree and one week's file.
+  expect(served.packs).toEqual([7, 7, 3, 3]);
+  expect((await counts(two))[0]).toBe(5);
+});
+
+test('a read-only clone reports the rules that a teammate broke on a branch', async () => {
+  const team = new Team(FILES);
+  const one = team.clone('Person 1');
+  await work(one, 'on-main');
+  one.git('switch', '--quiet', '--create', 'topic');
+  await work(one, 'on-topic');
+  await new TestAgent(one, 'claude', 'only-looked').start();
+  one.commit('Round', { 'src/invoice.ts': 'b\n' }).git('push', '--quiet', 'origin', 'topic');
+  await one.join();
+
+  const ci = team.clone('CI');
+  ci.git('checkout', '--quiet', '--detach', 'origin/topic');
+  await ci.sync(true);
+  const describe = (input = {}) =>
+    describePullRequest(ci.workspace, parseInput(pullRequestInput, { base: 'origin/main', ...input }));
+  const report = await describe();
+  expect(report.sessions).toMatchObject([{ id: 'on-topic', person: 'Person 1', found_by: 'branch' }]);
+  expect(report.broken_rules).toMatchObject([{ fact: { line: 1 }, broken: 1 }]);
+  expect(report.markdown).toMatch(/Rules broken[^]*make lint[^]*on a teammate’s machine/);
+  expect(report.markdown).not.toContain('No run of');
+  expect((await describe({ person: 'Person 2' })).broken_rules).toEqual([]);
+  expect(team.refs).toHaveLength(1);
+});

@@ -1,0 +1,129 @@
+import type { ReactNode } from 'react';
+import type { TeamStatus } from '#shared/team';
+import { useAction } from '../../api/queries';
+import { AppLink, proposalPath } from '../../domain/links';
+import { ErrorNotice, Loaded, Page, PageHeader } from '../../domain/page';
+import { useTeam } from '../../domain/team';
+import { Button } from '../../ui/button';
+import { Card, Rows } from '../../ui/card';
+import { count } from '../../ui/format';
+import { TEXT_LINK } from '../../ui/link-styles';
+import { Prose } from '../../ui/prose';
+import { Empty, Notice } from '../../ui/states';
+import { Time } from '../../ui/time';
+import { Terms } from './join';
+
+function standingOf({ state, remote }: TeamStatus): string {
+  const standings = {
+    alone: 'Nothing leaves this machine until you join.',
+    reading: `This clone reads ${remote}, and shares nothing.`,
+    joined: `This clone shares with ${remote}.`,
+    leaving: `This clone shares no more. The next sync removes its data from ${remote}.`,
+  };
+  return standings[state];
+}
+
+function Members({ members }: Pick<TeamStatus, 'members'>): ReactNode {
+  return (
+    <Card title="Other clones" note={count(members.length)}>
+      {members.length === 0 ? (
+        <Empty title="Nobody else has joined">
+          <Prose text="Each teammate runs `ctxkit team join` in their own clone." />
+        </Empty>
+      ) : (
+        <Rows label="Other clones">
+          {members.map(({ id, person, shared_at, problem }) => (
+            <li key={id} className="flex flex-wrap items-baseline gap-x-3 px-4 py-2.5 wrap-anywhere">
+              {person === null ? (
+                <span className="font-semibold">Unknown</span>
+              ) : (
+                <AppLink to={`/sessions?person=${encodeURIComponent(person)}`} className={TEXT_LINK}>
+                  {person}
+                </AppLink>
+              )}
+              <span className="text-muted mr-auto font-mono text-xs">{id}</span>
+              {shared_at && (
+                <span className="text-muted">
+                  last shared <Time at={shared_at} />
+                </span>
+              )}
+              {problem && <span className="text-warn w-full">Skipped. {problem}</span>}
+            </li>
+          ))}
+        </Rows>
+      )}
+    </Card>
+  );
+}
+
+function HeldBack({ held_back }: Pick<TeamStatus, 'held_back'>): ReactNode {
+  if (held_back.length === 0) return null;
+  return (
+    <Card title="Proposals that stay on this machine" note={count(held_back.length)}>
+      <Rows>
+        {held_back.map(({ id, reason }) => (
+          <li key={id} className="px-4 py-2.5 wrap-anywhere">
+            <AppLink to={proposalPath(id)} className={TEXT_LINK}>
+              {id}
+            </AppLink>{' '}
+            <span className="text-muted">{reason}</span>
+          </li>
+        ))}
+      </Rows>
+    </Card>
+  );
+}
+
+function Team({ team }: { team: TeamStatus }): ReactNode {
+  const { state, synced_at, error } = team;
+  const isMember = state === 'joined' || state === 'leaving';
+  const sync = useAction((api) => api.team.sync.$post({ json: { read_only: !isMember } }));
+  const leave = useAction((api) => api.team.leave.$post());
+  const isBusy = sync.isPending || leave.isPending;
+  const subtitle = (
+    <>
+      {standingOf(team)}
+      {synced_at && (
+        <>
+          {' '}
+          Last synced <Time at={synced_at} />.
+        </>
+      )}
+    </>
+  );
+  return (
+    <>
+      <PageHeader title="One view for the whole team" subtitle={subtitle}>
+        {state !== 'alone' && (
+          <div className="flex gap-2">
+            <Button variant="primary" disabled={isBusy} onClick={() => sync.mutate()}>
+              {sync.isPending ? 'Syncing…' : 'Sync now'}
+            </Button>
+            <Button disabled={isBusy} onClick={() => leave.mutate()}>
+              {isMember ? 'Leave and remove my data' : 'Forget what was fetched'}
+            </Button>
+          </div>
+        )}
+      </PageHeader>
+      {error === null ? (
+        <ErrorNotice error={sync.error ?? leave.error} />
+      ) : (
+        <Notice tone="bad">
+          <Prose text={`The last sync did not finish. ${error}`} />
+        </Notice>
+      )}
+      {state !== 'alone' && <Members members={team.members} />}
+      <HeldBack held_back={team.held_back} />
+      <Terms hasJoined={state === 'joined'} />
+    </>
+  );
+}
+
+export function TeamPage(): ReactNode {
+  const query = useTeam();
+  return (
+    <Page name="Team">
+      <Loaded query={query}>{(team) => <Team team={team} />}</Loaded>
+    </Page>
+  );
+}
