@@ -54,7 +54,15 @@ export interface SubagentReport {
 /** With `isUnheard`, here and below, no answer to this event reaches the model. */
 export type ToolActivity =
   | { type: 'before_tool'; call: ToolCall; delegates?: Delegation }
-  | { type: 'after_tool'; call: ToolCall; result: ToolResult; report?: SubagentReport; isUnheard?: true };
+  | {
+      type: 'after_tool';
+      call: ToolCall;
+      result: ToolResult;
+      /** The rule files that came with the result, where the host shows them in it. Absolute. */
+      loaded?: string[];
+      report?: SubagentReport;
+      isUnheard?: true;
+    };
 
 export type SessionActivity =
   | { type: 'start'; source: string }
@@ -63,6 +71,7 @@ export type SessionActivity =
   | { type: 'compacting'; trigger: string }
   | { type: 'compacted'; isUnheard?: true }
   | { type: 'subagent'; name: string; task?: string }
+  | { type: 'subagent_end'; message: string }
   /** `isContinued` when a hook has already sent the agent back to work in this turn. */
   | { type: 'task_done' | 'turn_end'; message: string; isContinued?: boolean }
   | { type: 'end'; reason: string }
@@ -90,6 +99,8 @@ export interface EventSource {
   subagent: string | null;
   /** The same for two copies of one hook's input, as when both a plugin and a project register the hook. */
   fingerprint: string | null;
+  /** For a live event: the file in which its host keeps the session. */
+  transcript?: string;
 }
 
 export type AgentEvent = Activity &

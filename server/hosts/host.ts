@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { Activity, Reply, ToolUse } from './events';
 import type { Payload } from './payload';
+import type { RuleLoading } from './rule-loading';
 import type { TranscriptFormat } from './transcripts/reader';
 
 /** One translation for each of a host's event names. Null for an event that ctxkit has no use for. */
@@ -12,19 +13,6 @@ export type Tools = Record<string, (input: unknown) => ToolUse>;
 
 /** Context beside a call's result, from the event before the call or after it; a `refusal`; and a `demand`. */
 export type Heeded = 'context_before_call' | 'context_after_call' | 'refusal' | 'demand';
-
-/** Which rule files a host loads by itself. */
-export interface RuleLoading {
-  /** The files that it reads in one folder. `exists` tells whether the folder has a file of that name. */
-  filesIn: (exists: (name: string) => boolean, existsAtRoot: (name: string) => boolean) => string[];
-  /** Whether it reads a folder's rule files once a file there is touched, and not only at the start. */
-  loadsOnTouch: boolean;
-  importDepth: number;
-  /** The format of its rule files that apply by glob. */
-  scopedFormat?: string;
-  /** It cuts its rule files off after this many bytes in all. */
-  mostBytes: number;
-}
 
 /** Where a host keeps each thing: repository paths for a project, absolute ones for the user. */
 export interface Places {
@@ -64,6 +52,8 @@ export interface Installation {
   windowsField?: string;
   warm?: WarmHooks;
   allowsComments: boolean;
+  /** It looks for a project's hooks only in the folder in which it was started. */
+  needsRoot?: true;
   project: Places;
   global: () => Places;
   /** The host asks its user before it runs what a file names, and that answer is not ours to give. */
@@ -96,6 +86,10 @@ export interface Host {
   tools: Tools;
   /** Those that hand work to a subagent or a skill, whose own calls the record may lack. */
   delegatingTools: string[];
+  /** Its subagents' calls come under their parent's name, between the two events of the call that started them. */
+  hidesSubagents?: true;
+  /** What a hook says at a session's start does not last, so it waits for the first prompt. */
+  losesStartContext?: true;
   rules: RuleLoading;
   /** Loaded on demand, since no hook needs it. */
   transcripts: () => Promise<TranscriptFormat>;

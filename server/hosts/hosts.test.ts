@@ -84,7 +84,7 @@ describe.each(HOSTS)('$title', (host) => {
 
   test('answers with the context as it is, and with nothing when there is none', () => {
     const context = 'Say "no" to </tags> & \\ escapes.';
-    expect(host.answer(prompt, { context })).toContain(JSON.stringify(context));
+    expect(host.answer(prompt, { context })).toContain(JSON.stringify(context).slice(1));
     expect(host.answer(prompt, {})).toBe('');
   });
 });

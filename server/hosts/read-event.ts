@@ -45,6 +45,7 @@ function eventOf(host: Host, payload: Payload, activity: Activity, input: string
     agent: host.name,
     session,
     subagent: payload.agent_id ? requiredName(payload, 'agent_id') : null,
+    transcript: textField(payload, 'transcript_path') || undefined,
     cwd: textField(payload, 'cwd') ?? process.cwd(),
     fingerprint,
   };

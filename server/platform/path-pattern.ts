@@ -26,6 +26,14 @@ export function matchesAny(patterns: readonly PathPattern[], path: string): bool
   });
 }
 
+/** The same without regard to case. */
+export function matchesAnyCase(patterns: readonly PathPattern[], path: string): boolean {
+  return patterns.some(({ base, regex, unless }) => {
+    if (!isWithin(path.toLowerCase(), base.toLowerCase()) || (unless && matchesAnyCase(unless, path))) return false;
+    return regex === null || lineageOf(path).some((part) => new RegExp(regex, 'i').test(part));
+  });
+}
+
 /** The folders that a glob names before its first wildcard, such as `src/lib/`. Null for a plain path, or with none. */
 export function folderOfGlob(glob: string): string | null {
   return /^[^*?{]+\/(?=.*[*?{])/.exec(glob)?.[0] ?? null;

@@ -24,6 +24,8 @@ export const HOOK_LIMITS = {
   spineLineCharacters: 400,
   /** Characters of a shell command that are searched for files and facts. */
   commandCharacters: 20_000,
+  /** Bytes at the end of a live session's transcript in which a hook looks for loaded rule files and exit codes. */
+  transcriptBytes: 2 * 2 ** 20,
   /** Files noted from one patch. */
   patchedFiles: 1000,
   /** Bytes in an environment variable that `ctxkit run` sets. A larger value is left empty. */

@@ -28,6 +28,7 @@ export const OMISSIONS: Record<OmissionReason, string> = {
   LOW_SCORE: 'Weak match',
   ALREADY_SENT: 'Already sent',
   HOST_LOADED: 'Host loads it',
+  HOST_EXCLUDED: 'Excluded by the host',
   OTHER_HOST: 'For another host',
   OUT_OF_SCOPE: 'Out of scope',
   OVERRIDDEN: 'Overridden',

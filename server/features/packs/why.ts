@@ -68,6 +68,7 @@ function omissionInWords(reason: OmissionReason, fact: Fact, { chosen, config }:
     LOW_SCORE: `${ties}, but that is too weak a match to pass the floor.`,
     ALREADY_SENT: 'The agent already has it.',
     HOST_LOADED: "The agent's host loads it.",
+    HOST_EXCLUDED: "The host's settings exclude its file.",
     OTHER_HOST: "It is in another host's rule file.",
     OUT_OF_SCOPE: `It is a rule for ${scopeLabel(fact)}, and the work is somewhere else.`,
     OVERRIDDEN:

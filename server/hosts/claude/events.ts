@@ -67,6 +67,12 @@ function afterFailure(payload: Payload): Activity {
   return { type: 'after_tool', call: callIn(payload, tools), result };
 }
 
+/** Compaction ends with this event too, for an agent that has no type. */
+function afterSubagent(payload: Payload): Activity | null {
+  if (!payload.agent_id || payload.agent_type === '') return null;
+  return { type: 'subagent_end', message: textField(payload, 'last_assistant_message') ?? '' };
+}
+
 export const events: EventReaders = {
   SessionStart: startOf,
   UserPromptSubmit: (payload) => promptOf(requiredText(payload, 'prompt')),
@@ -78,6 +84,7 @@ export const events: EventReaders = {
     type: 'subagent',
     name: textField(payload, 'agent_type') ?? requiredName(payload, 'agent_id'),
   }),
+  SubagentStop: afterSubagent,
   PreCompact: (payload) => ({ type: 'compacting', trigger: textField(payload, 'trigger') ?? '' }),
   TaskCompleted: (payload) => ({ type: 'task_done', message: textField(payload, 'task_subject') ?? '' }),
   Stop: (payload) => turnEndOf(payload, 'last_assistant_message'),
@@ -86,7 +93,6 @@ export const events: EventReaders = {
   PermissionRequest: null,
   PostCompact: null,
   PostToolBatch: null,
-  SubagentStop: null,
   TaskCreated: null,
   UserPromptExpansion: null,
 };

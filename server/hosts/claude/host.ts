@@ -3,9 +3,9 @@ import { copilot } from '../copilot/host';
 import { isFromCopilot, isFromEditor } from '../copilot/senders';
 import { CLOSING_SECONDS, folderFrom, HOOK_SECONDS, standardAnswer, withTimeout, type Host } from '../host';
 import { events, tools } from './events';
+import { rules } from './rules';
 import { warm } from './warm';
 
-const OWN_FILES = ['CLAUDE.md', '.claude/CLAUDE.md'];
 const HOOKED = [
   'SessionStart',
   'UserPromptSubmit',
@@ -16,6 +16,7 @@ const HOOKED = [
   'PostToolUseFailure',
   'TaskCompleted',
   'SubagentStart',
+  'SubagentStop',
   'InstructionsLoaded',
 ];
 
@@ -28,16 +29,7 @@ export const claude: Host = {
   heeds: ['context_before_call', 'context_after_call', 'refusal', 'demand'],
   tools,
   delegatingTools: ['Task', 'Agent', 'Skill'],
-  rules: {
-    filesIn: (exists, existsAtRoot) => {
-      const hasOwn = OWN_FILES.some((name) => exists(name) || existsAtRoot(name));
-      return [...(hasOwn ? OWN_FILES : ['AGENTS.md']), 'CLAUDE.local.md'];
-    },
-    loadsOnTouch: true,
-    importDepth: 4,
-    scopedFormat: 'claude-rules',
-    mostBytes: Infinity,
-  },
+  rules,
   transcripts: async () => (await import('./transcripts')).transcripts,
   install: {
     hooks: { ...withTimeout(HOOK_SECONDS, HOOKED), SessionEnd: CLOSING_SECONDS },
@@ -45,6 +37,7 @@ export const claude: Host = {
     matchers: { PreToolUse: 'Bash|PowerShell|Edit|MultiEdit|Write|NotebookEdit|Agent|Task' },
     warm,
     allowsComments: false,
+    needsRoot: true,
     project: { hooks: '.claude/settings.json', mcp: '.mcp.json', skills: '.claude/skills' },
     global: () => ({
       hooks: join(folderFrom('CLAUDE_CONFIG_DIR', '.claude'), 'settings.json'),

@@ -3,6 +3,7 @@ import type { Activity } from '../events';
 import type { EventReaders, Tools } from '../host';
 import { callIn, exitCodeIn, resultIn, textField, type Payload } from '../payload';
 import { commandIn, fileTool, patchUse, shellTool } from '../tools';
+import { commandEnd } from './command-item';
 
 /** It has no tool that reads a text file: it uses the shell. */
 export const tools: Tools = {
@@ -16,9 +17,13 @@ export const tools: Tools = {
 
 /** There is no event for a failure. A patch states its exit code, and a command looks the same however it ended. */
 function afterTool(payload: Payload): Activity {
-  const [call, output] = [callIn(payload, tools), textField(payload, 'tool_response') ?? ''];
-  const exitCode = call.tool === 'apply_patch' ? exitCodeIn(output, /^Exit code: (\d{1,3})\b/) : null;
-  const outcome = exitCode ? 'failed' : call.use.kind === 'run' ? 'unknown' : 'passed';
+  const [made, output] = [callIn(payload, tools), textField(payload, 'tool_response') ?? ''];
+  const transcript = textField(payload, 'transcript_path');
+  const ended = made.use.kind === 'run' && transcript && made.id ? commandEnd(transcript, made.id) : undefined;
+  const call = ended?.folder ? { ...made, use: { ...made.use, folder: ended.folder } } : made;
+  const stated = call.tool === 'apply_patch' ? exitCodeIn(output, /^Exit code: (\d{1,3})\b/) : null;
+  const exitCode = ended?.exitCode ?? stated;
+  const outcome = exitCode ? 'failed' : call.use.kind === 'run' && exitCode === null ? 'unknown' : 'passed';
   return { type: 'after_tool', call, result: resultIn(payload, { outcome, exitCode, output }) };
 }
 

@@ -2,9 +2,19 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { CLOSING_SECONDS, folderFrom, HOOK_SECONDS, standardAnswer, withTimeout, type Host } from '../host';
 import { events, tools } from './events';
+import { rules } from './rules';
 import { warm } from './warm';
 
-const HOOKED = ['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'PreCompact', 'Stop'];
+const HOOKED = [
+  'SessionStart',
+  'UserPromptSubmit',
+  'PreToolUse',
+  'PostToolUse',
+  'PreCompact',
+  'Stop',
+  'SubagentStart',
+  'SubagentStop',
+];
 const TRUST_HOOKS = 'In Codex, open /hooks and trust the ctxkit hooks. Until then it skips them without a word.';
 
 export const codex: Host = {
@@ -15,12 +25,7 @@ export const codex: Host = {
   heeds: ['context_before_call', 'context_after_call', 'refusal', 'demand'],
   tools,
   delegatingTools: ['spawn_agent', 'wait_agent', 'wait'],
-  rules: {
-    filesIn: (exists) => [exists('AGENTS.override.md') ? 'AGENTS.override.md' : 'AGENTS.md'],
-    loadsOnTouch: false,
-    importDepth: 0,
-    mostBytes: 32_768,
-  },
+  rules,
   transcripts: async () => (await import('./transcripts')).transcripts,
   install: {
     hooks: { ...withTimeout(HOOK_SECONDS, HOOKED), SessionEnd: CLOSING_SECONDS },

@@ -1,9 +1,9 @@
-import { fileURLToPath } from 'node:url';
 import { isRecord } from '#platform/collections';
 import type { Activity, ToolCall, ToolResult } from '../events';
 import { exitCodeIn, fieldOf, parseObject, refusalOf, resultIn, textField, toolCall, type Payload } from '../payload';
 import { commandIn } from '../tools';
 import { textsOf } from '../transcripts/rows';
+import { folderIn } from './command-item';
 import { tools } from './events';
 
 // A call is there as the model made it and, in newer versions, again as an item. Both become what a hook is sent.
@@ -17,7 +17,7 @@ function shellCall(command: string, folder: string | null, id: string | null): T
   const call = toolCall(tools, 'Bash', { command }, id);
   return {
     ...call,
-    use: { ...call.use, folder: folder?.startsWith('file:///') ? fileURLToPath(folder) : (folder ?? undefined) },
+    use: { ...call.use, folder: folderIn(folder) },
   };
 }
 

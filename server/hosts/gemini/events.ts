@@ -14,11 +14,14 @@ import {
   type Payload,
 } from '../payload';
 import { editTool, fileTool, shellTool, withOverwritten } from '../tools';
+import { discoveredIn } from './rules';
 
 /** In a headless run, the prompt begins with what the hooks said at the start. */
 const HOOK_CONTEXT = /^(?:\s*<hook_context>[^]*?<\/hook_context>)+\s*/;
 const UNFINISHED =
   /^(Command was (automatically )?cancelled|Command (moved to|is running in) (the )?background|Signal: \w)/m;
+
+export const DELEGATING_TOOLS = ['delegate_to_agent', 'invoke_agent', 'generalist'];
 
 export const tools: Tools = {
   read_file: fileTool('read', 'file_path', 'absolute_path'),
@@ -30,6 +33,13 @@ export const tools: Tools = {
   grep_search: fileTool('tool', 'dir_path'),
   list_directory: fileTool('tool', 'dir_path'),
 };
+
+function beforeTool(payload: Payload): Activity {
+  const call = callIn(payload, tools);
+  if (!DELEGATING_TOOLS.includes(call.tool)) return { type: 'before_tool', call };
+  const task = ['prompt', 'request', 'objective'].flatMap((name) => textField(call.input, name) ?? [])[0] ?? '';
+  return { type: 'before_tool', call, delegates: { type: textField(call.input, 'agent_name') ?? call.tool, task } };
+}
 
 /** A command that failed is reported as a success, with its exit code in one of the last lines of its output. */
 function afterTool(payload: Payload): Activity {
@@ -45,13 +55,14 @@ function afterTool(payload: Payload): Activity {
     type: 'after_tool',
     call: withOverwritten(call, original),
     result: resultIn(payload, { outcome, exitCode, output }),
+    loaded: call.use.kind === 'run' ? [] : discoveredIn(payload.tool_response),
   };
 }
 
 export const events: EventReaders = {
   SessionStart: startOf,
   BeforeAgent: (payload) => promptOf(requiredText(payload, 'prompt').replace(HOOK_CONTEXT, '')),
-  BeforeTool: (payload) => ({ type: 'before_tool', call: callIn(payload, tools) }),
+  BeforeTool: beforeTool,
   AfterTool: afterTool,
   AfterAgent: (payload) => turnEndOf(payload, 'prompt_response'),
   SessionEnd: endOf,

@@ -1,13 +1,20 @@
 import { join } from 'node:path';
 import type { Reply } from '../events';
 import { folderFrom, HOOK_SECONDS, standardAnswer, withTimeout, type Host } from '../host';
-import { events, tools } from './events';
+import { DELEGATING_TOOLS, events, tools } from './events';
+import { rules } from './rules';
 
 const HOOKED = ['SessionStart', 'BeforeAgent', 'BeforeTool', 'AfterTool', 'AfterAgent', 'SessionEnd'];
 
+/** The host escapes each angle bracket of a hook's context, and has no other way to the model. */
+const ESCAPES =
+  'In these notes, &lt; and &gt; stand for the less-than and greater-than signs. Write the signs themselves.';
+
 function answer(event: string, reply: Reply): string {
   const reason = reply.refusal ?? reply.demand;
-  return reason ? `${JSON.stringify({ decision: 'deny', reason })}\n` : standardAnswer(event, reply);
+  if (reason) return `${JSON.stringify({ decision: 'deny', reason })}\n`;
+  const { context = '' } = reply;
+  return standardAnswer(event, /[<>]/.test(context) ? { ...reply, context: `${ESCAPES}\n${context}` } : reply);
 }
 
 export const gemini: Host = {
@@ -17,16 +24,20 @@ export const gemini: Host = {
   answer,
   heeds: ['context_after_call', 'refusal', 'demand'],
   tools,
-  delegatingTools: ['delegate_to_agent', 'invoke_agent', 'generalist'],
-  rules: { filesIn: () => ['GEMINI.md'], loadsOnTouch: true, importDepth: 5, mostBytes: Infinity },
+  delegatingTools: DELEGATING_TOOLS,
+  hidesSubagents: true,
+  // A resumed session drops each message that starts with a hook's text. Headless, that is the user's first prompt.
+  losesStartContext: true,
+  rules,
   transcripts: async () => (await import('./transcripts')).transcripts,
   install: {
     hooks: withTimeout(HOOK_SECONDS * 1000, HOOKED),
-    // The event before a call is only for refusing it, and no check is broken by reading.
-    matchers: { BeforeTool: '^(run_shell_command|write_file|replace)$' },
+    // The event before a call is only for refusing it, or for knowing that a subagent has begun.
+    matchers: { BeforeTool: `^(run_shell_command|write_file|replace|${DELEGATING_TOOLS.join('|')})$` },
     // It shows a hook by its name, and otherwise by its whole command.
     hookFields: { name: 'ctxkit' },
     allowsComments: true,
+    needsRoot: true,
     // It also reads .gemini/skills, but would then find each skill twice beside Codex.
     project: { hooks: '.gemini/settings.json', mcp: '.gemini/settings.json', skills: '.agents/skills' },
     global: () => ({

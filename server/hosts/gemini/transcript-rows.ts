@@ -1,36 +1,18 @@
-import { dirname, resolve } from 'node:path';
-import type { RuleText } from '../events';
 import { callIn, fieldOf, refusalOf, textField, type Payload } from '../payload';
 import type { Conversation } from '../transcripts/conversation';
 import type { RowReader } from '../transcripts/reader';
 import { recordsIn, textsOf, timeOf } from '../transcripts/rows';
 import { events, tools } from './events';
+import { DISCOVERED, rulesIn, SESSION_CONTEXT } from './rules';
 
 // The file is a log in which a message is written again each time that it changes. What a later line removes or
 // rewinds has happened all the same, so those lines are passed over.
 
 const HOOK_CONTEXT = /<hook_context>[^]*?<\/hook_context>/g;
-const RULE_FILE = /^--- Context from: (.+) ---\n([^]*?)\n--- End of Context from: \1 ---$/gm;
-const IMPORT = /<!-- Imported from: (.+) -->\n([^]*?)\n<!-- End of import from: \1 -->/g;
-const DISCOVERED = '\n--- Newly Discovered Project Context ---\n';
 const FINISHED = /^(success|error|cancelled)$/;
 const REFUSAL = /denied by policy|User did not allow|not found in registry|blocked|^params/i;
 /** A message is written again only while it is among the latest. */
 const MOST_REMEMBERED = 2000;
-
-/** The host puts the text of an import in place of its line, and this takes it out again. */
-function withImportsApart(path: string, text: string): RuleText[] {
-  const imported = [...text.matchAll(IMPORT)].flatMap(([, name = '', inner = '']) =>
-    withImportsApart(resolve(dirname(path), name), inner),
-  );
-  return [{ path, text: text.replaceAll(IMPORT, '@$1') }, ...imported];
-}
-
-function rulesIn(text: string, cwd: string): RuleText[] {
-  return [...text.matchAll(RULE_FILE)].flatMap(([, path = '', inner = '']) =>
-    withImportsApart(resolve(cwd, path), inner),
-  );
-}
 
 class GeminiRows {
   private readonly conversation: Conversation;
@@ -66,7 +48,7 @@ class GeminiRows {
   private user(id: string, text: string): void {
     const { conversation } = this;
     const { cwd, subagent, at } = conversation.setting;
-    if (text.startsWith('<session_context>')) {
+    if (text.startsWith(SESSION_CONTEXT)) {
       conversation.reading.tellsRules = true;
       return conversation.loadedAtStart(rulesIn(text, cwd));
     }

@@ -10,10 +10,24 @@ import { wordingOf, type Fact } from '../fact';
  * `loaded`: a rule file that its host has read. `task`: what a subagent is about to be asked.
  * `unanswered`: a prompt that came before the index was ready. `told`: a file whose problem the person has been shown.
  * `compacted`: it has not yet been given what follows a compaction.
+ * `guessed`: rule files that its host has yet to confirm. `skipped`: one that its host does not give it.
+ * `running`: a subagent at work, whose calls its host reports as this agent's.
  * `call` and `boundary`: fingerprints of recent events. `untold`: a break of which it has yet to be reminded.
  */
 export type Topic =
-  'greeted' | 'owed' | 'compacted' | 'loaded' | 'task' | 'unanswered' | 'told' | 'call' | 'boundary' | 'untold';
+  | 'greeted'
+  | 'owed'
+  | 'compacted'
+  | 'loaded'
+  | 'guessed'
+  | 'skipped'
+  | 'running'
+  | 'task'
+  | 'unanswered'
+  | 'told'
+  | 'call'
+  | 'boundary'
+  | 'untold';
 
 interface HeldFact {
   key: string;
@@ -70,6 +84,12 @@ export class AgentState {
     this.ledger.run(`DELETE FROM held_facts WHERE ${OWN} AND key = ?`, ...this.owner, key);
   }
 
+  /** Its host turned out not to have loaded these. */
+  releaseLoaded(facts: Fact[]): void {
+    const sql = `DELETE FROM held_facts WHERE ${OWN} AND key = ? AND via = ?`;
+    for (const { key } of facts) this.ledger.run(sql, ...this.owner, key, VIA_HOST);
+  }
+
   heldIds(): Set<string> {
     return new Set(this.ledger.column<string>(`SELECT fact_id FROM held_facts WHERE ${OWN}`, ...this.owner));
   }
@@ -79,6 +99,7 @@ export class AgentState {
     this.ledger.run(`DELETE FROM held_facts WHERE ${OWN}`, ...this.owner);
     this.clear('greeted');
     this.clear('loaded');
+    this.clear('guessed');
   }
 
   /** Oldest first. */

@@ -28,6 +28,11 @@ export interface FollowedLinks {
 const PROSE_FILE = /\.(md|mdc|mdx|markdown|txt)$/i;
 const NAME_IN_CAPITALS = /(^|\/)[A-Z]+$/;
 
+/** Whether an import of this name is read for facts. */
+export function isProse(target: string): boolean {
+  return PROSE_FILE.test(target) || NAME_IN_CAPITALS.test(target);
+}
+
 function outside(noun: string, { target, line }: Link): Problem {
   // A personal import is ordinary in CLAUDE.md. It is not served, but is no reason to fail a check.
   const severity = /^~?\//.test(target) ? 'warning' : 'error';
@@ -66,15 +71,18 @@ function locate(
 }
 
 function followImport(tree: Tree, source: SourceEntry, link: Link, followed: FollowedLinks): void {
-  const isProse = PROSE_FILE.test(link.target);
-  const mayBeRead = isProse || NAME_IN_CAPITALS.test(link.target);
+  const hasEnding = PROSE_FILE.test(link.target);
+  const mayBeRead = isProse(link.target);
   const place = locate(tree, source.path, link.target, mayBeRead ? followed.awaited : []);
   if (place === 'left_out') return;
   // Most words after an @ are people, packages and decorators, so only a file name is worth a message.
   if (place === 'outside')
     followed.problems.push(...(mayBeRead || link.target.startsWith('~/.') ? [outside('import', link)] : []));
-  else if (place === 'missing') followed.problems.push(...(isProse ? [missing('import', link)] : []));
-  else if (isProse || (NAME_IN_CAPITALS.test(place.path) && !statOrNull(join(tree.root, place.path))?.isDirectory())) {
+  else if (place === 'missing') followed.problems.push(...(hasEnding ? [missing('import', link)] : []));
+  else if (
+    hasEnding ||
+    (NAME_IN_CAPITALS.test(place.path) && !statOrNull(join(tree.root, place.path))?.isDirectory())
+  ) {
     followed.sources.push({ path: place.path, format: IMPORT_FORMAT, folder: source.folder });
   }
 }

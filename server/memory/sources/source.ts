@@ -55,6 +55,8 @@ export interface Reach {
 export interface Link {
   target: string;
   line: number;
+  /** An import with punctuation against it, which not every version of a host follows. */
+  isDoubtful?: true;
 }
 
 export interface Ref extends Link {

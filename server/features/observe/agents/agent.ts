@@ -1,5 +1,4 @@
 import type { Host } from '#hosts/host';
-import { findHost } from '#hosts/registry';
 import type { Memory } from '#memory/catalog/refresh';
 import { AgentState } from '#memory/ledger/agent-state';
 import { addEvent, type NewEvent } from '#memory/ledger/events';
@@ -10,6 +9,8 @@ import type { Database } from '#platform/sqlite';
 import type { Ruling } from '../checks/outcomes';
 import type { RuleFiles } from '../host-files/rule-files';
 import type { Entry } from './entry';
+import { withHiddenSubagent } from './hidden-subagents';
+import { configuredHost } from './live-host';
 
 /**
  * Lives as long as what was read about a session can be trusted: for one event of a hook, or for all the entries of one
@@ -58,8 +59,8 @@ export function agentOf(
   given: Entry,
   session: SessionCache = { receipts: 0 },
 ): Agent {
-  const entry = inOwnSession(ledger, given);
-  const host = entry.origin === 'api' ? undefined : findHost(entry.agent);
+  const host = configuredHost(given, () => findSession(ledger, given.session)?.working_dir ?? given.folder);
+  const entry = withHiddenSubagent(ledger, host, inOwnSession(ledger, given));
   const state = new AgentState(ledger, entry.session, entry.subagent);
   return {
     entry,

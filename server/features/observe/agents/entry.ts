@@ -1,5 +1,7 @@
 import { resolve } from 'node:path';
 import type { AgentEvent, Delegation, EventSource, RuleText, SessionActivity, SubagentReport } from '#hosts/events';
+import { findHost } from '#hosts/registry';
+import { loadsAt, type Loads } from '#hosts/rule-loading';
 import type { Survey } from '#memory/catalog/meta';
 import { currentBranch } from '#memory/workspace/checkouts';
 import { projectOf, type Project } from '#memory/workspace/project';
@@ -30,6 +32,8 @@ interface ToolEntry {
   touched: string[];
   /** All that it did, in private files too, and uncut. It is for judging, and is never stored. */
   whole?: Pick<CallEffects, 'steps' | 'edited' | 'written'>;
+  /** The rule files that it brings: as its host listed them, or else which of those over its files. */
+  loads?: string[] | Loads;
   delegates?: Delegation;
   report?: SubagentReport;
   isUnheard?: true;
@@ -59,7 +63,7 @@ export async function entryFor(
   { event, project, folder, effects }: LocatedEvent,
   survey: Survey | null,
 ): Promise<Entry> {
-  const { id, origin, at, agent, session, subagent, fingerprint } = event;
+  const { id, origin, at, agent, session, subagent, fingerprint, transcript } = event;
   const { repository } = project;
   const named = event.branch === undefined ? currentBranch(repository) : event.branch;
   const branch = named && redact(named);
@@ -67,7 +71,7 @@ export async function entryFor(
     ?.map((rule) => ({ ...rule, path: project.locate(rule.path) ?? '' }))
     .filter(({ path }) => path);
   const place = { root: repository.root, branch, folder, rules };
-  const head = { id, origin, at, agent, session, subagent, fingerprint, ...place };
+  const head = { id, origin, at, agent, session, subagent, fingerprint, transcript, ...place };
   if (event.type === 'rules_loaded') return { ...head, type: event.type, path: project.locate(event.path) ?? '' };
   if (!('call' in event)) return { ...event, ...head };
   if (!effects) throw new Error('A tool call was not located.');
@@ -81,7 +85,13 @@ export async function entryFor(
   const written = outcome === 'failed' ? [] : effects.written;
   const whole =
     outcome === 'refused' ? undefined : { steps: effects.steps, edited: hasEdited ? effects.edited : [], written };
-  const tool = { ...head, callId, touched, whole };
+  // A transcript gives these with their text, as `rules`.
+  const listed = event.type === 'after_tool' && origin === 'hook' ? event.loaded : undefined;
+  const isOneOfMany = effects.command !== null && touched.length > 1;
+  const loads =
+    listed?.flatMap((path) => project.locate(path) || []) ??
+    (isOneOfMany ? 'none' : loadsAt(findHost(agent)?.rules, call));
+  const tool = { ...head, callId, touched, whole, loads };
   return event.type === 'before_tool'
     ? { ...tool, type: event.type, call: storedCall(project, call, effects, patterns), delegates: event.delegates }
     : {

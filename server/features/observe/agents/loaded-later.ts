@@ -5,9 +5,9 @@ import { sourcesWith } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
 import { wordingOf } from '#memory/fact';
 import { memoized } from '#platform/collections';
-import { currentRuleFiles, factsLoadedFrom, ruleFilesAt } from '../host-files/rule-files';
+import { currentRuleFiles, factsLoadedFrom, liveGlobs, ruleFilesAt } from '../host-files/rule-files';
 
-/** Leaves out what the host will load once the agent touches a file in its scope. `loaded` are the files that it has read. */
+/** Leaves out what the host will load once the agent touches a file in its scope. `loaded` are the files that it has read, or will not. */
 export function withoutLoadedLater(
   memory: Memory,
   host: Host | undefined,
@@ -18,7 +18,7 @@ export function withoutLoadedLater(
   const { rules } = host;
   const textsIn = memoized((path) => new Set(factsLoadedFrom(memory, rules, [path]).map(wordingOf)));
   const byGlob = sourcesWith(memory.catalog, 'format', rules.scopedFormat === undefined ? [] : [rules.scopedFormat])
-    .filter(({ path, traits }) => traits.globs.length > 0 && !loaded.includes(path))
+    .filter(({ path, traits }) => liveGlobs(rules, traits.globs).length > 0 && !loaded.includes(path))
     .map(({ path }) => path);
   const inFolder = memoized((cwd) => ruleFilesAt(currentRuleFiles(memory), rules, { cwd, files: [] }, loaded));
   const screened = (each: Ranked): Ranked => {

@@ -9,7 +9,9 @@ import { observeMessage } from '../usage/citations';
 import { observeAction, type Observed } from '../usage/observe';
 import { addToTimeline, type Agent } from './agent';
 import type { EntryOf } from './entry';
-import { recordHostRules, recordToldRules } from './host-rules';
+import { withdrawGuessAt } from './guessed-rules';
+import { beginHiddenSubagent, endHiddenSubagent } from './hidden-subagents';
+import { recordCallRules, recordHostRules, recordToldRules } from './host-rules';
 import type { Recorded } from './record';
 
 export type CallEntry = EntryOf<'before_tool' | 'after_tool'>;
@@ -32,12 +34,16 @@ export function eventOfCall({ callId, call: { tool, kind, summary, record } }: C
 
 /** The call stays off the timeline for now, since it may yet be refused. */
 export function recordCallStart(agent: Agent, entry: CallEntry): Recorded {
-  if (entry.delegates) {
+  if (entry.delegates && agent.host?.hidesSubagents) {
+    const { type: tool, task } = entry.delegates;
+    const subagent = beginHiddenSubagent(agent.state, entry.callId);
+    addToTimeline(agent, { type: 'subagent_start', kind: 'subagent', subagent, tool, summary: task || tool });
+  } else if (entry.delegates) {
     const note = `${sanitize(entry.delegates.type, 200)}\n${sanitize(entry.delegates.task, LIMITS.storedRequestCharacters)}`;
     new AgentState(agent.ledger, entry.session, null).note('task', note);
   }
   recordHostRules(agent);
-  recordHostRules(agent, entry.touched, entry.callId);
+  recordCallRules(agent, entry);
   return { event: null };
 }
 
@@ -62,7 +68,9 @@ export function recordCall(agent: Agent, entry: CallEntry): Recorded {
   const { session, callId, report } = entry;
   const { outcome } = entry.call.record;
   recordHostRules(agent);
-  if (outcome !== 'failed') recordHostRules(agent, entry.touched, callId);
+  if (outcome === 'failed' || outcome === 'refused') withdrawGuessAt(agent, callId);
+  else recordCallRules(agent, entry);
+  if (agent.host?.hidesSubagents) endHiddenSubagent(agent.state, callId);
   recordToldRules(agent, callId);
   // The agent reads a hook's answer beside the call's result, so the call is no evidence for what it brought.
   const { receipts: lateReceipts, hasBegun } = traceOfCall(ledger, entry, callId);

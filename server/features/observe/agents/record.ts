@@ -10,7 +10,8 @@ import { observeMessage } from '../usage/citations';
 import { observeAction } from '../usage/observe';
 import { addToTimeline, type Agent } from './agent';
 import type { EntryOf } from './entry';
-import { forgetContext, recordHostRules, recordRuleFiles, recordToldRules } from './host-rules';
+import { confirmRuleFile, settleGuesses } from './guessed-rules';
+import { forgetContext, recordHostRules, recordToldRules } from './host-rules';
 import { recordLostStart } from './lost-start';
 import { recordCall, recordCallStart } from './record-call';
 import { isRepeat } from './repeats';
@@ -31,14 +32,18 @@ const COMPACTION_START = 'compaction_start';
 function recordRulesLoaded(agent: Agent, named: string): void {
   recordHostRules(agent);
   const path = named && resolveInside(agent.memory.repository.root, named);
-  if (path && !agent.state.notes('loaded').includes(path)) recordRuleFiles(agent, [path]);
+  if (path) confirmRuleFile(agent, path);
 }
 
 function recordPrompt(agent: Agent, request: string): Recorded {
   recordHostRules(agent);
+  // Codex gives a subagent its task as a prompt, which no person wrote.
+  if (agent.entry.subagent !== null)
+    return { event: addToTimeline(agent, { type: 'subagent_task', kind: 'subagent', summary: request }), request };
   titleSession(agent.ledger, agent.entry.session, request);
   // A subagent that was asked for in an earlier turn and never started must not lend its task to the next.
   agent.state.clear('task');
+  agent.state.clear('running');
   // A check needs all of it, since what the user asked for is no break.
   const isLong = request.length >= LIMITS.storedSummaryCharacters;
   const payload = isLong ? { text: sanitize(request, LIMITS.storedRequestCharacters) } : undefined;
@@ -78,6 +83,12 @@ function recordSubagent(agent: Agent, name: string, request = takeTask(agent, na
   return { event, request };
 }
 
+function recordSubagentEnd(agent: Agent, { type, message, session, subagent }: EntryOf<'subagent_end'>): Recorded {
+  const event = addToTimeline(agent, { type, kind: 'subagent', summary: message });
+  observeMessage(agent.ledger, { session, subagent, event, text: message });
+  return { event };
+}
+
 /** The end of a turn, or of one task on the agent's list. Ids in what it says are citations. */
 function recordAnswer(agent: Agent, entry: EntryOf<'turn_end' | 'task_done'>): Recorded {
   const { type, message, session, subagent, isBlocked } = entry;
@@ -111,6 +122,8 @@ function recordActivity(agent: Agent): Recorded {
       return recordCompacted(agent);
     case 'subagent':
       return recordSubagent(agent, entry.name, entry.task);
+    case 'subagent_end':
+      return recordSubagentEnd(agent, entry);
     case 'task_done':
     case 'turn_end':
       return recordAnswer(agent, entry);
@@ -144,6 +157,8 @@ export function recordEntry(agent: Agent): Recorded | null {
   open?.(ledger, { id, root, folder, branch, agent: entry.agent, at });
   if (isNew) recordLostStart(agent);
   if (isRepeat(agent)) return null;
+  // The host reports its files in a burst, each of which may be about to confirm one.
+  if (entry.type !== 'rules_loaded') settleGuesses(agent);
   const recorded = recordActivity(agent);
   if (entry.type !== 'after_tool') recordToldRules(agent);
   return recorded;

@@ -5,6 +5,7 @@ import type { Asked } from '#shared/receipts';
 import type { Agent } from './agent';
 import { deliver, draftFor, NOTHING, undelivered, type Sent } from './deliver';
 import { selectInTurn, type Turn } from './follow-up';
+import { settledRuleFiles } from './host-rules';
 import type { Recorded } from './record';
 import type { CallEntry } from './record-call';
 import { draftWithRetractions } from './retractions';
@@ -12,7 +13,7 @@ import { serveCall } from './serve-tool';
 import { spineOf } from './spine';
 
 function turnOf({ memory, config, host, entry, state }: Agent): Turn {
-  return { memory, config, host, cwd: entry.folder, loaded: state.notes('loaded') };
+  return { memory, config, host, cwd: entry.folder, loaded: settledRuleFiles({ state }) };
 }
 
 function standing({ memory, entry, config }: Agent): Selection {
@@ -24,6 +25,10 @@ function deliverIfAny(agent: Agent, draft: Draft, request: string, asked: Asked)
 }
 
 function serveStart(agent: Agent): Sent {
+  if (agent.host?.losesStartContext) {
+    agent.state.note('owed');
+    return NOTHING;
+  }
   agent.state.clear('owed');
   const draft = draftWithRetractions(agent, standing(agent));
   return deliverIfAny(agent, draft, 'Session start', { kind: 'start' });

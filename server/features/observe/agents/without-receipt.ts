@@ -1,13 +1,13 @@
 import { finishPack, type DraftOptions } from '#features/packs/build-pack';
 import { NO_RECEIPT } from '#features/packs/render';
 import { selectStanding } from '#features/packs/selection';
-import { findHost } from '#hosts/registry';
 import type { Memory } from '#memory/catalog/refresh';
 import { AgentState } from '#memory/ledger/agent-state';
 import type { Workspace } from '#memory/workspace';
 import { draftForHost } from './deliver';
 import type { Entry } from './entry';
 import { selectInTurn } from './follow-up';
+import { configuredHost } from './live-host';
 
 /** A ledger that cannot be written can often still be read. */
 function holdingsIfKnown(workspace: Workspace, { session, subagent }: Entry): DraftOptions['withheld'] {
@@ -22,7 +22,8 @@ function holdingsIfKnown(workspace: Workspace, { session, subagent }: Entry): Dr
 export function textWithoutReceipt(workspace: Workspace, memory: Memory, entry: Entry): string {
   const [config, cwd] = [memory.config.for(entry.agent ?? undefined), entry.folder];
   if (!config.get('hooks.serve') || (entry.type === 'compacted' && entry.isUnheard)) return '';
-  const host = findHost(entry.agent);
+  const host = configuredHost(entry, () => cwd);
+  if (entry.type === 'start' && host?.losesStartContext) return '';
   const selection =
     entry.type === 'prompt'
       ? selectInTurn({ memory, config, host, cwd, loaded: [] }, entry.text)

@@ -1,19 +1,22 @@
 import { join } from 'node:path';
 import { factsQuotedIn } from '#features/packs/record-text';
-import type { RuleLoading } from '#hosts/host';
+import type { RuleLoading } from '#hosts/rule-loading';
 import { factsWith, sourcesWith } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
-import { covers, type Fact } from '#memory/fact';
+import type { Fact } from '#memory/fact';
 import { bodyText } from '#memory/fact-text';
 import { CANONICAL_RULES, sealOf } from '#memory/sources/compiled';
-import { followLinks } from '#memory/sources/links';
+import { isProse } from '#memory/sources/links';
+import type { Link } from '#memory/sources/source';
 import { unique } from '#platform/collections';
 import { readInside, resolveInside, statOrNull } from '#platform/files';
-import { childOf, folderOf, isWithin, lineageOf } from '#platform/repo-path';
+import { compileScope } from '#platform/globs';
+import { matchesAny, matchesAnyCase } from '#platform/path-pattern';
+import { childOf, folderOf, isWithin, joinInside, lineageOf, nameOf } from '#platform/repo-path';
 import { withNewlines } from '#platform/text';
 import { LIMITS } from '#shared/limits';
 
-// Only Claude Code reports what it loads, and not for every file, nor before the hook has to answer. So it is worked out here.
+// A host tells what it loads only after the hook has had to answer, if at all. So it is first worked out here.
 
 const NEWLINE = 10;
 
@@ -21,7 +24,7 @@ const NEWLINE = 10;
 export interface RuleFiles {
   /** Where a path leads, with links followed. Null when there is no such file. */
   find: (path: string) => string | null;
-  importsOf: (path: string) => string[];
+  importsOf: (path: string) => Link[];
   withFormat: (format: string) => { path: string; folder: string; globs: string[] }[];
   factsOf: (path: string) => Fact[];
   bytesOf: (path: string) => Buffer | null;
@@ -30,10 +33,7 @@ export interface RuleFiles {
 export function currentRuleFiles({ catalog, repository: { root } }: Memory): RuleFiles {
   return {
     find: (path) => (statOrNull(join(root, path)) ? resolveInside(root, path) : null),
-    importsOf: (path) =>
-      sourcesWith(catalog, 'path', [path])
-        .flatMap((source) => followLinks(root, source, { ...source.traits, refs: [] }).sources)
-        .map((source) => source.path),
+    importsOf: (path) => sourcesWith(catalog, 'path', [path]).flatMap(({ traits }) => traits.imports),
     withFormat: (format) =>
       sourcesWith(catalog, 'format', [format]).map(({ path, folder, traits }) => ({
         path,
@@ -48,21 +48,47 @@ export function currentRuleFiles({ catalog, repository: { root } }: Memory): Rul
   };
 }
 
-function ruleFilesIn({ find }: RuleFiles, host: RuleLoading, folders: string[]): string[] {
+function ruleFilesIn({ find }: RuleFiles, host: RuleLoading, folders: string[], place: Place): string[] {
   const existsIn = (folder: string) => (name: string) => find(childOf(folder, name)) !== null;
+  const existsAtStart = (name: string): boolean => lineageOf(place.cwd).some((folder) => existsIn(folder)(name));
   return folders.flatMap((folder) =>
-    host.filesIn(existsIn(folder), existsIn('')).flatMap((name) => find(childOf(folder, name)) ?? []),
+    host
+      .filesIn(existsIn(folder), existsAtStart)
+      .filter((name) => !(place.skipsAgentsMd && nameOf(name) === 'AGENTS.md'))
+      .map((name) => childOf(folder, name))
+      .flatMap((path) => (host.isExcluded?.(path) ? [] : (find(path) ?? []))),
   );
 }
 
-function withImports({ importsOf }: RuleFiles, paths: string[], depth: number): string[] {
+/** A host looks for an import beside its importer only, though ctxkit also tries the root. */
+function importedBy({ importsOf, find }: RuleFiles, importer: string): string[] {
+  return importsOf(importer).flatMap(({ target, isDoubtful }) => {
+    const path = isDoubtful || !isProse(target) ? null : joinInside(folderOf(importer), target);
+    return (path !== null && find(path)) || [];
+  });
+}
+
+function withImports(ruleFiles: RuleFiles, host: RuleLoading, paths: string[]): string[] {
   const reached = new Set(paths);
   let frontier = paths;
-  for (let hops = 0; hops < depth && frontier.length > 0; hops++) {
-    frontier = frontier.flatMap(importsOf).filter((path) => !reached.has(path));
+  for (let hops = 0; hops < host.importDepth && frontier.length > 0; hops++) {
+    frontier = frontier
+      .flatMap((path) => importedBy(ruleFiles, path))
+      .filter((path) => !reached.has(path) && !host.isExcluded?.(path));
     for (const path of frontier) reached.add(path);
   }
   return [...reached];
+}
+
+/** Those of a rule file's globs that its host can match. */
+export function liveGlobs(host: RuleLoading, globs: string[]): string[] {
+  return globs.filter((glob) => !host.globs?.neverMatches.test(glob));
+}
+
+function matchesForHost(host: RuleLoading, fact: Fact, files: string[]): boolean {
+  const live = liveGlobs(host, fact.globs);
+  const patterns = live.length === fact.globs.length ? fact.patterns : compileScope(fact.folder, live);
+  return files.some((file) => (host.globs?.ignoresCase ? matchesAnyCase : matchesAny)(patterns, file));
 }
 
 function scopedRules(ruleFiles: RuleFiles, host: RuleLoading, { cwd, files }: Place, loaded: string[]): string[] {
@@ -70,10 +96,10 @@ function scopedRules(ruleFiles: RuleFiles, host: RuleLoading, { cwd, files }: Pl
   return ruleFiles
     .withFormat(host.scopedFormat)
     .filter(({ path, folder, globs }) => {
-      if (loaded.includes(path)) return false;
+      if (loaded.includes(path) || host.isExcluded?.(path)) return false;
       if (globs.length === 0) return [cwd, ...files].some((place) => isWithin(place, folder));
       const [fact] = files.length > 0 ? ruleFiles.factsOf(path) : [];
-      return fact !== undefined && files.some((file) => covers(fact, file));
+      return fact !== undefined && matchesForHost(host, fact, files);
     })
     .map(({ path }) => path);
 }
@@ -82,23 +108,21 @@ function scopedRules(ruleFiles: RuleFiles, host: RuleLoading, { cwd, files }: Pl
 export interface Place {
   cwd: string;
   files: string[];
+  /** They were touched in a way that brings no AGENTS.md. */
+  skipsAgentsMd?: boolean;
 }
 
 /** The rule files that the host loads there, other than those already loaded. The root's come first. */
-export function ruleFilesAt(
-  ruleFiles: RuleFiles,
-  host: RuleLoading,
-  { cwd, files }: Place,
-  loaded: string[],
-): string[] {
-  const touched = host.loadsOnTouch ? files : [];
+export function ruleFilesAt(ruleFiles: RuleFiles, host: RuleLoading, place: Place, loaded: string[]): string[] {
+  const { cwd } = place;
+  const touched = host.loadsOnTouch ? place.files : [];
   const folders = unique([cwd, ...touched.map(folderOf)].flatMap((folder) => lineageOf(folder).reverse()));
   const isNew = (path: string): boolean => !loaded.includes(path);
   const direct = [
-    ...ruleFilesIn(ruleFiles, host, folders).filter(isNew),
+    ...ruleFilesIn(ruleFiles, host, folders, place).filter(isNew),
     ...scopedRules(ruleFiles, host, { cwd, files: touched }, loaded),
   ];
-  return withImports(ruleFiles, direct, host.importDepth).filter(isNew);
+  return withImports(ruleFiles, host, direct).filter(isNew);
 }
 
 /** The `.ctx` facts that `codex sync-agents` wrote into this file, and that have not changed since. */

@@ -117,10 +117,7 @@ export class PastRules {
     const find = (path: string | null): string | null => (path === null ? null : (untouched(path) ?? inGit(path)));
     return {
       find,
-      importsOf: (path) =>
-        (versionOf(path)?.traits.imports ?? []).flatMap(
-          ({ target }) => find(joinInside(folderOf(path), target)) ?? find(joinInside('', target)) ?? [],
-        ),
+      importsOf: (path) => versionOf(path)?.traits.imports ?? [],
       withFormat: (format) =>
         this.pathsWithFormat(tree(), format).flatMap((path) => {
           const version = versionOf(path);

@@ -39,7 +39,7 @@ function labelsOf(event: TranscriptEvent): string[] {
     case 'compacted':
       return [`compaction ${event.subagent}`];
     case 'subagent':
-      return [`subagent_start ${event.subagent}`];
+      return [`subagent_start ${event.subagent}`, 'subagent_start'];
     case 'start':
       return ['session_start'];
     default:
@@ -58,6 +58,7 @@ export function* matchTwins(
   const sightings = new Map<string, Sighting[]>([
     ['request', []],
     ['turn_end', []],
+    ['subagent_start', []],
     ...[...wanted.keys()].map((label): [string, Sighting[]] => [label, []]),
   ]);
   for (const event of events) {

@@ -30,6 +30,7 @@ export const ABSENCES: Record<Absence, string> = {
   LOW_SCORE: 'it matches too weakly',
   ALREADY_SENT: 'it was already sent',
   HOST_LOADED: 'the host loads it',
+  HOST_EXCLUDED: "the host's settings exclude its file",
   OTHER_HOST: "it is in another host's rule file",
   OUT_OF_SCOPE: 'it is a rule for other files',
   OVERRIDDEN: 'a nearer .ctx or an override file replaces it',

@@ -33,11 +33,11 @@ const IMPORT =
 const IMPORT_LINE = /^@(?!\/)(?:[\p{L}\p{M}\p{N}_~./-]|\\ )+$/u;
 
 function importsIn(line: string, number: number): Link[] {
-  const targets = [...line.replaceAll(CODE_SPAN, ' ').matchAll(IMPORT)];
-  return targets.map(([, target = '']) => ({
-    target: target.replace(/\.{1,3}$/, '').replaceAll('\\ ', ' '),
-    line: number,
-  }));
+  return [...line.replaceAll(CODE_SPAN, ' ').matchAll(IMPORT)].map(({ 0: whole, 1: written = '', index, input }) => {
+    const target = written.replace(/\.{1,3}$/, '');
+    const around = `${input[index - 1] ?? ''}${written.slice(target.length)}${input[index + whole.length] ?? ''}`;
+    return { target: target.replaceAll('\\ ', ' '), line: number, isDoubtful: /[^\s*#]/.test(around) || undefined };
+  });
 }
 
 /** Pairs the lone tags, which are given by line. One that is never closed covers nothing. */
