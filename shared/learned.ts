@@ -23,3 +23,16 @@ export type LearnedInput = z.infer<typeof learnedInput>;
 /** A call that brings no facts of its own, and asks what drift and the session suggest. */
 export const learnedPlace = z.omit(learnedInput, { learned_facts: true });
 export type LearnedPlace = z.infer<typeof learnedPlace>;
+
+/** POST /remember: proposes one fact, for `path` or else the `.ctx` or rule file nearest to `files` or the session's work. */
+export const rememberInput = z.object({
+  text: fieldText,
+  path: z.optional(path),
+  /** In a rule file. By default, the one that fits best. */
+  heading: z.optional(fieldText),
+  /** The id, key or words of the fact that it corrects. */
+  replaces: z.optional(fieldText),
+  files: z._default(textList.check(z.maxLength(LIMITS.requestFiles)), []),
+  ...z.pick(proposeInput, { title: true, reason: true, session: true, author: true }).shape,
+});
+export type RememberInput = z.infer<typeof rememberInput>;

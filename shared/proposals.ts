@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { changeSection, diffSegment, entryFields, fieldName } from './ctx';
-import { flag, name, paging, path, textList, wholeNumber } from './fields';
+import { flag, name, paging, path, wholeNumber } from './fields';
 import { LIMITS } from './limits';
 
 const proposalStatus = z.enum(['proposed', 'approved', 'conflicted', 'applied', 'rejected', 'expired']);
@@ -9,37 +9,11 @@ export const operationKind = z.enum(['add', 'update', 'remove']);
 export type OperationKind = z.infer<typeof operationKind>;
 
 export const fieldText = z.string().check(z.maxLength(LIMITS.fieldCharacters));
-const text = z.nullish(fieldText);
-const texts = z.array(fieldText).check(z.maxLength(200));
+export const texts = z.array(fieldText).check(z.maxLength(200));
 
 /** The fields to set. Null clears one. Text alone sets the section's main field, such as a contract's `content`. */
 const entryValue = z.union([fieldText, z.record(z.string(), z.unknown())], 'expected text, or an object of fields');
 export type EntryValue = z.infer<typeof entryValue>;
-
-/** What the object form of an `entryValue` may hold. */
-export const fieldEdits = z.strictObject({
-  text,
-  path: text,
-  why: text,
-  name: text,
-  content: text,
-  scope: z.nullish(z.strictObject({ paths: z._default(texts, []), tags: z._default(texts, []) })),
-  id: text,
-  title: text,
-  status: text,
-  date: text,
-  rationale: text,
-  alternatives: z.nullish(texts),
-  supersedes: z.nullish(texts),
-  command: text,
-  origin: text,
-  tags: z.nullish(texts),
-  verified_at: text,
-  anchor: z.nullish(z.strictObject({ path, text: z.string().check(z.trim(), z.minLength(1), z.maxLength(1000)) })),
-  owner: text,
-  locked: z.nullish(z.boolean()),
-  pinned: z.nullish(z.boolean()),
-});
 
 /** Only a rule file's entries can be moved. */
 export const operationVerb = z.enum([...operationKind.options, 'move']);
@@ -109,19 +83,6 @@ export const drafted = z.object({
 export type Drafted = z.infer<typeof drafted>;
 
 export const PROPOSE_ALIASES = { session_id: 'session', ops: 'operations', agent: 'author' };
-
-/** POST /remember: proposes one fact, for `path` or else the `.ctx` or rule file nearest to `files` or the session's work. */
-export const rememberInput = z.object({
-  text: fieldText,
-  path: z.optional(path),
-  /** In a rule file. By default, the one that fits best. */
-  heading: z.optional(fieldText),
-  /** The id, key or words of the fact that it corrects. */
-  replaces: z.optional(fieldText),
-  files: z._default(textList.check(z.maxLength(LIMITS.requestFiles)), []),
-  ...authorship,
-});
-export type RememberInput = z.infer<typeof rememberInput>;
 
 export const proposed = z.object({
   /** For a duplicate, the proposal that it repeats, if any. */
@@ -328,16 +289,3 @@ export const applied = z.object({
   branch_note: z.optional(z.string()),
 });
 export type Applied = z.infer<typeof applied>;
-
-/** POST /facts/marks: edits `pins` and `mutes` in the repository's config. Setting one clears the other. */
-export const markInput = z.object({ key: path, pinned: z.optional(flag), muted: z.optional(flag) });
-export type MarkInput = z.infer<typeof markInput>;
-
-export const marks = z.object({
-  key: z.string(),
-  pinned: z.boolean(),
-  muted: z.boolean(),
-  /** For a muted fact: the hosts that load its line themselves, and so still show it to their agents. */
-  loaded_by: z.optional(z.array(z.string())),
-});
-export type Marks = z.infer<typeof marks>;

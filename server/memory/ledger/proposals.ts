@@ -49,6 +49,8 @@ export interface RuleChange {
   /** Other hosts' files that had the same line, and whether they are changed too. */
   copies?: string[];
   inCopies?: boolean;
+  /** Keys in the settings that name the file's facts by an earlier wording. */
+  formerKeys?: [former: string, current: string][];
 }
 
 /** One entry as its author saw it, and as it should be. */

@@ -1,6 +1,6 @@
 import { memoized } from '#platform/collections';
 import { CtxkitError } from '#platform/errors';
-import type { Change } from '../ledger/proposals';
+import type { Change, RuleChange } from '../ledger/proposals';
 import { diffCtx, type CtxText } from './ctx-text';
 import { applyChanges } from './edit';
 import { applyRuleChanges } from './rules/apply';
@@ -14,6 +14,7 @@ export interface Rewrite {
   target: Target;
   before: CtxText;
   after: CtxText;
+  formerKeys?: RuleChange['formerKeys'];
 }
 
 /** Writing there would bring back a file that someone has moved or deleted, with nothing else in it. */
@@ -37,7 +38,7 @@ export function planChanges(target: Target, file: CtxText, changes: Change[]): [
   });
   const [after, ...others] = applyRuleChanges(read(file.path).file, changes, (path) => read(path).file);
   return [
-    { target, before: file, after },
+    { target, before: file, after, formerKeys: changes.flatMap(({ rule }) => rule?.formerKeys ?? []) },
     ...others.map((other) => ({ target: read(other.path).target, before: read(other.path).file, after: other })),
   ];
 }
@@ -47,8 +48,8 @@ export function changesAnything(rewrites: Rewrite[]): boolean {
 }
 
 export function ruleRewritesIn(rewrites: Rewrite[]): RuleRewrite[] {
-  return rewrites.flatMap(({ target, before, after }) =>
-    isRuleText(before) && isRuleText(after) ? { target, before, after } : [],
+  return rewrites.flatMap(({ before, after, ...rest }) =>
+    isRuleText(before) && isRuleText(after) ? { ...rest, before, after } : [],
   );
 }
 

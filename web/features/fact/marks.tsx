@@ -1,7 +1,7 @@
 import { Pin, VolumeX } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { FactDetail } from '#shared/facts';
-import type { MarkInput } from '#shared/proposals';
+import type { MarkInput } from '#shared/marks';
 import { useAction } from '../../api/queries';
 import { ErrorNotice } from '../../domain/page';
 import { Button } from '../../ui/button';

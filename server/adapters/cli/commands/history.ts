@@ -42,11 +42,11 @@ async function run({ args: [written = '.'], options, workspace }: Call): Promise
 export function register(program: Command): void {
   const description = {
     usage: 'history [path]',
-    summary: "List, show or compare a .ctx's revisions",
+    summary: 'List, show or compare the revisions of a .ctx or a rule file',
     example: 'ctxkit history src/auth/.ctx --diff 2..current',
   };
   addCommand(program, description, run)
-    .option('--all', 'list the revisions of every .ctx')
+    .option('--all', 'list the revisions of every file')
     .option('--limit <count>', 'most revisions (default: 50)')
     .option('--show <revision>', 'print the file at a revision: a number, an id or a commit')
     .option('--diff <range>', 'what one revision changed, or FROM..TO');

@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { hostSession } from '#features/observe/sessions/current';
 import { remember } from '#features/review/changes/proposals/remember';
 import { parseInput } from '#platform/input';
-import { rememberInput } from '#shared/proposals';
+import { rememberInput } from '#shared/learned';
 import { addCommand, collect, sessionOf, type Call } from '../command';
 import type { Outcome } from '../output';
 import { proposedOutcome } from '../proposal-output';

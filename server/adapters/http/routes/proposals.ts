@@ -7,14 +7,14 @@ import { listProposals, previewProposal, showProposal } from '#features/review/c
 import { draftProposal, propose } from '#features/review/changes/proposals/propose';
 import { remember } from '#features/review/changes/proposals/remember';
 import type { Workspace } from '#memory/workspace';
+import { rememberInput } from '#shared/learned';
+import { markInput, marks } from '#shared/marks';
 import {
   applied,
   applyInput,
   decisionInput,
   drafted,
   draftInput,
-  markInput,
-  marks,
   previewInput,
   proposalDetail,
   proposalList,
@@ -23,7 +23,6 @@ import {
   PROPOSE_ALIASES,
   proposed,
   proposeInput,
-  rememberInput,
   reviewInput,
 } from '#shared/proposals';
 import { workspaceHolding, workspaceOf, type ApiEnv } from '../context';

@@ -24,8 +24,7 @@ const conflictInput = z.object({ conflict_id: name, reason: z.optional(fieldText
 
 async function proposeFromWork(call: Call, workspace: Workspace): Promise<Proposed> {
   const input = parseInput(learnedPlace, { cwd: startingFolder(workspace), ...call.args });
-  const session = call.session(workspace);
-  const target = { ctx_path: await ctxFor(workspace, { ...input, session }), session };
+  const target = { ctx_path: await ctxFor(workspace, input), session: call.session(workspace) };
   const result = await drift.proposeUpdate(workspace, { ...input, ...target });
   const note = 'Neither learned_facts nor operations were given, so only drift and this session were looked at.';
   return { ...result, notes: [...result.notes, note] };

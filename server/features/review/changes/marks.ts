@@ -7,7 +7,7 @@ import { WORKSPACE_CONFIG } from '#memory/workspace/config';
 import { unique } from '#platform/collections';
 import { CtxkitError } from '#platform/errors';
 import { itemsOf, memberOf, withMember, type DataMap } from '#platform/yaml/data';
-import type { MarkInput, Marks } from '#shared/proposals';
+import type { MarkInput, Marks } from '#shared/marks';
 import { hostsLoading } from './loading-hosts';
 import { editSettingsFile } from './settings-file';
 

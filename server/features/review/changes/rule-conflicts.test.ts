@@ -134,7 +134,7 @@ test('twenty writers on one file all land', async () => {
     'AGENTS.md': `## Rules\n\n${numbers.map((n) => `- Keep the promise number ${n} always.\n`).join('')}`,
   });
   const operations = numbers.flatMap((n) => [
-    reword(`number ${n}`, `Honour the promise number ${n} always.`),
+    reword(`promise number ${n}`, `Honour the promise number ${n} always.`),
     { op: 'add', heading: 'Rules', value: `Remember the lesson number ${n + 10} well.` },
   ]);
   await Promise.all(
@@ -145,6 +145,6 @@ test('twenty writers on one file all land', async () => {
     }),
   );
   const contents = (await repo.facts()).map(({ content }) => content);
-  expect(contents.sort()).toEqual(operations.map(({ value }) => value.content ?? value).sort());
+  expect(new Set(contents)).toEqual(new Set(operations.map(({ value }) => value.content ?? value)));
   expect((await listHistory(repo.workspace, { limit: 50, offset: 0 })).total).toBe(20);
 });

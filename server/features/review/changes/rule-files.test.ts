@@ -49,6 +49,11 @@ test.each([
     ['package   |\n', 'package   |\n| `x` | Y |\n'],
   ],
   [
+    'words with a pipe are no row',
+    { op: 'add', heading: 'Commands', value: 'Use `a | b`.' },
+    ['package   |\n', 'package   |\n\nUse `a | b`.\n'],
+  ],
+  [
     'a paragraph follows a paragraph',
     { op: 'add', after: 'integer cents', value: 'Use UTC.' },
     ['cents.\n', 'cents.\n\nUse UTC.\n'],
@@ -161,6 +166,18 @@ test('marks follow a rewording that shares no word, and a renumbered step, and g
   const { key } = await repo.fact('no bank');
   expect(repo.data('.ctxl/config.yaml')).toEqual({ pins: [key], mutes: [await stepKey(-1)] });
   expect(repo.workspace.ledger.column('SELECT successor FROM successors WHERE key = ?', mock.key)).toEqual([key]);
+});
+
+test('a check that still names a wording from before a hand edit follows too', async () => {
+  const repo = ruleRepo();
+  const checkOf = async (words) => `checks:\n  '${(await repo.fact(words)).key}': off\n`;
+  repo.commit('Reword', {
+    '.ctxl/checks.yaml': await checkOf(MOCK),
+    'AGENTS.md': AGENTS.replace('unit tests', 'all tests'),
+  });
+  repo.workspace.invalidate();
+  await repo.change(reword('payment gateway', 'Call no bank.'));
+  expect(repo.read('.ctxl/checks.yaml')).toBe(await checkOf('no bank'));
 });
 
 test('a copy for another host is offered, and changed only when asked', async () => {

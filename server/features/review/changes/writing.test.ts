@@ -131,7 +131,7 @@ test.each([
   expect([repo.read('.ctx'), repo.workspace.ledger.number('SELECT count(*) FROM proposals')]).toEqual([BILLING, 0]);
 });
 
-test('only a .ctx inside the repository is a target', async () => {
+test('only a .ctx or a rule file inside the repository is a target', async () => {
   const outside = new ChangeRepo(scratchFolder()).write({ '.ctx': BILLING });
   const repo = billingRepo({ 'AGENTS.md': '- Rule.\n' })
     .link('out', outside.root)
@@ -141,7 +141,7 @@ test('only a .ctx inside the repository is a target', async () => {
   const codeFor = (ctx_path: string) => repo.propose(addGotcha('New.'), { ctx_path }).catch(({ code }) => code);
   for (const path of ['../.ctx', outside.path('.ctx'), 'out/.ctx', 'a/.ctx', 'b/.ctx', '.git/.ctx'])
     expect(await codeFor(path), path).toBe('OUTSIDE_REPOSITORY');
-  for (const path of ['AGENTS.md', 'c/.ctx']) expect(await codeFor(path), path).toBe('NOT_A_CTX');
+  for (const path of ['README.md', 'c/.ctx']) expect(await codeFor(path), path).toBe('NOT_A_CTX');
   expect(await codeFor('nowhere/.ctx')).toBe('NOT_FOUND');
   expect([outside.read('.ctx'), readdirSync(outside.root)]).toEqual([BILLING, ['.ctx']]);
 });

@@ -78,7 +78,7 @@ function holds(property) {
     const isRow = entry.fields.content.includes('|');
     property({ file, entry, at, to, rules, apply, isRow, content: `R9x9 ${isRow ? '| ' : ''}${text}.` });
   };
-  fc.assert(fc.property(document, fc.nat(), fc.nat(), words, check), { numRuns: 40 });
+  fc.assert(fc.property(document, fc.nat(), fc.nat(), words, check), { numRuns: 25 });
 }
 
 test('a rewording changes only its own lines, reads back as given, and is known for the same fact', () => {

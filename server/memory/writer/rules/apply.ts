@@ -57,7 +57,8 @@ function edit(file: RuleText, change: Change, entry: RuleEntry | undefined): Rul
 function isThere(file: RuleText, entry: RuleEntry, place: RulePlace): boolean {
   const after = place.after && findMarked(file, place.after);
   const section = sectionAt(file, place);
-  if (after) return after === entry || markOf(file, entry).previous === hashOf(after);
+  if (after)
+    return after === entry || (after.context === entry.context && markOf(file, entry).previous === hashOf(after));
   return (
     section !== undefined &&
     file.sections.findLast(({ line, endLine }) => line < entry.line && entry.endLine <= endLine) === section

@@ -127,8 +127,10 @@ function spotUnder(file: RuleText, section: Section | undefined, { form, lines }
   const range = ownRange(file, section);
   const context = [...(section?.headings ?? []), asLabel(section?.fields.title ?? '')].join(' › ');
   const blocks = layout.blocks.filter((block) => isInside(block, range));
-  const table = blocks.findLast(({ node }) => node?.type === 'table');
-  const isCells = form === 'row' || / \| /.test(lines[0]?.text.replaceAll(/`[^`]*`/g, '') ?? '');
+  const [{ text } = BLANK] = lines;
+  const cells = withoutOuterPipes(text).split(/(?<!\\)\|/).length;
+  const isCells = form === 'row' || text.replaceAll(/`[^`]*`/g, '').includes('|');
+  const table = blocks.findLast(({ node }) => node?.type === 'table' && node.children[0]?.children.length === cells);
   if (table && isCells) return { line: table.endLine, context, isRow: true };
   const list = openList(file, range)?.node;
   const last = list?.type === 'list' ? list.children.at(-1) : undefined;

@@ -23,15 +23,19 @@ function renamed(data: Data, renames: Renames): Data {
   );
 }
 
-/** An expectation of a removed fact stays: failing is what it is for. */
+/** Without the marks of removed facts, and with one for each fact. An expectation stays: failing is what it is for. */
 function withoutRemoved(data: DataMap, renames: Renames): DataMap {
-  const stays = (key: Data): boolean => typeof key !== 'string' || renames.get(key) !== null;
+  const nextOf = (key: Data): Data => (typeof key === 'string' && renames.has(key) ? (renames.get(key) ?? null) : key);
+  const stays = (key: Data, index: number, all: Data[]): boolean =>
+    nextOf(key) === key ||
+    (nextOf(key) !== null &&
+      all.every((other, at) => nextOf(other) !== nextOf(key) || (other !== nextOf(other) && at <= index)));
   return ['pins', 'mutes', 'checks'].reduce((map, name) => {
     const value = memberOf(map, name);
     if (Array.isArray(value)) return withMember(map, name, value.filter(stays));
-    return isMap(value)
-      ? withMember(map, name, Object.fromEntries(Object.entries(value).filter(([key]) => stays(key))))
-      : map;
+    if (!isMap(value)) return map;
+    const kept = Object.keys(value).filter(stays);
+    return withMember(map, name, Object.fromEntries(Object.entries(value).filter(([key]) => kept.includes(key))));
   }, data);
 }
 

@@ -1,3 +1,4 @@
+import { CtxkitError } from '#platform/errors';
 import { labelsOf } from '#shared/headings';
 import type { Block } from '../../sources/markdown/blocks';
 import { isLabel } from '../../sources/markdown/wording';
@@ -41,6 +42,10 @@ export function removeEntry(file: RuleText, entry: RuleEntry): RuleText {
   const item = layout.items.find((each) => each.line === entry.line && each.endLine === entry.endLine);
   const counted = item ? renumbered(file, countingOn(file, item), -1) : file;
   const result = cut(counted, entry);
+  if (isInCode(layout, entry.line) && gainsLabel(file, result))
+    throw new CtxkitError('invalid', `The rows below ${file.path}:${entry.line} depend on it.`, {
+      hint: 'Remove those first.',
+    });
   if (entry.kind === 'section' || isRow(layout, entry.line) || isInCode(layout, entry.line)) return result;
   const leadIn = ownLeadIn(file, entry);
   const saysNoMore = leadIn !== undefined && isLabel(leadIn.text) && !/[.!?。]\s/.test(leadIn.text);

@@ -3,6 +3,7 @@ import { redact } from '#platform/secrets';
 import { now } from '#platform/time';
 import type { Revision } from '#shared/history';
 import type { Fact } from '../../fact';
+import type { RuleChange } from '../../ledger/proposals';
 import type { LedgerWrite } from '../../ledger/writes';
 import { describeEntry } from '../fields';
 import type { FileWrite } from '../journal';
@@ -12,6 +13,7 @@ import { rekeySettings } from './rekey';
 
 export interface RuleRewrite extends Step {
   target: Target;
+  formerKeys?: RuleChange['formerKeys'];
 }
 
 /** All that an edit of rule files writes. */
@@ -58,6 +60,8 @@ export function ruleWrites(rewrites: RuleRewrite[], settings: FileWrite[] = []):
   for (const [root, steps] of groupBy(rewrites, ({ target }) => target.checkout.root)) {
     const fates = followFacts(steps);
     const renames = new Map(fates.flatMap(({ keys }) => keys).filter(([was, is]) => was !== is));
+    for (const [former, key] of steps.flatMap(({ formerKeys = [] }) => formerKeys))
+      if (renames.has(key)) renames.set(former, renames.get(key) ?? null);
     const given = settings.filter(({ target }) => target.checkout.root === root);
     const checkout = steps[0]?.target.checkout;
     result.writes.push(

@@ -139,6 +139,11 @@ export async function revert(workspace: Workspace, input: RevertInput): Promise<
   const content = input.before ? before : after;
   const view = await viewOf(workspace, path, input.session);
   const { file } = view;
+  if (file.path !== path)
+    throw new CtxkitError('invalid', `${path} is generated from ${file.path}.`, {
+      code: 'GENERATED',
+      hint: 'Revert that instead.',
+    });
   const draft = isRuleText(file)
     ? rewriteTowards(file, content)
     : changesTowards(file, parseRedacted(`${path} at ${input.revision}`, content));

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import type { Workspace } from '#memory/workspace';
 import { requirePathInRepository } from '#memory/workspace/repository';
 import type { LearnedInput, LearnedPlace } from '#shared/learned';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { sourcesWith, type StoredSource } from '#memory/catalog/queries';
+import { factsWith, sourcesWith, type StoredSource } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
 import { allSources } from '#memory/catalog/sources';
 import { filesOfSession } from '#memory/ledger/events';
@@ -53,7 +53,9 @@ export function nearestSource(memory: Memory, files: string[], leastDepth = 0): 
   const folder = lineageOf(files[0] ?? '').find(
     (each) => files.every((file) => isWithin(file, each)) && statOrNull(join(memory.repository.root, each, '.ctx')),
   );
-  const least = Math.max(leastDepth, folder === undefined ? 0 : depthOf(folder) + 1);
+  // One that holds only settings is not where the team keeps its rules.
+  const hasFacts = factsWith(memory.catalog, 'source', [childOf(folder ?? '', '.ctx')]).length > 0;
+  const least = Math.max(leastDepth, folder === undefined ? 0 : depthOf(folder) + Number(hasFacts));
   const rules = ruleFilesFor(memory, files).find(({ path, reach }) => reach >= least && isEditable(memory, path));
   return rules?.path ?? childOf(leastDepth > 0 ? (files[0] ?? '') : (folder ?? ''), '.ctx');
 }

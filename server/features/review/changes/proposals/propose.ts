@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import type { Workspace } from '#memory/workspace';
 import { diffOfPlan } from '#memory/writer/plan';
 import { isRecord, unique } from '#platform/collections';

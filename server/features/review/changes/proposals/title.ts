@@ -1,6 +1,7 @@
 import type { Change } from '#memory/ledger/proposals';
 import { kindOf } from '#memory/writer/change';
 import { describeEntry } from '#memory/writer/fields';
+import { WHOLE_FILE } from '#memory/writer/rules/entries';
 import { unique } from '#platform/collections';
 import { clip, oneLine } from '#platform/text';
 
@@ -9,7 +10,8 @@ const VERBS = { add: 'Add', update: 'Update', remove: 'Remove' };
 /** For a proposal whose author gave it no title and no reason. */
 export function defaultTitle([first, ...others]: Change[]): string {
   if (!first) return '';
-  const { section, before, after, rule } = first;
+  const { section, key, before, after, rule } = first;
+  if (section === 'rules' && key === WHOLE_FILE) return 'Rewrite the file';
   const isRemembered = !before && (section === 'gotchas' || (section === 'rules' && after?.title === undefined));
   const there = unique(rule?.to?.map(({ path, heading }) => heading ?? path) ?? []).join(' and ');
   const subject = isRemembered

@@ -7,7 +7,8 @@ import { fromStored } from '#platform/sqlite';
 import { clip, stripControls, withNewlines } from '#platform/text';
 import { textsIn, type DataMap } from '#platform/yaml/data';
 import type { ChangeSection } from '#shared/ctx';
-import { fieldEdits, type EntryValue } from '#shared/proposals';
+import { fieldEdits } from '#shared/field-edits';
+import type { EntryValue } from '#shared/proposals';
 
 /** The fields that a caller wants to set, checked against what the section has. */
 export function readValue(section: ChangeSection, value: EntryValue | undefined): DataMap {

@@ -99,7 +99,7 @@ function destinationsOf(view: RuleView, entry: RuleEntry, { to, key, heading, af
   });
 }
 
-export function toRuleChange(view: RuleView, operation: Operation): Change {
+function changeOf(view: RuleView, operation: Operation): Change {
   const { op, section = 'rules', value, copies, to, after: anchor } = operation;
   const { file } = view;
   if (section !== 'rules') throw invalid(`${file.path} is a rule file, and has no ${section}.`, 'Leave out "section".');
@@ -122,4 +122,10 @@ export function toRuleChange(view: RuleView, operation: Operation): Change {
   const isItem = entry.kind !== 'section' && file.layout.items.some(({ line }) => line === entry.line);
   const isBare = isItem && after.content !== undefined && marksOf(before.content ?? '').length === 0;
   return { ...start, after: isBare ? { ...after, content: withoutBullet(after.content ?? '') } : after, rule };
+}
+
+export function toRuleChange(view: RuleView, operation: Operation): Change {
+  const change = changeOf(view, operation);
+  const formerKeys = [...view.memory.formerKeys].filter(([, key]) => key.startsWith(`${view.file.path}#`));
+  return formerKeys.length > 0 ? { ...change, rule: { ...change.rule, formerKeys } } : change;
 }
