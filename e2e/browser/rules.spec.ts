@@ -1,6 +1,5 @@
-import { TestAgent } from '#testing/agent';
 import { ClaudeTranscript } from '#testing/transcripts';
-import { expect, expectWellMade, goTo, open, test } from './fixtures';
+import { expect, expectWellMade, goTo, hook, open, test } from './fixtures';
 
 const RULES = `# Shop
 
@@ -79,19 +78,16 @@ test('without sessions a file is browsed with no statuses, and its checks can be
 
 test('a rule is set to block, and shows its reminders and blocked attempts', async ({ page, repo }) => {
   repo.write({ 'CLAUDE.md': RULES });
-  const agent = new TestAgent(repo);
-  await agent.start();
-  await agent.prompt('Round the totals');
-  await agent.edit('src/billing/invoice.ts');
-  await agent.run('git commit -am Round');
-  await agent.run('make lint');
+  const run = (event: string, command: string) => hook(repo, event, { tool_name: 'Bash', tool_input: { command } });
+  hook(repo, 'SessionStart');
+  run('PostToolUse', 'sed -i s/a/b/ src/billing/invoice.ts; git commit -am Round');
+  run('PostToolUse', 'make lint');
   await open(page, repo, '/rules?source=CLAUDE.md');
   await expect(page.getByText('The repair followed 1 of 1 reminder.')).toBeVisible();
   await page.getByRole('button', { name: 'Block', exact: true }).click();
   await expect(page.getByRole('button', { name: 'Block', pressed: true })).toBeVisible();
 
-  await agent.edit('src/billing/invoice.ts');
-  await agent.answer('PreToolUse', { tool_name: 'Bash', tool_input: { command: 'git commit -am Tax' } });
+  expect(run('PreToolUse', 'sed -i s/b/c/ src/billing/invoice.ts; git commit -am Tax')).toContain('"deny"');
   await page.getByText('1 attempt blocked').click();
   await expect(page.getByRole('list', { name: 'Blocked attempts' })).toContainText('git commit -am Tax');
   await expectWellMade(page);
@@ -99,11 +95,10 @@ test('a rule is set to block, and shows its reminders and blocked attempts', asy
 
 test('a proposed check is reviewed with what it would have flagged', async ({ page, repo }) => {
   repo.write({ 'CLAUDE.md': RULES });
-  const agent = new TestAgent(repo);
-  await agent.start();
-  await agent.edit('src/billing/invoice.ts');
-  const { key } = (await repo.facts()).find(({ content }) => content.includes('out of the way'));
-  await repo.api()('POST', '/checks/proposals', { checks: [{ key, check: { never_edit: 'src/billing/' } }] });
+  hook(repo, 'SessionStart');
+  hook(repo, 'PostToolUse', { tool_name: 'Edit', tool_input: { file_path: 'src/billing/invoice.ts' } });
+  const [{ key }] = JSON.parse(repo.run(['checks', 'draft', 'CLAUDE.md', '--json']).stdout).rules;
+  repo.run(['checks', 'propose', '-'], { input: JSON.stringify({ key, check: { never_edit: 'src/billing/' } }) });
   await open(page, repo, '/proposals');
   const card = page.getByRole('region', { name: 'Proposed checks' });
   await expect(card).toContainText(/Keep <img src=x>.*would have flagged 1 of 1 action.*invoice.ts was edited/);
