@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { check, onBreak } from './checks';
-import { name, paging, path } from './fields';
+import { name, paging, path, wholeNumber } from './fields';
 import { CHECK_LIMITS } from './limits/checks';
 import { ruleOutcome } from './rules';
 
@@ -53,7 +53,13 @@ export const checkProposal = z.object({
 });
 export type CheckProposal = z.infer<typeof checkProposal>;
 
-export const checkProposalsQuery = z.object({ status: z._default(status, 'pending'), ...paging(20) });
+export const checkProposalsQuery = z.object({
+  status: z._default(status, 'pending'),
+  id: z.optional(name),
+  /** The most that are listed for each. The default is 5. */
+  breaks: z.optional(wholeNumber(0, 1e6)),
+  ...paging(20),
+});
 export type CheckProposalsQuery = z.infer<typeof checkProposalsQuery>;
 
 export const proposedChecks = z.object({ proposals: z.array(checkProposal) });

@@ -24,6 +24,7 @@ export function BreakRow({ outcome, children }: { outcome: RuleOutcome; children
         </span>
       </span>
       <span className={classes('line-clamp-2', COLOURS[outcome.outcome] ?? 'text-bad')}>
+        {outcome.outcome === 'blocked' && 'Blocked: '}
         {action === null ? moment : <Code>{action}</Code>}
       </span>
     </>

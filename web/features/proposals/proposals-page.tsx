@@ -77,24 +77,26 @@ function Queue({ list, status, page, openId }: QueueProps): ReactNode {
   );
 }
 
-function NothingWaiting({ expired }: { expired: number }): ReactNode {
+function NothingOpen({ expired, waiting }: { expired: number; waiting: number }): ReactNode {
   return (
     <div className="flex flex-col gap-3.5">
       <PageHeader
         title="Should this enter memory?"
         subtitle="Agents and people propose changes. None is served until it is applied here."
       />
-      <Card>
-        <Empty title="Nothing waits for review">
-          {expired > 0 && (
-            <AppLink to="/proposals?status=expired" className={TEXT_LINK}>
-              {plural(expired, 'proposal')} expired, and can be reopened
-            </AppLink>
-          )}
-          Connected agents propose what they learn. You can too:
-          <Snippet text='ctxkit remember "The staging database resets every Sunday"' />
-        </Empty>
-      </Card>
+      {waiting === 0 && (
+        <Card>
+          <Empty title="Nothing waits for review">
+            {expired > 0 && (
+              <AppLink to="/proposals?status=expired" className={TEXT_LINK}>
+                {plural(expired, 'proposal')} expired, and can be reopened
+              </AppLink>
+            )}
+            Connected agents propose what they learn. You can too:
+            <Snippet text='ctxkit remember "The staging database resets every Sunday"' />
+          </Empty>
+        </Card>
+      )}
     </div>
   );
 }
@@ -127,7 +129,7 @@ export function ProposalsPage(): ReactNode {
             <Queue list={proposals} status={status} page={page} openId={id} />
             <div className="flex min-w-0 flex-col gap-3.5">
               {id === undefined ? (
-                proposals.total + waiting === 0 && <NothingWaiting expired={proposals.counts.expired} />
+                proposals.total === 0 && <NothingOpen expired={proposals.counts.expired} waiting={waiting} />
               ) : (
                 <Loaded query={open}>{(proposal) => <Review key={proposal.id} latest={proposal} />}</Loaded>
               )}

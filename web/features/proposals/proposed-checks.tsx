@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import type { CheckDecision, CheckProposal } from '#shared/check-proposals';
 import { useAction, useApi } from '../../api/queries';
 import { useAddress } from '../../domain/address';
@@ -8,6 +8,7 @@ import { ErrorNotice } from '../../domain/page';
 import { headingOf } from '../../domain/rules';
 import { Button } from '../../ui/button';
 import { Card, Rows } from '../../ui/card';
+import { classes } from '../../ui/classes';
 import { count, plural } from '../../ui/format';
 import { TEXT_LINK } from '../../ui/link-styles';
 import { Pager } from '../../ui/pager';
@@ -19,8 +20,15 @@ const STATUSES = { pending: 'Pending', applied: 'Applied', rejected: 'Rejected' 
 const STATUS_ORDER = ['pending', 'applied', 'rejected'] as const;
 const LIMIT = 10;
 
-function Past({ past }: { past: NonNullable<CheckProposal['past']> }): ReactNode {
-  const { followed, broken, broken_sessions, breaks, needs_transcripts } = past;
+function Past({ id, past }: { id: string; past: NonNullable<CheckProposal['past']> }): ReactNode {
+  const { followed, broken, broken_sessions, needs_transcripts } = past;
+  const [isWhole, setWhole] = useState(false);
+  const query = { id, breaks: broken };
+  const whole = useApi(['flagged', query], (api) => api.checks.proposals.$get({ query }), {
+    enabled: isWhole,
+    keepPrevious: true,
+  });
+  const breaks = whole.data?.proposals[0]?.past?.breaks ?? past.breaks;
   const actions = plural(followed + broken, 'action');
   if (followed + broken === 0)
     return (
@@ -33,13 +41,18 @@ function Past({ past }: { past: NonNullable<CheckProposal['past']> }): ReactNode
     <div className="overflow-hidden rounded-lg border">
       <p className="bg-page px-4 py-2 font-semibold">
         It would have flagged {count(broken)} of {actions}, in {plural(broken_sessions, 'session')}
-        {broken > breaks.length && <span className="text-muted font-normal"> · the latest {breaks.length}</span>}
       </p>
       <Rows label="Would have flagged">
         {breaks.map((outcome) => (
           <BreakRow key={outcome.event_id} outcome={outcome} />
         ))}
       </Rows>
+      <ErrorNotice error={whole.error} />
+      {broken > breaks.length && (
+        <button type="button" onClick={() => setWhole(true)} className={classes(TEXT_LINK, 'mx-4 mb-2 min-h-6')}>
+          All {count(broken)}
+        </button>
+      )}
     </div>
   );
 }
@@ -86,7 +99,7 @@ function ProposedCheck({ proposal, isBusy, onDecide }: ProposedCheckProps): Reac
           It takes the place of: <Prose text={replaces} /> {on_break === 'block' && 'It will block, as that one does.'}
         </Notice>
       )}
-      {past && <Past past={past} />}
+      {past && <Past id={proposal.id} past={past} />}
       <div className="flex gap-2">
         {status === 'pending' && rule && offer('Apply check', 'apply')}
         {status === 'pending'

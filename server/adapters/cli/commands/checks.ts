@@ -132,6 +132,7 @@ export function register(program: Command): void {
     list,
   )
     .option('--status <status>', 'pending (default), applied, rejected or replaced')
+    .option('--breaks <count>', 'most flagged actions shown for each (default: 5)')
     .option('--limit <count>', 'most checks (default: 20)');
   addCommand(
     group,

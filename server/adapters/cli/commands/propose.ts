@@ -4,33 +4,20 @@ import { hostSession } from '#features/observe/sessions/current';
 import { propose } from '#features/review/changes/proposals/propose';
 import { proposeUpdate } from '#features/review/drift/auto-update';
 import { isRecord } from '#platform/collections';
-import { CtxkitError } from '#platform/errors';
-import { readBounded } from '#platform/files';
 import { parseInput } from '#platform/input';
-import { readStandardInput } from '#platform/standard-input';
-import { decodeText } from '#platform/text';
-import { LIMITS } from '#shared/limits';
 import { proposeInput } from '#shared/proposals';
 import { addCommand, daemonOption, sessionOf, textOption, type Call } from '../command';
+import { readJsonInput } from '../json-input';
 import type { Outcome } from '../output';
 import { withProgress } from '../progress';
 import { proposedOutcome } from '../proposal-output';
 
 async function readOperations(source: string): Promise<unknown> {
-  const name = source === '-' ? 'Standard input' : source;
-  const bytes =
-    source === '-' ? await readStandardInput(LIMITS.httpBodyBytes) : readBounded(source, LIMITS.httpBodyBytes);
-  const decoded = 'code' in bytes ? bytes : decodeText(bytes);
-  if ('code' in decoded) throw new CtxkitError('invalid', `${name} ${decoded.message}.`);
-  try {
-    const parsed: unknown = JSON.parse(decoded.text);
-    return isRecord(parsed) ? (parsed.operations ?? [parsed]) : parsed;
-  } catch (error) {
-    throw new CtxkitError('invalid', `${name} is not valid JSON.`, {
-      hint: 'Give a list such as [{"op": "add", "section": "gotchas", "value": "…"}]. A rule file takes "heading" in place of "section".',
-      cause: error,
-    });
-  }
+  const parsed = await readJsonInput(
+    source,
+    'Give a list such as [{"op": "add", "section": "gotchas", "value": "…"}]. A rule file takes "heading" in place of "section".',
+  );
+  return isRecord(parsed) ? (parsed.operations ?? [parsed]) : parsed;
 }
 
 async function run(call: Call): Promise<Outcome> {

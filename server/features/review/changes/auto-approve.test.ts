@@ -97,3 +97,15 @@ test('doctor and the config report name what is asked for and what is in force',
   expect((await report()).effective_config).toMatchObject({ auto_approve: { all: true } });
   await expect(allowAutoApproval(billingRepo().workspace)).rejects.toThrow('nothing to allow');
 });
+
+test.each([
+  ['remind', 'applied'],
+  ['block', 'proposed'],
+])('a rewording of an entry that is set to %s is %s', async (on_break, status) => {
+  const repo = billingRepo({
+    '.ctx': `contracts:\n  - name: tags\n    content: Never run \`git tag\`.\n    check: { on_break: ${on_break} }\n`,
+  });
+  repo.setOwnConfig('auto_approve: true');
+  const reword = { op: 'update', section: 'contracts', key: 'tags', value: { content: 'Never run `git push`.' } };
+  expect((await repo.propose(reword, { author: 'codex', ctx_path: '.ctx' })).status).toBe(status);
+});

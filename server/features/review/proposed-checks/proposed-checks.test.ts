@@ -46,7 +46,10 @@ test('a proposed check shows what it would have flagged, and counts nowhere unti
   });
   expect(await unchecked()).toHaveLength(1);
   expect(await agent.run('npm publish --tag next')).toBe('');
-  expect((await pending())[0].past.broken).toBe(2);
+  expect((await pending())[0].past.breaks).toHaveLength(2);
+  expect((await listProposedChecks(workspace, { status: 'pending', id, breaks: 1, ...PAGE })).proposals).toMatchObject([
+    { past: { broken: 2, breaks: [{ action: 'npm publish --tag next' }] } },
+  ]);
   expect(await rule()).toMatchObject({ check: null, broken: 0 });
   expect(existsSync(repo.path('.ctxl/checks.yaml'))).toBe(false);
 

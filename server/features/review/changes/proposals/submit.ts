@@ -155,7 +155,11 @@ export async function submit(
   const policy = policyFor(workspace, memory.config, author);
   if (changes.some(({ section }) => section !== 'rules' && policy.standings.get(section) === 'not_allowed'))
     notes.push('It waits for review: nobody has allowed the repository’s auto_approve in this clone.');
-  if (!resolves && isAutoApproved(policy, file, changes)) {
+  // New words may make a new check, which must not block before a person has seen it.
+  const blocks = changes.some(
+    ({ section, key }) => memory.checks.get(`${file.path}#${section}/${key}`)?.onBreak === 'block',
+  );
+  if (!resolves && !blocks && isAutoApproved(policy, file, changes)) {
     await applyAutomatically(workspace, id).catch((error: unknown) =>
       notes.push(`It waits for review: ${toCtxkitError(error).message}`),
     );
