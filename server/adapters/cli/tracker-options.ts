@@ -11,8 +11,11 @@ export function addTrackerOptions(command: Command): Command {
     .addOption(new Option('--pm-path <dir>').hideHelp());
 }
 
+/** A bare `.beads` marks no project: Beads has one in the home folder too. */
+const TRACKER_MARKS = ['.agents/pm', '.beads/issues.jsonl', '.beads/metadata.json', '.beads/redirect'];
+
 function nearestProject(folder: string): string | null {
-  if (statOrNull(join(folder, '.agents/pm')) ?? statOrNull(join(folder, '.beads/issues.jsonl'))) return folder;
+  if (TRACKER_MARKS.some((mark) => statOrNull(join(folder, mark)))) return folder;
   return dirname(folder) === folder ? null : nearestProject(dirname(folder));
 }
 

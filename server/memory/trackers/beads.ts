@@ -1,12 +1,12 @@
-import { childOf } from '#platform/repo-path';
 import { readBeadsHistory } from './beads-history';
 import { beadsRelation, readIssues } from './beads-rows';
+import { exportPath } from './beads-settings';
 import type { TrackerFormat, TrackerLocation } from './format';
 import * as values from './values';
 import { vocabularyOf } from './vocabulary';
 
-function exportOf(_base: string, { root }: TrackerLocation): string[] {
-  return [childOf(root, 'issues.jsonl')];
+function exportOf(base: string, { root }: TrackerLocation): string[] {
+  return [exportPath(base, root) ?? []].flat();
 }
 
 export const BEADS: TrackerFormat = {

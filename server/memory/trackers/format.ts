@@ -4,6 +4,8 @@ import type { ChangeKind } from '#shared/work-vocabulary';
 
 export interface TrackerLocation {
   kind: TrackerKind;
+  /** The root of the checkout that holds it, which a Beads redirect may make another than the caller's. */
+  base: string;
   /** The tracker's folder, as a repository path. */
   root: string;
   /** The folder that its linked paths start from. */

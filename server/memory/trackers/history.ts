@@ -57,9 +57,9 @@ function recognize(events: WorkEvent[], known: Numbered[]): (Numbered | undefine
 }
 
 function indexStream(cache: Database, tracker: Tracker, path: string, signature: string): void {
-  const { root, format, repository, vocabulary } = tracker;
+  const { base, root, format, vocabulary } = tracker;
   const { events, problems } =
-    signature === MISSING ? { events: [], problems: [] } : format.history(repository.root, path, vocabulary);
+    signature === MISSING ? { events: [], problems: [] } : format.history(base, path, vocabulary);
   const sql = 'SELECT number, event AS json FROM events WHERE root = ? AND path = ? ORDER BY number';
   const known = cache
     .all<Omit<Numbered, 'event'>>(sql, root, path)
@@ -95,12 +95,12 @@ function indexStream(cache: Database, tracker: Tracker, path: string, signature:
 
 /** Makes the index agree with the tracker's history files, and returns the lines that were skipped. */
 export function indexHistory(cache: Database, tracker: Tracker): Diagnostic[] {
-  const { root, format, repository, neverRead } = tracker;
+  const { base, root, format, neverRead } = tracker;
   const saved = signaturesIn(cache, 'streams WHERE root = ?', root);
-  const listed = new Set(format.historyFiles(repository.root, tracker));
+  const listed = new Set(format.historyFiles(base, tracker));
   const signatureNow = (path: string): string =>
     listed.has(path) && !(neverRead.length > 0 && matchesAny(neverRead, path))
-      ? signatureOf(`${repository.root}/${path}`)
+      ? signatureOf(`${base}/${path}`)
       : MISSING;
   const paths = [...listed, ...[...saved.keys()].filter((path) => !listed.has(path))];
   const changed = paths.filter((path) => !isUnchanged(saved.get(path), signatureNow(path)));

@@ -9,6 +9,7 @@ import type { TrackerKind, WorkItem, WorkText } from '#shared/work';
 import type { Workspace } from '../workspace';
 import type { Repository } from '../workspace/repository';
 import { BEADS } from './beads';
+import { howToExport, unkeptSince } from './beads-settings';
 import { ITEM_CACHE, withCache } from './cache';
 import { readConcerned, type Concern } from './concern';
 import type { Fields, Records, TrackerFormat, TrackerLocation, Vocabulary } from './format';
@@ -24,6 +25,7 @@ const BRIEF_WAIT_MS = 100;
 /** A tracker's items as its files have them now. It is only ever read. */
 export class Tracker implements TrackerLocation {
   readonly kind: TrackerKind;
+  readonly base: string;
   readonly root: string;
   readonly project: string;
   readonly repository: Repository;
@@ -32,23 +34,26 @@ export class Tracker implements TrackerLocation {
   readonly items: ItemIndex;
   /** The files and lines that were skipped, then the warnings for dates that were left out. */
   readonly problems: Diagnostic[];
+  /** The day of an export that may be behind Beads' database. */
+  readonly unkeptSince: string | null;
   readonly format: TrackerFormat;
   private readonly opened = new Map<string, Records['records']>();
 
   /** With a `concern` it holds only some items: at least those concerned, and their prerequisites. */
   constructor(repository: Repository, location: TrackerLocation, neverRead: PathPattern[], concern?: Concern) {
     this.kind = location.kind;
+    this.base = location.base;
     this.root = location.root;
     this.project = location.project;
     this.repository = repository;
     this.neverRead = neverRead;
     this.format = FORMATS[location.kind];
-    this.vocabulary = this.format.vocabulary(repository.root, location);
+    this.vocabulary = this.format.vocabulary(this.base, location);
     const isReadable = (path: string): boolean => !matchesAny(neverRead, path);
     const read = (cache: Database): Holdings => {
-      const shelf = { cache, base: repository.root, location, format: this.format };
+      const shelf = { cache, base: this.base, location, format: this.format };
       if (concern) return readConcerned(shelf, this.vocabulary, concern, isReadable);
-      const paths = this.format.itemFiles(repository.root, location, this.vocabulary);
+      const paths = this.format.itemFiles(this.base, location, this.vocabulary);
       sweepItemFiles(shelf, neverRead.length > 0 ? paths.filter(isReadable) : paths);
       return holdingsOf(shelf);
     };
@@ -58,10 +63,19 @@ export class Tracker implements TrackerLocation {
       read,
       concern?.deadline === undefined ? undefined : BRIEF_WAIT_MS,
     );
-    this.problems = [...this.vocabulary.problems, ...holdings.problems];
+    this.unkeptSince = this.kind === 'beads' ? unkeptSince(this.base, this.root) : null;
+    this.problems = [...this.oldExport(), ...this.vocabulary.problems, ...holdings.problems];
     this.items = new ItemIndex(holdings, this.vocabulary);
     for (const twins of this.items.twins) this.noteDuplicate(...twins);
     this.problems.sort((a, b) => Number(b.severity === 'error') - Number(a.severity === 'error'));
+  }
+
+  private oldExport(): Diagnostic[] {
+    if (this.unkeptSince === null) return [];
+    return this.format.itemFiles(this.base, this, this.vocabulary).map((path) => {
+      const message = `was written on ${this.unkeptSince}, and may be behind Beads' database. ${howToExport(path)}`;
+      return { severity: 'warning', code: 'OLD_EXPORT', path, line: 1, message };
+    });
   }
 
   private noteDuplicate(kept: WorkItem, skipped: WorkItem): void {
@@ -86,7 +100,7 @@ export class Tracker implements TrackerLocation {
   /** Every field as the item's file has it, and so not redacted. Null when the item has gone meanwhile. */
   fieldsOf({ id, source, line }: WorkItem, isBrief = false): Fields | null {
     const key = `${isBrief && this.kind === 'pm'} ${source}`;
-    const records = this.opened.get(key) ?? this.format.read(this.repository.root, source, isBrief).records;
+    const records = this.opened.get(key) ?? this.format.read(this.base, source, isBrief).records;
     this.opened.set(key, records);
     const copies = records.filter(({ fields }) => fields.id === id || fields.id === Number(id));
     return (copies.find((copy) => copy.line === line) ?? copies[0])?.fields ?? null;
@@ -102,7 +116,7 @@ export class Tracker implements TrackerLocation {
 export function trackerMark(repository: Repository): string {
   const location = findTracker(repository);
   if (!location) return '';
-  const [{ root }, format] = [repository, FORMATS[location.kind]];
+  const [{ base: root }, format] = [location, FORMATS[location.kind]];
   const watched = format.watched(root, location, format.vocabulary(root, location));
   return watched.map((path) => signatureOf(`${root}/${path}`)).join(' ');
 }

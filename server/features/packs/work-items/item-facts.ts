@@ -37,6 +37,7 @@ function itemFact(board: Board, item: WorkItem): Fact {
     waitsFor.length > 0 && `Waits for ${listed(waitsFor)}.`,
     item.blocked_reason !== null && `Blocked: ${brief(item.blocked_reason, DESCRIPTION_CHARACTERS)}`,
     files.length > 0 && `Files: ${listed(files)}`,
+    board.tracker.unkeptSince !== null && `From an export that may be out of date: check with \`bd show ${item.id}\`.`,
   ];
   const fact = workFact(item, item.id, { text: lines.filter(Boolean).join('\n'), files });
   const [label, heading] = [labelText(fact.id.slice(0, SHORTEST_LABEL)), headingText(item.source)];
@@ -127,7 +128,7 @@ export function workFactsAgain(
     const board = wanted[0] && boardInTime(memory, wanted[0].location, concern);
     for (const { location, source, key, topic, id, detail } of wanted) {
       const item = board?.tracker.items.get(id);
-      const isThere = (location.kind === 'pm' || deadline !== undefined) && statOrNull(`${repository.root}/${source}`);
+      const isThere = (location.kind === 'pm' || deadline !== undefined) && statOrNull(`${location.base}/${source}`);
       if (!item && isThere) damaged.add(source);
       if (!board || !item) continue;
       const fact = topic !== null && isTopic(topic) ? say(board, topic, item, detail) : itemFact(board, item);
