@@ -37,12 +37,21 @@ export function gitEnvironment({ env, isIsolated }: GitOptions): NodeJS.ProcessE
   return { ...Object.fromEntries(inherited), ...fixed, ...(isIsolated && NO_OUTER_SETTINGS), ...env };
 }
 
+const GIT_REFUSED = 'GIT_REFUSED';
+
 function gitError(command: string, error: Error, stderr: string): CtxkitError {
   if (systemCode(error) === 'ENOENT') {
     return new CtxkitError('unavailable', 'git was not found on PATH.', { code: 'GIT_MISSING', hint: 'Install git.' });
   }
   if (systemCode(error) === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER') {
     return new CtxkitError('unavailable', `git ${command} printed more than can be read.`, { code: 'GIT_FAILED' });
+  }
+  if (/dubious ownership|unsafe repository/.test(stderr)) {
+    const remedy = /git config --global --add safe\.directory .+/.exec(stderr)?.[0];
+    return new CtxkitError('unavailable', 'git refuses this repository, because another user owns it.', {
+      code: GIT_REFUSED,
+      hint: `If you trust it, run \`${remedy ?? 'git config --global --add safe.directory FOLDER'}\`.`,
+    });
   }
   const reason =
     stderr
@@ -91,8 +100,17 @@ export async function askGit(cwd: string, args: string[]): Promise<string | null
   try {
     return (await git(cwd, args)).trimEnd();
   } catch (error) {
-    if (error instanceof CtxkitError && error.code === 'GIT_FAILED') return null;
+    if (error instanceof CtxkitError && (error.code === 'GIT_FAILED' || error.code === GIT_REFUSED)) return null;
     throw error;
+  }
+}
+
+/** A repository that git refuses looks, to each question, like one with no history. A verdict must not rest on that. */
+export async function requireTrust(root: string): Promise<void> {
+  try {
+    await git(root, ['rev-parse']);
+  } catch (error) {
+    if (error instanceof CtxkitError && error.code === GIT_REFUSED) throw error;
   }
 }
 

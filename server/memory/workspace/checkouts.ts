@@ -1,6 +1,6 @@
 import { basename, dirname, join, resolve } from 'node:path';
-import { listOrEmpty, readTextOrNull, realPath } from '#platform/files';
-import { git } from '#platform/git';
+import { isUnchanged, listOrEmpty, readTextOrNull, realPath, signatureOf } from '#platform/files';
+import { git, gitNow } from '#platform/git';
 import type { Worktree } from '#shared/server';
 import { repositoryAt, type Repository } from './repository';
 
@@ -12,9 +12,28 @@ function headFile(repository: Repository): string {
   return (repository.git && readTextOrNull(join(repository.git.dir, 'HEAD'))?.trim()) ?? '';
 }
 
+/** By git's folder. Each change to a ref rewrites the list of tables. */
+const askedHeads = new Map<string, { signature: string; head: string }>();
+
+/** A reftable repository keeps HEAD in a binary table, and leaves a stand-in in the file. */
+function headInTable({ root }: Repository, dir: string): string {
+  const [signature, known] = [signatureOf(join(dir, 'reftable/tables.list')), askedHeads.get(dir)];
+  if (known && isUnchanged(known.signature, signature)) return known.head;
+  let head = '';
+  try {
+    head = `ref: ${gitNow(root, ['symbolic-ref', '--quiet', 'HEAD']).trim()}`;
+  } catch {
+    // HEAD is detached, or this git is too old to read the table.
+  }
+  askedHeads.set(dir, { signature, head });
+  return head;
+}
+
 export function currentBranch(repository: Repository): string | null {
-  const branch = /^ref: refs\/heads\/(.+)$/.exec(headFile(repository))?.[1];
-  return branch === undefined || branch === '.invalid' ? null : branch;
+  const written = headFile(repository);
+  const head =
+    repository.git && written === 'ref: refs/heads/.invalid' ? headInTable(repository, repository.git.dir) : written;
+  return /^ref: refs\/heads\/(.+)$/.exec(head)?.[1] ?? null;
 }
 
 /** Where `git gc` leaves a branch. */

@@ -5,6 +5,7 @@ import { requirePathInRepository } from '#memory/workspace/repository';
 import { groupBy } from '#platform/collections';
 import { CtxkitError } from '#platform/errors';
 import { resolveInside, statOrNull } from '#platform/files';
+import { requireTrust } from '#platform/git';
 import type { DriftCounts, DriftQuery, DriftReason, DriftReport } from '#shared/drift';
 import { currentDrift } from './current';
 import { detectDrift, type Drift, type Progress } from './detect';
@@ -35,6 +36,7 @@ export async function countDrift(workspace: Workspace): Promise<DriftCounts> {
 }
 
 export async function reportDrift(workspace: Workspace, query: DriftQuery, progress?: Progress): Promise<DriftReport> {
+  if (workspace.repository.git) await requireTrust(workspace.repository.root);
   const { findings, notes, checked, head } = await driftAt(workspace, query.ctx_path, progress);
   const byReason = groupBy(findings, ({ reason }) => reason);
   const count = (reason: DriftReason): number => byReason.get(reason)?.length ?? 0;

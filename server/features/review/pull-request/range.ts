@@ -1,7 +1,7 @@
 import { currentBranch, headCommit } from '#memory/workspace/checkouts';
 import type { Repository } from '#memory/workspace/repository';
 import { CtxkitError } from '#platform/errors';
-import { askGit } from '#platform/git';
+import { askGit, requireTrust } from '#platform/git';
 import { diffFiles, type FileChange } from '#platform/git-diff';
 import { PULL_REQUEST_LIMITS } from '#shared/limits/pull-request';
 import { readCommits, type Commit } from '../git-hooks/commit';
@@ -82,6 +82,7 @@ export async function readRange(repository: Repository, written: string | undefi
   const { root } = repository;
   if (written !== undefined) requireGit(repository);
   if (!repository.git) return 'This folder is not in a git repository, so there is no diff.';
+  await requireTrust(root);
   const [head, branch] = [await headCommit(repository), currentBranch(repository)];
   if (head === null) return 'There is no commit yet, so there is no diff.';
   const base = written === undefined ? await usualBase(root) : await startOf(root, written, head);

@@ -2,7 +2,7 @@ import type { Tracker } from '#memory/trackers/tracker';
 import { requirePathInRepository } from '#memory/workspace/repository';
 import { compareText, unique } from '#platform/collections';
 import { CtxkitError } from '#platform/errors';
-import { askGit, git, gitStatus } from '#platform/git';
+import { askGit, git, gitStatus, requireTrust } from '#platform/git';
 import { isWithin } from '#platform/repo-path';
 import { sanitize } from '#platform/secrets';
 import type { WorkPackInput } from '#shared/work-packs';
@@ -12,6 +12,7 @@ function separated(output: string): string[] {
 }
 
 async function committedSince(root: string, named: string | true): Promise<string[]> {
+  await requireTrust(root);
   if (named === true && (await askGit(root, ['rev-parse', '--verify', '--quiet', 'HEAD'])) === null) return [];
   const base =
     named === true ? ((await askGit(root, ['symbolic-ref', '--quiet', 'refs/remotes/origin/HEAD'])) ?? 'main') : named;
