@@ -29,6 +29,20 @@ test('after an install every check passes, until the programs leave PATH', () =>
   });
 });
 
+test.each(['claude', 'gemini'])(
+  'in a subfolder, where %s runs no project hooks, the remedy is named and works',
+  (host) => {
+    const repo = makeRepo(SHOP);
+    const options = { env: { PATH: pathWithPrograms() }, cwd: 'src' };
+    const remedy = `ctxkit install ${host} --global`;
+    const hooks = () => byId(JSON.parse(repo.run(['doctor', '--json'], options).stdout)).hooks;
+    expect(repo.run(['install', host], options).stdout).toContain(remedy);
+    expect(hooks()).toMatchObject({ status: 'warning', hint: expect.stringContaining(remedy) });
+    repo.run(['install', host, '--global'], options);
+    expect(hooks()).toMatchObject({ status: 'ok', details: [] });
+  },
+);
+
 /** `doctor` from a copy of the built package that has no add-on, but for what `files` put there. */
 function doctorOfCopy(nodeFlags: string[], files = {}) {
   const [repo, copy] = [makeRepo(SHOP), new Checkout()];

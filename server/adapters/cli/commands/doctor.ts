@@ -4,7 +4,7 @@ import { addCommand, type Call } from '../command';
 import { table, type Outcome } from '../output';
 
 async function run({ workspace }: Call): Promise<Outcome> {
-  const report = await diagnose(workspace());
+  const report = await diagnose(workspace(), { folder: process.cwd() });
   const rows = report.checks.flatMap(({ status, title, message, details, hint }) => [
     [status, title, message],
     ...[...details, ...(hint === null ? [] : [`→ ${hint}`])].map((line) => ['', '', line]),

@@ -12,6 +12,7 @@ import { findProgram, MCP_PROGRAM, PUT_ON_PATH } from '#platform/programs';
 import type { SetupInput, SetupResult } from '#shared/setup';
 import { HostFiles, type Plan } from './host-files';
 import { keptFromGit } from './personal-file';
+import { subfolderAdvice } from './subfolders';
 
 const COMMIT_THEM = 'Commit the files that `git status` shows, so that other worktrees and your team get them.';
 
@@ -73,6 +74,7 @@ export async function install(repository: Repository, input: SetupInput, open: (
     next_steps: [
       ...(isOnPath ? [] : [PUT_ON_PATH]),
       ...host.install.nextSteps[result.scope],
+      ...(!input.global && host.install.needsRoot ? [subfolderAdvice(host)] : []),
       ...(isToCommit ? [COMMIT_THEM] : []),
     ],
     warnings: [...result.warnings, ...warnings],

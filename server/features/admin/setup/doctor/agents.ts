@@ -2,14 +2,18 @@ import { execFile } from 'node:child_process';
 import { recentHookProblems } from '#features/observe/agents/hook-log';
 import { claude } from '#hosts/claude/host';
 import { codex } from '#hosts/codex/host';
+import type { Host } from '#hosts/host';
 import { HOST_CHOICES, HOSTS } from '#hosts/registry';
 import type { Repository } from '#memory/workspace/repository';
 import { groupBy, isRecord, unique } from '#platform/collections';
 import { CtxkitError } from '#platform/errors';
+import { realPath } from '#platform/files';
 import { VERSION } from '#platform/package';
 import { findProgram, MCP_PROGRAM, PUT_ON_PATH } from '#platform/programs';
+import { relativeInside } from '#platform/repo-path';
 import { clip, oneLine, plural } from '#platform/text';
 import { HostFiles } from '../host-files';
+import { subfolderAdvice } from '../subfolders';
 import { failure, fine, warning, type Finding } from './finding';
 
 const INSTALL = `Run \`ctxkit install claude\`. The host may be ${HOST_CHOICES}.`;
@@ -34,12 +38,12 @@ function claudeSetting(root: string, read: (settings: Record<string, unknown>) =
   return layers.map((settings) => read(settings.objectAt([]))).find((value) => value !== undefined);
 }
 
+function isPluginIn({ enabledPlugins: plugins }: Record<string, unknown>): unknown {
+  return Object.entries(isRecord(plugins) ? plugins : {}).find(([name]) => name.startsWith('ctxkit@'))?.[1];
+}
+
 function pluginPlaces(root: string): Place[] {
-  const isEnabled = claudeSetting(root, ({ enabledPlugins: plugins }) =>
-    Object.entries(isRecord(plugins) ? plugins : {})
-      .find(([name]) => name.startsWith('ctxkit@'))
-      ?.at(1),
-  );
+  const isEnabled = claudeSetting(root, isPluginIn);
   return isEnabled === true ? [{ title: claude.title, label: `${claude.title} (plugin)` }] : [];
 }
 
@@ -59,7 +63,10 @@ function findPlaces(root: string, lackOf: (files: HostFiles) => string | null): 
 
 function versionOf(program: string): Promise<string> {
   return new Promise((resolve, reject) => {
-    const child = execFile(program, ['--version'], { timeout: VERSION_TIMEOUT_MS }, (error, stdout, stderr) => {
+    // Windows runs npm's scripts only through its shell.
+    const shell = /\.(cmd|bat)$/i.test(program);
+    const options = { timeout: VERSION_TIMEOUT_MS, shell };
+    const child = execFile(shell ? `"${program}"` : program, ['--version'], options, (error, stdout, stderr) => {
       if (!error) return resolve(clip(oneLine(stdout), 40));
       const cause = clip(oneLine(stderr || error.message), 200);
       reject(new CtxkitError('unavailable', `${program} does not start: ${cause}`, { hint: PUT_ON_PATH }));
@@ -82,7 +89,21 @@ async function judge(program: string, places: Place[], details: string[]): Promi
   return fine(labels, details);
 }
 
-export async function checkHooks({ root }: Repository): Promise<Finding> {
+function hasOwnPlugin(): boolean {
+  const user = new HostFiles(claude, null);
+  return isPluginIn(user.settingsAt(user.places.hooks).objectAt([])) === true;
+}
+
+/** The hosts that would run no hooks if they were started in this folder. The root's settings do not reach it. */
+function deafIn(folder: string | null, hosts: Host[]): Host[] {
+  return hosts.filter((host) => {
+    if (!host.install.needsRoot || (host === claude && hasOwnPlugin())) return false;
+    return [null, folder].every((where) => new HostFiles(host, where).hookedEvents().length === 0);
+  });
+}
+
+/** `folder` is where the person stands, and so may start an agent. */
+export async function checkHooks({ root }: Repository, folder = root): Promise<Finding> {
   const places = findPlaces(root, (files) => {
     const hooked = files.hookedEvents();
     const missing = Object.keys(files.host.install.hooks).filter((event) => !hooked.includes(event));
@@ -94,7 +115,15 @@ export async function checkHooks({ root }: Repository): Promise<Finding> {
   if (byHost.has(claude.title) && claudeSetting(root, ({ disableAllHooks }) => disableAllHooks) === true)
     return warning('Claude Code has every hook switched off.', 'Remove disableAllHooks from its settings.');
   const details = byHost.has(codex.title) ? ['Codex runs them only once you have trusted them in /hooks.'] : [];
-  return judge('ctxkit', places, details);
+  const subfolder = relativeInside(root, realPath(folder)) ? folder : null;
+  const deaf = deafIn(
+    subfolder,
+    HOSTS.filter(({ title }) => byHost.has(title)),
+  );
+  const finding = await judge('ctxkit', places, [...details, ...deaf.map(subfolderAdvice)]);
+  if (finding.status !== 'ok' || subfolder === null || deaf.length === 0) return finding;
+  const titles = deaf.map(({ title }) => title).join(' and ');
+  return warning(`Started in this folder, ${titles} would run no hooks.`, deaf.map(subfolderAdvice).join(' '));
 }
 
 export async function checkMcp({ root }: Repository): Promise<Finding> {

@@ -9,20 +9,26 @@ import { checkGitHooks } from './git-hooks';
 import { checkGit, checkNode, checkSources, checkSqlite, checkState } from './machine';
 import { checkHookSpeed } from './speed';
 
+interface Options {
+  isQuick?: boolean;
+  /** Where the person stands. By default, the root. */
+  folder?: string;
+}
+
 type Check = [
   id: DoctorCheck['id'],
   title: string,
-  run: (workspace: Workspace, isQuick: boolean) => Finding | Promise<Finding>,
+  run: (workspace: Workspace, options: Options) => Finding | Promise<Finding>,
 ];
 
 const CHECKS: Check[] = [
   ['node', 'Node', () => checkNode()],
   ['sqlite', 'SQLite', checkSqlite],
   ['git', 'git', checkGit],
-  ['state', 'State', (workspace, isQuick) => withStrandedLedger(workspace, checkState(workspace, isQuick))],
+  ['state', 'State', (workspace, { isQuick }) => withStrandedLedger(workspace, checkState(workspace, isQuick))],
   ['sources', 'Sources', checkSources],
   ['auto_approve', 'Automatic approval', checkAutoApprove],
-  ['hooks', 'Hooks', ({ repository }) => checkHooks(repository)],
+  ['hooks', 'Hooks', ({ repository }, { folder }) => checkHooks(repository, folder)],
   ['mcp', 'MCP server', ({ repository }) => checkMcp(repository)],
   ['hook_speed', 'Hook speed', ({ repository }) => checkHookSpeed(repository)],
   ['hook_log', 'Hook log', ({ repository }) => checkHookLog(repository)],
@@ -36,11 +42,11 @@ function findingFrom(thrown: unknown): Finding {
 }
 
 /** Checks everything that agents depend on. One check that fails stops no other. */
-export async function diagnose(workspace: Workspace, { isQuick = false } = {}): Promise<DoctorReport> {
+export async function diagnose(workspace: Workspace, options: Options = {}): Promise<DoctorReport> {
   const checks = await Promise.all(
     CHECKS.map(async ([id, title, run]): Promise<DoctorCheck> => {
       try {
-        return { id, title, ...(await run(workspace, isQuick)) };
+        return { id, title, ...(await run(workspace, options)) };
       } catch (error) {
         return { id, title, ...findingFrom(error) };
       }
