@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { hostSessionIds, namedSession } from '#features/observe/sessions/current';
 import { startSession } from '#features/observe/sessions/sessions';
 import { HOSTS } from '#hosts/registry';
-import { closeSession, isOpen } from '#memory/ledger/sessions';
+import { closeSession, isOpen, sessionAfter } from '#memory/ledger/sessions';
 import { holderOf, type Table } from '#memory/ledger/short-ids';
 import { Workspace } from '#memory/workspace';
 import { rememberRepository } from '#memory/workspace/known-repositories';
@@ -64,7 +64,7 @@ export class Connection {
     const current = [
       hostSession,
       namedSession(process.env),
-      ...hostSessionIds(process.env),
+      ...hostSessionIds(process.env).map((id) => sessionAfter(workspace.ledger, id)),
       this.ownSessions.get(workspace),
     ]
       .filter((id) => typeof id === 'string')

@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { findHost } from '#hosts/registry';
+import { sessionAfter } from '#memory/ledger/sessions';
 import { labelOf, TestAgent } from '#testing/agent';
 import { makeRepo } from '#testing/repo';
 
@@ -267,4 +268,19 @@ test('instructions that exclude the coding agent reach none', async () => {
   );
   const agent = await started({ ...files, 'b.js': '' });
   expect((await agent.read('b.js')).match(/Never mind.*/g)).toEqual(['Never mind code-review.']);
+});
+
+test('a session is followed through /clear and /resume, and not into an unrelated one', async () => {
+  const repo = makeRepo(PINNED);
+  const [a, b, c, other] = ['a', 'b', 'c', 'other'].map((id) => new TestAgent(repo, 'claude', id));
+  const switches = async (from, to, reason) => {
+    await from.send('SessionEnd', { reason });
+    await other.start();
+    await to.start(reason);
+    return sessionAfter(repo.workspace.ledger, 'a');
+  };
+  await a.start();
+  expect(await switches(a, b, 'clear')).toBe('b');
+  expect(await switches(b, c, 'clear')).toBe('c');
+  expect(await switches(c, a, 'resume')).toBe('a');
 });
