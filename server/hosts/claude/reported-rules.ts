@@ -27,7 +27,10 @@ export function reportedRules(moment: Moment): string[] | null {
   const { lines, isWhole } = tailOf(fileOf(moment));
   // Older versions write down nothing that they add to a conversation.
   if (!lines.some((line) => /"type":\s*"attachment"/.test(line))) return null;
-  const all = lines.filter((line) => WANTED.test(line)).flatMap((line): Payload | [] => parseObject(line) ?? []);
+  const all = lines
+    .filter((line) => WANTED.test(line))
+    .map(parseObject)
+    .filter((row) => row !== null);
   const compacted = all.findLastIndex(({ subtype }) => subtype === 'compact_boundary');
   const rows = all.slice(compacted + 1);
   const seesMoment = isWhole || compacted >= 0 || moment.call !== undefined;
