@@ -18,6 +18,10 @@ const NOT_IN_A_RULE: [string, (layout: Layout) => number][] = [
   ['a heading', (layout) => headingDepths(layout).length],
   ['a dividing line', ({ markdown }) => markdown.text.match(/^ {0,3}([-*_])( *\1){2,} *$/gm)?.length ?? 0],
   ['a comment, which agents are not shown', ({ markdown }) => markdown.comments.length],
+  [
+    'several items of a list',
+    ({ nodes: [first] }) => Number(first?.type === 'list' && !first.ordered && first.children.length > 1),
+  ],
   ['a tag or an import on a line of its own', unreadLines],
 ];
 

@@ -133,11 +133,12 @@ function spotUnder(file: RuleText, section: Section | undefined, { form, lines }
   const table = blocks.findLast(({ node }) => node?.type === 'table' && node.children[0]?.children.length === cells);
   if (table && isCells) return { line: table.endLine, context, isRow: true };
   const list = openList(file, range)?.node;
-  const last = list?.type === 'list' ? list.children.at(-1) : undefined;
-  const item = layout.items.find(({ node }) => node === last);
+  const item = layout.items.findLast((each) => each.list === list);
   if (!item) {
     const wantsBullet = blocks.length === 0 && (bulletOf(file, range.line) !== null || facts.length === 0);
-    return { line: range.endLine, context, wantsBullet };
+    const [previous, last] = [blocks.at(-2), blocks.at(-1)];
+    const isDivided = previous !== undefined && last?.kind === 'break' && !last.isApart;
+    return { line: isDivided ? previous.endLine : range.endLine, context, wantsBullet };
   }
   const fact = facts.findLast((each) => holdsLine(each, item.line));
   const isOwn = fact && list && fact.line >= rangeOf(list).line;

@@ -12,6 +12,8 @@ import { CtxkitError } from '#platform/errors';
 // The ledger knows that a change was written. Only the file knows whether it is still there.
 
 function holds(file: CtxText, change: ProposedChange): boolean {
+  // Whatever stands where a rule was removed is another rule.
+  if (isRuleText(file) && !change.after) return !isAsBefore(file, change);
   try {
     return applyChanges(file, [change]) === file;
   } catch (error) {
