@@ -66,6 +66,8 @@ test('a refusal exits 2 and a failure 1, with one line on stderr and nothing on 
   expectFailure(2, ['--repo', scratchFolder(), ...json], 'not in a git working tree');
   expectFailure(2, ['--repo', bare.root, ...json], 'not in a git working tree');
   expectFailure(2, ['--repo', repo.root, '--path', repo.path('src')], 'must be relative');
+  expectFailure(2, ['--repo', repo.root, '--focus', 'x'.repeat(1025)], 'at most 1024 characters');
+  expect(projectContext(repo, ['--repo', repo.root, '--focus', '🙂'.repeat(1024)]).status).toBe(0);
   expectFailure(2, ['--repo', repo.root, '--format', 'xml'], 'format');
   expectFailure(2, ['--repo', repo.root, '--session', 'one'], 'unknown option');
   for (const flag of ['--repo', '--focus', '--path', '--format'])

@@ -19,6 +19,8 @@ export const SNAPSHOT_LIMITS = {
   headingCharacters: 160,
   /** Characters in a focus. A longer one is refused. */
   focusCharacters: 16_384,
+  /** Characters in the focus of `project-context`, as in context-loader. */
+  projectContextFocus: 1024,
   /** Bytes of README.md. */
   readmeBytes: 16 * KIB,
   /** Bytes of one entry file. */

@@ -4,6 +4,7 @@ import { CtxkitError, toCtxkitError } from '#platform/errors';
 import { parseInput } from '#platform/input';
 import { VERSION } from '#platform/package';
 import { clip, oneLine } from '#platform/text';
+import { SNAPSHOT_LIMITS } from '#shared/limits/snapshot';
 import { snapshotQuery } from '#shared/snapshot';
 import { printError, printOutcome } from './output';
 import { addSnapshotOptions } from './snapshot-options';
@@ -18,8 +19,11 @@ async function run(): Promise<void> {
     .configureOutput({ outputError: () => {} })
     .addHelpText('after', '\nExample:\n  project-context --repo "$PWD" --focus "login sessions" --format json');
   const options = addSnapshotOptions(program, 'the absolute path of the working tree (required)').parse().opts();
-  const { repo } = options;
+  const { repo, focus } = options;
   if (typeof repo !== 'string') throw new CtxkitError('invalid', '--repo is required.');
+  const most = SNAPSHOT_LIMITS.projectContextFocus;
+  if (typeof focus === 'string' && Array.from(focus).length > most)
+    throw new CtxkitError('invalid', `--focus may have at most ${most} characters.`);
   // context-loader redacts nothing, and its scripts rely on the bytes.
   const { text, document } = await takeSnapshot(repo, parseInput(snapshotQuery, options), (raw) => raw);
   printOutcome({ json: document, text, isVerbatim: true }, false);

@@ -3,15 +3,10 @@ import { compareText, unique } from '#platform/collections';
 import { pairsAt } from '#platform/loose-values';
 import { withoutByteOrderMark } from '#platform/text';
 import { SNAPSHOT_LIMITS } from '#shared/limits/snapshot';
+import { justRecipes, makeTargets, type Recipe } from '../task-files';
 import { status, type Part } from './part';
 import type { RootFile } from './root-files';
 import { bounded, code } from './text';
-
-const RECIPE = /^@?([A-Za-z][\w-]*)(?:[ \t](?:"[^"]*"|'[^']*'|[^:"'#])*)?:(?!=)/;
-const MAKE_RULE = /^([^\s:=#][^:=#]*):(?!:{0,2}=)/;
-const PLAIN_TARGET = /^[\p{L}\p{N}_][\p{L}\p{N}_./-]*$/u;
-/** No declaration is as long, and the patterns need not meet a minified line. */
-const LONGEST_LINE = 4096;
 
 function scripts(prefix: string, manifest: unknown, ...keys: string[]): string[] {
   return pairsAt(manifest, ...keys)
@@ -19,39 +14,21 @@ function scripts(prefix: string, manifest: unknown, ...keys: string[]): string[]
     .flatMap(([name, body]) => (typeof body === 'string' ? `${code(`${prefix}${name}`)} → ${code(body)}` : []));
 }
 
-function linesOf(text: string): string[] {
-  return text
-    .replaceAll('\\\n', ' ')
-    .split('\n')
-    .map((line) => line.slice(0, LONGEST_LINE));
+function named(runner: string, recipes: Recipe[]): string[] {
+  return unique(recipes.map(({ name }) => code(`${runner} ${name}`)));
 }
 
-function recipes(text: string): string[] {
-  let isPrivate = false;
-  const names = linesOf(text).flatMap((line) => {
-    const name = isPrivate ? undefined : RECIPE.exec(line)?.[1];
-    isPrivate = line.startsWith('[') && (isPrivate || /[[,] *private *[\],]/.test(line));
-    return name ?? [];
-  });
-  return unique(names).map((name) => code(`just ${name}`));
-}
-
-function targets(text: string): string[] {
-  let isInVariable = false;
-  const names = linesOf(text).flatMap((line) => {
-    isInVariable = isInVariable ? !/^\s*endef\b/.test(line) : /^((export|override) +)?define\s/.test(line);
-    const [, rule = ''] = isInVariable ? [] : (MAKE_RULE.exec(line) ?? []);
-    return /[$(]/.test(rule) ? [] : rule.split(/\s+/).filter((name) => PLAIN_TARGET.test(name));
-  });
-  return unique(names).map((name) => code(`make ${name}`));
+function pythonScripts(text: string): string[] {
+  const manifest = parseToml(text);
+  return ['scripts', 'gui-scripts'].flatMap((table) => scripts('', manifest, 'project', table));
 }
 
 const READERS: Record<string, (text: string) => string[]> = {
-  'pyproject.toml': (text) => scripts('', parseToml(text), 'project', 'scripts'),
-  justfile: recipes,
-  Justfile: recipes,
+  'pyproject.toml': pythonScripts,
+  justfile: (text) => named('just', justRecipes(text)),
+  Justfile: (text) => named('just', justRecipes(text)),
   'package.json': (text) => scripts('npm run ', JSON.parse(text), 'scripts'),
-  Makefile: targets,
+  Makefile: (text) => named('make', makeTargets(text)),
 };
 
 /** Read from the whole of each entry file, however little of it is shown. Nothing is run. */

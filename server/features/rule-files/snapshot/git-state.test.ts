@@ -37,14 +37,23 @@ test('the distance comes from local refs, and is not available without them', as
   expect((await stateOf(clone)).slice(0, 3)).toEqual(['detached', clone.git('rev-parse', 'HEAD'), 'not configured']);
 });
 
-test('changes are listed as git lists them, and a name stays on its line', async () => {
+test('a configured upstream is named even when its remote is not set up', async () => {
+  const repo = makeRepo();
+  const branch = repo.git('branch', '--show-current');
+  repo.git('config', `branch.${branch}.remote`, 'origin');
+  expect((await stateOf(repo))[2]).toBe('not configured');
+  repo.git('config', `branch.${branch}.merge`, 'refs/heads/main');
+  expect((await stateOf(repo)).slice(2, 4)).toEqual(['origin/main', 'not available']);
+});
+
+test('changes are listed by path, tracked or not, and a name stays on its line', async () => {
   const repo = makeRepo({ 'old.ts': 'one\n', 'edited.ts': 'two\n' });
   expect((await snap(repo)).section('Working Tree Changes')).toBe('No changes.');
   repo.write({ 'edited.ts': 'three\n', 'a`\n## b': '' }).git('mv', 'old.ts', 'nü.ts');
   expect((await snap(repo)).section('Working Tree Changes').split('\n')).toEqual([
+    '- `?? a\\x60\\x0a## b`',
     '- ` M edited.ts`',
     '- `R  old.ts -> nü.ts`',
-    '- `?? a\\x60\\x0a## b`',
   ]);
   expect((await stateOf(repo))[4]).toBe('dirty');
 });

@@ -1,3 +1,4 @@
+import { compareText } from '#platform/collections';
 import { git, gitStatus, type GitOptions } from '#platform/git';
 import { SNAPSHOT_LIMITS } from '#shared/limits/snapshot';
 import { ISOLATED } from './locate';
@@ -21,14 +22,27 @@ async function readCommits(root: string): Promise<string[][]> {
   return records.map((record) => /^(\S+) (\S+) (.*)$/s.exec(fromBytes(record))?.slice(1) ?? []);
 }
 
+/** Git names an upstream only if its remote is set up. */
+async function configuredUpstream(root: string, branch: string): Promise<string | undefined> {
+  const read = async (key: string): Promise<string> =>
+    (await git(root, ['config', '--default', '', '--get', `branch.${branch}.${key}`], ISOLATED)).trim();
+  const [remote, merge] = await Promise.all([read('remote'), read('merge')]);
+  const name = merge.replace(/^refs\/heads\//, '');
+  if (remote === '' || name === '') return undefined;
+  // A remote may be given as its address, which can hold a password.
+  return /^\.$|:/.test(remote) ? name : `${remote}/${name}`;
+}
+
+/** In one order by path, where git gives the untracked files last. */
 function changesIn(records: string): { text: string; isCut: boolean } {
-  const lines: string[] = [];
-  for (const [, move, to, from, state, path] of records.matchAll(CHANGE)) {
-    lines.push(`- ${code(fromBytes(move ? `${move} ${from} -> ${to}` : `${state} ${path}`))}`);
-    if (lines.length > SNAPSHOT_LIMITS.changes) break;
-  }
-  const listed = lines.slice(0, SNAPSHOT_LIMITS.changes);
-  return bounded(listed.join('\n') || 'No changes.', SNAPSHOT_LIMITS.changesBytes, listed.length < lines.length);
+  const changes = [...records.matchAll(CHANGE)]
+    .map(([, move, to = '', from, state, path = to]) => ({
+      path,
+      line: move ? `${move} ${from} -> ${to}` : `${state} ${path}`,
+    }))
+    .sort((a, b) => compareText(a.path, b.path));
+  const listed = changes.slice(0, SNAPSHOT_LIMITS.changes).map(({ line }) => `- ${code(fromBytes(line))}`);
+  return bounded(listed.join('\n') || 'No changes.', SNAPSHOT_LIMITS.changesBytes, listed.length < changes.length);
 }
 
 function distanceIn(remark: string): string {
@@ -45,7 +59,7 @@ export async function gitParts(root: string): Promise<{ state: Part; commits: Pa
   const state = [
     `- Branch: ${code(remark === '(no branch)' ? 'detached' : branch)}`,
     `- HEAD: ${code(commits[0]?.[0] ?? 'unborn')}`,
-    `- Upstream: ${code(upstream ?? 'not configured')}`,
+    `- Upstream: ${code(upstream ?? (await configuredUpstream(root, branch)) ?? 'not configured')}`,
     `- Ahead / behind: ${code(isComparable ? distanceIn(remark) : 'not available')}`,
     `- Worktree: ${code(records === '' ? 'clean' : 'dirty')}`,
   ];

@@ -72,18 +72,21 @@ test('a body cannot end its fence or steer a terminal, and has plain line ends',
 
 test('commands are read from each kind of entry file, and a broken one is named', async () => {
   const repo = makeRepo({
-    'pyproject.toml': '[project.scripts]\nshop = "shop.cli:main"\n',
+    'pyproject.toml': '[project.scripts]\nshop = "shop.cli:main"\n[project.gui-scripts]\ndesk = "shop.desk:main"\n',
     Justfile: 'version := "1"\ncheck target="a:b":\n  pytest\n[private]\nhidden:\n_inner:\n',
     'package.json': '\uFEFF{"scripts": {"test": "vitest", "build": "tsc"}}',
-    Makefile: 'CC := gcc\n.PHONY: all\nall clean: deps\n\techo a: b\n%.o: %.c\n',
+    Makefile: 'CC := gcc\n.PHONY: all\nall clean: deps\n\techo a: b\n%.o: %.c\nlint $(OUT) docs &: a\n',
   });
   expect((await snap(repo)).section('Declared Commands').split('\n')).toEqual([
     '- `shop` → `shop.cli:main`',
+    '- `desk` → `shop.desk:main`',
     '- `just check`',
     '- `npm run build` → `tsc`',
     '- `npm run test` → `vitest`',
     '- `make all`',
     '- `make clean`',
+    '- `make lint`',
+    '- `make docs`',
   ]);
   const broken = await snap(repo.write({ 'package.json': '{"scripts": ', justfile: 'lower:\n' }));
   expect(broken.warnings).toEqual(['package.json could not be parsed, so its commands are not listed.']);
