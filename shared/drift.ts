@@ -10,6 +10,7 @@ export const driftReason = z.enum([
   'anchor_changed',
   'symbol_missing',
   'script_missing',
+  'package_missing',
   'dead_ref',
   'file_modified',
   'expired',

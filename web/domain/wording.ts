@@ -45,6 +45,7 @@ export const DRIFT_NAMES: Record<DriftReason, string> = {
   anchor_changed: 'Anchor changed',
   symbol_missing: 'Symbol gone',
   script_missing: 'Script gone',
+  package_missing: 'Package gone',
   dead_ref: 'Dead ref',
   file_modified: 'Changed since verified',
   expired: 'Due for another look',

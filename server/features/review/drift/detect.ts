@@ -8,14 +8,18 @@ import type { Memory } from '#memory/catalog/refresh';
 import { sourcePaths } from '#memory/catalog/sources';
 import type { Fact } from '#memory/fact';
 import { isMuted } from '#memory/fact-keys';
-import { compareText, unique } from '#platform/collections';
+import { foreignFolderOf } from '#memory/sources/foreign';
+import { PLANNING_FORMAT, sourceAt } from '#memory/sources/formats';
+import { compareText, groupBy, unique } from '#platform/collections';
 import { CtxkitError } from '#platform/errors';
 import { isWithin } from '#platform/repo-path';
 import { giveWay } from '#platform/turns';
 import { DRIFT_LIMITS } from '#shared/limits/drift';
+import { AbsenceChecker } from './absences';
 import { noteOn, repositoryNotes, submodulesOf } from './blind-spots';
 import { checkAge, checkLinks, checkPaths, type Ageing } from './file-checks';
 import { findingOf, isBroken, type Finding } from './finding';
+import { PackageChecker } from './packages';
 import { readPastText, type PastText } from './past-text';
 import { ScriptChecker } from './scripts';
 import { suspectSymbols, type Suspicion } from './symbols';
@@ -39,6 +43,8 @@ class Examination {
   readonly suspicions: Suspicion[] = [];
   private readonly inspector: Inspector;
   private readonly scripts: ScriptChecker;
+  private readonly absences: AbsenceChecker;
+  private readonly packages: PackageChecker;
   private readonly ageing: Ageing;
   private readonly submodules: string[];
   private readonly unchecked = { baselines: new Set<string>(), anchors: new Set<string>(), modules: new Set<string>() };
@@ -47,6 +53,8 @@ class Examination {
     this.inspector = new Inspector(memory);
     this.scripts = new ScriptChecker(memory, this.inspector);
     this.submodules = submodulesOf(this.inspector);
+    this.absences = new AbsenceChecker(memory, this.inspector, this.submodules);
+    this.packages = new PackageChecker(memory, this.inspector);
     this.ageing = {
       baselines: readBaselines(memory.catalog),
       headTime: readMeta(memory.catalog, 'baselines')?.headTime ?? null,
@@ -54,7 +62,13 @@ class Examination {
     };
   }
 
-  examine(fact: Fact): void {
+  /** `facts` are those of one source. */
+  examineSource(source: string, facts: Fact[]): void {
+    for (const fact of facts) this.examine(fact);
+    if (!source.endsWith('.ctx')) this.findings.push(...this.absences.check(source, facts));
+  }
+
+  private examine(fact: Fact): void {
     const { inspector, ageing, unchecked } = this;
     const standing = inspector.standingOf(fact);
     const isVerified = ageing.baselines.has(fact.verifiedAt ?? '');
@@ -69,8 +83,9 @@ class Examination {
     );
     const seen = broken.length > 0 ? broken : [checkAge(fact, standing, ageing)].filter((each) => each !== null);
     this.findings.push(...seen.map((each) => findingOf(fact, each)));
-    if (!standing.isStale)
-      this.suspicions.push(...suspectSymbols(fact, inspector, isVerified), ...this.scripts.suspect(fact));
+    if (standing.isStale) return;
+    this.suspicions.push(...suspectSymbols(fact, inspector, isVerified), ...this.scripts.suspect(fact));
+    this.findings.push(...this.packages.check(fact).map((each) => findingOf(fact, each)));
   }
 
   get notes(): string[] {
@@ -112,26 +127,41 @@ function byUrgency(a: Finding, b: Finding): number {
   return Number(isBroken(b)) - Number(isBroken(a)) || compareText(a.source, b.source) || a.line - b.line;
 }
 
+function asFolder(path: string): string {
+  return path.replace(/\/?$/, '/');
+}
+
+/** A planning record tells what was decided in its day, and a sample's rule file speaks of another project. */
+function sourcesToCheck({ catalog }: Memory, scope: string): { sources: string[]; foreign: string[] } {
+  const all = sourcePaths(catalog).filter(
+    (path) => isWithin(path, scope) && sourceAt(path)?.format !== PLANNING_FORMAT,
+  );
+  const homeOf = (path: string): string | null =>
+    path.endsWith('.ctx') || foreignFolderOf(`${scope}/`) !== null ? null : foreignFolderOf(path);
+  return { sources: all.filter((path) => homeOf(path) === null), foreign: all.flatMap((path) => homeOf(path) ?? []) };
+}
+
 /** Checks the sources at or below `scope` against the code. Muted, superseded and private facts are left out. */
 export async function detectDrift(memory: Memory, scope = '', progress?: Progress): Promise<Drift> {
   const { catalog, config, repository } = memory;
   const head = readMeta(catalog, 'tracked')?.head ?? null;
-  const sources = sourcePaths(catalog).filter((path) => isWithin(path, scope));
+  const { sources, foreign } = sourcesToCheck(memory, scope);
   const mutes = new Set(config.all('mutes'));
   const examination = new Examination(memory);
   let facts = 0;
   for (let start = 0; start < sources.length; start += SOURCES_IN_BATCH) {
-    for (const fact of factsWith(catalog, 'source', sources.slice(start, start + SOURCES_IN_BATCH))) {
-      if (fact.section === 'history' || fact.superseded || isMuted(fact, mutes) || isIgnored(fact, memory)) continue;
-      examination.examine(fact);
-      facts++;
-    }
+    const inForce = factsWith(catalog, 'source', sources.slice(start, start + SOURCES_IN_BATCH)).filter(
+      (fact) => fact.section !== 'history' && !fact.superseded && !isMuted(fact, mutes) && !isIgnored(fact, memory),
+    );
+    for (const [source, own] of groupBy(inForce, (fact) => fact.source)) examination.examineSource(source, own);
+    facts += inForce.length;
     progress?.(`Checking sources (${Math.min(start + SOURCES_IN_BATCH, sources.length)} of ${sources.length})`);
     await giveWay();
   }
 
   const absent = examination.findings.flatMap(({ path, hasNoHistory, withheld }) =>
-    hasNoHistory && !withheld && path ? [path] : [],
+    // A pattern such as `dist/` matches only what is known to be a folder.
+    hasNoHistory && !withheld && path ? [asFolder(path)] : [],
   );
   progress?.('Looking for symbols and scripts in the history');
   const [confirmed, ignored] = await Promise.all([
@@ -141,12 +171,17 @@ export async function detectDrift(memory: Memory, scope = '', progress?: Progres
   // A missing symbol says more than that its file has changed.
   const explained = new Set(confirmed.findings.map(({ fact }) => fact));
   const direct = examination.findings.filter((finding) =>
-    isBroken(finding) ? finding.withheld || !ignored.has(finding.path ?? '') : !explained.has(finding.fact),
+    isBroken(finding) ? finding.withheld || !ignored.has(asFolder(finding.path ?? '')) : !explained.has(finding.fact),
   );
-  const all = [...direct, ...confirmed.findings, ...checkLinks(memory, scope)];
+  const all = [...direct, ...confirmed.findings, ...checkLinks(memory, new Set(sources))];
   return {
     findings: [...new Map(all.map((finding) => [finding.id, finding])).values()].sort(byUrgency),
-    notes: [...repositoryNotes(memory, head, scope), ...examination.notes, ...confirmed.notes],
+    notes: [
+      ...repositoryNotes(memory, head, scope),
+      ...noteOn('Rule files among samples and vendored code are checked only when you name them', foreign),
+      ...examination.notes,
+      ...confirmed.notes,
+    ],
     checked: { sources: sources.length, facts },
     head,
   };

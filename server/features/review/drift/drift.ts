@@ -56,6 +56,7 @@ export async function reportDrift(workspace: Workspace, query: DriftQuery, progr
       anchor_changed: count('anchor_changed'),
       symbol_missing: count('symbol_missing'),
       script_missing: count('script_missing'),
+      package_missing: count('package_missing'),
       dead_ref: count('dead_ref'),
       file_modified: count('file_modified'),
       expired: count('expired'),

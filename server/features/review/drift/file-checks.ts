@@ -1,22 +1,29 @@
 import type { Baseline } from '#memory/catalog/drift/baselines';
 import type { Inspector, Standing } from '#memory/catalog/drift/inspector';
 import { fateOf } from '#memory/catalog/drift/moves';
+import { newWording } from '#memory/catalog/drift/rewrite';
 import { sourcesWith } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
 import type { Fact } from '#memory/fact';
 import { unique } from '#platform/collections';
-import { folderOf, isWithin, joinInside } from '#platform/repo-path';
+import { folderOf, joinInside } from '#platform/repo-path';
 import { clip, oneLine, plural } from '#platform/text';
 import { findingAt, type Finding, type Observation } from './finding';
 
 const DAY_SECONDS = 86_400;
 
+/** What is said of a path that git once had. */
+export function departureOf(path: string, newPath: string | null): Observation {
+  if (newPath === null) return { reason: 'file_deleted', path, details: `${path} was deleted.` };
+  return { reason: 'file_renamed', path, newPath, details: `${path} was renamed to ${newPath}.` };
+}
+
 /** Named paths that are deleted, renamed or were never there, and an anchor whose text has gone. */
 export function checkPaths(fact: Fact, { gone, anchor, isStale }: Standing, inspector: Inspector): Observation[] {
-  const distinct = new Map(gone.map(({ path, newPath }) => [path, newPath]));
-  const seen = [...distinct].map(([path, newPath]): Observation => {
-    if (newPath === null) return { reason: 'file_deleted', path, details: `${path} was deleted.`, withheld: isStale };
-    return { reason: 'file_renamed', path, newPath, details: `${path} was renamed to ${newPath}.` };
+  const distinct = new Map(gone.map((each) => [each.path, each]));
+  const seen = [...distinct.values()].map(({ path, newPath, written }): Observation => {
+    const rewritten = newPath === null ? undefined : newWording(fact.folder, { written, path }, newPath);
+    return { ...departureOf(path, newPath), written, rewritten, withheld: isStale && newPath === null };
   });
   const [subject] = fact.section === 'key_files' && !/[*?{]/.test(fact.entryId) ? fact.files : [];
   const required = [subject, anchor?.state === 'no_file' ? anchor.path : undefined].filter(
@@ -61,8 +68,8 @@ export function checkAge({ verifiedAt }: Fact, { changed, anchor }: Standing, ag
 }
 
 /** Refs and imports that lead nowhere. */
-export function checkLinks({ catalog, survey, repository }: Memory, scope: string): Finding[] {
-  const dead = survey.diagnostics.filter(({ code, path }) => code === 'DEAD_LINK' && isWithin(path, scope));
+export function checkLinks({ catalog, survey, repository }: Memory, sources: Set<string>): Finding[] {
+  const dead = survey.diagnostics.filter(({ code, path }) => code === 'DEAD_LINK' && sources.has(path));
   return sourcesWith(catalog, 'path', unique(dead.map(({ path }) => path))).flatMap(({ path: source, traits }) =>
     [...traits.refs, ...traits.imports]
       .filter(({ target }) => dead.some(({ path, message }) => path === source && message.includes(`"${target}"`)))

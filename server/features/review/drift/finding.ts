@@ -11,6 +11,11 @@ export interface Observation {
   details: string;
   /** Tells apart two findings of one kind about one file, such as two symbols. */
   name?: string;
+  /** The path in the words of the fact, and for a rename the words to put in their place. */
+  written?: string;
+  rewritten?: string;
+  /** The row of a tree that names it, as the file has it. */
+  row?: string;
   withheld?: boolean;
   /** Git never had the file. */
   hasNoHistory?: boolean;

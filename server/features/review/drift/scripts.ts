@@ -1,5 +1,5 @@
-import { speaksOfAbsence } from '#memory/catalog/drift/gone-paths';
 import type { Inspector } from '#memory/catalog/drift/inspector';
+import { tellsOfThePast } from '#memory/catalog/drift/past-tense';
 import { escapePattern } from '#memory/catalog/drift/rewrite';
 import { pathsNamed } from '#memory/catalog/paths';
 import type { Memory } from '#memory/catalog/refresh';
@@ -17,6 +17,8 @@ interface Runner {
   /** Null when the manifest cannot be read. */
   scriptsIn: (text: string) => string[] | null;
   declaration: (escapedName: string) => string;
+  /** A line that brings in scripts from another file. */
+  include?: RegExp;
 }
 
 function packageScripts(text: string): string[] | null {
@@ -42,12 +44,14 @@ export const RUNNERS: Runner[] = [
     scriptsIn: (text) =>
       [...text.matchAll(/^([^\s:=#][^\n:=#]*):(?!=)/gm)].flatMap(([, names = '']) => names.split(/\s+/)),
     declaration: (name) => `^${name} *:(?!=)`,
+    include: /^-?include /m,
   },
   {
     programs: /^just$/,
     manifests: ['justfile', 'Justfile', '.justfile'],
     scriptsIn: (text) => [...text.matchAll(/^(?:alias |@)?([\w-]+)[^\n:]*:/gm)].map(([, name = '']) => name),
     declaration: (name) => `^@?${name}( [^\\n:]*)?:(?!=)`,
+    include: /^(import|mod)\?? /m,
   },
 ];
 
@@ -101,6 +105,7 @@ export class ScriptChecker {
     if (nearest === undefined || paths.some((path) => this.declares(runner, path, name))) return [];
     // The script may be in a manifest that cannot be seen.
     if (paths.some((path) => this.inspector.isLeftOut(path))) return [];
+    if (above.some((path) => runner.include?.test(this.inspector.textOf(path) ?? ''))) return [];
     const broken = above.filter((path) => this.scripts.get(path) === null);
     for (const path of broken) this.unreadable.add(path);
     if (broken.length > 0) return [];
@@ -118,7 +123,7 @@ export class ScriptChecker {
   }
 
   suspect(fact: Fact): Suspicion[] {
-    if (fact.commands.length === 0 || speaksOfAbsence(fact)) return [];
-    return fact.commands.flatMap(documentedSteps).flatMap((step) => this.suspectStep(fact, step));
+    const current = fact.commands.filter((command) => fact.section === 'commands' || !tellsOfThePast(fact, command));
+    return current.flatMap(documentedSteps).flatMap((step) => this.suspectStep(fact, step));
   }
 }

@@ -1,12 +1,13 @@
 import { isWithin, joinInside } from '#platform/repo-path';
 import type { Database } from '#platform/sqlite';
+import { partsOf } from '#shared/fenced';
 import { scopeFolders, type Fact, type GonePath } from '../../fact';
 import type { IndexedFact } from '../../sources/build-facts';
+import { pathsIn } from '../../sources/mentions';
 import { lastName, pathsEndingIn, resolveMention, resolveSubject } from '../paths';
 import { fateOf } from './moves';
+import { tellsOfThePast } from './past-tense';
 
-const SPEAKS_OF_ABSENCE =
-  /\b((was|were|been) (removed|deleted|renamed|moved|replaced|extracted|merged|split|dropped|retired|migrated|superseded)|no longer|formerly|used to be|there is no|(never|not|don't) (re-?)?(add|commit|create|introduce))\b/i;
 const LEADS_TO_ASIDE = /\b(see|e\.g|example|as in|like|such as)\b[^.;\n]{0,30}$/i;
 const LEADS_TO_REFUSAL = /\b(instead of|rather than|replaces|the old|the former)\b[^.,;\n]{0,25}$/i;
 /** A fact names what it is about near its start. */
@@ -14,9 +15,15 @@ const OPENING_CHARACTERS = 160;
 /** As in `state/{name}.json`, which is a pattern for files that are made later. */
 const PLACEHOLDER = /^[{<]/;
 
-/** Prose may name a file in order to say that it has gone. */
-export function speaksOfAbsence({ content }: Fact): boolean {
-  return SPEAKS_OF_ABSENCE.test(content);
+const TREE_ROW = /[├└]─|[|`+]-- /;
+
+/** Whether a path comes after other words in a code span or on a line of code, as what a command is given does. */
+function isArgument(before: string): boolean {
+  const parts = partsOf(before);
+  const line = parts.at(-1)?.text.split('\n').at(-1) ?? '';
+  const spans = line.split('`');
+  const code = parts.at(-1)?.language === undefined ? (spans.length % 2 === 0 ? spans.at(-1) : '') : line;
+  return /\w\S* /.test(code ?? '');
 }
 
 type Fate = ReturnType<typeof fateOf>;
@@ -30,15 +37,37 @@ function fateOfSubject(catalog: Database, root: string, folder: string, written:
   return rooted && !isThere ? fateOf(catalog, root, rooted) : null;
 }
 
-function fateOfMention(catalog: Database, root: string, folder: string, written: string): Fate {
+/** The name of the folder that a heading, a tree's branch or an outer item puts a bare name in. */
+function placeOf({ content, context }: Fact, written: string): string | undefined {
+  const [opening = ''] = content.split('\n', 1);
+  return [context, opening.includes(written) ? '' : opening]
+    .flatMap((label) => pathsIn(label).filter((path) => path.endsWith('/')))
+    .map(lastName)
+    .at(-1);
+}
+
+function fateOfMention(catalog: Database, root: string, fact: Fact, written: string): Fate {
+  const { folder, content } = fact;
   if (resolveMention(catalog, folder, written) !== null || pathsEndingIn(catalog, written, 1).length > 0) return null;
-  const exact = [joinInside(folder, written), joinInside('', written.replace(/^\//, ''))]
-    .map((path) => (path ? fateOf(catalog, root, path) : null))
+  const ending = written.replace(/\/$/, '');
+  const isBare = !ending.includes('/');
+  // A row of a tree means nothing without its branch.
+  if (isBare && content.split('\n').some((line) => TREE_ROW.test(line) && line.includes(written))) return null;
+  const place = isBare ? placeOf(fact, written) : undefined;
+  const fits = (path: string): boolean => place === undefined || `/${path}`.includes(`/${place}/`);
+  // In a folder's own file, `src/` is more likely that folder's than the repository's.
+  const exact = [
+    joinInside(folder, written),
+    isBare && folder !== '' ? null : joinInside('', written.replace(/^\//, '')),
+  ]
+    .map((path) => (path && fits(path) ? fateOf(catalog, root, path) : null))
     .find((fate) => fate !== null);
   if (exact) return exact;
+  // Folders have common names, such as `actions/`, so one alone says too little.
+  if (isBare && place === undefined && !/\.\w+$/.test(written)) return null;
   const [only, ...others] = catalog
     .column<string>('SELECT DISTINCT path FROM moves WHERE name = ?', lastName(written))
-    .filter((path) => path.endsWith(`/${written}`) && isWithin(path, folder));
+    .filter((path) => path.replace(/\/$/, '').endsWith(`/${ending}`) && isWithin(path, folder) && fits(path));
   return only !== undefined && others.length === 0 ? fateOf(catalog, root, only) : null;
 }
 
@@ -59,17 +88,17 @@ export function gonePathsOf(
     // An exclusion has to move with its folder, but does no harm once that is deleted.
     return fate && (fate.newPath !== null || !excludes) ? [{ ...fate, written, role: 'subject' }] : [];
   });
-  const inProse = speaksOfAbsence(fact) ? [] : others.filter((written) => !subjects.includes(written));
+  const inProse = others.filter((written) => !subjects.includes(written));
   const ofProse = inProse.flatMap((written): GonePath[] => {
-    const fate = fateOfMention(catalog, root, folder, written);
+    const fate = fateOfMention(catalog, root, fact, written);
     const start = Math.max(0, content.indexOf(written));
     const [before, after] = [content.slice(0, start), content.slice(start + written.length)];
-    if (!fate || LEADS_TO_REFUSAL.test(before) || PLACEHOLDER.test(after)) return [];
+    if (!fate || LEADS_TO_REFUSAL.test(before) || PLACEHOLDER.test(after) || tellsOfThePast(fact, written)) return [];
     const namesBoth = others.some(
       (other) => other !== written && resolveMention(catalog, folder, other) === fate.newPath,
     );
     if (fate.newPath !== null && namesBoth) return [];
-    const isAside = start > OPENING_CHARACTERS || LEADS_TO_ASIDE.test(before);
+    const isAside = start > OPENING_CHARACTERS || LEADS_TO_ASIDE.test(before) || isArgument(before);
     return [{ ...fate, written, role: isAside ? 'aside' : 'mention' }];
   });
   return [...ofSubjects, ...ofScope, ...ofProse];

@@ -1,7 +1,8 @@
-import { statOrNull } from '#platform/files';
+import { groupBy } from '#platform/collections';
+import { listOrEmpty, statOrNull } from '#platform/files';
 import { git } from '#platform/git';
 import type { PathPattern } from '#platform/path-pattern';
-import { folderOf, lineageOf } from '#platform/repo-path';
+import { folderOf, isWithin, lineageOf } from '#platform/repo-path';
 import type { Database } from '#platform/sqlite';
 import { requireSmall, type Deadline } from '../deadline';
 import { isLeftOut, lastName } from '../paths';
@@ -27,17 +28,27 @@ function withRenames(root: string, command: string, args: string[], input?: stri
   return run('-M').catch(() => run('-M100%'));
 }
 
-/** Each folder above a file went where the file did. That is looked up only for a folder that is no longer there. */
+/**
+ * A folder went where most of its files did. One that was emptied into a folder above it has no new name. That is looked
+ * up only for a folder that is no longer there.
+ */
 function withFolders(moves: Move[]): Map<string, string | null> {
-  const all = new Map(moves);
-  for (const [path, newPath] of moves) {
-    for (const folder of lineageOf(folderOf(path)).slice(0, -1)) {
-      const rest = path.slice(folder.length);
-      const newFolder = newPath?.endsWith(rest) ? `${newPath.slice(0, -rest.length)}/` : null;
-      all.set(`${folder}/`, all.get(`${folder}/`) ?? newFolder);
-    }
-  }
-  return all;
+  const votes = moves.flatMap(([path, newPath]) =>
+    lineageOf(folderOf(path))
+      .slice(0, -1)
+      .map((folder): Move => {
+        const rest = path.slice(folder.length);
+        const newFolder = newPath?.endsWith(rest) ? newPath.slice(0, -rest.length) : '';
+        return [`${folder}/`, isWithin(folder, newFolder) ? null : `${newFolder}/`];
+      }),
+  );
+  const folders = [...groupBy(votes, ([folder]) => folder)].map(([folder, all]): Move => {
+    const most = [...groupBy(all, ([, newFolder]) => newFolder)].find(
+      ([newFolder, alike]) => newFolder !== null && alike.length * 2 >= all.length,
+    );
+    return [folder, most?.[0] ?? null];
+  });
+  return new Map([...moves, ...folders]);
 }
 
 async function committedMoves(root: string, ids: string[]): Promise<Map<string, Move[]>> {
@@ -99,7 +110,10 @@ export function latestMove(catalog: Database, path: string): StoredMove | undefi
 /** What became of a path that git once had. Null when it is still there, or when git never had it. */
 export function fateOf(catalog: Database, root: string, path: string): { path: string; newPath: string | null } | null {
   const first = latestMove(catalog, path);
-  const isThere = (each: string): boolean => statOrNull(`${root}/${each}`) !== null || isLeftOut(catalog, each);
+  // Moving a folder's last file leaves the folder behind, empty.
+  const isOnDisk = (each: string): boolean =>
+    each.endsWith('/') ? listOrEmpty(`${root}/${each}`).length > 0 : statOrNull(`${root}/${each}`) !== null;
+  const isThere = (each: string): boolean => isOnDisk(each) || isLeftOut(catalog, each);
   if (!first || isThere(first.path)) return null;
   const seen = new Set<string>();
   let next = first.new_path;
@@ -109,6 +123,11 @@ export function fateOf(catalog: Database, root: string, path: string): { path: s
     if (next !== null && seen.has(next)) next = null;
   }
   return { path: first.path, newPath: next };
+}
+
+/** The paths that were renamed to this one. */
+export function formerNames(catalog: Database, path: string): string[] {
+  return catalog.column<string>('SELECT DISTINCT path FROM moves WHERE new_path = ? ORDER BY path', path);
 }
 
 /** Those of the paths that git ignores. Such a file may rightly be absent. */

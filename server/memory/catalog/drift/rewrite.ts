@@ -7,19 +7,30 @@ export function escapePattern(text: string): string {
 }
 
 /** The new path in the manner of the old one: from the source's folder where it can be, or else from the root. */
-function newWording(folder: string, { written, path }: GonePath, newPath: string): string {
+export function newWording(
+  folder: string,
+  { written, path }: Pick<GonePath, 'written' | 'path'>,
+  newPath: string,
+): string {
   const start = (path.endsWith('/') ? folderOfGlob(written) : null) ?? written;
   const wasFromRoot = joinInside('', start.replace(/^\//, '')) === path.replace(/\/$/, '');
   const isNearby = folder !== '' && !wasFromRoot && isWithin(newPath, folder) && newPath !== `${folder}/`;
   const worded = isNearby ? newPath.slice(folder.length + 1) : newPath;
-  return start.endsWith('/') ? worded + written.slice(start.length) : worded.replace(/\/$/, '');
+  // A command such as `./run.sh` needs its dot.
+  const dot = start.startsWith('./') ? './' : '';
+  return dot + (start.endsWith('/') ? worded + written.slice(start.length) : worded.replace(/\/$/, ''));
 }
 
 /** The text with each renamed path replaced, wherever it stands whole. */
 export function followRenames(text: string, folder: string, gone: GonePath[]): string {
-  const wordings = new Map(
+  const wordings = new Map<string, string>(
     gone.flatMap((each) => (each.newPath === null ? [] : [[each.written, newWording(folder, each, each.newPath)]])),
   );
+  return replacePaths(text, wordings);
+}
+
+/** The text with each key of `wordings` replaced by its value, wherever it stands whole. */
+export function replacePaths(text: string, wordings: Map<string, string>): string {
   if (wordings.size === 0) return text;
   const whole = new RegExp(
     `(?<![\\w./-])(?:${[...wordings.keys()].map(escapePattern).join('|')})(?![\\w/-]|\\.\\w)`,

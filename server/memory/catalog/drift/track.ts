@@ -1,16 +1,18 @@
-import { unique } from '#platform/collections';
+import { memoized, unique } from '#platform/collections';
 import { CtxkitError } from '#platform/errors';
 import { readBlobs } from '#platform/git-diff';
+import { childOf, folderOf } from '#platform/repo-path';
 import { fromStored, type Database } from '#platform/sqlite';
 import type { Fact, GonePath } from '../../fact';
 import type { IndexedFact } from '../../sources/build-facts';
 import type { Repository } from '../../workspace/repository';
 import { isLargeRefresh, type Deadline } from '../deadline';
 import { readMeta, writeMeta, type Survey } from '../meta';
+import { lastName } from '../paths';
 import { link, resolveFiles } from '../store';
 import { syncBaselines } from './baselines';
 import { gonePathsOf } from './gone-paths';
-import { ignoredAmong, latestMove, syncMoves, UNCOMMITTED } from './moves';
+import { formerNames, ignoredAmong, latestMove, syncMoves, UNCOMMITTED } from './moves';
 
 interface Suspect {
   row: number;
@@ -24,10 +26,21 @@ const SUSPECTS = `SELECT row, fact AS stored, mentions FROM facts WHERE section 
   SELECT fact FROM links WHERE kind = 'name' AND value IN (SELECT name FROM moves)
   UNION SELECT fact FROM links WHERE kind = 'gone')`;
 
-/** The source as it was just before the commit that took a path away. Null unless prose names the path. */
-function sourceBefore(catalog: Database, { source }: Fact, { path, role }: GonePath): string | null {
-  const commit = role === 'subject' ? undefined : latestMove(catalog, path)?.commit_id;
-  return commit === undefined || commit === UNCOMMITTED ? null : `${commit}^:${source}`;
+/** Rules move between these, and the file that they leave stays behind as a link or an import. */
+const MAIN_FILES = ['AGENTS.md', 'CLAUDE.md'];
+
+function wordsIn(text: string): string[] {
+  return text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+}
+
+/** Whether the earlier text has a line that names the path, in much the same words as the fact. */
+function saidSoBefore(earlier: string, { content, context }: Fact, { written }: GonePath): boolean {
+  const [now, own] = [new Set(wordsIn(`${context} ${content}`)), new Set(wordsIn(written))];
+  return earlier
+    .split('\n')
+    .filter((line) => line.includes(lastName(written)))
+    .map((line) => wordsIn(line).filter((word) => !own.has(word)))
+    .some((words) => words.filter((word) => now.has(word)).length * 2 >= words.length);
 }
 
 /** The facts that name a path which has gone, or did so before. */
@@ -36,16 +49,26 @@ async function findSuspects(catalog: Database, root: string): Promise<Suspect[]>
     const [fact, mentions] = [fromStored<Fact>(found.stored), fromStored<Suspect['mentions']>(found.mentions)];
     return { ...found, fact, mentions, gone: gonePathsOf(catalog, root, fact, mentions) };
   });
-  const revisions = suspects.flatMap(({ fact, gone }) =>
-    gone.flatMap((each) => sourceBefore(catalog, fact, each) ?? []),
-  );
+  const namesOf = memoized((source) => [
+    source,
+    ...formerNames(catalog, source),
+    ...MAIN_FILES.map((name) => childOf(folderOf(source), name)),
+  ]);
+  /** The source as it was just before the commit that took a path away. None unless prose names the path. */
+  const sourcesBefore = ({ source }: Fact, { path, role }: GonePath): string[] => {
+    const commit = role === 'subject' ? undefined : latestMove(catalog, path)?.commit_id;
+    return commit === undefined || commit === UNCOMMITTED ? [] : namesOf(source).map((name) => `${commit}^:${name}`);
+  };
+  const revisions = suspects.flatMap(({ fact, gone }) => gone.flatMap((each) => sourcesBefore(fact, each)));
   const [ignored, earlier] = await Promise.all([
     ignoredAmong(root, unique(suspects.flatMap(({ gone }) => gone.map(({ path }) => path)))),
-    readBlobs(root, unique(revisions)),
+    readBlobs(root, revisions),
   ]);
-  // Whoever named a path after it had gone knew that it had.
-  const isDrift = (fact: Fact, gone: GonePath): boolean =>
-    !ignored.has(gone.path) && earlier.get(sourceBefore(catalog, fact, gone) ?? '')?.includes(gone.written) !== false;
+  // Whoever wrote of a path after it had gone may have known that it had, in any language.
+  const isDrift = (fact: Fact, gone: GonePath): boolean => {
+    const texts = sourcesBefore(fact, gone).map((revision) => earlier.get(revision)?.toString() ?? '');
+    return !ignored.has(gone.path) && (texts.length === 0 || texts.some((text) => saidSoBefore(text, fact, gone)));
+  };
   return suspects
     .map((suspect) => ({ ...suspect, gone: suspect.gone.filter((gone) => isDrift(suspect.fact, gone)) }))
     .filter(({ fact, gone }) => gone.length > 0 || fact.gone);
