@@ -17,18 +17,29 @@ interface TaskSource {
 const NODE_RUNNERS = ['npm run', 'pnpm run', 'yarn run', 'bun run'];
 const PREFIXES = [...NODE_RUNNERS, 'make', 'just'];
 
-function keysAt(manifest: unknown, ...keys: string[]): string[] {
-  return pairsAt(manifest, ...keys).map(([name]) => name);
+/** A runner whose manifest has a table of tasks, each with what it runs. */
+interface TaskTable extends Omit<TaskSource, 'tasksIn'> {
+  /** It throws on a manifest that does not parse. */
+  entriesIn: (text: string) => [name: string, task: unknown][];
 }
 
-function inToml(prefix: string, manifests: string[], ...keys: string[]): TaskSource {
-  return { prefixes: [prefix], manifests, tasksIn: (text) => keysAt(parseToml(text), ...keys) };
+function inToml(prefix: string, manifests: string[], ...keys: string[]): TaskTable {
+  return { prefixes: [prefix], manifests, entriesIn: (text) => pairsAt(parseToml(text), ...keys) };
 }
 
 /** JSON is YAML too. */
-function inYaml(prefixes: string[], manifests: string[], key: string): TaskSource {
-  return { prefixes, manifests, tasksIn: (text) => keysAt(plainValue(parseYamlTree(text).root), key) };
+function inYaml(prefixes: string[], manifests: string[], key: string): TaskTable {
+  return { prefixes, manifests, entriesIn: (text) => pairsAt(plainValue(parseYamlTree(text).root), key) };
 }
+
+export const TASK_TABLES = [
+  inToml('mise run', ['mise.toml', '.mise.toml'], 'tasks'),
+  inToml('poe', ['pyproject.toml'], 'tool', 'poe', 'tasks'),
+  inToml('pdm run', ['pyproject.toml'], 'tool', 'pdm', 'scripts'),
+  inYaml(['task'], ['Taskfile.yml', 'Taskfile.yaml'], 'tasks'),
+  inYaml(['deno task'], ['deno.json'], 'tasks'),
+  inYaml(['composer run', 'composer'], ['composer.json'], 'scripts'),
+];
 
 const SOURCES: TaskSource[] = [
   ...RUNNERS.map(({ programs, manifests, scriptsIn }) => ({
@@ -36,12 +47,7 @@ const SOURCES: TaskSource[] = [
     manifests,
     tasksIn: scriptsIn,
   })),
-  inToml('mise run', ['mise.toml', '.mise.toml'], 'tasks'),
-  inToml('poe', ['pyproject.toml'], 'tool', 'poe', 'tasks'),
-  inToml('pdm run', ['pyproject.toml'], 'tool', 'pdm', 'scripts'),
-  inYaml(['task'], ['Taskfile.yml', 'Taskfile.yaml'], 'tasks'),
-  inYaml(['deno task'], ['deno.json'], 'tasks'),
-  inYaml(['composer', 'composer run'], ['composer.json'], 'scripts'),
+  ...TASK_TABLES.map((table) => ({ ...table, tasksIn: (text: string) => table.entriesIn(text).map(([name]) => name) })),
 ];
 
 export const TASK_PREFIXES = SOURCES.flatMap(({ prefixes }) => prefixes);
@@ -49,6 +55,11 @@ export const TASK_PREFIXES = SOURCES.flatMap(({ prefixes }) => prefixes);
 const MISE_FILE = /(?:^|\/)(?:\.?mise-tasks|\.?mise\/tasks)\/(.+?)(?:\/_default|\.sh)?$/;
 const CHECKING_SCRIPT =
   /^(scripts?|bin|ci|tools|hack)\/(run[_-])?(tests?|lint|check|build|verify|ci)([_-][\w-]+)?(\.sh)?$/;
+
+/** The task that mise runs this file as, if any. */
+export function miseTaskAt(path: string): string | undefined {
+  return MISE_FILE.exec(path)?.[1]?.replaceAll('/', ':');
+}
 
 function tasksOf(root: string, path: string, { tasksIn }: TaskSource): string[] {
   const bytes = readInside(root, path, LIMITS.sourceBytes);
@@ -69,7 +80,7 @@ export function declaredTasks({ catalog, repository }: Memory): string[] {
       .flatMap((name) => source.prefixes.map((prefix) => `${prefix} ${name}`)),
   );
   const inFiles = allFiles(catalog).flatMap((path) => {
-    const task = MISE_FILE.exec(path)?.[1]?.replaceAll('/', ':');
+    const task = miseTaskAt(path);
     if (task !== undefined) return `mise run ${task}`;
     return CHECKING_SCRIPT.test(path) ? `./${path}` : [];
   });

@@ -41,9 +41,11 @@ function openTree({ catalog, repository, survey }: Memory): Tree {
   const paths = allFiles(catalog);
   // A name with a line end, a backslash or a space at its edge would not read back from a `.ctx` as the same file.
   const isOdd = (path: string): boolean => /[\p{Cc}\\`]|(^|\/)\s|\s$/u.test(path);
+  const readable = paths.filter((path) => !isOdd(path) && !matchesAny(survey.neverRead, path));
+  const vendored = new Set(markedInAttributes(new Tree(repository.root, readable), 'vendored'));
   const tree = new Tree(
     repository.root,
-    paths.filter((path) => !isOdd(path) && !matchesAny(survey.neverRead, path)),
+    readable.filter((path) => !vendored.has(path)),
   );
   const odd = paths.filter(isOdd).length;
   if (odd > 0) tree.notes.add(`Left out ${plural(odd, 'file')} whose name cannot be written in a .ctx.`);
@@ -93,7 +95,7 @@ export async function analyse(memory: Memory, focus: string, progress: Progress)
   }
 
   const modules: Analysis['modules'] = new Map();
-  const generated: Generated = new Map(markedInAttributes(tree).map((path) => [path, '']));
+  const generated: Generated = new Map(markedInAttributes(tree, 'generated').map((path) => [path, '']));
   for (const [index, path] of chosen.entries()) {
     if (index % FILES_BETWEEN_PAUSES === 0) {
       progress(`Reading files: ${index} of ${chosen.length}`);
@@ -119,6 +121,6 @@ export async function analyse(memory: Memory, focus: string, progress: Progress)
     users: usersOf(modules),
     entryPoints: new Map(entryPoints.map(({ path, why }) => [path, why])),
     generated,
-    history: readHistory(commits, (path) => modules.has(path)),
+    history: readHistory(commits, (path) => modules.has(path) && !/\.config\.\w+$/.test(path)),
   };
 }

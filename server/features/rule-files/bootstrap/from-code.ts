@@ -33,9 +33,12 @@ function summaryOf({ tree, packages, modules }: Analysis, folder: string): strin
   );
   const documented = [...tree.filesIn(folder), ...tree.filesIn(childOf(folder, 'src'))].flatMap((path) => {
     const module = modules.get(path);
-    return module?.speaksForFolder ? (module.doc ?? []) : [];
+    return module?.speaksForFolder && !module.doc?.startsWith('Package main ') ? (module.doc ?? []) : [];
   });
+  // With packages in two languages, each manifest describes only its own half.
+  const whole = unique(described).length > 1 ? readmeSummary(tree, folder) : undefined;
   return (
+    whole ??
     described[0] ??
     (folder === '' ? (readmeSummary(tree, folder) ?? documented[0]) : (documented[0] ?? readmeSummary(tree, folder)))
   );
@@ -68,9 +71,11 @@ function describe(analysis: Analysis, folder: string, files: string[]): DraftEnt
     .flatMap(({ gotchas }) => gotchas);
   const calledFor = files.flatMap((path) => modules.get(path)?.commands ?? []);
   const summary = summaryOf(analysis, folder);
+  const isOwnEntryPoint = (path: string): boolean =>
+    entryPoints.has(path) && !generated.has(path) && !isAside(relativeTo(folder, path));
   const keyFiles = keyFilesAmong(
     analysis,
-    files.filter((path) => modules.has(path) || (entryPoints.has(path) && !generated.has(path))),
+    files.filter((path) => modules.has(path) || isOwnEntryPoint(path)),
     summary,
   );
   const coupled = history.coupled
@@ -109,14 +114,18 @@ function describe(analysis: Analysis, folder: string, files: string[]): DraftEnt
   ];
 }
 
-/** Below the top, a summary repeats the folder's manifest, and `cargo test` under another crate surprises nobody. */
+/** Below the top, a summary repeats the folder's manifest, and a command that also works above it surprises nobody. */
 function isObvious({ packages }: Analysis, folder: string, { section, fields }: DraftEntry): boolean {
   if (section !== 'commands') return section === 'summary';
   const defaultsWhere = (holds: (home: string) => boolean): string[] =>
     packages.flatMap((each) => (holds(each.folder) ? each.defaults.map(([, command]) => command) : []));
+  const isAbove = (home: string): boolean => home !== folder && isWithin(folder, home);
   const toolOf = (command: string): string => command.replace(/ .*/, '');
-  const above = defaultsWhere((home) => home !== folder && isWithin(folder, home)).map(toolOf);
-  return defaultsWhere((home) => home === folder).some((own) => own === fields.command && above.includes(toolOf(own)));
+  const tools = defaultsWhere(isAbove).map(toolOf);
+  return (
+    packages.some((each) => isAbove(each.folder) && each.commands.some(([, command]) => command === fields.command)) ||
+    defaultsWhere((home) => home === folder).some((own) => own === fields.command && tools.includes(toolOf(own)))
+  );
 }
 
 /** The folders of the packages in this repository that the one in `folder` depends on. */

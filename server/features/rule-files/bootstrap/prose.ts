@@ -4,7 +4,7 @@ import { oneLine, stripControls } from '#platform/text';
 import type { Tree } from './tree';
 
 const BOILERPLATE =
-  /copyright|licen[sc]e|spdx|all rights reserved|\b(todo|fixme)\b|eslint|oxlint|@ts-|@jsx|prettier-|bootstrapped with|getting started|this template/i;
+  /copyright|licen[sc]e|spdx|all rights reserved|\b(todo|fixme)\b|eslint|oxlint|@ts-|@jsx|prettier-|bootstrapped with|getting started|this template|sponsor/i;
 const POINTS_ELSEWHERE = /\b(following|below|above|see)\b/i;
 const NOT_PROSE = /^(\s{4}|\s*([#>|<:*+=~-]|\d+\.\s|\.\. |\[!|!\[|\[[^\]]*\]:))/;
 
@@ -52,7 +52,9 @@ export function readmeSummary(tree: Tree, folder: string): string | undefined {
   const readme = tree.filesIn(folder).find((path) => /^readme(\.(md|markdown|rst|txt))?$/i.test(nameOf(path)));
   const [introduction = ''] = tree
     .read(readme ?? '')
-    .split(/^(?:#+ |(?=.+\n[=~-]{3}))(?:install|usage|getting started|quick ?start|set ?up|licen[sc]e|contribut)/im);
+    .split(
+      /^(?:#+ |(?=.+\n[=~-]{3}))(?:install|usage|getting started|quick ?start|set ?up|licen[sc]e|contribut|\W*sponsor)/im,
+    );
   return paragraphsOf(introduction)
     .slice(0, 3)
     .filter((paragraph) => !BOILERPLATE.test(paragraph) && !/^\[|^(see|please|note|visit|click)\b/i.test(paragraph))

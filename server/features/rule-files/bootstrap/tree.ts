@@ -1,13 +1,12 @@
+import { foreignFolderOf } from '#memory/sources/foreign';
 import { groupBy } from '#platform/collections';
 import { readInside } from '#platform/files';
 import { childOf, folderOf, nameOf } from '#platform/repo-path';
 import { decodeText } from '#platform/text';
 import { LIMITS } from '#shared/limits';
 
-const FOREIGN =
-  /(^|\/)(vendor|_vendor|vendored|third[_-]?party|testdata|test[_-]data|_*fixtures?_*|__snapshots__|site-packages|\.yarn|\.pc)\//;
 const ASIDE =
-  /(^|\/)(_*(tests?|mocks?|examples?)_*|testing|test[_-]?(support|utils?|helpers?)|e2e|specs?|samples?|bench(es|marks?)?|fuzz|docs?|\.[^/]+)\//;
+  /(^|\/)(_*(tests?|mocks?|examples?)_*|testing|test[_-]?(support|utils?|helpers?)|e2e|specs?|(\w+[_-])?(sample|example|demo)s|samples?|demo|cookbooks?|poc|playgrounds?|archived?|external|bench(es|marks?)?|fuzz|docs?|\.[^/]+)\//;
 const TEST_FILE = /[._-](test|spec|stories|bench)\.\w+$|(^|\/)(test_[^/]*\.py|conftest\.py|tests?\.(rs|py))$/;
 
 /** Tests, examples and documentation use the code, but are not what a task is usually about. */
@@ -25,7 +24,7 @@ export class Tree {
 
   constructor(root: string, files: string[]) {
     this.root = root;
-    this.files = files.filter((path) => !FOREIGN.test(path));
+    this.files = files.filter((path) => foreignFolderOf(path) === null);
     this.known = new Set(this.files);
     this.byFolder = groupBy(this.files, folderOf);
   }
@@ -57,7 +56,7 @@ export class Tree {
   }
 
   /** For a file that is worth a note when it cannot be understood. */
-  parse(path: string, format: string, parser: (text: string) => unknown): unknown {
+  parse<Parsed>(path: string, format: string, parser: (text: string) => Parsed): Parsed | undefined {
     if (!this.has(path)) return undefined;
     const text = this.load(path);
     try {

@@ -39,14 +39,12 @@ export function generatorOf(path: string, text: string): string | null {
   return quoted ?? word ?? '';
 }
 
-export function markedInAttributes(tree: Tree): string[] {
+/** The files that `.gitattributes` calls generated or vendored. */
+export function markedInAttributes(tree: Tree, mark: 'generated' | 'vendored'): string[] {
+  const line = new RegExp(String.raw`^([^#\s]\S*)\s(?:.*\s)?linguist-${mark}(?:=true)?(?:\s|$)`, 'gm');
   const patterns = tree
     .named(/^\.gitattributes$/)
-    .flatMap((path) =>
-      captures(tree.read(path), /^([^#\s]\S*)\s(?:.*\s)?linguist-generated(?:=true)?(?:\s|$)/gm).flatMap((glob) =>
-        compileGlob(folderOf(path), glob),
-      ),
-    );
+    .flatMap((path) => captures(tree.read(path), line).flatMap((glob) => compileGlob(folderOf(path), glob)));
   return patterns.length === 0 ? [] : tree.files.filter((path) => matchesAny(patterns, path) && !isLockfile(path));
 }
 

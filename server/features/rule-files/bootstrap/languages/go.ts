@@ -74,7 +74,9 @@ export const go: Language = {
       const program = nameOf(
         folder || (modules.find((each) => each.folder === '')?.name ?? 'main').replace(/\/v\d+$/, ''),
       );
-      const doc = commentSummary(PACKAGE_DOC.exec(text)?.[1]?.replaceAll(/^\/\/ ?/gm, ''));
+      const doc = commentSummary(
+        PACKAGE_DOC.exec(text.replace(/(?<=^package )[^]*/m, ''))?.[1]?.replaceAll(/^\/\/ ?/gm, ''),
+      );
       return {
         doc,
         speaksForFolder: true,

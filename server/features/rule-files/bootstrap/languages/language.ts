@@ -1,6 +1,7 @@
 import type { Tree } from '../tree';
 
-export type Command = [name: string, command: string];
+/** `runs` is what a declared task does in turn. */
+export type Command = [name: string, command: string, runs?: string];
 
 export interface EntryPoint {
   path: string;

@@ -69,10 +69,10 @@ function commandsOf(manifest: unknown, manager: string): Command[] {
     .filter(
       ([name, script]) => isTaskName(name) && typeof script === 'string' && !/^\s*(echo\b|exit\b|true$|$)/.test(script),
     )
-    .map(([name]) => {
+    .map(([name, script]) => {
       // `bun test` is Bun's own runner, not the script.
       const isShort = manager !== 'bun' && (name === 'test' || name === 'start');
-      return [name, `${manager} ${isShort ? '' : 'run '}${name}`];
+      return [name, `${manager} ${isShort ? '' : 'run '}${name}`, String(script)];
     });
 }
 

@@ -3,6 +3,7 @@ import { unique } from '#platform/collections';
 import { at, listAt, pairsAt, textAt, textsOf } from '#platform/loose-values';
 import { childOf, folderOf, isWithin, joinInside, lineageOf, nameOf } from '#platform/repo-path';
 import { commentSummary } from '../prose';
+import { pythonRunner } from '../tasks';
 import { isAside, type Tree } from '../tree';
 import {
   captures,
@@ -14,12 +15,6 @@ import {
   type Use,
 } from './language';
 
-const RUNNERS = {
-  'uv.lock': 'uv run ',
-  'poetry.lock': 'poetry run ',
-  'pdm.lock': 'pdm run ',
-  'Pipfile.lock': 'pipenv run ',
-};
 const DOCSTRING = /^(?:#.*\n|\n)*r?("""|''')([^]{0,5000}?)\1/;
 
 /** Where imports start: the usual places, and any folder that holds a package without being one. */
@@ -64,11 +59,9 @@ function commandsOf(tree: Tree, folder: string, project: unknown): Command[] {
     at(project, 'tool', tool) !== undefined ||
     new RegExp(`^\\[(tool:)?${tool}\\]`, 'm').test(settings) ||
     files.some(has);
-  const runner = Object.entries(RUNNERS).find(([lock]) =>
-    lineageOf(folder).some((above) => tree.has(childOf(above, lock))),
-  );
+  const runner = pythonRunner(tree, folder);
   const mypyKnowsFiles = ['files', 'packages'].some((key) => at(project, 'tool', 'mypy', key) !== undefined);
-  const candidates: [boolean, ...Command][] = [
+  const candidates: [applies: boolean, name: string, command: string][] = [
     [uses('pytest', 'pytest.ini', 'conftest.py', 'tests/conftest.py'), 'test', 'pytest'],
     [has('manage.py'), 'test', 'python manage.py test'],
     [requiresPytest(tree, folder, project), 'test', 'pytest'],
@@ -83,7 +76,7 @@ function commandsOf(tree: Tree, folder: string, project: unknown): Command[] {
     [uses('pyright', 'pyrightconfig.json'), 'typecheck', 'pyright'],
     [has('.pre-commit-config.yaml'), 'check', 'pre-commit run --all-files'],
   ];
-  return candidates.flatMap(([applies, name, command]) => (applies ? [[name, `${runner?.[1] ?? ''}${command}`]] : []));
+  return candidates.flatMap(([applies, name, command]) => (applies ? [[name, `${runner}${command}`]] : []));
 }
 
 function entryPointsOf(tree: Tree, folder: string, project: unknown, setup: string): EntryPoint[] {
