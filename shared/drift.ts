@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import { flag, name, paging, path } from './fields';
 import { LIMITS } from './limits';
 import { factSummary } from './packs';
+import { fieldText } from './proposals';
 import { SECTIONS } from './vocabulary';
 
 export const driftReason = z.enum([
@@ -17,8 +18,12 @@ export const driftReason = z.enum([
 ]);
 export type DriftReason = z.infer<typeof driftReason>;
 
-/** `follow` writes the new path, `verify` records that the fact holds as the code is now, `retire` removes it. */
-const driftAction = z.enum(['follow', 'verify', 'retire', 'mute']);
+/**
+ * `follow` writes the new path, `narrow` drops a deleted path from a contract's scope, `verify` records that the fact holds
+ * as the code is now, `reword` gives a rule new words, and `retire` removes the entry or the line. `dismiss` says that the
+ * finding is false, and `restore` takes that back.
+ */
+const driftAction = z.enum(['follow', 'narrow', 'verify', 'reword', 'retire', 'mute', 'dismiss', 'restore']);
 export type DriftAction = z.infer<typeof driftAction>;
 
 const driftFinding = z.object({
@@ -55,6 +60,8 @@ export type DriftFinding = z.infer<typeof driftFinding>;
 export const driftQuery = z.object({
   ctx_path: z.optional(path),
   reason: z.optional(driftReason),
+  /** Lists the dismissed findings in place of the others. */
+  dismissed: z.optional(flag),
   ...paging(LIMITS.pageRows),
 });
 export type DriftQuery = z.infer<typeof driftQuery>;
@@ -69,6 +76,7 @@ export const driftReport = z.object({
   ...driftCounts.shape,
   /** Whatever the `reason` filter. */
   counts: z.record(driftReason, z.number()),
+  dismissed: z.number(),
   checked: z.object({ sources: z.number(), facts: z.number() }),
   /** What could not be checked, and why. */
   notes: z.array(z.string()),
@@ -95,10 +103,22 @@ export const driftChange = z.object({
 });
 export type DriftChange = z.infer<typeof driftChange>;
 
+/** GET /drift/:id/mend: what the actions would write. */
+export const driftMend = z.object({
+  edits: z.array(z.object({ action: driftAction, diff: z.string() })),
+  /** The words that `reword` replaces. */
+  text: z.nullable(z.string()),
+  /** Why the source cannot be edited. */
+  note: z.nullable(z.string()),
+});
+export type DriftMend = z.infer<typeof driftMend>;
+
 /** POST /drift/resolve: one proposal for each file, applied at once. POST /proposals/:id/undo takes one back. */
 export const resolveDriftInput = z.object({
   action: driftAction,
   ids: z.array(name).check(z.minLength(1), z.maxLength(LIMITS.pageRows)),
+  /** For `reword`, which takes one finding. */
+  text: z.optional(fieldText),
   unlock: z._default(flag, false),
 });
 export type ResolveDriftInput = z.infer<typeof resolveDriftInput>;
@@ -106,7 +126,8 @@ export type ResolveDriftInput = z.infer<typeof resolveDriftInput>;
 export const resolvedDrift = z.object({
   resolved: z.array(z.string()),
   skipped: z.array(z.object({ id: z.string(), message: z.string() })),
-  /** Empty for `mute`, which POST /facts/marks takes back. */
   proposals: z.array(z.object({ id: z.string(), ctx_path: z.string() })),
+  /** The facts that `mute` muted, and the hosts that load each all the same. POST /facts/marks takes one back. */
+  muted: z.array(z.object({ key: z.string(), loaded_by: z.array(z.string()) })),
 });
 export type ResolvedDrift = z.infer<typeof resolvedDrift>;

@@ -58,6 +58,45 @@ test('on a phone a pick scrolls to its finding, whose commit leads to its sessio
   expect(repo.git('status', '--porcelain')).toBe(' M src/billing/.ctx');
 });
 
+test('a line of AGENTS.md leads from the Rules page to its finding, and is reworded there', async ({ page, repo }) => {
+  repo.commit('Rules', { 'AGENTS.md': '# Shop\n\n- Shared helpers live in `src/common/`.\n- Keep it small.\n' });
+  await open(page, repo, '/rules');
+  await page.getByRole('button', { name: /Shared helpers.*Folder is gone/ }).click();
+  await page.getByRole('link', { name: 'Correct it in Drift' }).click();
+  await expect(page.getByText('What “Remove the line” changes')).toBeVisible();
+  await expectWellMade(page);
+  await page.keyboard.press('e');
+  await page.getByLabel('New wording').fill('Shared helpers live in `src/billing/`.');
+  await page.getByRole('button', { name: 'Save to the file' }).click();
+  await expect(page.getByText('Memory agrees with the code')).toBeVisible();
+  expect(repo.read('AGENTS.md')).toBe('# Shop\n\n- Shared helpers live in `src/billing/`.\n- Keep it small.\n');
+});
+
+test('a key acts on the row that j marked, and removing, muting and dismissing can be undone', async ({
+  page,
+  repo,
+}) => {
+  const text = '- Rates are in `src/rates/`.\n- Mail is in `src/mail/`.\n';
+  await open(page, repo.commit('Rules', { 'AGENTS.md': text }), '/drift');
+  const rows = page.getByRole('list', { name: 'Findings' }).getByRole('button');
+  await expect(rows).toHaveCount(2);
+  for (const key of ['j', 'j', 'x']) await page.keyboard.press(key);
+  await expect(rows).toHaveCount(1);
+  expect(repo.read('AGENTS.md')).toBe('- Rates are in `src/rates/`.\n');
+  for (const next of [/^Mute/, /^Dismiss/, null]) {
+    await page.getByRole('button', { name: 'Undo', exact: true }).click();
+    await expect(rows).toHaveCount(2);
+    if (!next) break;
+    await page.getByRole('button', { name: next }).click();
+    await expect(rows).toHaveCount(1);
+  }
+  expect(repo.read('AGENTS.md')).toBe(text);
+  await page.getByRole('button', { name: /^Dismiss/ }).click();
+  await page.getByLabel('Only dismissed (1)').click();
+  await page.getByRole('button', { name: /^Restore/ }).click();
+  await expect(page.getByText('1 finding restored')).toBeVisible();
+});
+
 test("the Map shows use by folder, and a folder's effective context", async ({ page, repo }) => {
   repo.write({ '.ctx': 'summary: The whole shop.\ngotchas: [Prices are in cents.]\n' });
   const { context_receipt, pack } = repo.json('inject', '--request', 'terraform');

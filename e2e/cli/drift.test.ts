@@ -37,6 +37,19 @@ test('drift exits 1 on a broken reference, and with --strict on any finding; pro
   expect(repo.json('propose', '.ctx').diff).toContain('+  - path: b.ts');
 });
 
+test('a rule file is mended by a proposal, and a dismissed finding no longer fails the check', () => {
+  const repo = new Checkout().init({ 'a.ts': 'a', 'b.ts': 'b', 'AGENTS.md': '- `a.ts` counts.\n- Sum with `b.ts`.\n' });
+  repo.git('rm', '--quiet', 'a.ts', 'b.ts');
+  expect(repo.run(['drift']).stdout).toContain('`ctxkit propose AGENTS.md` proposes');
+  repo.json('apply', repo.json('propose', 'AGENTS.md').id);
+  expect(repo.read('AGENTS.md')).toBe('- Sum with `b.ts`.\n');
+  const [{ id }] = JSON.parse(repo.run(['drift', '--json']).stdout).results[0].stale_entries;
+  repo.json('drift', '--dismiss', id);
+  expect(repo.run(['drift'])).toMatchObject({ status: 0, stdout: '1 fact in 1 source: no drift, 1 dismissed.\n' });
+  repo.json('drift', '--restore', id);
+  expect(repo.run(['drift']).status).toBe(1);
+});
+
 test("the end of an agent's turn says nothing to the host, and a proposal follows", async () => {
   const repo = new Checkout().init(SHOP);
   repo.json('drift');

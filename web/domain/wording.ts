@@ -40,7 +40,7 @@ export const OMISSIONS: Record<OmissionReason, string> = {
 };
 
 export const DRIFT_NAMES: Record<DriftReason, string> = {
-  file_deleted: 'File deleted',
+  file_deleted: 'Path is gone',
   file_renamed: 'Renamed',
   anchor_changed: 'Anchor changed',
   symbol_missing: 'Symbol gone',

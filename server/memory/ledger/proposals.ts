@@ -62,6 +62,8 @@ export interface Change {
   /** An added entry as another file had it, with any keys of the team's own. */
   written?: Data;
   rule?: RuleChange;
+  /** Set when all it does is follow these paths to their new names. */
+  renames?: [from: string, to: string][];
 }
 
 export interface Provenance {
@@ -75,6 +77,8 @@ export interface ProposedChange extends Change {
   state: OperationDetail['state'];
   /** The revision that applied or dropped it. Undoing that revision makes it pending again. */
   revision?: string;
+  /** A person made it and applied it in one step, so undoing it leaves nothing to review. */
+  isDirect?: true;
   /** What its author wrote, where a reviewer or a merge has changed that. */
   proposed?: Pick<Change, 'key' | 'after' | 'written'>;
 }
@@ -194,6 +198,12 @@ export function insertProposal(ledger: Database, { changes, resolves, ...columns
     changes: JSON.stringify(changes),
     resolves: resolves && JSON.stringify(resolves),
   });
+}
+
+/** Takes it out of the queue. Nothing is marked as dropped, which would keep the same from being proposed again. */
+export function withdrawn({ id }: Proposal, changes: ProposedChange[], by: string, note: string): LedgerWrite {
+  const row = { status: 'expired', resolved_at: now(), resolved_by: by, note };
+  return { table: 'proposals', id, row: { ...row, changes: JSON.stringify(changes) } };
 }
 
 /** Stores the changes' new states, and the status that follows from them. */

@@ -10,26 +10,49 @@ import { useKeys } from '../../ui/keys';
 import { TEXT_LINK } from '../../ui/link-styles';
 import { Notice } from '../../ui/states';
 
-const ACTIONS: Record<DriftAction, { label: string; key: string }> = {
-  follow: { label: 'Follow the rename', key: 'f' },
-  verify: { label: 'Still true', key: 'v' },
-  retire: { label: 'Retire', key: 'x' },
-  mute: { label: 'Mute', key: 'm' },
+export interface Resolution {
+  action: DriftAction;
+  ids: string[];
+  unlock?: boolean;
+  text?: string;
+}
+
+const ACTIONS: Record<DriftAction, { label: string; key: string; done: string }> = {
+  follow: { label: 'Follow the rename', key: 'f', done: 'resolved' },
+  narrow: { label: 'Drop it from the scope', key: 'n', done: 'resolved' },
+  verify: { label: 'Still true', key: 'v', done: 'resolved' },
+  reword: { label: 'Reword', key: 'e', done: 'resolved' },
+  retire: { label: 'Retire', key: 'x', done: 'resolved' },
+  mute: { label: 'Mute', key: 'm', done: 'muted' },
+  dismiss: { label: 'Dismiss', key: 'd', done: 'dismissed' },
+  restore: { label: 'Restore', key: 'r', done: 'restored' },
 };
+
+export function labelOf(action: DriftAction, findings: DriftFinding[]): string {
+  const areRules = findings.every(({ section }) => section === 'rules');
+  return action === 'retire' && areRules ? 'Remove the line' : ACTIONS[action].label;
+}
 
 interface ActionButtonsProps {
   findings: DriftFinding[];
   isBusy: boolean;
-  onAct: (input: { action: DriftAction; ids: string[]; unlock: boolean }) => void;
+  onAct: (input: Resolution) => void;
+  /** Without it, rewording is not offered. */
+  onReword?: () => void;
+  /** The source cannot be written, so only what leaves it alone is offered. */
+  isReadOnly?: boolean;
 }
 
 /** Each action goes to those of the findings that allow it. */
-export function ActionButtons({ findings, isBusy, onAct }: ActionButtonsProps): ReactNode {
+export function ActionButtons({ findings, isBusy, onAct, onReword, isReadOnly }: ActionButtonsProps): ReactNode {
   const [unlock, setUnlock] = useState(false);
-  const offered = [...new Set(findings.flatMap(({ actions }) => actions))];
+  const offered = [...new Set(findings.flatMap(({ actions }) => actions))]
+    .filter((action) => action !== 'reword' || onReword)
+    .filter((action) => !isReadOnly || ACTIONS[action].done !== 'resolved');
   const idsFor = (action: DriftAction): string[] =>
     findings.filter(({ actions }) => actions.includes(action)).map(({ id }) => id);
-  const act = (action: DriftAction): void => onAct({ action, ids: idsFor(action), unlock });
+  const act = (action: DriftAction): void =>
+    action === 'reword' ? onReword?.() : onAct({ action, ids: idsFor(action), unlock });
   useKeys(isBusy ? {} : Object.fromEntries(offered.map((action) => [ACTIONS[action].key, () => act(action)])));
   if (offered.length === 0) return null;
   return (
@@ -42,7 +65,7 @@ export function ActionButtons({ findings, isBusy, onAct }: ActionButtonsProps): 
           disabled={isBusy}
           onClick={() => act(action)}
         >
-          {ACTIONS[action].label} {findings.length > 1 && `(${count(idsFor(action).length)})`}
+          {labelOf(action, findings)} {findings.length > 1 && `(${count(idsFor(action).length)})`}
         </Button>
       ))}
       {findings.some(({ fact }) => fact?.locked) && (
@@ -56,15 +79,13 @@ export function ActionButtons({ findings, isBusy, onAct }: ActionButtonsProps): 
   );
 }
 
-function Written({ id, ctx_path }: ResolvedDrift['proposals'][number]): ReactNode {
-  const undo = useAction((api) => api.proposals[':id'].undo.$post({ param: { id }, json: {} }));
+function Undo({ call, children }: { call: Parameters<typeof useAction>[0]; children?: ReactNode }): ReactNode {
+  const undo = useAction(call);
   return (
     <>
       <span className="flex items-center gap-2">
-        <AppLink to={proposalPath(id)} className={TEXT_LINK}>
-          {ctx_path}
-        </AppLink>
-        <Button disabled={!undo.isIdle} onClick={() => undo.mutate()}>
+        {children}
+        <Button disabled={undo.isPending || undo.isSuccess} onClick={() => undo.mutate(undefined)}>
           {undo.isSuccess ? 'Undone' : 'Undo'}
         </Button>
       </span>
@@ -73,16 +94,31 @@ function Written({ id, ctx_path }: ResolvedDrift['proposals'][number]): ReactNod
   );
 }
 
-/** What the last action did. */
-export function Outcome({ result: { resolved, skipped, proposals } }: { result: ResolvedDrift }): ReactNode {
+/** What the last action did, and the way back. */
+export function Outcome({ asked, result }: { asked: Resolution; result: ResolvedDrift }): ReactNode {
+  const [{ action, unlock }, { resolved, skipped, proposals, muted }] = [asked, result];
+  const opposite = action === 'dismiss' ? 'restore' : action === 'restore' ? 'dismiss' : null;
   return (
     <>
       {resolved.length > 0 && (
         <output className="bg-card flex min-h-12 flex-wrap items-center gap-x-4 gap-y-1.5 rounded-xl border px-4 py-2 wrap-anywhere">
-          <span className="text-good font-medium">{plural(resolved.length, 'finding')} resolved</span>
-          {proposals.map((proposal) => (
-            <Written key={proposal.id} {...proposal} />
+          <span className="text-good font-medium">
+            {plural(resolved.length, 'finding')} {ACTIONS[action].done}
+          </span>
+          {proposals.map(({ id, ctx_path }) => (
+            <Undo key={id} call={(api) => api.proposals[':id'].undo.$post({ param: { id }, json: { unlock } })}>
+              <AppLink to={proposalPath(id)} className={TEXT_LINK}>
+                {ctx_path}
+              </AppLink>
+            </Undo>
           ))}
+          {muted.map(({ key, loaded_by }) => (
+            <Undo key={key} call={(api) => api.facts.marks.$post({ json: { key, muted: false } })}>
+              {key.replace(/#.*/, '')}
+              {loaded_by.length > 0 && <span className="text-muted">is still loaded by {loaded_by.join(' and ')}</span>}
+            </Undo>
+          ))}
+          {opposite && <Undo call={(api) => api.drift.resolve.$post({ json: { action: opposite, ids: resolved } })} />}
         </output>
       )}
       {skipped.length > 0 && (

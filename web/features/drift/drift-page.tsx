@@ -1,7 +1,8 @@
 import { useState, type ReactNode } from 'react';
-import type { DriftAction, DriftFinding, DriftReason, DriftReport } from '#shared/drift';
+import type { DriftFinding, DriftReason, DriftReport } from '#shared/drift';
 import { useAction, useApi } from '../../api/queries';
 import { useAddress } from '../../domain/address';
+import { driftName } from '../../domain/drift';
 import { FactContent } from '../../domain/fact-text';
 import { ErrorNotice, Loaded, Page, PageHeader } from '../../domain/page';
 import { Pages, usePage, type Slice } from '../../domain/paging';
@@ -14,7 +15,7 @@ import { Checkbox, Select, type Choice } from '../../ui/fields';
 import { count, plural } from '../../ui/format';
 import { Empty, Notice } from '../../ui/states';
 import { Stats } from '../../ui/stats';
-import { ActionButtons, Outcome } from './actions';
+import { ActionButtons, Outcome, type Resolution } from './actions';
 import { FindingPanel } from './finding-panel';
 
 function isReason(name: string): name is DriftReason {
@@ -26,11 +27,12 @@ interface FindingRowProps {
   isOpen: boolean;
   isChecked: boolean;
   onOpen: () => void;
+  onMark: () => void;
   onCheck: () => void;
 }
 
-function FindingRow({ finding, isOpen, isChecked, onOpen, onCheck }: FindingRowProps): ReactNode {
-  const { fact, ctx_path, line, reason, broken, details } = finding;
+function FindingRow({ finding, isOpen, isChecked, onOpen, onMark, onCheck }: FindingRowProps): ReactNode {
+  const { fact, ctx_path, line, broken, details } = finding;
   return (
     <li className="hover:bg-hover has-aria-[current=true]:bg-accent-soft has-aria-[current=true]:border-l-accent flex gap-1 border-l-2 border-l-transparent pl-2">
       <label className="cursor-pointer px-1.5 pt-3">
@@ -47,26 +49,33 @@ function FindingRow({ finding, isOpen, isChecked, onOpen, onCheck }: FindingRowP
         type="button"
         aria-current={isOpen}
         onClick={onOpen}
+        onFocus={(event) => event.target.matches(':focus-visible') && onMark()}
         className="min-w-0 flex-1 py-2.5 pr-4 pl-1 text-left"
       >
         <span className="line-clamp-2">{fact ? <FactContent fact={fact} /> : details}</span>
         <span className="text-muted font-mono text-xs/6 wrap-anywhere">
-          <Badge tone={broken ? 'bad' : 'warn'}>{DRIFT_NAMES[reason]}</Badge> {ctx_path}:{line}
+          <Badge tone={broken ? 'bad' : 'warn'}>{driftName(finding)}</Badge> {ctx_path}:{line}
         </span>
       </button>
     </li>
   );
 }
 
-/** A finding that arrives never displaces the one being read, and one that is resolved gives way to the next. */
-function useOpenFinding(findings: DriftFinding[], asked: string): DriftFinding | undefined {
-  const [held, setHeld] = useState({ id: '', position: 0 });
+/**
+ * A finding that arrives never displaces the one being read, and one that is resolved gives way to the next. `hold` opens
+ * one at once, since a key may be pressed before the address has changed.
+ */
+function useOpenFinding(findings: DriftFinding[], asked: string): [DriftFinding | undefined, (id: string) => void] {
+  const [held, setHeld] = useState({ id: asked, position: 0, asked });
+  const withId = (wanted: string): DriftFinding | undefined => findings.find(({ id }) => id === wanted);
   const open =
-    findings.find(({ id }) => id === asked) ??
-    findings.find(({ id }) => id === held.id) ??
+    (asked === held.asked ? undefined : withId(asked)) ??
+    withId(held.id) ??
     findings[Math.min(held.position, findings.length - 1)];
-  if (open && open.id !== held.id) setHeld({ id: open.id, position: findings.indexOf(open) });
-  return open;
+  const position = open ? findings.indexOf(open) : held.position;
+  if (open && (open.id !== held.id || asked !== held.asked || position !== held.position))
+    setHeld({ id: open.id, position, asked });
+  return [open, (id) => setHeld({ ...held, id })];
 }
 
 function Findings({ report, page, total }: { report: DriftReport; page: Slice; total: number }): ReactNode {
@@ -74,21 +83,23 @@ function Findings({ report, page, total }: { report: DriftReport; page: Slice; t
   const [checkedIds, setChecked] = useState<string[]>([]);
   const findings = report.results.flatMap(({ stale_entries }) => stale_entries);
   const checked = findings.filter(({ id }) => checkedIds.includes(id));
-  const open = useOpenFinding(findings, read('finding'));
+  const [open, hold] = useOpenFinding(findings, read('finding'));
+  const pick = (id: string, replace = false): void => {
+    hold(id);
+    change({ finding: id }, replace);
+  };
   const resolve = useAction(
-    (api, json: { action: DriftAction; ids: string[]; unlock: boolean }) => api.drift.resolve.$post({ json }),
+    (api, json: Resolution) => api.drift.resolve.$post({ json }),
     () => setChecked([]),
   );
-  const actionsFor = (targets: DriftFinding[]): ReactNode => (
-    <ActionButtons findings={targets} isBusy={resolve.isPending} onAct={resolve.mutate} />
-  );
+  const acting = { isBusy: resolve.isPending, onAct: resolve.mutate };
   const toggle = (id: string): void =>
     setChecked(checkedIds.includes(id) ? checkedIds.filter((other) => other !== id) : [...checkedIds, id]);
 
   return (
     <>
       <ErrorNotice error={resolve.error} />
-      {resolve.data && <Outcome key={resolve.submittedAt} result={resolve.data} />}
+      {resolve.data && <Outcome key={resolve.submittedAt} asked={resolve.variables} result={resolve.data} />}
       {open ? (
         <div className="grid items-start gap-3.5 lg:grid-cols-[24rem_minmax(0,1fr)]">
           <Card className="max-lg:order-last">
@@ -106,7 +117,8 @@ function Findings({ report, page, total }: { report: DriftReport; page: Slice; t
                   finding={finding}
                   isOpen={finding === open}
                   isChecked={checked.includes(finding)}
-                  onOpen={() => change({ finding: finding.id })}
+                  onOpen={() => pick(finding.id)}
+                  onMark={() => pick(finding.id, true)}
                   onCheck={() => toggle(finding.id)}
                 />
               ))}
@@ -116,15 +128,21 @@ function Findings({ report, page, total }: { report: DriftReport; page: Slice; t
           <DetailPane picked={read('finding')}>
             {checked.length > 0 && (
               <Card title={`${plural(checked.length, 'finding')} selected`} className="border-accent">
-                {actionsFor(checked)}
+                <ActionButtons findings={checked} {...acting} />
               </Card>
             )}
-            <FindingPanel key={open.id} finding={open} actions={checked.length === 0 && actionsFor([open])} />
+            <FindingPanel key={open.id} finding={open} acting={checked.length === 0 ? acting : null} />
           </DetailPane>
         </div>
       ) : (
         <Card>
-          <Empty title={report.total === 0 && !read('reason') ? 'Memory agrees with the code' : 'No finding matches'}>
+          <Empty
+            title={
+              report.total === 0 && !read('reason') && !read('dismissed')
+                ? 'Memory agrees with the code'
+                : 'No finding matches'
+            }
+          >
             A fact appears here when a file, symbol or script that it names is renamed, deleted or changed.
           </Empty>
         </Card>
@@ -136,7 +154,11 @@ function Findings({ report, page, total }: { report: DriftReport; page: Slice; t
 export function DriftPage(): ReactNode {
   const [read, change] = useAddress();
   const asked = read('reason');
-  const filter = { reason: isReason(asked) ? asked : undefined, ctx_path: read('path') || undefined };
+  const filter = {
+    reason: isReason(asked) ? asked : undefined,
+    ctx_path: read('path') || undefined,
+    dismissed: read('dismissed') !== '' || undefined,
+  };
   const page = usePage();
   const query = useApi(['drift', filter, page], (api) => api.drift.$get({ query: { ...filter, ...page } }), {
     keepPrevious: true,
@@ -145,7 +167,7 @@ export function DriftPage(): ReactNode {
     <Page name="Drift">
       <Loaded query={query}>
         {(report) => {
-          const { checked, counts, notes, total, broken } = report;
+          const { checked, counts, notes, total, broken, dismissed } = report;
           const reasons = Object.keys(counts)
             .filter(isReason)
             .filter((reason) => counts[reason] > 0 || reason === filter.reason);
@@ -160,6 +182,13 @@ export function DriftPage(): ReactNode {
                 subtitle={`${plural(checked.facts, 'fact')} in ${plural(checked.sources, 'source')} checked against the code${filter.ctx_path ? `, under ${filter.ctx_path}` : ''}`}
               >
                 {filter.ctx_path && <Button onClick={() => change({ path: '', offset: 0 })}>Check every source</Button>}
+                {(dismissed > 0 || filter.dismissed) && (
+                  <Checkbox
+                    label={`Only dismissed (${count(dismissed)})`}
+                    checked={filter.dismissed === true}
+                    onChange={(event) => change({ dismissed: event.target.checked ? 1 : 0, offset: 0, finding: '' })}
+                  />
+                )}
                 {choices.length > 0 && (
                   <Select
                     aria-label="Reason"
@@ -177,7 +206,7 @@ export function DriftPage(): ReactNode {
               </PageHeader>
               {notes.length > 0 && <Notice tone="warn">{notes.join(' ')}</Notice>}
               <Findings
-                key={`${asked} ${page.offset}`}
+                key={`${asked} ${page.offset} ${filter.dismissed}`}
                 report={report}
                 page={page}
                 total={filter.reason ? counts[filter.reason] : total}

@@ -1,16 +1,17 @@
 import type { ReactNode } from 'react';
 import type { DriftFinding } from '#shared/drift';
 import { useApi } from '../../api/queries';
+import { driftName } from '../../domain/drift';
 import { FactText } from '../../domain/fact-text';
 import { AppLink, sessionPath } from '../../domain/links';
 import { Loaded } from '../../domain/page';
-import { DRIFT_NAMES } from '../../domain/wording';
 import { Badge } from '../../ui/badge';
 import { Card, CardBody } from '../../ui/card';
 import { UnifiedDiff } from '../../ui/diff';
 import { TEXT_LINK } from '../../ui/link-styles';
 import { Code, Prose } from '../../ui/prose';
 import { Time } from '../../ui/time';
+import { Mend, type Acting } from './mend';
 
 function CodeChange({ finding: { id, path, new_path } }: { finding: DriftFinding }): ReactNode {
   const query = useApi(['drift-change', id], (api) => api.drift[':id'].change.$get({ param: { id } }));
@@ -47,12 +48,12 @@ function CodeChange({ finding: { id, path, new_path } }: { finding: DriftFinding
 }
 
 /** A fact beside the change that puts it in doubt. */
-export function FindingPanel({ finding, actions }: { finding: DriftFinding; actions: ReactNode }): ReactNode {
-  const { reason, details, advice, fact, withheld, has_change, ctx_path, line } = finding;
+export function FindingPanel({ finding, acting }: { finding: DriftFinding; acting: Acting | null }): ReactNode {
+  const { details, advice, fact, withheld, has_change, ctx_path, line } = finding;
   return (
     <>
       <Card
-        title={DRIFT_NAMES[reason]}
+        title={driftName(finding)}
         note={<Prose text={details} />}
         actions={withheld && <Badge tone="bad">Withheld from packs</Badge>}
       >
@@ -64,7 +65,7 @@ export function FindingPanel({ finding, actions }: { finding: DriftFinding; acti
             </p>
           )}
         </CardBody>
-        {actions}
+        {acting && <Mend finding={finding} {...acting} />}
       </Card>
       {has_change && <CodeChange finding={finding} />}
     </>

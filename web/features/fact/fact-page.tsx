@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { useLocation } from 'react-router';
 import type { FactDetail } from '#shared/facts';
 import { useApi } from '../../api/queries';
+import { DriftNotices } from '../../domain/drift-notices';
 import { FactContent } from '../../domain/fact-text';
 import { AppLink, rulePath } from '../../domain/links';
 import { Loaded, Page, PageHeader } from '../../domain/page';
@@ -19,7 +20,6 @@ import { Stats } from '../../ui/stats';
 import { About, Revisions } from './about';
 import { FactActions } from './actions';
 import { Deliveries } from './deliveries';
-import { DriftNotices } from './drift-notices';
 
 function Wording({ detail: { fact, current } }: { detail: FactDetail }): ReactNode {
   const marks = (

@@ -4,8 +4,17 @@ import { showLinks } from '#features/browse/map/links';
 import { showMap } from '#features/browse/map/tree';
 import { showCodeChange } from '#features/review/drift/code-change';
 import { countDrift, reportDrift } from '#features/review/drift/drift';
+import { showMend } from '#features/review/drift/mends';
 import { resolveDrift } from '#features/review/drift/resolve';
-import { driftChange, driftCounts, driftQuery, driftReport, resolvedDrift, resolveDriftInput } from '#shared/drift';
+import {
+  driftChange,
+  driftCounts,
+  driftMend,
+  driftQuery,
+  driftReport,
+  resolvedDrift,
+  resolveDriftInput,
+} from '#shared/drift';
 import { mapFacts, mapFactsQuery, mapLinks, mapLinksQuery, mapQuery, mapTree } from '#shared/map';
 import { workspaceOf, type ApiEnv } from '../context';
 import { withBody, withoutInput, withQuery } from '../operation';
@@ -24,9 +33,14 @@ export const driftRoutes = new Hono<ApiEnv>()
     withoutInput({ summary: 'The code change behind a finding', returns: driftChange }),
     async (c) => c.json(await showCodeChange(workspaceOf(c), c.req.param('id'))),
   )
+  .get(
+    '/drift/:id/mend',
+    withoutInput({ summary: 'The edits that would mend a finding', returns: driftMend }),
+    async (c) => c.json(await showMend(workspaceOf(c), c.req.param('id'))),
+  )
   .post(
     '/drift/resolve',
-    withBody(resolveDriftInput, { summary: 'Follow, verify, retire or mute findings', returns: resolvedDrift }),
+    withBody(resolveDriftInput, { summary: 'Mend, mute or dismiss findings', returns: resolvedDrift }),
     async (c) => c.json(await resolveDrift(workspaceOf(c), c.req.valid('json'))),
   )
   .get('/map', withQuery(mapQuery, { summary: 'Memory below a folder, as a tree', returns: mapTree }), async (c) =>

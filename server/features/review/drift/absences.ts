@@ -25,6 +25,12 @@ function mostlyHolds(present: number, all: number): boolean {
   return present >= FEWEST_PRESENT && present * 2 > all;
 }
 
+/** Undefined for a path that would end the link early. */
+function asLink(source: string, path: string): string | undefined {
+  const link = posix.relative(`/${folderOf(source)}`, `/${path}`);
+  return /[\s()]/.test(link) ? undefined : `${link}${path.endsWith('/') ? '/' : ''}`;
+}
+
 function firstName(path: string): string {
   return path.replace(/^\.\//, '').replace(/\/.*/, '');
 }
@@ -138,11 +144,9 @@ export class AbsenceChecker {
         form === 'entry' ? this.startsOfList(lists.get(fact.context) ?? [], absent) : null,
       );
       if (!path) return [];
-      return this.judge(fact, written, path, (newPath) =>
-        form === 'link'
-          ? posix.relative(`/${folderOf(fact.source)}`, `/${newPath}`) + (written.endsWith('/') ? '/' : '')
-          : newWording(fact.folder, { written, path }, newPath),
-      ).map((seen) => findingOf(fact, seen));
+      const word = (newPath: string): string | undefined =>
+        form === 'link' ? asLink(fact.source, newPath) : newWording(fact.folder, { written, path }, newPath);
+      return this.judge(fact, written, path, word).map((seen) => findingOf(fact, seen));
     });
   }
 
@@ -167,10 +171,11 @@ export class AbsenceChecker {
       const branch = path.slice(0, -name.replace(/\/$/, '').length);
       // A missing branch is reported once, and not again for each of its rows.
       if (branch !== '' && !this.inspector.exists(branch)) return [];
+      const hasRowsBelow = rows.some((row, at) => best[at]?.startsWith(`${path}/`) && factAt(row.line) !== holder);
       // The rest of its fact may be other rows, whose remarks say nothing of this one.
       return this.judge({ ...holder, content: text }, name, path, (newPath) =>
         newPath.startsWith(branch) ? newPath.slice(branch.length) : undefined,
-      ).map((seen) => ({ ...findingOf(holder, seen), line, row: text }));
+      ).map((seen) => ({ ...findingOf(holder, seen), line, row: text, hasRowsBelow }));
     });
   }
 

@@ -13,9 +13,10 @@ import {
 import { findSession } from '#memory/ledger/sessions';
 import { record } from '#memory/ledger/writes';
 import type { Workspace } from '#memory/workspace';
-import { diffCtx, findEntry } from '#memory/writer/ctx-text';
+import { diffCtx, findEntry, isCtxPath } from '#memory/writer/ctx-text';
 import { applyChanges } from '#memory/writer/edit';
 import { withFields } from '#memory/writer/fields';
+import { isRuleText } from '#memory/writer/rules/rule-text';
 import { unique } from '#platform/collections';
 import { CtxkitError } from '#platform/errors';
 import { folderOf, isWithin } from '#platform/repo-path';
@@ -29,8 +30,9 @@ import { inProposals, inSources } from '../changes/proposals/duplicates';
 import { submit, viewOf, type Authorship } from '../changes/proposals/submit';
 import { correctionFor, oneForEachEntry } from './corrections';
 import { detectDrift, type Drift } from './detect';
-import { isEditable } from './finding';
+import { actionsFor } from './finding';
 import { commandLessons, keyFileLessons, type Lesson } from './lessons';
+import { proposeRuleUpdate } from './rule-update';
 import { proposalsForMissingFiles, TITLE, withdrawOutdated } from './withdraw';
 
 interface Suggestion {
@@ -47,9 +49,11 @@ async function lessonsOf({ ledger }: Workspace, memory: Memory, id: string | und
 /** A key file that git never had may be about to be written, so it is retired only on request. */
 function fromDrift({ file }: Viewpoint, { findings, head }: Drift, isRequested: boolean): Suggestion[] {
   return findings.flatMap((finding) => {
-    const { reason, newPath, withheld, hasNoHistory, fact, details } = finding;
+    const { reason, withheld, hasNoHistory, fact, details } = finding;
     const isMissing = hasNoHistory ? isRequested && fact?.section === 'key_files' : withheld;
-    const action = newPath === undefined ? reason === 'file_deleted' && isMissing && 'retire' : 'follow';
+    const [likeliest] = actionsFor(finding);
+    const isPlain = likeliest === 'follow' || likeliest === 'narrow';
+    const action = isPlain ? likeliest : reason === 'file_deleted' && isMissing && 'retire';
     const change = action ? correctionFor(file, finding, action, head) : null;
     return change ? [{ change, reason: details }] : [];
   });
@@ -114,6 +118,7 @@ async function proposeFor(
 ): Promise<Proposed> {
   // The wording on disk is the base, whichever one the session was served.
   const view = await viewOf(workspace, path, undefined);
+  if (isRuleText(view.file)) return proposeRuleUpdate(workspace, view, lessons, by);
   const drift = await detectDrift(view.memory, view.file.path);
   withdrawOutdated(workspace, view, drift.findings);
   const earlier = proposalsWith(workspace.ledger, { ctx_path: view.file.path });
@@ -134,7 +139,7 @@ async function proposeFor(
   return submit(workspace, view, { changes, notes: [] }, authorship);
 }
 
-/** Proposes what drift, and the session's work if there is one, say that one `.ctx` should change. */
+/** Proposes what drift, and the session's work if there is one, say that one source should change. */
 export async function proposeUpdate(workspace: Workspace, input: Authorship & { ctx_path: string }): Promise<Proposed> {
   const lessons = await lessonsOf(workspace, await workspace.memory(), input.session);
   return proposeFor(workspace, input.ctx_path, lessons, input, true);
@@ -156,7 +161,7 @@ export async function proposeAfterWork(workspace: Workspace, session: string, sc
     ...withDeadRefs,
     ...withProposals.map(({ path }) => path),
   ]);
-  const inScope = paths.filter((path) => isEditable(path) && isWithin(folderOf(path), scope));
+  const inScope = paths.filter((path) => isCtxPath(path) && isWithin(folderOf(path), scope));
   const problems: string[] = [];
   let made = 0;
   for (const path of inScope.slice(0, DRIFT_LIMITS.filesInTurn)) {

@@ -6,13 +6,12 @@ import type { Memory } from '#memory/catalog/refresh';
 import { sessionsOfCommit } from '#memory/ledger/commits';
 import type { Workspace } from '#memory/workspace';
 import { unique } from '#platform/collections';
-import { CtxkitError } from '#platform/errors';
 import { git } from '#platform/git';
 import { matchesAny } from '#platform/path-pattern';
 import { redact } from '#platform/secrets';
 import { clip, oneLine, stripControls } from '#platform/text';
 import type { DriftChange } from '#shared/drift';
-import { currentDrift } from './current';
+import { requireFinding } from './current';
 import type { Finding } from './finding';
 import { LITERAL_PATHS } from './past-text';
 
@@ -93,9 +92,7 @@ function shortDiff(finding: Finding, before: string, after: string): Pick<DriftC
 
 /** What happened to the code behind one finding. */
 export async function showCodeChange(workspace: Workspace, id: string): Promise<DriftChange> {
-  const { findings, head } = await currentDrift(workspace, true);
-  const finding = findings.find((each) => each.id === id);
-  if (!finding) throw new CtxkitError('not_found', `There is no finding ${id}. It may have been resolved.`);
+  const { finding, head } = await requireFinding(workspace, id);
   const { path, newPath, hasNoHistory } = finding;
   if (path === null || head === null || hasNoHistory) return withoutDiff('Git has no change to show for this.');
   const memory = await workspace.memory();

@@ -1,6 +1,8 @@
 import { codeMark } from '#memory/catalog/drift/mark';
 import type { Workspace } from '#memory/workspace';
+import { CtxkitError } from '#platform/errors';
 import { detectDrift, type Drift, type Progress } from './detect';
+import type { Finding } from './finding';
 
 /** Edits to code change no input that is cheap to watch, so a result is kept only this long. */
 const REUSE_MS = 5000;
@@ -58,4 +60,14 @@ export async function currentDrift(workspace: Workspace, mayReuse = false, progr
   if (!mayReuse || check.keptUntil !== null || !check.standIn) return check.drift;
   check.hasStoodIn = true;
   return check.standIn;
+}
+
+export async function requireFinding(
+  workspace: Workspace,
+  id: string,
+): Promise<{ finding: Finding; head: string | null }> {
+  const { findings, dismissed, head } = await currentDrift(workspace, true);
+  const finding = [...findings, ...dismissed].find((each) => each.id === id);
+  if (finding) return { finding, head };
+  throw new CtxkitError('not_found', `There is no finding ${id}. It may have been resolved.`);
 }

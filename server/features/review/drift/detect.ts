@@ -27,6 +27,7 @@ import { suspectSymbols, type Suspicion } from './symbols';
 export interface Drift {
   /** The broken ones first, then in file order. */
   findings: Finding[];
+  dismissed: Finding[];
   notes: string[];
   checked: { sources: number; facts: number };
   head: string | null;
@@ -174,8 +175,11 @@ export async function detectDrift(memory: Memory, scope = '', progress?: Progres
     isBroken(finding) ? finding.withheld || !ignored.has(asFolder(finding.path ?? '')) : !explained.has(finding.fact),
   );
   const all = [...direct, ...confirmed.findings, ...checkLinks(memory, new Set(sources))];
+  const distinct = [...new Map(all.map((finding) => [finding.id, finding])).values()].sort(byUrgency);
+  const dismissed = new Set(config.get('drift.dismissed'));
   return {
-    findings: [...new Map(all.map((finding) => [finding.id, finding])).values()].sort(byUrgency),
+    findings: distinct.filter(({ id }) => !dismissed.has(id)),
+    dismissed: distinct.flatMap((finding) => (dismissed.has(finding.id) ? [{ ...finding, isDismissed: true }] : [])),
     notes: [
       ...repositoryNotes(memory, head, scope),
       ...noteOn('Rule files among samples and vendored code are checked only when you name them', foreign),

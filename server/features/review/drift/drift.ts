@@ -37,7 +37,9 @@ export async function countDrift(workspace: Workspace): Promise<DriftCounts> {
 
 export async function reportDrift(workspace: Workspace, query: DriftQuery, progress?: Progress): Promise<DriftReport> {
   if (workspace.repository.git) await requireTrust(workspace.repository.root);
-  const { findings, notes, checked, head } = await driftAt(workspace, query.ctx_path, progress);
+  const drift = await driftAt(workspace, query.ctx_path, progress);
+  const { dismissed, notes, checked, head } = drift;
+  const findings = query.dismissed ? dismissed : drift.findings;
   const byReason = groupBy(findings, ({ reason }) => reason);
   const count = (reason: DriftReason): number => byReason.get(reason)?.length ?? 0;
   const matching = query.reason ? (byReason.get(query.reason) ?? []) : findings;
@@ -61,6 +63,7 @@ export async function reportDrift(workspace: Workspace, query: DriftQuery, progr
       file_modified: count('file_modified'),
       expired: count('expired'),
     },
+    dismissed: dismissed.length,
     checked,
     notes,
   };

@@ -1,4 +1,5 @@
 import { summarize, type Fact } from '#memory/fact';
+import { isCtxPath } from '#memory/writer/ctx-text';
 import { shortHash } from '#platform/ids';
 import { redact } from '#platform/secrets';
 import type { DriftAction, DriftFinding, DriftReason } from '#shared/drift';
@@ -16,6 +17,8 @@ export interface Observation {
   rewritten?: string;
   /** The row of a tree that names it, as the file has it. */
   row?: string;
+  /** Rows that are other facts stand under it. */
+  hasRowsBelow?: boolean;
   withheld?: boolean;
   /** Git never had the file. */
   hasNoHistory?: boolean;
@@ -29,6 +32,7 @@ export interface Finding extends Observation {
   entryId: string;
   /** Null for a dead ref. */
   fact: Fact | null;
+  isDismissed?: true;
 }
 
 export function isBroken({ reason }: Observation): boolean {
@@ -50,23 +54,38 @@ export function findingOf(fact: Fact, seen: Observation): Finding {
   return findingAt({ source: fact.source, line: fact.line, entryId: fact.entryId, fact }, seen);
 }
 
-export function isEditable(source: string): boolean {
-  return source.endsWith('.ctx');
+/** What the finding is about, as its fact words it. */
+export function wordsOf({ written, name }: Observation): string {
+  return written ?? name ?? '';
 }
 
-export function actionsFor({ reason, source, fact, newPath, withheld }: Finding): DriftAction[] {
-  if (!isEditable(source)) return fact ? ['mute'] : [];
+/** A line that describes the missing thing has no use without it. Any other says more, and is better reworded. */
+function actionsOnRule(finding: Finding, { content }: Fact): DriftAction[] {
+  const { rewritten, newPath, row, hasRowsBelow, written } = finding;
+  const words = wordsOf(finding);
+  const follow: DriftAction[] = rewritten === undefined ? [] : ['follow'];
+  if (hasRowsBelow || !content.includes(words)) return [...follow, 'reword'];
+  const isAboutIt = row !== undefined || (written !== undefined && content.replace(/^[`*[\s]+/, '').startsWith(words));
+  return isAboutIt && newPath === undefined ? ['retire', 'reword'] : [...follow, 'reword', 'retire'];
+}
+
+export function actionsFor(finding: Finding): DriftAction[] {
+  const { reason, source, fact, newPath, withheld, written = '', isDismissed } = finding;
+  if (isDismissed) return ['restore'];
+  if (!isCtxPath(source)) return fact ? [...actionsOnRule(finding, fact), 'dismiss', 'mute'] : ['dismiss'];
   if (newPath !== undefined) return ['follow', 'retire'];
-  const canVerify = fact !== null && fact.section !== 'summary' && fact.section !== 'commands';
+  if (withheld || !fact) return ['retire'];
+  const canVerify = fact.section !== 'summary' && fact.section !== 'commands';
   if (canVerify && /^(file_modified|expired|symbol_missing)$/.test(reason)) return ['verify', 'retire'];
-  return withheld || !fact ? ['retire'] : ['retire', 'mute'];
+  const isInScope = reason === 'file_deleted' && fact.section === 'contracts' && fact.globs.includes(written);
+  return isInScope ? ['narrow', 'retire'] : ['retire', 'dismiss', 'mute'];
 }
 
-function adviceFor(finding: Finding): string | null {
-  const { reason, source, line, path, newPath } = finding;
+function adviceFor({ reason, source, line, path, newPath, fact }: Finding): string | null {
   const place = `line ${line} of ${source}`;
   if (reason === 'anchor_changed') return `Correct the fact and its anchor at ${place}.`;
-  if (isEditable(source)) return null;
+  // An import is no fact, so no proposal can name it.
+  if (isCtxPath(source) || fact) return null;
   return newPath === undefined ? `Correct or remove ${place}.` : `Replace ${path} with ${newPath} at ${place}.`;
 }
 

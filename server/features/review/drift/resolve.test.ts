@@ -26,7 +26,9 @@ test('over HTTP, findings show their change and are followed, verified, retired 
     commits: [{ subject: 'Move on' }],
   });
   expect((await act('retire', 'b.ts')).skipped).toMatchObject([{ message: 'The entry is locked.' }]);
-  expect((await act('retire', 'c.ts')).skipped).toMatchObject([{ message: 'This finding allows only: mute.' }]);
+  expect((await act('verify', 'c.ts')).skipped).toMatchObject([
+    { message: 'This finding allows only: retire, reword, dismiss, mute.' },
+  ]);
   await act('follow', 'retry.ts');
   await act('verify', 'a.ts');
   await act('retire', 'b.ts', true);

@@ -1,13 +1,12 @@
-import { proposalsWith, type Proposal, type ProposedChange } from '#memory/ledger/proposals';
+import { proposalsWith, withdrawn, type Proposal, type ProposedChange } from '#memory/ledger/proposals';
 import { record, type LedgerWrite } from '#memory/ledger/writes';
 import type { Workspace } from '#memory/workspace';
 import { findEntry } from '#memory/writer/ctx-text';
 import { describeEntry } from '#memory/writer/fields';
 import { clip } from '#platform/text';
-import { now } from '#platform/time';
 import { syncQueue } from '../changes/conflicts/sync';
 import type { Viewpoint } from '../changes/proposals/bases';
-import type { Finding } from './finding';
+import { actionsFor, type Finding } from './finding';
 
 /** It marks the proposals that later turns may add to, or take back. */
 export const TITLE = 'Keep up with the code';
@@ -24,19 +23,19 @@ export function proposalsForMissingFiles({ ledger, repository }: Workspace): Pro
   );
 }
 
-function callsFor({ fact, entryId, reason, newPath }: Finding, { section, key, after }: ProposedChange): boolean {
+function callsFor(finding: Finding, { section, key, after }: ProposedChange): boolean {
+  const { fact, entryId, reason, newPath } = finding;
   if ((fact?.section ?? 'refs') !== section || entryId !== key) return false;
-  return after === null ? reason === 'file_deleted' : newPath !== undefined;
+  return after === null ? reason === 'file_deleted' : newPath !== undefined || actionsFor(finding).includes('narrow');
 }
 
-/** Nothing is marked as dropped: that is a person's refusal, and would keep it from being proposed again. */
-function withdrawal({ id, changes, reason }: Proposal, outdated: ProposedChange[]): LedgerWrite {
+function withdrawal(proposal: Proposal, outdated: ProposedChange[]): LedgerWrite {
+  const { id, changes, reason } = proposal;
   const entries = outdated.map(({ section, before }) => describeEntry(section, before)).join(', ');
   const note = clip(`Withdrawn, as the code no longer calls for it: ${entries}.`, 500);
   const kept = changes.filter((change) => !outdated.includes(change));
-  const row: LedgerWrite['row'] = kept.some(({ state }) => state === 'pending')
-    ? { changes: JSON.stringify(kept), reason: clip(`${reason ?? ''} ${note}`.trim(), 2000) }
-    : { status: 'expired', resolved_at: now(), resolved_by: 'auto-update', note };
+  if (!kept.some(({ state }) => state === 'pending')) return withdrawn(proposal, changes, 'auto-update', note);
+  const row = { changes: JSON.stringify(kept), reason: clip(`${reason ?? ''} ${note}`.trim(), 2000) };
   return { table: 'proposals', id, row };
 }
 

@@ -21,12 +21,11 @@ export function newWording(
   return dot + (start.endsWith('/') ? worded + written.slice(start.length) : worded.replace(/\/$/, ''));
 }
 
-/** The text with each renamed path replaced, wherever it stands whole. */
-export function followRenames(text: string, folder: string, gone: GonePath[]): string {
-  const wordings = new Map<string, string>(
+/** What to write in place of each renamed path. */
+export function newWordings(folder: string, gone: GonePath[]): Map<string, string> {
+  return new Map(
     gone.flatMap((each) => (each.newPath === null ? [] : [[each.written, newWording(folder, each, each.newPath)]])),
   );
-  return replacePaths(text, wordings);
 }
 
 /** The text with each key of `wordings` replaced by its value, wherever it stands whole. */

@@ -131,7 +131,8 @@ function disputeAmong(workspace: Workspace, read: FileReader, claims: [Claim, ..
     return checkouts.filter((checkout, index) => stands(checkout, index) && meets(claim, checkout)).length > 0;
   });
   // A revert does not wait for other proposals. One that disagrees with it meets the file once the revert is written.
-  const ordinary = claims.filter(({ proposal }) => proposal.reverts_to === null);
+  // Nor does a rename, which the others then follow.
+  const ordinary = claims.filter(({ proposal, change }) => proposal.reverts_to === null && !change.renames);
   const isOpposed = (claim: Claim): boolean =>
     ordinary.includes(claim) && ordinary.some((other) => disagree(claim.change, other.change));
   const parties = claims.filter((claim) => behind.includes(claim) || isOpposed(claim));

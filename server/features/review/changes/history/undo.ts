@@ -1,6 +1,6 @@
 import { conflictResolvedBy, findConflict } from '#memory/ledger/conflicts';
 import { isUndone, revisionsWritten, snapshotsOf, USER, type Snapshot } from '#memory/ledger/history';
-import { proposalsWith, withStates, type ProposedChange } from '#memory/ledger/proposals';
+import { proposalsWith, withdrawn, withStates, type ProposedChange } from '#memory/ledger/proposals';
 import type { Workspace } from '#memory/workspace';
 import { historyOf, revisionsOf } from '#memory/writer/archive';
 import { BOOKKEEPING, isCtxPath, parseCtxText, parseRedacted, splitBookkeeping } from '#memory/writer/ctx-text';
@@ -16,6 +16,7 @@ import { spliceYaml } from '#platform/yaml/splice';
 import type { Applied, ApplyInput } from '#shared/proposals';
 import { syncQueue } from '../conflicts/sync';
 import { checkoutFor } from '../origin';
+import { carryOver, reversed } from '../proposals/renames';
 import { restored } from '../proposals/rewording';
 import { takeBackRules } from './undo-rules';
 
@@ -111,7 +112,12 @@ export function undo(workspace: Workspace, id: string | undefined, { unlock }: A
           ? { ...restored(change), state: proposal.resolves ? 'dropped' : 'pending', revision: undefined }
           : change,
       );
+      if (changes.every(({ isDirect }) => isDirect)) return withdrawn(proposal, changes, USER, 'Undone.');
       return withStates(proposal, changes, USER, { revision_id: null });
+    });
+    const carried = proposals.flatMap((proposal) => {
+      const undone = proposal.changes.filter((change) => change.revision === revision);
+      return carryOver(ledger, writer.config, proposal, undone.map(reversed));
     });
     const written = writeRevision(writer, {
       ...(inRules ?? {
@@ -124,7 +130,7 @@ export function undo(workspace: Workspace, id: string | undefined, { unlock }: A
       title: '',
       unlock,
       undoes: revision,
-      records: () => reopened,
+      records: () => [...reopened, ...carried],
     });
     syncQueue(workspace, writer.config);
     const [proposal] = [id, proposals[0]?.id].flatMap((each) => (each ? proposalsWith(ledger, { id: each }) : []));

@@ -24,6 +24,7 @@ import { writeResolution } from '../conflicts/resolve';
 import { syncQueue } from '../conflicts/sync';
 import { branchNote, checkoutFor, readProposedFile, requireVersion } from '../origin';
 import { discardedChanges, missingChanges } from './missing';
+import { carryOver } from './renames';
 import { creditFor } from './rewording';
 import { select, versionOf } from './selection';
 import { defaultTitle } from './title';
@@ -128,7 +129,11 @@ function write(workspace: Workspace, writer: Writer, proposal: Proposal, approva
     unlock,
     proposal: id,
     conflicts: losses.map(({ entry }) => entry),
-    records: (revision) => [outcome(revision), ...losses.map(({ row }) => row)],
+    records: (revision) => [
+      outcome(revision),
+      ...losses.map(({ row }) => row),
+      ...carryOver(ledger, writer.config, proposal, chosen),
+    ],
   });
   return { written };
 }
