@@ -30,7 +30,7 @@ function bodyAfter(lines: string[], at: number, dependencies: string): string {
 
 /** `*rest` and `name=default` may be left out. */
 function requiredAmong(parameters: string): string[] {
-  const words = parameters.replaceAll(/"[^"]*"|'[^']*'|`[^`]*`|\([^()]*\)/g, '').replaceAll(/ ?= ?/g, '= ');
+  const words = parameters.replaceAll(/"[^"]*"|'[^']*'|`[^`]*`|\([^()]*\)/g, '_').replaceAll(/ *= */g, '=');
   return words.split(/\s+/).flatMap((word) => /^\+?\$?([\w-]+)$/.exec(word)?.[1] ?? []);
 }
 

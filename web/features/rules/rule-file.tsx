@@ -1,6 +1,7 @@
 import { Check, X } from 'lucide-react';
 import { Fragment, useEffect, useMemo, useRef, type KeyboardEvent, type ReactNode } from 'react';
 import type { Rule } from '#shared/rules';
+import { DriftBadge, useFindings } from '../../domain/drift';
 import { FactContent } from '../../domain/fact-text';
 import { STATUSES } from '../../domain/rules';
 import { Badge } from '../../ui/badge';
@@ -79,6 +80,7 @@ export function RuleFile({ rules, isShown, selected, hasStatuses, onSelect }: Ru
   );
   const offset = position - (position % PAGE_SIZE);
   const page = shown.slice(offset, offset + PAGE_SIZE);
+  const findings = useFindings(rules[0]?.source);
   const scroller = useRef<HTMLUListElement>(null);
   useEffect(() => {
     // Not scrollIntoView, which would move the page too.
@@ -118,6 +120,7 @@ export function RuleFile({ rules, isShown, selected, hasStatuses, onSelect }: Ru
                     <FactContent fact={{ section: rule.section, content: rule.text }} />
                   </span>
                   <span className="flex items-center gap-2.5">
+                    <DriftBadge findings={findings} factKey={rule.key} />
                     {hasStatuses ? <StatusBadge rule={rule} /> : rule.check && <Badge tone="accent">Has a check</Badge>}
                     <span
                       title={plural(rule.tokens, 'token')}

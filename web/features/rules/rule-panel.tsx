@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Rule, RuleDetail } from '#shared/rules';
 import { useApi } from '../../api/queries';
+import { DriftNotices } from '../../domain/drift-notices';
 import { AppLink, factPath } from '../../domain/links';
 import { Loaded } from '../../domain/page';
 import { usePeriod } from '../../domain/period';
@@ -66,6 +67,9 @@ export function RulePanel({ ruleKey: key, hasStatuses }: { ruleKey: string; hasS
             </AppLink>
           }
         >
+          <div className="grid gap-2 px-4 pb-3 empty:hidden">
+            <DriftNotices fact={rule} />
+          </div>
           <RuleCheck rule={rule} />
           {hasStatuses && <Record detail={{ rule, ...detail }} />}
           {rule.check && <WhenBroken rule={rule} />}

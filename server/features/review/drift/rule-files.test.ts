@@ -1,3 +1,4 @@
+import { rmdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { contents, makeRepo, type TestRepo } from '#testing/repo';
 import { reportDrift } from './drift';
@@ -74,6 +75,7 @@ test('a folder is found by the end of its path, and one that was emptied into it
     'CLAUDE.md': '## Commands (`cmd/`)\n\n- `shop/cli/commands`: what users run\n',
   });
   repo.git('mv', 'cmd/shop/cli/commands/help.go', 'cmd/shop/cli/help.go');
+  rmdirSync(repo.path('cmd/shop/cli/commands'));
   expect(await details(repo.commit('Flatten'))).toEqual(['cmd/shop/cli/commands/ was deleted.']);
 });
 

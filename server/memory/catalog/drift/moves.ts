@@ -1,5 +1,5 @@
 import { groupBy } from '#platform/collections';
-import { listOrEmpty, statOrNull } from '#platform/files';
+import { statOrNull } from '#platform/files';
 import { git } from '#platform/git';
 import type { PathPattern } from '#platform/path-pattern';
 import { folderOf, isWithin, lineageOf } from '#platform/repo-path';
@@ -110,10 +110,7 @@ export function latestMove(catalog: Database, path: string): StoredMove | undefi
 /** What became of a path that git once had. Null when it is still there, or when git never had it. */
 export function fateOf(catalog: Database, root: string, path: string): { path: string; newPath: string | null } | null {
   const first = latestMove(catalog, path);
-  // Moving a folder's last file leaves the folder behind, empty.
-  const isOnDisk = (each: string): boolean =>
-    each.endsWith('/') ? listOrEmpty(`${root}/${each}`).length > 0 : statOrNull(`${root}/${each}`) !== null;
-  const isThere = (each: string): boolean => isOnDisk(each) || isLeftOut(catalog, each);
+  const isThere = (each: string): boolean => statOrNull(`${root}/${each}`) !== null || isLeftOut(catalog, each);
   if (!first || isThere(first.path)) return null;
   const seen = new Set<string>();
   let next = first.new_path;
