@@ -18,7 +18,7 @@ import { DRIFT_LIMITS } from '#shared/limits/drift';
 import { AbsenceChecker } from './absences';
 import { noteOn, repositoryNotes, submodulesOf } from './blind-spots';
 import { checkAge, checkLinks, checkPaths, type Ageing } from './file-checks';
-import { findingOf, isBroken, type Finding } from './finding';
+import { findingOf, isBroken, wordsOf, type Finding } from './finding';
 import { PackageChecker } from './packages';
 import { readPastText, type PastText } from './past-text';
 import { ScriptChecker } from './scripts';
@@ -87,6 +87,22 @@ class Examination {
     if (standing.isStale) return;
     this.suspicions.push(...suspectSymbols(fact, inspector, isVerified), ...this.scripts.suspect(fact));
     this.findings.push(...this.packages.check(fact).map((each) => findingOf(fact, each)));
+  }
+
+  /** A rule may run over many lines, and the finding belongs on the one that names the thing. */
+  placed(finding: Finding): Finding {
+    const { fact, source, line, row } = finding;
+    if (fact?.section !== 'rules' || row !== undefined) return finding;
+    const lines = (this.inspector.textOf(source) ?? '').split('\n', fact.endLine).slice(line - 1);
+    return {
+      ...finding,
+      line:
+        line +
+        Math.max(
+          0,
+          lines.findIndex((text) => text.includes(wordsOf(finding))),
+        ),
+    };
   }
 
   get notes(): string[] {
@@ -175,7 +191,9 @@ export async function detectDrift(memory: Memory, scope = '', progress?: Progres
     isBroken(finding) ? finding.withheld || !ignored.has(asFolder(finding.path ?? '')) : !explained.has(finding.fact),
   );
   const all = [...direct, ...confirmed.findings, ...checkLinks(memory, new Set(sources))];
-  const distinct = [...new Map(all.map((finding) => [finding.id, finding])).values()].sort(byUrgency);
+  const distinct = [...new Map(all.map((finding) => [finding.id, examination.placed(finding)])).values()].sort(
+    byUrgency,
+  );
   const dismissed = new Set(config.get('drift.dismissed'));
   return {
     findings: distinct.filter(({ id }) => !dismissed.has(id)),

@@ -65,7 +65,10 @@ function actionsOnRule(finding: Finding, { content }: Fact): DriftAction[] {
   const words = wordsOf(finding);
   const follow: DriftAction[] = rewritten === undefined ? [] : ['follow'];
   if (hasRowsBelow || !content.includes(words)) return [...follow, 'reword'];
-  const isAboutIt = row !== undefined || (written !== undefined && content.replace(/^[`*[\s]+/, '').startsWith(words));
+  const opensWithIt = (line: string): boolean => line.replace(/^[`*[\s-]+/, '').startsWith(words);
+  const [first = '', ...rest] = content.split('\n');
+  const openings = [first, ...rest.filter((line) => /^\s*[-*] /.test(line))];
+  const isAboutIt = row !== undefined || (written !== undefined && openings.some(opensWithIt));
   return isAboutIt && newPath === undefined ? ['retire', 'reword'] : [...follow, 'reword', 'retire'];
 }
 

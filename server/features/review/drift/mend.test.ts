@@ -41,7 +41,8 @@ describe('a finding in a rule file', () => {
   test('is shown its edit, which follows the rename and changes no other byte', async () => {
     const text = '# Shop\r\n\r\n* Charges are retried by\r\n  `src/retry.ts`. <!-- ours -->\r\n* Be brief.\r\n';
     const repo = moved({ 'AGENTS.md': text });
-    const [{ id, actions }] = await repo.findings();
+    const [{ id, actions, line }] = await repo.findings();
+    expect(line).toBe(4);
     expect(actions).toEqual(['follow', 'reword', 'retire', 'dismiss', 'mute']);
     const mend = driftMend.parse((await repo.api()('GET', `/drift/${id}/mend`)).body);
     expect(mend.text).toContain('Charges are retried by');

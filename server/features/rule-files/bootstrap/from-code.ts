@@ -39,7 +39,7 @@ function summaryOf({ tree, packages, modules }: Analysis, folder: string): strin
   const whole = unique(described).length > 1 ? readmeSummary(tree, folder) : undefined;
   return (
     whole ??
-    described[0] ??
+    described.toSorted((a, b) => b.length - a.length)[0] ??
     (folder === '' ? (readmeSummary(tree, folder) ?? documented[0]) : (documented[0] ?? readmeSummary(tree, folder)))
   );
 }

@@ -4,7 +4,7 @@ import { oneLine, stripControls } from '#platform/text';
 import type { Tree } from './tree';
 
 const BOILERPLATE =
-  /copyright|licen[sc]e|spdx|all rights reserved|\b(todo|fixme)\b|eslint|oxlint|@ts-|@jsx|prettier-|bootstrapped with|getting started|this template|sponsor/i;
+  /copyright|licen[sc]e|spdx|all rights reserved|\b(todo|fixme)\b|eslint|oxlint|@ts-|@jsx|prettier-|bootstrapped with|(created|generated) (using|with|by) \W?(\w+ init|create-)|getting started|this template|sponsor/i;
 const POINTS_ELSEWHERE = /\b(following|below|above|see)\b/i;
 const NOT_PROSE = /^(\s{4}|\s*([#>|<:*+=~-]|\d+\.\s|\.\. |\[!|!\[|\[[^\]]*\]:))/;
 

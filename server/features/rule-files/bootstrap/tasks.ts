@@ -148,10 +148,13 @@ export function commandsFor(tree: Tree, folder: string, packages: Package[], cal
     name
       .replace(/^fmt\b/, 'format')
       .replace(/^(code)?gen$/, 'generate')
-      .replace('type-check', 'typecheck');
+      .replace('type-check', 'typecheck')
+      .replaceAll(/[_-]/g, ':');
   const isVariant = (name: string): boolean => !TASK_ORDER.includes(name);
   const hasPlainForm = (name: string): boolean =>
-    candidates.some(([other]) => !isVariant(other) && rankOf(other) === rankOf(name));
+    candidates.some(([other]) =>
+      isVariant(other) ? name.startsWith(`${other}-`) || name.startsWith(`${other}:`) : rankOf(other) === rankOf(name),
+    );
   return candidates
     .filter(([name], index) => candidates.findIndex(([other]) => meaningOf(other) === meaningOf(name)) === index)
     .filter(([name]) => !isVariant(name) || USUAL_VARIANT.test(name) || !hasPlainForm(name))
