@@ -122,8 +122,12 @@ function isObvious({ packages }: Analysis, folder: string, { section, fields }: 
   const isAbove = (home: string): boolean => home !== folder && isWithin(folder, home);
   const toolOf = (command: string): string => command.replace(/ .*/, '');
   const tools = defaultsWhere(isAbove).map(toolOf);
+  const isRepeated = packages.some(
+    (each) => isAbove(each.folder) && each.commands.some(([, command]) => command === fields.command),
+  );
+  // That a package has tests of its own is worth knowing.
   return (
-    packages.some((each) => isAbove(each.folder) && each.commands.some(([, command]) => command === fields.command)) ||
+    (isRepeated && fields.name !== 'test') ||
     defaultsWhere((home) => home === folder).some((own) => own === fields.command && tools.includes(toolOf(own)))
   );
 }
