@@ -40,22 +40,23 @@ test("a proposal's replay follows the operations that are included", async ({ pa
   expect(repo.git('status', '--porcelain')).toBe('');
 });
 
-test('a suggestion becomes a proposal with one click, and then an applied change', async ({ page, repo }) => {
+test('a suggestion becomes a proposal, and then an applied change', async ({ page, repo }) => {
   for (let session = 0; session < 8; session++) work(repo, 'round invoices');
   await open(page, repo);
-  const suggestions = page.getByRole('region', { name: 'Suggestions' });
+  const suggestions = page.getByRole('region', { name: 'What to change' });
   const unused = suggestions.getByRole('listitem').filter({ hasText: 'Adds up invoice lines.' });
   await expect(unused).toContainText('Served in 8 sessions, used in none.');
   await expectWellMade(page);
 
-  await unused.getByRole('button', { name: 'Propose removal' }).click();
+  await unused.getByRole('button', { name: 'Review' }).click();
+  await page.getByRole('button', { name: 'Propose for review' }).click();
   await expect(page.getByRole('region', { name: 'If applied' })).toContainText('packs lose a fact8');
   expect(repo.read(CTX)).toContain('path: invoice.ts');
   await page.getByRole('button', { name: /^Apply/ }).click();
   await expect(page.getByRole('link', { name: 'revision 1' })).toBeVisible();
   expect(repo.run(['inject', '--request', 'round invoices', '--preview']).stdout).not.toContain('Adds up');
   await page.getByRole('link', { name: 'Overview' }).click();
-  await expect(suggestions).toContainText('None now');
+  await expect(suggestions).toContainText('Nothing now');
 });
 
 test('expectations saved from a receipt and from the Playground fail the check on a regression', async ({

@@ -101,7 +101,14 @@ test('the demo is valid and has real activity, and never replaces a folder that 
   const { totals } = demo.json('usage').bundles;
   for (const metric of ['cited_facts', 'edit_facts', 'ran_facts', 'misses'])
     expect(totals[metric], metric).toBeGreaterThan(0);
-  expect(demo.json('suggestions').suggestions.map(({ kind }) => kind)).toEqual(['tag', 'merge', 'retire']);
+  expect(demo.json('suggestions').suggestions.map(({ kind }) => kind)).toEqual([
+    'write_rule',
+    'move',
+    'sync_copy',
+    'tag',
+    'merge',
+    'retire',
+  ]);
   const lock = demo.json('proposals').proposals.find(({ title }) => title === 'Record the refresh lock');
   expect(demo.run(['replay', '--proposal', lock.id]).stdout).toMatch(
     /pushed out[^]*outside the rate limiter[^]*Gained[^]*Redis lock/,

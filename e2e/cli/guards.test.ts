@@ -103,6 +103,8 @@ function argumentsFor(repo: TestRepo, ids: Record<string, string>): Record<strin
     'team sync': [['--read-only']],
     'suggestions accept': [],
     'suggestions dismiss': [],
+    'suggestions restore': [],
+    'suggestions show': [],
     'ledger import': [[repo.write({ 'ledger.jsonl': repo.run(['ledger', 'export']).stdout }).path('ledger.jsonl')]],
     install: [['claude', '--dry-run']],
     uninstall: [['claude', '--dry-run']],

@@ -16,7 +16,7 @@ test('the pictures in the README and the manual', async ({ page, repo }) => {
 
   test.slow();
   await open(page, new Checkout(repo.json('demo', '--no-serve').path, repo.home));
-  await expect(page.getByRole('region', { name: 'Suggestions' })).toBeVisible();
+  await expect(page.getByRole('region', { name: 'What to change' })).toBeVisible();
   await expect(page.getByRole('link', { name: /drifted from the code/ })).toBeVisible();
   await capture('overview', 888);
 

@@ -40,6 +40,9 @@ const SAMPLES: Values = {
   ids: ['x'],
   url: 'x',
   config: 'budget: 1000',
+  'GET /rules/file source': '.ctx',
+  'POST /rules/move-entries keys': ['x'],
+  'POST /rules/move-entries to': 'src',
   'PATCH /sessions/{id} status': 'completed',
   'PATCH /proposals/{id} status': 'approved',
 };

@@ -1,4 +1,4 @@
-/** Replay and suggestions. */
+/** Replay. */
 export const REPLAY_LIMITS = {
   /** Requests in one replay. */
   requests: 5000,
@@ -10,10 +10,4 @@ export const REPLAY_LIMITS = {
   expectations: 1000,
   /** Facts in one expectation's `must`, and in its `must_not`. */
   expectedFacts: 200,
-  /** Latest receipts that suggestions are drawn from. */
-  suggestionReceipts: 1000,
-  /** Facts, the most served first, that are compared to find near-duplicates. */
-  comparedFacts: 200,
-  /** Suggestions at one time. */
-  suggestions: 20,
 } as const;

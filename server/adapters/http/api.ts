@@ -8,6 +8,7 @@ import { configRoutes } from './routes/config';
 import { daemonRoutes } from './routes/daemon';
 import { doctorRoutes } from './routes/doctor';
 import { driftRoutes } from './routes/drift';
+import { editingRoutes } from './routes/editing';
 import { importRoutes } from './routes/import';
 import { memoryRoutes } from './routes/memory';
 import { optimizeRoutes } from './routes/optimize';
@@ -19,6 +20,7 @@ import { ruleRoutes } from './routes/rules';
 import { sessionRoutes } from './routes/sessions';
 import { snapshotRoutes } from './routes/snapshot';
 import { speckitRoutes } from './routes/speckit';
+import { suggestionRoutes } from './routes/suggestions';
 import { teamRoutes } from './routes/team';
 import { usageRoutes } from './routes/usage';
 import { workRoutes } from './routes/work';
@@ -34,6 +36,8 @@ export const api = new Hono<ApiEnv>()
   .route('/', activityRoutes)
   .route('/', changeRoutes)
   .route('/', replayRoutes)
+  .route('/', suggestionRoutes)
+  .route('/', editingRoutes)
   .route('/', driftRoutes)
   .route('/', ruleRoutes)
   .route('/', checkRoutes)

@@ -19,7 +19,7 @@ export function FilePicker({ sources, source }: FilesProps): ReactNode {
       <select
         aria-label="File"
         value={source}
-        onChange={(event) => change({ source: event.target.value, rule: '' })}
+        onChange={(event) => change({ source: event.target.value, rule: '', line: '' })}
         className="bg-card text-ink absolute inset-0 w-full cursor-pointer text-sm font-normal opacity-0"
       >
         {!sources.some(({ path }) => path === source) && <option>{source}</option>}
@@ -42,7 +42,7 @@ export function OtherBrokenFiles({ sources, source }: FilesProps): ReactNode {
     <div className="flex flex-wrap items-center gap-1.5">
       <span className="text-muted mr-1">Also broken in</span>
       {others.map(({ path, broken_rules }) => (
-        <Button key={path} className="max-w-full" onClick={() => change({ source: path, rule: '' })}>
+        <Button key={path} className="max-w-full" onClick={() => change({ source: path, rule: '', line: '' })}>
           <span className="truncate">{path}</span> <span className="text-bad">{count(broken_rules)}</span>
         </Button>
       ))}

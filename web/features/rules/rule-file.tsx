@@ -1,5 +1,6 @@
 import { Check, X } from 'lucide-react';
 import { Fragment, useEffect, useMemo, useRef, type KeyboardEvent, type ReactNode } from 'react';
+import type { FileSection } from '#shared/rule-file';
 import type { Rule } from '#shared/rules';
 import { DriftBadge, useFindings } from '../../domain/drift';
 import { FactContent } from '../../domain/fact-text';
@@ -10,9 +11,9 @@ import { classes } from '../../ui/classes';
 import { count, plural } from '../../ui/format';
 import { focusRow } from '../../ui/keys';
 import { Pager } from '../../ui/pager';
-import { Prose } from '../../ui/prose';
 import { FileStrip } from './file-strip';
-import { outlineOf, type Heading } from './outline';
+import { HeadingRow } from './heading-row';
+import { outlineOf } from './outline';
 
 const PAGE_SIZE = 400;
 
@@ -38,23 +39,6 @@ function StatusBadge({ rule: { status, followed, broken, came_up } }: { rule: Ru
   );
 }
 
-function HeadingRow({ heading: { label, depth, isLeadIn, tokens } }: { heading: Heading }): ReactNode {
-  if (isLeadIn)
-    return (
-      <li className="text-muted pt-1.5 pr-3 pb-0.5 pl-12">
-        <Prose text={label} />
-      </li>
-    );
-  return (
-    <li className="flex justify-between gap-4 pt-3 pr-3 pb-1 pl-12">
-      <h2 className={depth > 1 ? 'font-semibold' : 'text-[0.875rem] font-bold'}>
-        <Prose text={label} />
-      </h2>
-      <span className="text-muted whitespace-nowrap">{plural(tokens, 'token')}</span>
-    </li>
-  );
-}
-
 /** The list is one stop for Tab, so that the next one is the selected rule's panel. */
 function moveWithArrows(event: KeyboardEvent): void {
   if (event.key !== 'ArrowDown' && event.key !== 'ArrowUp') return;
@@ -64,6 +48,10 @@ function moveWithArrows(event: KeyboardEvent): void {
 
 interface RuleFileProps {
   rules: Rule[];
+  sections: FileSection[];
+  /** What to show under a section's heading. */
+  noteOn: (section: FileSection) => ReactNode;
+  onEdit?: (section: FileSection) => void;
   isShown: (rule: Rule) => boolean;
   selected: string;
   /** If no session had the file, every status would only say that nothing has happened. */
@@ -72,8 +60,9 @@ interface RuleFileProps {
 }
 
 /** The file in its own order. A long one shows the page that holds the selected rule. */
-export function RuleFile({ rules, isShown, selected, hasStatuses, onSelect }: RuleFileProps): ReactNode {
-  const shown = useMemo(() => outlineOf(rules), [rules]).filter(({ rule }) => isShown(rule));
+export function RuleFile(props: RuleFileProps): ReactNode {
+  const { rules, sections, noteOn, onEdit, isShown, selected, hasStatuses, onSelect } = props;
+  const shown = useMemo(() => outlineOf(rules, sections), [rules, sections]).filter(({ rule }) => isShown(rule));
   const position = Math.max(
     0,
     shown.findIndex(({ rule }) => rule.key === selected),
@@ -100,7 +89,14 @@ export function RuleFile({ rules, isShown, selected, hasStatuses, onSelect }: Ru
               {above
                 .filter((heading) => !page[index - 1]?.above.includes(heading))
                 .map((heading) => (
-                  <HeadingRow key={heading.depth} heading={heading} />
+                  <HeadingRow
+                    key={heading.depth}
+                    heading={heading}
+                    isTabStop={shown[position]?.above.includes(heading) === true}
+                    onEdit={onEdit}
+                  >
+                    {heading.section && noteOn(heading.section)}
+                  </HeadingRow>
                 ))}
               <li>
                 <button

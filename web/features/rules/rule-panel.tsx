@@ -7,6 +7,7 @@ import { Loaded } from '../../domain/page';
 import { usePeriod } from '../../domain/period';
 import { headingOf, STATUSES } from '../../domain/rules';
 import { WeeksChart } from '../../domain/weeks-chart';
+import { Button } from '../../ui/button';
 import { Card } from '../../ui/card';
 import { count, plural } from '../../ui/format';
 import { TEXT_LINK } from '../../ui/link-styles';
@@ -48,7 +49,13 @@ function Record({ detail: { rule, weeks, broken_sessions, rewordings } }: { deta
   );
 }
 
-export function RulePanel({ ruleKey: key, hasStatuses }: { ruleKey: string; hasStatuses: boolean }): ReactNode {
+interface RulePanelProps {
+  ruleKey: string;
+  hasStatuses: boolean;
+  onEdit?: (rule: Rule, action: 'reword' | 'remove') => void;
+}
+
+export function RulePanel({ ruleKey: key, hasStatuses, onEdit }: RulePanelProps): ReactNode {
   const period = usePeriod();
   const query = useApi(['rule', key, period], (api) => api.rules.detail.$get({ query: { key, ...period } }), {
     keepPrevious: true,
@@ -60,11 +67,18 @@ export function RulePanel({ ruleKey: key, hasStatuses }: { ruleKey: string; hasS
           key={rule.key}
           className="lg:max-h-[calc(100dvh-11rem)] lg:overflow-y-auto"
           title={headingOf(rule).slice(0, 120) || 'Rule'}
-          note={<Code>{`${rule.source}:${rule.line}`}</Code>}
-          actions={
-            <AppLink to={factPath(rule.key)} className={TEXT_LINK}>
-              Details
+          note={
+            <AppLink to={factPath(rule.key)} title="Its deliveries, pin and mute" className={TEXT_LINK}>
+              <Code>{`${rule.source}:${rule.line}`}</Code>
             </AppLink>
+          }
+          actions={
+            onEdit && (
+              <>
+                <Button onClick={() => onEdit(rule, 'reword')}>Edit</Button>
+                <Button onClick={() => onEdit(rule, 'remove')}>Remove</Button>
+              </>
+            )
           }
         >
           <div className="grid gap-2 px-4 pb-3 empty:hidden">

@@ -1,63 +1,22 @@
+import { Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import type { Rule, RuleSources, RulesReport } from '#shared/rules';
+import type { RuleSources } from '#shared/rules';
 import { RULE_STATUSES } from '#shared/vocabulary';
 import { useApi } from '../../api/queries';
 import { useAddress } from '../../domain/address';
 import { Bootstrap } from '../../domain/bootstrap';
+import { OpenSuggestion } from '../../domain/change/open-suggestion';
 import { ImportSessions } from '../../domain/import-sessions';
 import { Loaded, Page, PageHeader } from '../../domain/page';
 import { EmptyPeriod, PeriodFilters, usePeriod } from '../../domain/period';
 import { STATUSES, useRulesSummary } from '../../domain/rules';
-import { Card } from '../../ui/card';
-import { DetailPane } from '../../ui/detail-pane';
+import { Button } from '../../ui/button';
 import { ToggleGroup, type Choice } from '../../ui/fields';
 import { count, plural } from '../../ui/format';
-import { Empty } from '../../ui/states';
+import { Copies, OpenCopy } from './copies';
+import { useEditor } from './editing/editor';
 import { FilePicker, OtherBrokenFiles } from './file-picker';
-import { RuleFile } from './rule-file';
-import { RulePanel } from './rule-panel';
-
-function mostBroken(rules: Rule[]): Rule | undefined {
-  return rules.reduce<Rule | undefined>(
-    (worst, rule) => (worst && worst.broken >= rule.broken ? worst : rule),
-    undefined,
-  );
-}
-
-function wasServed(rules: Rule[]): boolean {
-  return rules.some(({ was_served }) => was_served);
-}
-
-function Workbench({ report: { rules }, status }: { report: RulesReport; status: string }): ReactNode {
-  const [read, change] = useAddress();
-  const matches = (rule: Rule): boolean => status === '' || rule.status === status;
-  // Chosen once, so that a live update does not put another rule under the buttons.
-  const [opening, setOpening] = useState<string>();
-  const worst = mostBroken(rules.filter(matches))?.key;
-  if (opening === undefined && worst !== undefined) setOpening(worst);
-  const selected = read('rule') || opening;
-  if (selected === undefined) {
-    return (
-      <Card>
-        <Empty title={status === '' ? 'This file holds no rules' : 'No rule in this file has that status'} />
-      </Card>
-    );
-  }
-  return (
-    <div className="grid items-start gap-3.5 lg:grid-cols-[minmax(0,1fr)_22rem] xl:grid-cols-[minmax(0,1fr)_27rem]">
-      <RuleFile
-        rules={rules}
-        isShown={(rule) => matches(rule) || rule.key === selected}
-        selected={selected}
-        hasStatuses={wasServed(rules)}
-        onSelect={(rule) => change({ rule: rule.key, source: rule.source })}
-      />
-      <DetailPane picked={read('rule')}>
-        <RulePanel ruleKey={selected} hasStatuses={wasServed(rules)} />
-      </DetailPane>
-    </div>
-  );
-}
+import { wasServed, Workbench } from './workbench';
 
 function FileReport({ sources }: RuleSources): ReactNode {
   const [read, change] = useAddress();
@@ -74,6 +33,12 @@ function FileReport({ sources }: RuleSources): ReactNode {
     { keepPrevious: true },
   );
   const report = query.data;
+  const file = useApi(['rule-file', source], (api) => api.rules.file.$get({ query: { source } })).data;
+  const editor = useEditor(
+    file,
+    report?.rules ?? [],
+    sources.map(({ path }) => path),
+  );
   const hasStatuses = wasServed(report?.rules ?? []);
   const status = (hasStatuses && RULE_STATUSES.find((name) => name === read('status'))) || '';
   const choices = report && [
@@ -88,25 +53,44 @@ function FileReport({ sources }: RuleSources): ReactNode {
         'token',
       )}{' '}
       · {hasStatuses ? plural(report.sessions, 'session') : 'no session had this file'}
+      {file && <Copies file={file} />}
     </>
   );
   return (
     <>
       <PageHeader title={<FilePicker sources={sources} source={source} />} subtitle={subtitle}>
-        {choices && hasStatuses && (
-          <ToggleGroup
-            label="Status"
-            choices={choices}
-            value={status}
-            onChange={(next) => change({ status: next, rule: '' })}
-          />
-        )}
+        <div className="flex flex-wrap gap-x-4 gap-y-1.5">
+          {choices && hasStatuses && (
+            <ToggleGroup
+              label="Status"
+              choices={choices}
+              value={status}
+              onChange={(next) => change({ status: next, rule: '', line: '' })}
+            />
+          )}
+          {file && file.kind !== 'other' && (
+            <Button onClick={editor.addToFile}>
+              <Plus /> Add
+            </Button>
+          )}
+        </div>
       </PageHeader>
       {read('status') === 'broken' && <OtherBrokenFiles sources={sources} source={source} />}
       {report?.sessions === 0 && <ImportSessions />}
       {report && <EmptyPeriod sessions={report.sessions} />}
+      {editor.view}
+      <OpenSuggestion />
+      {file && <OpenCopy file={file} />}
       <Loaded query={query}>
-        {(shown) => <Workbench key={`${status} ${shown.source}`} report={shown} status={status} />}
+        {(shown) => (
+          <Workbench
+            key={`${status} ${shown.source}`}
+            report={shown}
+            status={status}
+            file={file?.source === shown.rules[0]?.source || shown.rules.length === 0 ? file : undefined}
+            editor={editor}
+          />
+        )}
       </Loaded>
     </>
   );

@@ -2,8 +2,6 @@ import { Hono } from 'hono';
 import { checkExpectations } from '#features/review/replay/check';
 import { replay } from '#features/review/replay/replay';
 import { saveExpectation } from '#features/review/replay/save';
-import { acceptSuggestion, dismissSuggestion } from '#features/review/suggestions/answer';
-import { listSuggestions } from '#features/review/suggestions/suggestions';
 import {
   checkInput,
   checkReport,
@@ -12,9 +10,8 @@ import {
   savedExpectation,
   saveExpectationInput,
 } from '#shared/replay';
-import { acceptedSuggestion, dismissedSuggestion, suggestionList } from '#shared/suggestions';
 import { workspaceOf, type ApiEnv } from '../context';
-import { withBody, withoutInput } from '../operation';
+import { withBody } from '../operation';
 
 export const replayRoutes = new Hono<ApiEnv>()
   .post(
@@ -34,19 +31,4 @@ export const replayRoutes = new Hono<ApiEnv>()
     '/expectations/check',
     withBody(checkInput, { summary: 'Test memory against the saved expectations', returns: checkReport }),
     async (c) => c.json(await checkExpectations(workspaceOf(c), c.req.valid('json'))),
-  )
-  .get(
-    '/suggestions',
-    withoutInput({ summary: 'Changes that the receipts speak for', returns: suggestionList }),
-    async (c) => c.json(await listSuggestions(workspaceOf(c))),
-  )
-  .post(
-    '/suggestions/:id/accept',
-    withoutInput({ summary: 'Make a suggestion a proposal, or write it to the config', returns: acceptedSuggestion }),
-    async (c) => c.json(await acceptSuggestion(workspaceOf(c), c.req.param('id'))),
-  )
-  .post(
-    '/suggestions/:id/dismiss',
-    withoutInput({ summary: 'Put a suggestion away', returns: dismissedSuggestion }),
-    async (c) => c.json(await dismissSuggestion(workspaceOf(c), c.req.param('id'))),
   );

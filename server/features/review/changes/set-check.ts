@@ -47,6 +47,10 @@ export async function setCheck(workspace: Workspace, { key, check }: SetCheckInp
   return ruleDetail(workspace, { key: fact.key });
 }
 
+export function onBreakEdit(record: RuleRecord, { key, on_break }: OnBreakInput): (data: DataMap) => DataMap {
+  return entryEdit(record, record.require(key), (entry) => withMember(isMap(entry) ? entry : {}, 'on_break', on_break));
+}
+
 /** Says what a break does, and leaves the check as it is. That confirms one which was read from the text. */
 export async function setOnBreak(workspace: Workspace, { key, on_break }: OnBreakInput): Promise<RuleDetail> {
   const record = await ruleRecord(workspace);
@@ -55,7 +59,7 @@ export async function setOnBreak(workspace: Workspace, { key, on_break }: OnBrea
     throw new CtxkitError('invalid', 'That rule has no check, so nothing can break it.', {
       hint: 'Write its check first.',
     });
-  const edit = entryEdit(record, fact, (entry) => withMember(isMap(entry) ? entry : {}, 'on_break', on_break));
+  const edit = onBreakEdit(record, { key, on_break });
   await editSettingsFile(workspace, CHECKS_FILE, `Set the check of ${fact.key} to ${on_break}`, edit);
   return ruleDetail(workspace, { key: fact.key });
 }

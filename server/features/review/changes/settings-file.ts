@@ -4,9 +4,16 @@ import type { Workspace } from '#memory/workspace';
 import { commit } from '#memory/writer/journal';
 import { readSettings, readTarget } from '#memory/writer/target';
 import { withWriter } from '#memory/writer/writer';
+import { redact } from '#platform/secrets';
 import { unifiedDiff } from '#platform/text-diff';
 import type { DataMap } from '#platform/yaml/data';
 import { spliceYaml } from '#platform/yaml/splice';
+
+/** The diff that `editSettingsFile` would make. */
+export function previewSettingsFile(workspace: Workspace, path: string, edit: (data: DataMap) => DataMap): string {
+  const { text } = readTarget(workspace.repository, path);
+  return redact(unifiedDiff(path, text, spliceYaml(text, edit(readSettings(path, text)))));
+}
 
 /**
  * Edits a YAML file of `.ctxl` in place, keeping its comments, and puts the change in the audit log. `records` gives further

@@ -1,80 +1,132 @@
-import { noteAnswer } from '#memory/ledger/reports/samples';
+import { ruleRecord } from '#features/observe/rules/record';
+import { CHECKS_FILE } from '#memory/catalog/named-facts';
+import { forgetAnswers, noteAnswer } from '#memory/ledger/reports/samples';
 import type { Workspace } from '#memory/workspace';
 import { WORKSPACE_CONFIG } from '#memory/workspace/config';
 import { CtxkitError } from '#platform/errors';
-import { isMap, memberOf, withMember, type DataMap } from '#platform/yaml/data';
-import type { AcceptedSuggestion, Suggestion } from '#shared/suggestions';
+import { clip } from '#platform/text';
+import { itemsOf, memberOf, withMember, type DataMap } from '#platform/yaml/data';
+import { newRuleIn } from '#shared/new-rule';
+import type { ProposeInput } from '#shared/proposals';
+import type { AcceptedSuggestion, AcceptInput, SuggestionDetail } from '#shared/suggestions';
 import { markFact } from '../changes/marks';
-import { propose } from '../changes/proposals/propose';
-import { editSettingsFile } from '../changes/settings-file';
-import { listSuggestions } from './suggestions';
+import { draftProposal, propose } from '../changes/proposals/propose';
+import { onBreakEdit, setOnBreak } from '../changes/set-check';
+import { editSettingsFile, previewSettingsFile } from '../changes/settings-file';
+import type { Remedy } from './finding';
+import { withAgentBudget, withBudget } from './packs/set-budget';
+import { findOffers, type Offer } from './suggestions';
 
 const AUTHOR = 'usage';
 
-async function requireSuggestion(workspace: Workspace, id: string): Promise<Suggestion> {
-  const found = (await listSuggestions(workspace)).suggestions.find((suggestion) => suggestion.id === id);
+type RemedyOf<Type> = Extract<Remedy, { type: Type }>;
+
+async function requireOffer(workspace: Workspace, id: string): Promise<Offer> {
+  const found = (await findOffers(workspace)).offers.find(({ suggestion }) => suggestion.id === id);
   if (found) return found;
-  throw new CtxkitError('not_found', `There is no suggestion ${id}. Its fact or its counts may have changed.`, {
-    hint: '`ctxkit suggestions` lists the current ones.',
-  });
+  throw new CtxkitError(
+    'not_found',
+    `There is no suggestion ${clip(id, 100)}. Its fact or its counts may have changed.`,
+    {
+      hint: '`ctxkit suggestions` lists the current ones.',
+    },
+  );
 }
 
-function withChild(parent: DataMap, name: string, edit: (child: DataMap) => DataMap): DataMap {
-  const child = memberOf(parent, name);
-  return withMember(parent, name, edit(isMap(child) ? child : {}));
+function changeOf(action: RemedyOf<'propose' | 'rewrite'>): ProposeInput {
+  const { ctx_path } = action;
+  return action.type === 'propose'
+    ? { ctx_path, operations: action.operations }
+    : { ctx_path, diff_content: action.text };
 }
 
-/** Sets it under whichever of its spellings the file already has. */
-function withBudget(settings: DataMap, budget: number): DataMap {
-  const set = (map: DataMap, names: string[]): DataMap => {
-    const present = names.filter((name) => memberOf(map, name) !== undefined);
-    return (present.length > 0 ? present : names.slice(0, 1)).reduce(
-      (edited, name) => withMember(edited, name, budget),
-      map,
-    );
-  };
-  const flat = ['budget_tokens', 'budget.default_tokens', 'budget.total'];
-  if (!isMap(memberOf(settings, 'budget'))) return set(settings, ['budget', ...flat]);
-  const nested = withChild(settings, 'budget', (group) => set(group, ['default_tokens', 'total']));
-  return flat.some((name) => memberOf(nested, name) !== undefined) ? set(nested, flat) : nested;
+function newRule({ ctx_path }: RemedyOf<'write'>, { text = '', path = ctx_path }: AcceptInput): ProposeInput {
+  if (text.trim() === '')
+    throw new CtxkitError('invalid', 'This suggestion needs the words of the rule.', {
+      hint: 'Give them as `--text`.',
+    });
+  return newRuleIn(path, text);
 }
 
-function withAgentBudget(settings: DataMap, agent: string, budget: number): DataMap {
-  return withChild(settings, 'agents', (agents) => {
-    const written = Object.keys(agents).find((name) => name.toLowerCase() === agent) ?? agent;
-    return withChild(agents, written, (profile) => withBudget(profile, budget));
-  });
+function budgeted({ agent, budget }: RemedyOf<'set_budget'>): (settings: DataMap) => DataMap {
+  return (settings) => (agent === null ? withBudget(settings, budget) : withAgentBudget(settings, agent, budget));
 }
 
-/** A change to a `.ctx` joins the queue of proposals. A change to the config is written, and goes in the audit log. */
-export async function acceptSuggestion(workspace: Workspace, id: string): Promise<AcceptedSuggestion> {
-  const { action, title, reason } = await requireSuggestion(workspace, id);
-  if (action.type === 'propose') {
-    const { ctx_path, operations } = action;
-    const account = { title: title.replaceAll('`', ''), reason: reason.replaceAll('`', ''), author: AUTHOR };
-    const proposal = await propose(workspace, { ctx_path, operations, ...account });
-    if (proposal.id !== null) noteAnswer(workspace.ledger, id, proposal.id);
-    return { id, proposal, config: null };
+async function diffOf(workspace: Workspace, action: Remedy): Promise<string> {
+  switch (action.type) {
+    case 'write':
+      return '';
+    case 'propose':
+    case 'rewrite':
+      return (await draftProposal(workspace, changeOf(action))).diff;
+    case 'set_on_break':
+      return previewSettingsFile(workspace, CHECKS_FILE, onBreakEdit(await ruleRecord(workspace), action));
+    case 'mute':
+      return previewSettingsFile(workspace, WORKSPACE_CONFIG, (settings) =>
+        withMember(settings, 'mutes', [...itemsOf(memberOf(settings, 'mutes')), action.key]),
+      );
+    case 'set_budget':
+      return previewSettingsFile(workspace, WORKSPACE_CONFIG, budgeted(action));
   }
-  const written = (summary: string): AcceptedSuggestion => ({
+}
+
+/** A suggestion with the diff that it would make. Nothing is written. */
+export async function showSuggestion(workspace: Workspace, id: string): Promise<SuggestionDetail> {
+  const { suggestion, finding } = await requireOffer(workspace, id);
+  return { ...suggestion, diff: await diffOf(workspace, finding.action) };
+}
+
+/** A change to memory joins the queue of proposals. A change to a setting is written, and goes in the audit log. */
+export async function acceptSuggestion(
+  workspace: Workspace,
+  id: string,
+  input: AcceptInput = {},
+): Promise<AcceptedSuggestion> {
+  const {
+    finding: { action },
+    suggestion,
+  } = await requireOffer(workspace, id);
+  if (action.type !== 'write' && (input.text ?? input.path) !== undefined)
+    throw new CtxkitError('invalid', 'Only a suggestion to write a rule takes a text or a path.');
+  const [title = '', reason] = [suggestion.title, suggestion.reason].map((text) => text.replaceAll('`', ''));
+  const written = (path: string, summary: string): AcceptedSuggestion => ({
     id,
     proposal: null,
-    config: { path: WORKSPACE_CONFIG, summary },
+    config: { path, summary },
   });
-  if (action.type === 'mute') {
-    await markFact(workspace, { key: action.key, muted: true });
-    return written(`Muted ${action.key}`);
+  switch (action.type) {
+    case 'mute':
+      await markFact(workspace, { key: action.key, muted: true });
+      return written(WORKSPACE_CONFIG, `Muted ${action.key}`);
+    case 'set_on_break':
+      await setOnBreak(workspace, action);
+      return written(CHECKS_FILE, `Set ${action.key} to block`);
+    case 'set_budget':
+      await editSettingsFile(workspace, WORKSPACE_CONFIG, `${title}. ${reason}`, budgeted(action));
+      return written(
+        WORKSPACE_CONFIG,
+        `Set the budget${action.agent === null ? '' : ` for ${action.agent}`} to ${action.budget}`,
+      );
+    default: {
+      // People's own words stay out of a proposal, which a team may share.
+      const change =
+        action.type === 'write' ? { ...newRule(action, input), reason: title } : { ...changeOf(action), title, reason };
+      const proposal = await propose(workspace, { ...change, author: AUTHOR });
+      if (proposal.id !== null) noteAnswer(workspace.ledger, id, proposal.id);
+      return { id, proposal, config: null };
+    }
   }
-  const { agent, budget } = action;
-  await editSettingsFile(workspace, WORKSPACE_CONFIG, `${title.replaceAll('`', '')}. ${reason}`, (settings) =>
-    agent === null ? withBudget(settings, budget) : withAgentBudget(settings, agent, budget),
-  );
-  return written(`Set the budget${agent === null ? '' : ` for ${agent}`} to ${budget}`);
 }
 
-/** It stays away until its fact, or what it would do, changes. */
+/** It stays away until it is restored, or what it is about changes. */
 export async function dismissSuggestion(workspace: Workspace, id: string): Promise<{ id: string }> {
-  await requireSuggestion(workspace, id);
-  noteAnswer(workspace.ledger, id, null);
+  noteAnswer(workspace.ledger, (await requireOffer(workspace, id)).topic, null);
+  return { id };
+}
+
+/** Brings back one that was dismissed, or whose proposal was rejected. */
+export async function restoreSuggestion(workspace: Workspace, id: string): Promise<{ id: string }> {
+  const { topic, isDismissed } = await requireOffer(workspace, id);
+  if (isDismissed) forgetAnswers(workspace.ledger, [id, topic]);
   return { id };
 }

@@ -57,3 +57,10 @@ export function answerTo(ledger: Database, suggestion: string): string | null | 
 export function noteAnswer(ledger: Database, suggestion: string, proposal: string | null): void {
   ledger.run('INSERT OR REPLACE INTO answered_suggestions VALUES (?, ?, ?)', suggestion, proposal, now());
 }
+
+export function forgetAnswers(ledger: Database, suggestions: string[]): void {
+  ledger.run(
+    'DELETE FROM answered_suggestions WHERE id IN (SELECT value FROM json_each(?))',
+    JSON.stringify(suggestions),
+  );
+}

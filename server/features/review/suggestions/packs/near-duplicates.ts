@@ -1,9 +1,9 @@
 import { isWithin } from '#platform/repo-path';
 import { plural } from '#platform/text';
-import { REPLAY_LIMITS } from '#shared/limits/replay';
-import { claimOf, saysAllOf, statementOf, type Claim } from './claim';
-import { toRetire, type Finding } from './finding';
-import { FEWEST_SESSIONS, isGuarded, sessionsOf, type FactRecord, type Sample } from './sample';
+import { SUGGESTION_LIMITS } from '#shared/limits/suggestions';
+import { claimOf, saysAllOf, statementOf, type Claim } from '../claim';
+import { FEWEST_SESSIONS, isGuarded, mustBeKept, toRetire, type Finding } from '../finding';
+import { sessionsOf, type FactRecord, type Sample } from './sample';
 
 const FEWEST_TERMS = 4;
 /** By the Dice coefficient over stemmed words. */
@@ -39,13 +39,13 @@ export function findNearDuplicates({ records, memory }: Sample): Finding[] {
   const candidates = records
     .filter(({ fact }) => fact.section !== 'commands')
     .sort((a, b) => b.deliveries.length - a.deliveries.length)
-    .slice(0, REPLAY_LIMITS.comparedFacts)
+    .slice(0, SUGGESTION_LIMITS.comparedFacts)
     .map(toCandidate)
     .filter(({ terms }) => terms.size >= FEWEST_TERMS)
     .sort((a, b) => a.fact.content.length - b.fact.content.length);
   const paired = new Set<Candidate>();
   const findings: Finding[] = [];
-  for (const other of candidates.filter(({ fact }) => !isGuarded(fact, memory))) {
+  for (const other of candidates.filter(({ fact }) => !isGuarded(fact, memory) && !mustBeKept(fact))) {
     const sessions = new Set(other.deliveries.map(({ receipt }) => receipt.session));
     for (const kept of candidates) {
       if (kept === other || paired.has(kept) || paired.has(other) || !standsFor(kept, other)) continue;
@@ -58,7 +58,11 @@ export function findNearDuplicates({ records, memory }: Sample): Finding[] {
         reason: `Both were served in ${plural(together, 'session')}. Keeping the fuller one saves ${plural(other.fact.tokens, 'token')} in each.`,
         counts: { sessions: together },
         facts: [other.fact, kept.fact],
-        action: toRetire(other.fact),
+        // The host that loads one rule file may not load the other, so then only ctxkit stops sending the line.
+        action:
+          other.fact.section === 'rules' && other.fact.source !== kept.fact.source
+            ? { type: 'mute', key: other.fact.key }
+            : toRetire(other.fact),
       });
     }
   }

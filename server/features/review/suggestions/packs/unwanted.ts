@@ -6,16 +6,17 @@ import { folderOf, isWithin } from '#platform/repo-path';
 import { plural } from '#platform/text';
 import type { EntryFields } from '#shared/ctx';
 import type { Matched } from '#shared/packs';
-import { leavesEvidence, listOf, toRetire, toUpdate, type Finding } from './finding';
 import {
   FEWEST_SESSIONS,
   isGuarded,
-  isWanted,
-  sessionsOf,
-  type Delivery,
-  type FactRecord,
-  type Sample,
-} from './sample';
+  leavesEvidence,
+  listOf,
+  mustBeKept,
+  toRetire,
+  toUpdate,
+  type Finding,
+} from '../finding';
+import { isWanted, sessionsOf, type Delivery, type FactRecord, type Sample } from './sample';
 
 const FEWEST_HARMFUL = 3;
 const MOST_EXPLAINED = 100;
@@ -105,6 +106,7 @@ function judge(sample: Sample, record: FactRecord): Finding | null {
   const reason = `Served in ${plural(counts.sessions, 'session')}${marks}, used in ${counts.used || 'none'}.`;
   const narrowing = narrow(sample, fact, wanted, isHarmful ? harmful : silent);
   if (narrowing) return { kind: 'narrow', ...narrowing, reason, counts, facts: [fact] };
+  if (mustBeKept(fact)) return null;
   // A miss shows that its file is still worked on.
   const isWorthless = isHarmful ? counts.harmful > counts.used : !record.wasWanted && record.missedBy.length === 0;
   const title = isHarmful ? 'Retire a fact that does harm' : 'Retire a fact that goes unused';

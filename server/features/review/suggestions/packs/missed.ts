@@ -3,8 +3,8 @@ import { compareText, groupBy } from '#platform/collections';
 import { CHAT_WORDS, TASK_WORDS } from '#platform/stop-words';
 import { plural } from '#platform/text';
 import { splitWords } from '#platform/words';
-import { listOf, toUpdate, type Finding } from './finding';
-import { FEWEST_SESSIONS, isGuarded, type FactRecord, type Sample } from './sample';
+import { FEWEST_SESSIONS, isGuarded, listOf, toUpdate, type Finding } from '../finding';
+import type { FactRecord, Sample } from './sample';
 
 const MOST_TAGS = 2;
 /** Of the sessions that missed the fact, at least this share used the word. */

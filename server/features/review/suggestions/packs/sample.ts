@@ -2,15 +2,13 @@ import { isIgnored } from '#features/packs/exclusions';
 import { factsWith } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
 import type { Fact } from '#memory/fact';
-import { isMuted, isNamedBy } from '#memory/fact-keys';
+import { isMuted } from '#memory/fact-keys';
 import { factsMissedBy, fatesIn, latestReceipts, type SampledReceipt } from '#memory/ledger/reports/samples';
 import { groupBy, unique } from '#platform/collections';
 import type { Database } from '#platform/sqlite';
-import { REPLAY_LIMITS } from '#shared/limits/replay';
+import { SUGGESTION_LIMITS } from '#shared/limits/suggestions';
 import { VIA_HOST } from '#shared/vocabulary';
-
-/** Sessions are counted rather than packs, so that one long or odd session cannot make a case alone. */
-export const FEWEST_SESSIONS = 8;
+import { FEWEST_SESSIONS } from '../finding';
 
 export interface Delivery {
   receipt: SampledReceipt;
@@ -49,13 +47,6 @@ export function isWanted({ used, verdict }: Delivery): boolean {
   return verdict === 'helpful' || (used && verdict !== 'harmful');
 }
 
-/** A person has decided about these. */
-export function isGuarded(fact: Fact, { config }: Memory): boolean {
-  const profiles = [config.files.workspace, config.files.global].flatMap((file) => file?.agents ?? []);
-  const pins = [...config.all('pins'), ...profiles.flatMap(({ values }) => values.pins ?? [])];
-  return fact.locked || fact.pinned || isNamedBy(fact, pins);
-}
-
 /** By fact id. */
 function readDeliveries(ledger: Database, receipts: SampledReceipt[]): Map<string, Delivery[]> {
   const deliveries = new Map<string, Delivery[]>();
@@ -70,7 +61,7 @@ function readDeliveries(ledger: Database, receipts: SampledReceipt[]): Map<strin
 }
 
 export function readSample(ledger: Database, memory: Memory): Sample {
-  const receipts = latestReceipts(ledger, REPLAY_LIMITS.suggestionReceipts);
+  const receipts = latestReceipts(ledger, SUGGESTION_LIMITS.receipts);
   const missed = receipts
     .filter(({ misses }) => misses > 0)
     .flatMap((receipt) => factsMissedBy(ledger, receipt.id).map((id) => ({ id, receipt })));

@@ -2,8 +2,8 @@ import { factsWith } from '#memory/catalog/queries';
 import { deliveriesByScore, type SampledReceipt } from '#memory/ledger/reports/samples';
 import { groupBy, sumBy } from '#platform/collections';
 import { plural } from '#platform/text';
-import { leavesEvidence, type Finding } from './finding';
-import { FEWEST_SESSIONS, isGuarded, type Sample } from './sample';
+import { FEWEST_SESSIONS, isGuarded, leavesEvidence, type Finding } from '../finding';
+import type { Sample } from './sample';
 
 const FEWEST_PACKS = 20;
 /** A pack is not filled strictly by score, so the new budget leaves room. */

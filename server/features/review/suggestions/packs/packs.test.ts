@@ -3,11 +3,11 @@ import { logEvent } from '#features/observe/agents/log-event';
 import { judgeFact } from '#memory/ledger/reports/receipts';
 import { ChangeRepo } from '#testing/changes';
 import { contents, itemWith } from '#testing/repo';
-import { decideProposal } from '../changes/proposals/decide';
-import { replay } from '../replay/replay';
-import { acceptSuggestion, dismissSuggestion } from './answer';
-import { FEWEST_SESSIONS } from './sample';
-import { listSuggestions } from './suggestions';
+import { decideProposal } from '../../changes/proposals/decide';
+import { replay } from '../../replay/replay';
+import { acceptSuggestion, dismissSuggestion } from '../answer';
+import { FEWEST_SESSIONS } from '../finding';
+import { listSuggestions } from '../suggestions';
 
 const CONFIG = '.ctxl/config.yaml';
 const CODE = { 'src/total.ts': '', 'src/legacy.ts': '', 'lib/mail.ts': '' };
@@ -90,16 +90,32 @@ test('silence proves nothing in sessions that left no evidence at all, or once t
   expect(await (await repo.work(1, undefined, { edit: 'src/legacy.ts' })).suggestions()).toEqual([]);
 });
 
-test('a harmful rule in a rule file is muted in the config, with an audit entry', async () => {
-  const repo = team(TOTAL, { 'AGENTS.md': '- Always round an invoice up.\n', [CONFIG]: '# Ours.\nbudget: 900\n' });
+test('a harmful rule in a rule file is removed from it, since its host would load a muted one', async () => {
+  const repo = team(TOTAL, { 'AGENTS.md': '- Always round an invoice up.\n- Be kind.\n' });
   await repo.work(FEWEST_SESSIONS - 2);
   await repo.work(2, undefined, { mark: ['round', 'harmful'] });
   expect(await repo.suggestions()).toEqual([]);
   await repo.work(1, undefined, { mark: ['round', 'harmful'] });
-  const { action, counts } = await repo.follow();
+  const { counts } = await repo.follow();
   expect(counts).toEqual({ sessions: 9, used: 0, harmful: 3 });
-  expect(repo.read(CONFIG)).toMatch(/^# Ours.\nbudget: 900\n/);
-  expect(contents(await repo.preview('fix the invoice'))).toHaveLength(1);
+  expect(repo.read('AGENTS.md')).toBe('- Be kind.\n');
+});
+
+test.each(['- Never round an invoice up.\n', '1. Print the invoice with `src/legacy.ts`.\n2. Round the invoice up.\n'])(
+  'neither silence nor a verdict takes %j away',
+  async (rule) => {
+    const repo = await team(TOTAL, { 'AGENTS.md': rule }).work(FEWEST_SESSIONS, undefined, {
+      mark: ['invoice up', 'harmful'],
+    });
+    expect(await repo.suggestions()).toEqual([]);
+  },
+);
+
+test('a line that another rule file says more fully is only muted, since a host may load just one of them', async () => {
+  const line = '- Invoice totals are rounded in 2 steps.\n';
+  const repo = team(TOTAL, { 'CLAUDE.md': line, 'AGENTS.md': '- Invoice totals get rounded in 2 separate steps.\n' });
+  const { action } = await (await repo.work(FEWEST_SESSIONS)).follow();
+  expect(repo.read('CLAUDE.md')).toBe(line);
   expect(repo.workspace.ledger.column('SELECT reason FROM audit')).toEqual([`Mute ${action.key}`]);
 });
 

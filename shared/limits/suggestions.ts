@@ -1,0 +1,15 @@
+/** Suggestions. */
+export const SUGGESTION_LIMITS = {
+  /** Latest receipts that suggestions about packs are drawn from. */
+  receipts: 1000,
+  /** Latest sessions that the other suggestions are drawn from. */
+  sessions: 300,
+  /** Facts, the most served first, that are compared to find near-duplicates. */
+  comparedFacts: 200,
+  /** Folders and files that a moved section is loaded for. */
+  places: 6,
+  /** Commits of a rule file that are searched for the text that its copy was taken from. */
+  commits: 100,
+  /** Suggestions at one time. */
+  listed: 20,
+} as const;
