@@ -43,6 +43,18 @@ test.each(['claude', 'gemini'])(
   },
 );
 
+test('it knows the hooks and servers of Copilot CLI and OpenCode, and names a broken file', async () => {
+  const repo = makeRepo(SHOP);
+  vi.stubEnv('PATH', pathWithPrograms());
+  repo.run(['install', 'copilot']);
+  repo.run(['install', 'opencode', '--global']);
+  const fine = { status: 'ok', message: 'Copilot CLI (project), OpenCode (global)' };
+  expect(await checksOf(repo)).toMatchObject({ hooks: fine, mcp: fine });
+  const path = '.github/hooks/ctxkit.json';
+  repo.write({ [path]: `<<<<<<< HEAD\n${repo.read(path)}` });
+  expect((await checksOf(repo)).hooks.message).toContain(`${path} is not valid JSON`);
+});
+
 /** `doctor` from a copy of the built package that has no add-on, but for what `files` put there. */
 function doctorOfCopy(nodeFlags: string[], files = {}) {
   const [repo, copy] = [makeRepo(SHOP), new Checkout()];

@@ -49,7 +49,7 @@ export function requiredName(payload: Payload, name: string): string {
 const HOST_PREFACE = /^(?:\s*<(system-reminder|ide_opened_file)>[^]*?<\/\1>)+\s*/;
 /** Hosts tell the agent that a background task or a command has ended by way of a prompt, which nobody typed. */
 const NOTIFICATION =
-  /^\s*(<(task-notification|subagent_notification|turn_aborted|(local-command|bash)-std(out|err))>|\[SYSTEM NOTIFICATION\b)/;
+  /^\s*(<(task-notification|(subagent|system)_notification|turn_aborted|(local-command|bash)-std(out|err))>|\[SYSTEM NOTIFICATION\b)/;
 
 export function isNotification(text: string): boolean {
   return NOTIFICATION.test(text) || text.replace(/^\s*(<hook_prompt\b[^>]*>)?/, '').startsWith(BLOCK_MARK);

@@ -83,7 +83,9 @@ export class HostFiles {
   hookedEvents(): string[] {
     const { template, hooks } = this.host.install;
     if (template !== undefined) {
-      const text = this.open(this.places.hooks).text ?? '';
+      const file = this.open(this.places.hooks);
+      // A host runs nothing from JSON that does not parse, and reading it as settings says where the fault is.
+      const text = (template.endsWith('.json') ? new JsonSettings(file, false) : file).text ?? '';
       const isNamed = (event: string): boolean => new RegExp(`\\b${event}\\b`).test(text);
       return text.includes(`hook ${this.host.name}`) ? Object.keys(hooks).filter(isNamed) : [];
     }

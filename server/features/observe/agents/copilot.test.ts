@@ -30,6 +30,7 @@ test.each([[['copilot']], [['claude']], [['copilot', 'claude']]])(
   async (names) => {
     const { repo, agent, send, tool } = copilotWith(names);
     await send('SessionStart', { source: 'new' });
+    await send('UserPromptSubmit', { prompt: '<system_notification>\nA shell has ended.\n</system_notification>' });
     expect((await send('UserPromptSubmit', PROMPT)).split(ROUNDING)).toHaveLength(2);
     expect(await tool('Read', { path: repo.path('src/auth/login.ts') })).toContain('Checks passwords');
     for (const exitCode of [1, 1, 0]) await tool('Bash', { command: 'npm test' }, shellOutput(exitCode, 'One test.'));
