@@ -24,19 +24,32 @@ export interface Moment {
 
 /** Which rule files a host loads by itself. Where that is in doubt it says no, and the hook sends their facts. */
 export interface RuleLoading {
-  /** The files that it reads in one folder. `existsAtStart` looks in each folder from the root to where the agent began. */
-  filesIn: (exists: (name: string) => boolean, existsAtStart: (name: string) => boolean) => string[];
+  /**
+   * The files that it reads in one folder. `existsAtStart` looks in each folder from the root to where the agent began,
+   * and `isAtStart` says that this is one of those.
+   */
+  filesIn: (
+    exists: (name: string) => boolean,
+    existsAtStart: (name: string) => boolean,
+    isAtStart: boolean,
+  ) => string[];
   /** Whether it reads a folder's rule files once a file there is touched, and not only at the start. */
   loadsOnTouch: boolean;
   /** By default each of its file tools loads them, and no shell command does. */
   loadsAt?: (call: ToolCall) => Loads;
+  /** A file that a call has brought does not come again after a compaction. */
+  loadsOnce?: true;
   /** Whether a subagent of this type starts with none of them. */
   startsBare?: (type: string) => boolean;
   importDepth: number;
-  /** The format of its rule files that apply by glob. */
-  scopedFormat?: string;
-  /** Where it reads those globs otherwise than ctxkit does. */
-  globs?: { ignoresCase: boolean; neverMatches: RegExp };
+  /** By default it follows those of every file. */
+  followsImportsOf?: (path: string) => boolean;
+  /** The formats of its rule files that apply by glob. */
+  scopedFormats?: string[];
+  /** Where it reads those globs otherwise than ctxkit does. A file with one that is `fromStart` waits for no call. */
+  globs?: { ignoresCase: boolean; neverMatches: RegExp; fromStart?: RegExp };
+  /** It skips a file whose `excludeAgent` names the coding agent. */
+  heedsExcludeAgent?: true;
   /** It cuts its rule files off after this many bytes in all. */
   mostBytes: number;
   /** Whether its user has switched off the rule file at this repository path. */

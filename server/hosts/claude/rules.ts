@@ -43,7 +43,7 @@ export const rules: RuleLoading = {
   loadsAt,
   startsBare: (type) => type === 'Explore' || type === 'Plan',
   importDepth: 4,
-  scopedFormat: 'claude-rules',
+  scopedFormats: ['claude-rules'],
   globs: { ignoresCase: true, neverMatches: /^\.\.?\// },
   mostBytes: Infinity,
   configured,

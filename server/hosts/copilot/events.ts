@@ -82,7 +82,7 @@ export const events: EventReaders = {
   // No event follows a compaction, and this one takes no answer.
   PreCompact: () => ({ type: 'compacted', isUnheard: true }),
   Stop: (payload) => (payload.agent_id ? null : turnEndOf({ ...payload, message: finalMessage(payload) }, 'message')),
-  SubagentStop: (payload) => turnEndOf(payload, 'last_assistant_message'),
+  SubagentStop: (payload) => ({ type: 'subagent_end', message: textField(payload, 'last_assistant_message') ?? '' }),
   SessionEnd: endOf,
   ErrorOccurred: null,
   Notification: null,

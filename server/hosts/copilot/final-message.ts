@@ -1,8 +1,7 @@
-import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { basename } from 'node:path';
-import { statOrNull } from '#platform/files';
 import { pause } from '#platform/time';
 import { fieldOf, parseObject, textField, type Payload } from '../payload';
+import { tailOf } from '../transcripts/tail';
 
 // The event at the end of a turn lacks the agent's last words, which are where it cites facts. The transcript has them.
 
@@ -12,15 +11,8 @@ const TAIL_BYTES = 2 ** 17;
 const WAITS_MS = [0, 60, 40, 40, 80, 160];
 
 function lastRows(path: string): Payload[] {
-  const descriptor = openSync(path, 'r');
-  try {
-    const tail = Buffer.allocUnsafe(TAIL_BYTES);
-    const length = readSync(descriptor, tail, 0, TAIL_BYTES, Math.max(0, fstatSync(descriptor).size - TAIL_BYTES));
-    const lines = tail.toString('utf8', 0, length).split('\n');
-    return lines.map(parseObject).filter((row): row is Payload => row !== null && row.agentId === undefined);
-  } finally {
-    closeSync(descriptor);
-  }
+  const rows = tailOf(path, TAIL_BYTES).lines.map(parseObject);
+  return rows.filter((row): row is Payload => row !== null && row.agentId === undefined);
 }
 
 /** Empty if the transcript does not reach this event in time. An earlier turn's message is never taken for it. */
@@ -29,7 +21,7 @@ export function finalMessage(payload: Payload): string {
   if (basename(path) !== TRANSCRIPT_NAME) return '';
   for (const waitMs of WAITS_MS) {
     pause(waitMs);
-    const rows = statOrNull(path)?.isFile() ? lastRows(path) : [];
+    const rows = lastRows(path);
     const stop = rows.findLastIndex(
       ({ type, data }) => type === 'hook.start' && fieldOf(fieldOf(data, 'input'), 'timestamp') === timeMs,
     );

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { Reply } from '../events';
 import { folderFrom, HOOK_SECONDS, withTimeout, type Host } from '../host';
 import { events, standardize, tools } from './events';
+import { rules } from './rules';
 import { isFromEditor } from './senders';
 
 const HOOKED = [
@@ -38,12 +39,7 @@ export const copilot: Host = {
   heeds: ['context_after_call', 'refusal', 'demand'],
   tools,
   delegatingTools: ['Agent', 'skill'],
-  rules: {
-    filesIn: () => ['.github/copilot-instructions.md', 'AGENTS.md', 'CLAUDE.md', 'GEMINI.md'],
-    loadsOnTouch: false,
-    importDepth: 0,
-    mostBytes: Infinity,
-  },
+  rules,
   transcripts: async () => (await import('./transcripts')).transcripts,
   install: {
     template: 'copilot.json',

@@ -14,6 +14,7 @@ import {
   type Payload,
 } from '../payload';
 import { editTool, fileTool, patchUse, shellTool, withOverwritten } from '../tools';
+import { listedIn } from './rules';
 
 // OpenCode has no hooks of its own. These events come from server/plugin/hosts/opencode.js, in Claude Code's names.
 
@@ -47,6 +48,7 @@ export function finishedCall(call: ToolCall, state: unknown): Activity {
     type: 'after_tool',
     call: withOverwritten(call, call.tool === 'write' && fieldOf(metadata, 'exists') === false ? '' : null),
     result: resultIn({}, { outcome, exitCode, output: exitCode ? (textField(state, 'output') ?? '') : '' }),
+    loaded: listedIn(state),
     report: reportIn(call, state),
   };
 }

@@ -1,8 +1,9 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { Reply } from '../events';
-import { folderFrom, HOOK_SECONDS, withTimeout, type Host, type Places } from '../host';
+import { HOOK_SECONDS, withTimeout, type Host, type Places } from '../host';
 import { events, tools } from './events';
+import { rules, userSettingsFolder } from './rules';
 
 /** The plugin adds the MCP server itself, and only where ctxkit is installed. */
 function placesOf(plugin: string, skills: string): Places {
@@ -21,23 +22,14 @@ export const opencode: Host = {
   heeds: ['context_after_call', 'refusal', 'demand'],
   tools,
   delegatingTools: ['task', 'skill'],
-  rules: {
-    filesIn: (exists, existsAtRoot) => [exists('AGENTS.md') || existsAtRoot('AGENTS.md') ? 'AGENTS.md' : 'CLAUDE.md'],
-    loadsOnTouch: false,
-    importDepth: 0,
-    mostBytes: Infinity,
-  },
+  rules,
   transcripts: async () => (await import('./transcripts')).transcripts,
   install: {
     template: 'opencode.js',
     hooks: withTimeout(HOOK_SECONDS, Object.keys(events)),
     allowsComments: false,
     project: placesOf('.opencode/plugins/ctxkit.js', '.agents/skills'),
-    global: () =>
-      placesOf(
-        join(folderFrom('XDG_CONFIG_HOME', '.config'), 'opencode', 'plugins', 'ctxkit.js'),
-        join(homedir(), '.agents', 'skills'),
-      ),
+    global: () => placesOf(join(userSettingsFolder(), 'plugins', 'ctxkit.js'), join(homedir(), '.agents', 'skills')),
     nextSteps: { project: ['Start a new OpenCode session here.'], global: ['Start a new OpenCode session.'] },
   },
   // The plugin sets it in the agent's shell.

@@ -4,6 +4,7 @@ import type { Conversation } from '../transcripts/conversation';
 import type { RowReader } from '../transcripts/reader';
 import { recordsIn } from '../transcripts/rows';
 import { failedCall, finishedCall, tools } from './events';
+import { rulesIn } from './rules';
 
 // A fork copies messages under new ids, so an event is known by its time and its words instead.
 
@@ -82,6 +83,7 @@ class OpenCodeRows {
     else if (status === 'completed') conversation.call(finishedCall(call, state), [began]);
     else if (status === 'error') conversation.call(failedCall(call, textField(state, 'error') ?? ''), [began]);
     else this.unfinished.push({ identity: [call.id, began], at: began });
+    if (status === 'completed' && call.tool === 'read') conversation.loaded(rulesIn(state));
   }
 
   private giveUpWaiting(): void {

@@ -125,13 +125,13 @@ export async function CtxkitPlugin({ client, directory }) {
   }
 
   async function onResult({ tool, sessionID, callID, args }, result) {
-    const { exit, exists, sessionId } = result.metadata ?? {};
+    const { exit, exists, loaded, sessionId } = result.metadata ?? {};
     const output = exit || tool === 'task' ? result.output : undefined;
     const { context } = await askInTurn(sessionID, 'PostToolUse', {
       tool_name: tool,
       tool_use_id: callID,
       tool_input: args,
-      tool_response: { output, metadata: { exit, exists, sessionId } },
+      tool_response: { output, metadata: { exit, exists, loaded, sessionId } },
     });
     if (!context) return;
     // An MCP server's result is a list.

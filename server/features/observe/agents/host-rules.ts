@@ -151,7 +151,13 @@ export function recordToldRules(agent: Agent, call?: string): void {
 }
 
 /** Compaction drops all that the agent was given, and its host then loads the rule files again. */
-export function forgetContext({ state, session, entry }: Agent): void {
+export function forgetContext(agent: Agent): void {
+  const { ledger, state, session, entry, host } = agent;
+  if (host?.rules.loadsOnce) {
+    const start = { cwd: requireSession(ledger, entry.session).working_dir, files: [] };
+    const again = [STARTED, ...ruleFilesAt(ruleFilesOf(agent), host.rules, start, [])];
+    for (const path of state.notes('loaded')) if (!again.includes(path)) state.note('skipped', path);
+  }
   state.forgetContext();
   session.explored?.delete(entry.subagent);
 }

@@ -17,7 +17,7 @@ export function withoutLoadedLater(
   if (!host?.rules.loadsOnTouch) return selection;
   const { rules } = host;
   const textsIn = memoized((path) => new Set(factsLoadedFrom(memory, rules, [path]).map(wordingOf)));
-  const byGlob = sourcesWith(memory.catalog, 'format', rules.scopedFormat === undefined ? [] : [rules.scopedFormat])
+  const byGlob = sourcesWith(memory.catalog, 'format', rules.scopedFormats ?? [])
     .filter(({ path, traits }) => liveGlobs(rules, traits.globs).length > 0 && !loaded.includes(path))
     .map(({ path }) => path);
   const inFolder = memoized((cwd) => ruleFilesAt(currentRuleFiles(memory), rules, { cwd, files: [] }, loaded));

@@ -8,7 +8,7 @@ import { isAbout, type Fact } from '#memory/fact';
 import { hostOf } from '#memory/sources/formats';
 import { memoized, sumBy } from '#platform/collections';
 import { termsOf } from '#platform/words';
-import { currentRuleFiles, factsLoadedFrom, ruleFilesAt } from './rule-files';
+import { currentRuleFiles, excludesCodingAgent, factsLoadedFrom, ruleFilesAt } from './rule-files';
 
 // Teams keep one rule file for each host, and the copies drift apart. An agent that has its own needs no other.
 
@@ -16,8 +16,6 @@ import { currentRuleFiles, factsLoadedFrom, ruleFilesAt } from './rule-files';
 const STUB_TOKENS = 40;
 /** A rule is a copy of a line that has this share of its words. */
 const COPIED_SHARE = 0.8;
-/** Copilot's instructions that exclude it are meant for code review. */
-const CODING_AGENT = /^(cloud|coding)-agent$/;
 const NAMES_RULE_FILE = /\b(AGENTS|CLAUDE|GEMINI|instructions)\.md\b|\.cursor/;
 
 function isStub({ catalog }: Memory, path: string): boolean {
@@ -76,8 +74,9 @@ export function otherHostTest(memory: Memory, host: Host | undefined, files: str
 }
 
 /** The host's settings, or the file itself, keep this rule file from the agent. So ctxkit does not bring it in either. */
-function isSwitchedOff(host: Host | undefined, { section, source, excludeAgent }: Fact): boolean {
-  if (host && excludeAgent?.some((name) => CODING_AGENT.test(name))) return true;
+function isSwitchedOff(host: Host | undefined, fact: Fact): boolean {
+  const { section, source } = fact;
+  if (host && excludesCodingAgent(fact)) return true;
   if (!host?.rules.isExcluded || section !== 'rules') return false;
   return (hostOf(source) ?? host.name) === host.name && host.rules.isExcluded(source);
 }

@@ -50,10 +50,11 @@ export function currentRuleFiles({ catalog, repository: { root } }: Memory): Rul
 
 function ruleFilesIn({ find }: RuleFiles, host: RuleLoading, folders: string[], place: Place): string[] {
   const existsIn = (folder: string) => (name: string) => find(childOf(folder, name)) !== null;
-  const existsAtStart = (name: string): boolean => lineageOf(place.cwd).some((folder) => existsIn(folder)(name));
+  const atStart = lineageOf(place.cwd);
+  const existsAtStart = (name: string): boolean => atStart.some((folder) => existsIn(folder)(name));
   return folders.flatMap((folder) =>
     host
-      .filesIn(existsIn(folder), existsAtStart)
+      .filesIn(existsIn(folder), existsAtStart, atStart.includes(folder))
       .filter((name) => !(place.skipsAgentsMd && nameOf(name) === 'AGENTS.md'))
       .map((name) => childOf(folder, name))
       .flatMap((path) => (host.isExcluded?.(path) ? [] : (find(path) ?? []))),
@@ -73,6 +74,7 @@ function withImports(ruleFiles: RuleFiles, host: RuleLoading, paths: string[]): 
   let frontier = paths;
   for (let hops = 0; hops < host.importDepth && frontier.length > 0; hops++) {
     frontier = frontier
+      .filter((path) => host.followsImportsOf?.(path) ?? true)
       .flatMap((path) => importedBy(ruleFiles, path))
       .filter((path) => !reached.has(path) && !host.isExcluded?.(path));
     for (const path of frontier) reached.add(path);
@@ -91,17 +93,23 @@ function matchesForHost(host: RuleLoading, fact: Fact, files: string[]): boolean
   return files.some((file) => (host.globs?.ignoresCase ? matchesAnyCase : matchesAny)(patterns, file));
 }
 
+/** Copilot's instructions that do so are meant for code review. */
+export function excludesCodingAgent({ excludeAgent }: Fact): boolean {
+  return excludeAgent?.some((name) => /^(cloud|coding)-agent$/.test(name)) ?? false;
+}
+
 function scopedRules(ruleFiles: RuleFiles, host: RuleLoading, { cwd, files }: Place, loaded: string[]): string[] {
-  if (host.scopedFormat === undefined) return [];
-  return ruleFiles
-    .withFormat(host.scopedFormat)
+  return (host.scopedFormats ?? [])
+    .flatMap((format) => ruleFiles.withFormat(format))
     .filter(({ path, folder, globs }) => {
       if (loaded.includes(path) || host.isExcluded?.(path)) return false;
-      if (globs.length === 0) return [cwd, ...files].some((place) => isWithin(place, folder));
+      if (globs.length === 0 || globs.some((glob) => host.globs?.fromStart?.test(glob)))
+        return [cwd, ...files].some((place) => isWithin(place, folder));
       const [fact] = files.length > 0 ? ruleFiles.factsOf(path) : [];
       return fact !== undefined && matchesForHost(host, fact, files);
     })
-    .map(({ path }) => path);
+    .map(({ path }) => path)
+    .filter((path) => !host.heedsExcludeAgent || !ruleFiles.factsOf(path).some(excludesCodingAgent));
 }
 
 /** Where an agent is: the folder that it started in, and the files that it has just touched. */

@@ -184,6 +184,21 @@ describe('OpenCode', () => {
     expect(await run(repo)).toEqual(NOTHING);
   });
 
+  test('a rule file that came with a read is taken as it was then', async () => {
+    const repo = makeRepo(FILES);
+    const loaded = [repo.path('src/deep/AGENTS.md'), repo.path('src/CLAUDE.md')];
+    const texts = loaded.map((path, place) => `Instructions from: ${path}\n- Never use version ${place}.\n`);
+    const output = `<content>1: a</content>\n\n<system-reminder>\n${texts.join('\n\n')}\n</system-reminder>\n\nNotes.`;
+    const session = new OpenCodeStore(repo).session().prompt('Go.');
+    session.tool('read', { filePath: 'src/deep/a.js' }, { output, metadata: { loaded } });
+    await run(repo);
+    const { facts } = new TestAgent(repo, 'opencode', session.id).receipts.at(-1);
+    expect(facts.map(({ source, content }) => `${source} ${content}`).sort()).toEqual([
+      'src/CLAUDE.md Never use version 1.',
+      'src/deep/AGENTS.md Never use version 0.',
+    ]);
+  });
+
   test('what the plugin saw is not added again', async () => {
     const repo = makeRepo(FILES);
     const session = new OpenCodeStore(repo).session().prompt('Go.').run('make', 0, 'call_1').run('make').say('Done.');

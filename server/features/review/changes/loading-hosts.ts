@@ -16,7 +16,7 @@ export function hostsLoading(memory: Memory, ledger: Database, facts: Fact[]): s
   const ruleFiles = currentRuleFiles(memory);
   const loading = (seen.length > 0 ? seen : HOSTS).filter(({ rules }) =>
     facts.some(({ id, source, folder }) => {
-      if (rules.scopedFormat !== undefined && sourceAt(source)?.format === rules.scopedFormat) return true;
+      if (rules.scopedFormats?.includes(sourceAt(source)?.format ?? '')) return true;
       const paths = ruleFilesAt(ruleFiles, rules, { cwd: folder, files: [] }, []);
       return factsLoadedFrom(memory, rules, paths, ruleFiles).some((loaded) => loaded.id === id);
     }),

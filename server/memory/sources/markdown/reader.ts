@@ -18,8 +18,8 @@ function readScope(format: Format, values: Map<string, string>): Reach {
   const globs = format.globsFromRoot
     ? written.map((glob) => glob.replace(/^(!?)(?=[^/!]+$)(?!\*\*$)/, '$1./'))
     : written;
-  // Claude Code knows no such key, and goes by `paths` alone.
-  const isOverruled = format.host === 'claude' && globs.length > 0;
+  // Claude Code and Copilot know no such key, and go by the globs alone.
+  const isOverruled = (format.host === 'claude' || format.host === 'copilot') && globs.length > 0;
   if (isIn('true', 'always_on', 'always') && !isOverruled) return { globs: [], onRequest: false, isAlways: true };
   if (isIn('manual', 'model_decision', 'auto')) return { globs: [], onRequest: true };
   const waits = format.onRequestByDefault === true || isIn('glob', 'filematch');
