@@ -101,6 +101,16 @@ test('a call of an MCP tool joins the session that made it', async () => {
   expect(events.at(-1).summary).toBe('terraform state');
 });
 
+test('a fork says that its record lacks what came before', async () => {
+  const repo = new Checkout().init(SHOP);
+  const { emit, prompt } = await openCodeIn(repo, pathWithPrograms());
+  await emit('session.created', { info: { id: 'one' } });
+  await emit('message.updated', { info: { sessionID: 'one', role: 'user' } });
+  await prompt('Another way');
+  const { events } = JSON.parse(repo.run(['sessions', 'show', 'one', '--json']).stdout);
+  expect(events.map(({ kind }) => kind)).toEqual(['start', 'gap', 'prompt']);
+});
+
 test('a refusal stops the call, and a demand goes to the same agent', async () => {
   const path = pathWithScript(`echo '{"refusal":"Not that.","demand":"Lint first."}'`);
   const { hooks, prompts, prompt, tool, finish } = await openCodeIn(new Checkout().init(SHOP), path);

@@ -74,6 +74,8 @@ function prompt(payload: Payload): Activity | null {
 
 export const events: EventReaders = {
   SessionStart: startOf,
+  // A step that a rule asks for may have been taken before the fork.
+  SessionFork: () => ({ type: 'gap', cause: 'forked' }),
   UserPromptSubmit: prompt,
   PreToolUse: (payload) => ({ type: 'before_tool', call: callIn(payload, tools) }),
   PostToolUse: (payload) => finishedCall(callIn(payload, tools), payload.tool_response),

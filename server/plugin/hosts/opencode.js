@@ -13,7 +13,8 @@ const IS_WINDOWS = process.platform === 'win32';
 
 /** By id. They outlive one run of the plugin, which OpenCode starts again when its settings change. */
 const sessions = new Map();
-const created = new Set();
+/** How each session began that has had no prompt yet. */
+const sources = new Map();
 /** Called when an agent waits for the person's answer. */
 let onWaiting = () => {};
 
@@ -96,14 +97,15 @@ export async function CtxkitPlugin({ client, directory }) {
   async function onPrompt({ sessionID }, { message, parts }) {
     const session = await sessionOf(sessionID);
     const [typed, answers] = [parts.filter((part) => part.type === 'text' && !part.synthetic && !part.ignored), []];
+    const source = sources.get(sessionID) ?? 'resume';
+    sources.delete(sessionID);
     session.prompt = message;
     if (typed.length === 0) return;
     if (session.root === sessionID && !session.hasBegun) {
       session.hasBegun = true;
       begun.add(session);
-      answers.push(
-        await askInTurn(sessionID, 'SessionStart', { source: created.delete(sessionID) ? 'startup' : 'resume' }),
-      );
+      answers.push(await askInTurn(sessionID, 'SessionStart', { source }));
+      if (source === 'fork') await ask(sessionID, 'SessionFork', {});
     }
     const prompt = typed.map(({ text }) => text).join('\n');
     answers.push(
@@ -169,7 +171,10 @@ export async function CtxkitPlugin({ client, directory }) {
 
   async function onEvent({ event: { type, properties } }) {
     const session = sessions.get(properties.sessionID ?? properties.info?.sessionID);
-    if (type === 'session.created') created.add(properties.info.id);
+    if (type === 'session.created') sources.set(properties.info.id, 'startup');
+    // Only a fork has messages before its first prompt.
+    else if (type === 'message.updated' && sources.has(properties.info.sessionID))
+      sources.set(properties.info.sessionID, 'fork');
     else if (type === 'permission.asked' || type === 'question.asked') onWaiting();
     else if (type === 'message.part.updated') onPart(properties.part);
     else if (!session) return;

@@ -37,8 +37,9 @@ test('a line says which of the hosts in use load it themselves', async () => {
     'GEMINI.md': `- ${RULE}\n`,
     '.ctx': 'gotchas: [Seats are whole.]\n',
   });
-  expect([(await shown('GEMINI.md')).loaded_by, (await shown('.ctx')).loaded_by]).toEqual([['Gemini CLI'], []]);
-  expect(await mute('GEMINI.md', true)).toMatchObject({ muted: true, loaded_by: ['Gemini CLI'] });
+  const hosts = ['Gemini CLI', 'Copilot CLI'];
+  expect([(await shown('GEMINI.md')).loaded_by, (await shown('.ctx')).loaded_by]).toEqual([hosts, []]);
+  expect(await mute('GEMINI.md', true)).toMatchObject({ muted: true, loaded_by: hosts });
   openSession(repo.workspace.ledger, { id: 's', root: repo.root, folder: '', branch: null, agent: 'codex' });
   expect((await shown('GEMINI.md')).loaded_by).toEqual([]);
 });
