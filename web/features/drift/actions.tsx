@@ -29,7 +29,7 @@ const ACTIONS: Record<DriftAction, { label: string; key: string; done: string }>
 };
 
 export function labelOf(action: DriftAction, findings: DriftFinding[]): string {
-  const areRules = findings.every(({ section }) => section === 'rules');
+  const areRules = findings.every(({ ctx_path }) => !ctx_path.endsWith('.ctx'));
   return action === 'retire' && areRules ? 'Remove the line' : ACTIONS[action].label;
 }
 

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { Baseline } from '#memory/catalog/drift/baselines';
 import type { Inspector, Standing } from '#memory/catalog/drift/inspector';
 import { fateOf } from '#memory/catalog/drift/moves';
@@ -79,9 +80,10 @@ export function checkLinks({ catalog, survey, repository }: Memory, sources: Set
         const newPath = fate?.newPath ?? undefined;
         const outcome = newPath ? `was renamed to ${newPath}` : fate ? 'was deleted' : 'does not exist';
         const [path, details] = [fate?.path ?? readings[0] ?? null, `It refers to ${target}, which ${outcome}.`];
+        const rewritten = newPath && posix.relative(`/${folderOf(source)}`, `/${newPath}`);
         return findingAt(
           { source, line, entryId: target, fact: null },
-          { reason: 'dead_ref', path, newPath, details, hasNoHistory: !fate },
+          { reason: 'dead_ref', path, newPath, details, written: target, rewritten, hasNoHistory: !fate },
         );
       }),
   );

@@ -75,7 +75,8 @@ function actionsOnRule(finding: Finding, { content }: Fact): DriftAction[] {
 export function actionsFor(finding: Finding): DriftAction[] {
   const { reason, source, fact, newPath, withheld, written = '', isDismissed } = finding;
   if (isDismissed) return ['restore'];
-  if (!isCtxPath(source)) return fact ? [...actionsOnRule(finding, fact), 'dismiss', 'mute'] : ['dismiss'];
+  if (!isCtxPath(source) && fact) return [...actionsOnRule(finding, fact), 'dismiss', 'mute'];
+  if (!isCtxPath(source)) return [newPath === undefined ? 'retire' : 'follow', 'dismiss'];
   if (newPath !== undefined) return ['follow', 'retire'];
   if (withheld || !fact) return ['retire'];
   const canVerify = fact.section !== 'summary' && fact.section !== 'commands';
@@ -84,12 +85,8 @@ export function actionsFor(finding: Finding): DriftAction[] {
   return isInScope ? ['narrow', 'retire'] : ['retire', 'dismiss', 'mute'];
 }
 
-function adviceFor({ reason, source, line, path, newPath, fact }: Finding): string | null {
-  const place = `line ${line} of ${source}`;
-  if (reason === 'anchor_changed') return `Correct the fact and its anchor at ${place}.`;
-  // An import is no fact, so no proposal can name it.
-  if (isCtxPath(source) || fact) return null;
-  return newPath === undefined ? `Correct or remove ${place}.` : `Replace ${path} with ${newPath} at ${place}.`;
+function adviceFor({ reason, source, line }: Finding): string | null {
+  return reason === 'anchor_changed' ? `Correct the fact and its anchor at line ${line} of ${source}.` : null;
 }
 
 export function describeFinding(finding: Finding, head: string | null): DriftFinding {

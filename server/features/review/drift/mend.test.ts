@@ -92,6 +92,24 @@ describe('a finding in a rule file', () => {
     expect(repo.read('AGENTS.md')).toBe(lines('- Retry with `src/again.ts`.', '- Be brief, as `src/tax.ts` is.'));
   });
 
+  test('is mended when it is an import, unless that stands in a sentence', async () => {
+    const text = lines(
+      '@src/retry.md',
+      '@src/none.md',
+      '',
+      '- `src/tax.ts`: rates',
+      '- Be brief, as @src/gone.md asks.',
+    );
+    const repo = moved({ 'CLAUDE.md': text, 'src/retry.md': 'Retry twice.\n' });
+    repo.git('mv', 'src/retry.md', 'src/again.md');
+    await repo.act('follow');
+    const ids = (await repo.findings()).map(({ id }) => id);
+    const retire = (some: string[]) => resolveDrift(repo.workspace, { action: 'retire', ids: some, unlock: false });
+    expect((await retire(ids.slice(0, 2))).skipped).toEqual([]);
+    expect((await retire(ids.slice(2))).skipped[0].message).toContain('edited by hand');
+    expect(repo.read('CLAUDE.md')).toBe(lines('@src/again.md', '', '- Be brief, as @src/gone.md asks.'));
+  });
+
   test('is dismissed for everyone, and restored', async () => {
     const repo = moved({ 'AGENTS.md': '- Round with `src/tax.ts`.\n', '.ctxl/config.yaml': '# Ours\nbudget: 900\n' });
     const { resolved } = await repo.act('dismiss');

@@ -9,6 +9,7 @@ import {
 import { record } from '#memory/ledger/writes';
 import type { Workspace } from '#memory/workspace';
 import { currentBranch } from '#memory/workspace/checkouts';
+import { isCtxPath } from '#memory/writer/ctx-text';
 import { changesAnything } from '#memory/writer/plan';
 import { groupBy, unique } from '#platform/collections';
 import { CtxkitError } from '#platform/errors';
@@ -146,7 +147,9 @@ export async function resolveDrift(workspace: Workspace, input: ResolveDriftInpu
     return message === null ? (byId.get(id) ?? []) : [];
   });
 
-  for (const [path, inFile] of groupBy(allowed, ({ source }) => source)) {
+  // A rule file's imports are mended apart from its rules.
+  for (const inFile of groupBy(allowed, ({ source, fact }) => `${!fact && !isCtxPath(source)} ${source}`).values()) {
+    const path = inFile[0]?.source ?? '';
     const own = inFile.map(({ id }) => id);
     try {
       if (action === 'mute') {

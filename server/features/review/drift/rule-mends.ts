@@ -1,14 +1,15 @@
-import { replacePaths } from '#memory/catalog/drift/rewrite';
+import { escapePattern, replacePaths } from '#memory/catalog/drift/rewrite';
 import type { Change } from '#memory/ledger/proposals';
 import { asLabel } from '#memory/sources/markdown/wording';
 import type { RuleEntry } from '#memory/writer/rules/entries';
 import { isRuleText, type RuleText } from '#memory/writer/rules/rule-text';
 import { groupBy } from '#platform/collections';
 import { CtxkitError } from '#platform/errors';
-import { oneLine } from '#platform/text';
+import { oneLine, withNewlines } from '#platform/text';
 import { partsOf, withoutFencedCode } from '#shared/fenced';
 import type { Operation } from '#shared/proposals';
 import type { Viewpoint } from '../changes/proposals/bases';
+import { changesFromText } from '../changes/proposals/from-text';
 import { changesFromOperations } from '../changes/proposals/operations';
 import type { Correction } from './corrections';
 import { wordsOf, type Finding } from './finding';
@@ -36,10 +37,14 @@ function entryIn(file: RuleText, finding: Finding): RuleEntry | undefined {
     .sort((a, b) => b.rank - a.rank || distance(a.entry) - distance(b.entry))[0]?.entry;
 }
 
+function byHand({ line, source }: Finding): CtxkitError {
+  return new CtxkitError('conflict', `Line ${line} of ${source} has to be edited by hand.`);
+}
+
 export function entryOf({ file }: Viewpoint, finding: Finding): RuleEntry {
   const entry = isRuleText(file) ? entryIn(file, finding) : undefined;
   if (entry) return entry;
-  throw new CtxkitError('conflict', `Line ${finding.line} of ${finding.source} has to be edited by hand.`);
+  throw byHand(finding);
 }
 
 function depthOfRow(line: string): number {
@@ -75,8 +80,24 @@ function renamesOf({ written, rewritten, path, newPath }: Finding): [string, str
   return [...fromRoot, [written, rewritten]];
 }
 
-/** The edits that mend findings in one rule file, one for each rule. `text` is the new wording, for `reword`. */
+/** An import is no rule, so its mend is a change to the whole file. One inside a sentence is not removed. */
+function mendImports(view: Viewpoint, findings: Finding[]): Change[] {
+  const text = findings.reduce((left, finding) => {
+    const { written = '', rewritten } = finding;
+    if (rewritten !== undefined) return replacePaths(left, new Map([[`@${written}`, `@${rewritten}`]]));
+    const ownLine = new RegExp(`^[ \\t]*([-*+] +)?@${escapePattern(written)}[ \\t]*(\\n|$)`, 'm');
+    if (ownLine.test(left)) return left.replace(ownLine, '');
+    throw byHand(finding);
+  }, withNewlines(view.file.text));
+  return changesFromText(view, text).changes;
+}
+
+/**
+ * The edits that mend findings in one rule file, one for each rule. They are all imports, or none is. `text` is the new
+ * wording, for `reword`.
+ */
 export function mendsFor(view: Viewpoint, findings: Finding[], action: Correction, text = ''): Change[] {
+  if (findings.every(({ fact }) => !fact)) return mendImports(view, findings);
   return [...groupBy(findings, (finding) => entryOf(view, finding))].flatMap(([{ key, fields }, own]) => {
     const before = fields.content ?? '';
     const renames = action === 'follow' ? own.flatMap(renamesOf) : undefined;

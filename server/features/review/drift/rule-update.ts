@@ -32,7 +32,9 @@ export async function proposeRuleUpdate(
   const { findings } = await detectDrift(memory, file.path);
   const mended: Finding[] = [];
   const changes: Change[] = [];
-  for (const finding of findings) {
+  // Mending an import changes the whole file, so it waits until no rule is being mended.
+  for (const finding of findings.toSorted((a, b) => Number(!a.fact) - Number(!b.fact))) {
+    if (!finding.fact && changes.length > 0) break;
     const [action] = actionsFor(finding);
     if (mended.includes(finding) || (action !== 'follow' && action !== 'retire')) continue;
     const alike = findings.filter((other) => other.fact === finding.fact && actionsFor(other)[0] === action);
@@ -48,9 +50,13 @@ export async function proposeRuleUpdate(
   }
   const notes = findings
     .filter((finding) => !mended.includes(finding))
-    .map(({ line, details, fact }) => redact(`Line ${line} needs rewording${fact ? ` (${fact.id})` : ''}: ${details}`));
+    .map(({ line, details, fact }) =>
+      redact(`Line ${line} ${fact ? `needs rewording (${fact.id})` : 'is left as it is'}: ${details}`),
+    );
   // A lesson that has a `.ctx` to go to is proposed there.
-  const learned = lessons.filter(({ ctxPath }) => !hasSource(memory.catalog, ctxPath));
+  const learned = mended.some(({ fact }) => !fact)
+    ? []
+    : lessons.filter(({ ctxPath }) => !hasSource(memory.catalog, ctxPath));
   const additions = changesFromOperations(
     view,
     learned.flatMap(asRule).map((value) => ({ op: 'add', value })),
