@@ -36,7 +36,11 @@ export interface WarmHooks {
    * Such a hook shows an error wherever the server is missing, so it never goes in a file that teammates share.
    * A host with no personal settings for a project gets it only in the user's own.
    */
-  personal?: { file: string; isDeclined: (settings: Payload) => boolean };
+  personal?: {
+    file: string;
+    /** Why that file, with these settings, should not have such hooks after all. */
+    objection: (settings: Payload) => string | null;
+  };
 }
 
 export interface Installation {

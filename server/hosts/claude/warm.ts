@@ -1,4 +1,6 @@
-import type { WarmHooks } from '../host';
+import { existsSync } from 'node:fs';
+import { folderFrom, type WarmHooks } from '../host';
+import type { Payload } from '../payload';
 
 const CALL = [
   'session_id',
@@ -22,6 +24,14 @@ function valueIn(text: string): unknown {
   }
 }
 
+const PERSONAL = '.claude/settings.local.json';
+
+function objection({ disabledMcpjsonServers: declined }: Payload): string | null {
+  if (Array.isArray(declined) && declined.includes('ctxkit')) return 'You declined the MCP server that they call.';
+  const usesCopilot = existsSync(folderFrom('COPILOT_HOME', '.copilot'));
+  return usesCopilot ? 'Copilot CLI reads that file too, and ignores all of it while it has them.' : null;
+}
+
 export const warm: WarmHooks = {
   fields: {
     PreToolUse: CALL,
@@ -36,8 +46,5 @@ export const warm: WarmHooks = {
         .filter(([, value]) => value !== '')
         .map(([field, value]) => [field, NOT_TEXT.test(field) && typeof value === 'string' ? valueIn(value) : value]),
     ),
-  personal: {
-    file: '.claude/settings.local.json',
-    isDeclined: ({ disabledMcpjsonServers: declined }) => Array.isArray(declined) && declined.includes('ctxkit'),
-  },
+  personal: { file: PERSONAL, objection },
 };

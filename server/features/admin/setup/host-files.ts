@@ -121,9 +121,9 @@ export class HostFiles {
     return this.root === null ? this.places.hooks : warm.personal?.file;
   }
 
-  get isServerDeclined(): boolean {
+  get warmObjection(): string | null {
     const { personal } = this.host.install.warm ?? {};
-    return this.root !== null && !!personal?.isDeclined(this.settingsAt(personal.file).objectAt([]));
+    return personal && this.root !== null ? personal.objection(this.settingsAt(personal.file).objectAt([])) : null;
   }
 
   /** Null for a host whose hooks are entries in its settings. */
@@ -159,7 +159,7 @@ export class HostFiles {
   private planWarmHooks(): void {
     if (this.warmPlace === undefined) return;
     const isOurs = this.serverCommand()?.includes(MCP_PROGRAM) ?? true;
-    if (isOurs && !this.isServerDeclined) addWarmHooks(this.settingsAt(this.warmPlace), this.host);
+    if (isOurs && this.warmObjection === null) addWarmHooks(this.settingsAt(this.warmPlace), this.host);
     else removeWarmHooks(this.settingsAt(this.warmPlace));
   }
 

@@ -243,6 +243,16 @@ test('hooks that need the MCP server go in a file that git ignores, and only whi
   expect(JSON.parse(repo.read(PERSONAL))).toEqual(declined);
 });
 
+test('one who also uses Copilot CLI, which cannot read such hooks, is pointed to a global install', async () => {
+  const [repo, copilotHome] = [makeRepo(), scratchFolder()];
+  vi.stubEnv('COPILOT_HOME', copilotHome);
+  await add(repo, 'claude');
+  expect(readdirSync(repo.path('.claude'))).not.toContain('settings.local.json');
+  expect(checkHookSpeed(findRepository(repo.root)).details).toEqual([
+    expect.stringContaining('install claude --global'),
+  ]);
+});
+
 test('personal settings that are in git get no such hooks', async () => {
   const repo = makeRepo({ [PERSONAL]: '{}\n' });
   await add(repo, 'claude');

@@ -14,9 +14,9 @@ export function checkHookSpeed({ root }: Repository): Finding {
   for (const host of HOSTS.filter(({ install }) => install.warm)) {
     const [project, user] = [new HostFiles(host, root), new HostFiles(host, null)];
     const command = (files: HostFiles): string => `\`ctxkit install ${host.name}${files === user ? ' --global' : ''}\``;
-    if (isWarm(project) && project.isServerDeclined)
+    if (isWarm(project) && project.warmObjection !== null)
       return warning(
-        `${host.title} sends tool calls to an MCP server that you declined.`,
+        `${project.warmPlace} has hooks that should go. ${project.warmObjection}`,
         `Run ${command(project)} again.`,
       );
     const hooked = [project, user].filter((files) => files.hookedEvents().length > 0);
@@ -26,7 +26,7 @@ export function checkHookSpeed({ root }: Repository): Finding {
         `${host.title} has the hooks of an earlier release, which are slower.`,
         `Run ${command(outdated)}.`,
       );
-    const faster = [project, user].find((files) => files.warmPlace !== undefined && !files.isServerDeclined);
+    const faster = [project, user].find((files) => files.warmPlace !== undefined && files.warmObjection === null);
     if (hooked.length > 0 && faster && ![project, user].some(isWarm))
       slow.push(`${host.title} starts a process for each tool call. After ${command(faster)} it would not.`);
   }
