@@ -5,16 +5,15 @@ import { App } from './app/app';
 import { applySavedTheme } from './app/theme';
 import './styles.css';
 
-takeTokenFromAddress();
 applySavedTheme();
 
 // Opening a sign-in link in a tab that already shows its page changes only the fragment.
-addEventListener('hashchange', () => {
-  if (takeTokenFromAddress()) location.reload();
-});
+addEventListener('hashchange', () => void takeTokenFromAddress().then((isNew) => isNew && location.reload()));
 
-createRoot(document.querySelector('#root') ?? document.body).render(
-  <StrictMode>
-    <App />
-  </StrictMode>,
+void takeTokenFromAddress().then(() =>
+  createRoot(document.querySelector('#root') ?? document.body).render(
+    <StrictMode>
+      <App />
+    </StrictMode>,
+  ),
 );

@@ -12,7 +12,8 @@ test('without the daemon, typed text stays, and the page catches up when it is b
   await expect(page.getByRole('alert')).toContainText('The daemon is not answering');
 
   repo.write({ 'infra/.ctx': 'gotchas:\n  - Each region has a bucket.\n' });
-  repo.json('daemon', 'start', '--port', new URL(url).port);
+  const command = await page.getByRole('note').locator('code').innerText();
+  expect(repo.json(...command.split(' ').slice(1)).url).toBe(url);
   await expect(page.getByRole('list', { name: 'Facts' })).toContainText('Each region has a bucket.');
   await expect(page.getByLabel('Connection')).toHaveText('Live');
   await expect(page.getByLabel('New fact')).toHaveValue('Plans expire after a day.');

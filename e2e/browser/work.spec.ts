@@ -9,6 +9,8 @@ test('a blocked item shows its blocker in the graph, and its handoff is copied',
   await context.grantPermissions(['clipboard-read', 'clipboard-write']);
   await open(page, repo, '/work');
   await expect(page.getByText('This repository has no tracker')).toBeVisible();
+  const inNavigation = page.getByRole('link', { name: 'Work', exact: true });
+  await expect(inNavigation).toHaveCount(0);
   repo.write({
     ...item('shop-1', { title: 'Drop repeated <b>webhooks</b>', status: 'in_progress' }),
     ...item('shop-2', {
@@ -19,6 +21,7 @@ test('a blocked item shows its blocker in the graph, and its handoff is copied',
     }),
   });
 
+  await expect(inNavigation).toBeVisible();
   await page.getByLabel('Show').selectOption('blocked');
   const items = page.getByRole('list', { name: 'Items' }).getByRole('button');
   await expect(items).toHaveCount(1);

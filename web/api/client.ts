@@ -18,6 +18,16 @@ export class ApiError extends Error {
   }
 }
 
+/** The repository or the worktree in the address has been moved or removed, or was never served. */
+export function isGone(error: unknown): boolean {
+  return error instanceof ApiError && ['UNKNOWN_REPOSITORY', 'UNKNOWN_WORKTREE'].includes(error.code);
+}
+
+/** This tab can only reach a daemon on its own port. */
+export function restartCommand(): string {
+  return `ctxkit dashboard --port ${location.port || 80}`;
+}
+
 /** Throws an `ApiError` for anything but success. */
 export async function request(url: string, scope: string, init: RequestInit = {}): Promise<Response> {
   const headers = { ...Object.fromEntries(new Headers(init.headers)), ...authorization() };
@@ -25,7 +35,7 @@ export async function request(url: string, scope: string, init: RequestInit = {}
     throw new ApiError({
       code: OFFLINE,
       message: 'The daemon is not answering.',
-      hint: 'Start it again with `ctxkit dashboard`.',
+      hint: `Start it again with \`${restartCommand()}\`.`,
     });
   });
   if (response.ok) return response;

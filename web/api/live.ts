@@ -1,9 +1,10 @@
 import { useQueryClient } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
-import { request } from './client';
+import { recheckPlace } from './checkout';
+import { ApiError, isGone, OFFLINE, request } from './client';
 import { useScope } from './scope';
 
-export type Connection = 'connecting' | 'live' | 'offline';
+export type Connection = 'connecting' | 'live' | 'offline' | 'gone';
 
 const RETRY_MS = 1500;
 
@@ -47,8 +48,13 @@ export function useLiveUpdates(): Connection {
     };
     const connect = async (): Promise<void> => {
       while (!stop.signal.aborted) {
-        await listen(scope, stop.signal, () => void refresh()).catch(() => {});
-        if (!stop.signal.aborted) setConnection('offline');
+        const error: unknown = await listen(scope, stop.signal, () => void refresh()).catch(
+          (thrown: unknown) => thrown,
+        );
+        if (stop.signal.aborted) return;
+        setConnection(isGone(error) ? 'gone' : 'offline');
+        // The daemon is there and refuses. The shell says why.
+        if (error instanceof ApiError && error.code !== OFFLINE) void recheckPlace(queries, scope);
         await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
       }
     };

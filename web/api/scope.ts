@@ -11,3 +11,8 @@ export function useScope(): string {
 export function withScope(path: string, scope: string): string {
   return scope === '' ? path : `${path}${path.includes('?') ? '&' : '?'}${scope}`;
 }
+
+/** The part of an address that names this checkout. */
+export function scopeOf(repo: string, worktree: string): string {
+  return new URLSearchParams(worktree === 'main' ? { repo } : { repo, worktree }).toString();
+}

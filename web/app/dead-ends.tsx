@@ -1,12 +1,15 @@
 import { useEffect, useRef, type ReactNode } from 'react';
-import { useOutletContext } from 'react-router';
+import { Link, useOutletContext } from 'react-router';
+import { useRepositories } from '../api/checkout';
 import type { Connection } from '../api/live';
 import { AppLink } from '../domain/links';
 import { Page, PageHeader } from '../domain/page';
 import { Button } from '../ui/button';
-import { Card, CardBody } from '../ui/card';
+import { Card, CardBody, Rows } from '../ui/card';
 import { Snippet } from '../ui/copy';
-import { TEXT_LINK } from '../ui/link-styles';
+import { ROW_LINK, TEXT_LINK } from '../ui/link-styles';
+import { Code } from '../ui/prose';
+import { checkoutsIn } from './repository-switcher';
 
 export function NotFound(): ReactNode {
   return (
@@ -42,6 +45,34 @@ export function Crashed(): ReactNode {
         </Button>
       </PageHeader>
     </Page>
+  );
+}
+
+/** `path` is where the checkout was, if this tab saw it. */
+export function Gone({ path }: { path: string | undefined }): ReactNode {
+  const others = checkoutsIn(useRepositories());
+  return (
+    <Card title="This checkout has been moved or removed" className="mx-auto mb-3.5 max-w-[100rem]">
+      <CardBody className="text-muted">
+        {path && (
+          <>
+            It was at <Code>{path}</Code>.{' '}
+          </>
+        )}
+        If it was moved, run <Code>ctxkit dashboard</Code> in its new folder. {others.length > 0 && 'Or open another:'}
+      </CardBody>
+      {others.length > 0 && (
+        <Rows label="Other checkouts">
+          {others.map(({ scope, label }) => (
+            <li key={scope}>
+              <Link data-row to={`/?${scope}`} className={`${ROW_LINK} wrap-anywhere`}>
+                {label}
+              </Link>
+            </li>
+          ))}
+        </Rows>
+      )}
+    </Card>
   );
 }
 

@@ -1,4 +1,5 @@
 import { lazy, type ComponentType } from 'react';
+import type { ChosenCheckout } from '#shared/server';
 import { ConflictCount, DriftCount, ProposalCount } from '../domain/review';
 import { BrokenCount } from '../domain/rules';
 
@@ -9,6 +10,8 @@ export interface PageEntry {
   Component: ComponentType;
   /** Its place in the sidebar. `Count` shows how much is waiting there. */
   navigation?: { group: (typeof NAVIGATION_GROUPS)[number]; label: string; Count?: ComponentType };
+  /** Without this in the repository it could show nothing, and stays out of the navigation. */
+  needs?: keyof ChosenCheckout['has'];
   /** It keeps the period, the agent and the person that another page was showing. */
   hasPeriod?: true;
 }
@@ -57,6 +60,7 @@ export const PAGES: PageEntry[] = [
     path: '/pr',
     Component: page('PullRequestPage', () => import('../features/pull-request/pull-request-page')),
     navigation: { group: 'Review', label: 'Pull request' },
+    needs: 'git',
     hasPeriod: true,
   },
   {
@@ -98,6 +102,7 @@ export const PAGES: PageEntry[] = [
     path: '/work',
     Component: page('WorkPage', () => import('../features/work/work-page')),
     navigation: { group: 'Memory', label: 'Work' },
+    needs: 'tracker',
   },
   {
     path: '/config',
@@ -105,3 +110,7 @@ export const PAGES: PageEntry[] = [
     navigation: { group: 'Memory', label: 'Config' },
   },
 ];
+
+export function pagesFor(checkout: ChosenCheckout | undefined): PageEntry[] {
+  return checkout ? PAGES.filter(({ needs }) => !needs || checkout.has[needs]) : [];
+}

@@ -1,11 +1,11 @@
 import { Monitor, Moon, Sun } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { NavLink } from 'react-router';
-import type { RepositoryList } from '#shared/server';
+import type { ChosenCheckout } from '#shared/server';
 import { useScope, withScope } from '../api/scope';
 import { useInPeriod } from '../domain/period';
 import { Button } from '../ui/button';
-import { NAVIGATION_GROUPS, PAGES } from './pages';
+import { NAVIGATION_GROUPS, pagesFor } from './pages';
 import { RepositorySwitcher } from './repository-switcher';
 import { savedTheme, saveTheme } from './theme';
 
@@ -39,31 +39,32 @@ function ThemePicker(): ReactNode {
   );
 }
 
-export function Sidebar({ repositories }: { repositories: RepositoryList | undefined }): ReactNode {
+export function Sidebar({ checkout }: { checkout: ChosenCheckout | undefined }): ReactNode {
   const scope = useScope();
   const inPeriod = useInPeriod();
   return (
     <nav aria-label="Main" className="flex h-full flex-col overflow-y-auto p-2.5">
       <p className="px-2 pt-1 pb-3 text-[0.9375rem] font-bold">ctxkit</p>
-      <RepositorySwitcher list={repositories} />
-      {NAVIGATION_GROUPS.map((group) => (
-        <div key={group} className="mt-4 flex flex-col gap-px">
-          <p className="text-muted px-2 pb-1 text-xs font-medium">{group}</p>
-          {PAGES.map(
-            ({ path, navigation, hasPeriod }) =>
-              navigation?.group === group && (
-                <NavLink
-                  key={path}
-                  to={withScope(hasPeriod ? inPeriod(path) : path, scope)}
-                  end={path === '/'}
-                  className="hover:bg-hover aria-[current=page]:bg-accent-soft aria-[current=page]:text-accent flex h-7.5 items-center justify-between rounded-md px-2 aria-[current=page]:font-semibold"
-                >
-                  {navigation.label} {navigation.Count && <navigation.Count />}
-                </NavLink>
-              ),
-          )}
-        </div>
-      ))}
+      <RepositorySwitcher current={checkout} />
+      {checkout &&
+        NAVIGATION_GROUPS.map((group) => (
+          <div key={group} className="mt-4 flex flex-col gap-px">
+            <p className="text-muted px-2 pb-1 text-xs font-medium">{group}</p>
+            {pagesFor(checkout).map(
+              ({ path, navigation, hasPeriod }) =>
+                navigation?.group === group && (
+                  <NavLink
+                    key={path}
+                    to={withScope(hasPeriod ? inPeriod(path) : path, scope)}
+                    end={path === '/'}
+                    className="hover:bg-hover aria-[current=page]:bg-accent-soft aria-[current=page]:text-accent flex h-7.5 items-center justify-between rounded-md px-2 aria-[current=page]:font-semibold"
+                  >
+                    {navigation.label} {navigation.Count && <navigation.Count />}
+                  </NavLink>
+                ),
+            )}
+          </div>
+        ))}
       <ThemePicker />
     </nav>
   );

@@ -1,5 +1,6 @@
 import { Menu, Search } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { ChosenCheckout } from '#shared/server';
 import type { Connection } from '../api/live';
 import { LastSync } from '../domain/team';
 import { Badge } from '../ui/badge';
@@ -14,26 +15,30 @@ const CONNECTIONS: Record<Connection, ReactNode> = {
     </Badge>
   ),
   offline: <Badge tone="bad">Offline</Badge>,
+  gone: <Badge tone="bad">Not found</Badge>,
 };
 
 interface TopBarProps {
   connection: Connection;
-  isDemo: boolean;
+  checkout: ChosenCheckout | undefined;
   isMenuOpen: boolean;
   onMenu: () => void;
   onSearch: () => void;
   onCrumbSlot: (slot: HTMLElement | null) => void;
 }
 
-export function TopBar({ connection, isDemo, isMenuOpen, onMenu, onSearch, onCrumbSlot }: TopBarProps): ReactNode {
+export function TopBar({ connection, checkout, isMenuOpen, onMenu, onSearch, onCrumbSlot }: TopBarProps): ReactNode {
   return (
-    <header className="bg-page sticky top-0 z-10 flex h-12 items-center gap-3 border-b px-3 md:px-5">
+    <header className="bg-page sticky top-0 z-10 flex h-12 items-center gap-2 border-b px-3 md:gap-3 md:px-5">
       <Button variant="icon" aria-label="Menu" aria-expanded={isMenuOpen} onClick={onMenu} className="md:hidden">
         <Menu />
       </Button>
-      <div ref={onCrumbSlot} className="flex min-w-0 flex-1 items-center gap-2" />
-      <LastSync />
-      {isDemo && (
+      <div className="min-w-0 flex-1">
+        <p className="text-muted truncate text-xs md:hidden">{checkout?.name}</p>
+        <div ref={onCrumbSlot} className="flex items-center gap-2" />
+      </div>
+      {checkout && <LastSync />}
+      {checkout?.demo && (
         <Badge tone="accent" title="A sample repository with scripted agents. Run `ctxkit dashboard` in your own.">
           Demo data
         </Badge>
@@ -42,10 +47,10 @@ export function TopBar({ connection, isDemo, isMenuOpen, onMenu, onSearch, onCru
         type="button"
         aria-label="Search"
         onClick={onSearch}
-        className="bg-card text-muted hover:bg-hover flex h-7.5 items-center gap-2 rounded-lg border px-2 xl:w-64"
+        className="bg-card text-muted hover:bg-hover flex h-7.5 items-center gap-2 rounded-lg border px-2 xl:w-48"
       >
         <Search className="size-3.5" />
-        <span className="flex-1 text-left max-xl:hidden">Search facts and sessions</span>
+        <span className="flex-1 text-left max-xl:hidden">Search</span>
         <kbd className="font-sans text-xs max-xl:hidden">{keyLabel('mod+K')}</kbd>
       </button>
       <output aria-label="Connection" className="flex">

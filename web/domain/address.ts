@@ -31,25 +31,37 @@ export interface TypedText {
   setText: (text: string) => void;
 }
 
-/** Text that follows the keyboard at once, and reaches the address and `settled` once typing pauses. */
-export function useTypedText(name: string): TypedText {
+function toAddress(value: string): string {
+  return new URLSearchParams({ value }).toString().length > MOST_IN_ADDRESS ? '' : value;
+}
+
+/**
+ * Text that follows the keyboard at once, and reaches the address and `settled` once typing pauses. A filter is gone
+ * with its address. A field of a `form` comes back, unless the address fills in that form itself.
+ */
+export function useTypedText(name: string, form?: string[]): TypedText {
   const [read, change] = useAddress();
   const inAddress = read(name);
-  const [longText, keepLongText] = useDraft(`${useLocation().pathname}.${name}`, '');
-  const [text, setText] = useState(inAddress || longText);
+  const isBlank = form?.every((field) => read(field) === '') === true;
+  const [kept, save] = useDraft(`${useLocation().pathname}.${name}`, '');
+  const [text, show] = useState(inAddress || (isBlank || toAddress(kept) === '' ? kept : ''));
   const [seen, setSeen] = useState(inAddress);
   const settled = useDebounced(text);
-  const toAddress = (value: string): string =>
-    new URLSearchParams({ value }).toString().length > MOST_IN_ADDRESS ? '' : value;
+  const keep = (value: string): void => save(form || toAddress(value) === '' ? value : '');
 
   if (inAddress !== seen) {
     setSeen(inAddress);
-    if (inAddress !== toAddress(settled)) setText(inAddress);
+    if (inAddress !== toAddress(settled) && !isBlank) show(inAddress);
   }
-  const publish = useEffectEvent((value: string) => {
-    keepLongText(toAddress(value) === '' ? value : '');
-    if (toAddress(value) !== inAddress) change({ [name]: toAddress(value), offset: 0 }, true);
+  const publish = useEffectEvent(() => {
+    if (text !== settled) return;
+    keep(settled);
+    if (toAddress(settled) !== inAddress) change({ [name]: toAddress(settled), offset: 0 }, true);
   });
-  useEffect(() => publish(settled), [settled]);
+  useEffect(() => publish(), [settled, isBlank]);
+  const setText = (value: string): void => {
+    show(value);
+    keep(value);
+  };
   return { text, settled, setText };
 }

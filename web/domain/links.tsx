@@ -53,3 +53,13 @@ export function Redirect({ to }: { to: string }): ReactNode {
 export function playgroundPath(settings: Record<string, string>): string {
   return `/playground?${new URLSearchParams(Object.entries(settings).filter(([, value]) => value !== '')).toString()}`;
 }
+
+/** The Map, open at what an agent gets with this file. */
+export function effectivePath(file: string): string {
+  const picked = file.split('/').slice(0, -1).join('/');
+  return `/map?${new URLSearchParams({ picked, tab: 'effective', for: file }).toString()}`;
+}
+
+export function settingPath(key: string): string {
+  return `/config?find=${encodeURIComponent(key)}`;
+}

@@ -1,7 +1,7 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import { createContext, use, type ReactNode } from 'react';
 import { createPortal } from 'react-dom';
-import { ApiError, OFFLINE } from '../api/client';
+import { ApiError, isGone, OFFLINE } from '../api/client';
 import { Button } from '../ui/button';
 import { Card } from '../ui/card';
 import { QUIET_LINK } from '../ui/link-styles';
@@ -92,7 +92,7 @@ export function Loaded<Data>({
   if (data !== undefined) {
     return (
       <>
-        {!isOffline && <ErrorNotice error={error} />}
+        {!isOffline && !isGone(error) && <ErrorNotice error={error} />}
         {children(data)}
       </>
     );

@@ -9,6 +9,7 @@ import { UnifiedDiff } from '../ui/diff';
 import { Field, Input, Select, type Choice } from '../ui/fields';
 import { Code } from '../ui/prose';
 import { Notice } from '../ui/states';
+import { useDraft } from './draft';
 import { FactContent } from './fact-text';
 import { ErrorNotice } from './page';
 import { OMISSIONS } from './wording';
@@ -94,7 +95,7 @@ function FactChoice({
 /** A button, and the dialog in which a person picks the facts that this request must and must not get. */
 export function SaveExpectation({ asked, facts: offered }: Props): ReactNode {
   const [isOpen, setOpen] = useState(false);
-  const [name, setName] = useState('');
+  const [name, setName] = useDraft(`expectation.${asked.request.slice(0, 200)}`, '');
   const [chosen, setChosen] = useState<Record<string, string>>({});
   const facts = nameable(offered);
   const sideOf = ({ key, side }: Offered): string => chosen[key] ?? side ?? '';

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import type { Command } from 'commander';
-import { signInLink, startDaemon } from '#features/admin/daemon/control';
+import { followMove, signInLink, startDaemon } from '#features/admin/daemon/control';
 import type { Workspace } from '#memory/workspace';
 import { parseInput } from '#platform/input';
 import { packagePath } from '#platform/package';
@@ -35,6 +35,7 @@ function ownCommand(): string {
 }
 
 export async function openDashboard({ options }: Call, workspace: Workspace): Promise<Outcome & { json: object }> {
+  followMove(workspace);
   const { started: _started, ...address } = await startDaemon(workspace, parseInput(daemonOptions, options));
   const link = signInLink(address, workspace.repository);
   if (options.open !== false && process.stdout.isTTY) openBrowser(link);

@@ -147,6 +147,12 @@ export function rowsHolding(catalog: Database, text: string, limit: number): num
   return catalog.column<number>("SELECT row FROM facts WHERE instr(lower(fact ->> 'content'), ?) LIMIT ?", text, limit);
 }
 
+/** Each fact's headings and text, in the order of the files. SQLite could match them itself, but knows only ASCII's cases. */
+export function factTexts(catalog: Database): [row: number, text: string][] {
+  return catalog.tuples(`SELECT row, (fact ->> 'context') || ' ' || (fact ->> 'content') FROM facts
+    WHERE section != 'history' ORDER BY source, line`);
+}
+
 /** What every fact says, with the `id` of a `.ctx` entry that has one. */
 export function allWordings(
   catalog: Database,

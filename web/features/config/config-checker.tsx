@@ -9,7 +9,7 @@ import { TextArea } from '../../ui/fields';
 import { Notice } from '../../ui/states';
 
 export function ConfigChecker(): ReactNode {
-  const { text, settled: config, setText } = useTypedText('draft');
+  const { text, settled: config, setText } = useTypedText('draft', ['draft']);
   const hasText = config.trim() !== '';
   const { data, error } = useApi(['config-check', config], (api) => api.config.validate.$post({ json: { config } }), {
     enabled: hasText,

@@ -4,26 +4,25 @@ import { Bootstrap } from '../../domain/bootstrap';
 import { ConnectAgent } from '../../domain/connect-agent';
 import { AppLink, rulesPath } from '../../domain/links';
 import { Loaded } from '../../domain/page';
+import { Pages, usePage } from '../../domain/paging';
 import { Card, CardBody, Rows } from '../../ui/card';
 import { classes } from '../../ui/classes';
-import { count, plural } from '../../ui/format';
+import { plural } from '../../ui/format';
 import { ROW_LINK, TEXT_LINK } from '../../ui/link-styles';
 import { Code } from '../../ui/prose';
 
 const SOURCES_SHOWN = 12;
 
 function FoundMemory(): ReactNode {
-  const query = useApi(['sources'], (api) => api.sources.$get({ query: { limit: SOURCES_SHOWN } }));
+  const page = usePage(SOURCES_SHOWN);
+  const query = useApi(['sources', page], (api) => api.sources.$get({ query: page }), { keepPrevious: true });
   return (
     <Loaded query={query}>
       {({ sources, total }) =>
-        total === 0 ? (
+        page.offset === 0 && sources.every(({ facts }) => facts === 0) ? (
           <Bootstrap />
         ) : (
-          <Card
-            title="Sources found"
-            note={total > sources.length && `the largest ${sources.length} of ${count(total)}`}
-          >
+          <Card title="Sources found" note={total > SOURCES_SHOWN && 'Largest first'}>
             <Rows label="Sources">
               {sources.map(({ path, facts }) => (
                 <li key={path}>
@@ -34,6 +33,7 @@ function FoundMemory(): ReactNode {
                 </li>
               ))}
             </Rows>
+            <Pages page={page} total={total} />
           </Card>
         )
       }

@@ -13,12 +13,14 @@ import { TypedField } from './typed-field';
 
 const MODE_CHOICES: Choice[] = [['', 'From the config'], ...MODES.map((mode): Choice => [mode, mode])];
 
+const FORM = ['request', 'budget', 'cwd', 'files'];
+
 export function PackTab(): ReactNode {
   const [read, change] = useAddress();
-  const request = useTypedText('request');
-  const budget = useTypedText('budget');
-  const cwd = useTypedText('cwd');
-  const files = useTypedText('files');
+  const request = useTypedText('request', FORM);
+  const budget = useTypedText('budget', FORM);
+  const cwd = useTypedText('cwd', FORM);
+  const files = useTypedText('files', FORM);
   const input = {
     request: request.settled,
     budget: budget.settled.trim() || undefined,

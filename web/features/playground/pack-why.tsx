@@ -38,10 +38,10 @@ function Finder({ onChoose }: { onChoose: (reference: string) => void }): ReactN
   const isReference = REFERENCE.test(query);
   const { data, error } = useApi(
     ['why-search', query],
-    (api) => api.memory.search.$get({ query: { query, limit: MOST_OFFERED } }),
+    (api) => api.find.$get({ query: { text: query.slice(0, 500), limit: MOST_OFFERED } }),
     { enabled: query !== '' && !isReference, keepPrevious: true },
   );
-  const found = query === '' || isReference ? undefined : data?.results;
+  const found = query === '' || isReference ? undefined : data?.facts;
   return (
     <>
       <CardBody className="flex flex-col items-start gap-2 *:first:w-full">

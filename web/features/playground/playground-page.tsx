@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { useCheckout } from '../../api/checkout';
 import { useAddress } from '../../domain/address';
 import { Page, PageHeader } from '../../domain/page';
 import { Tabs } from '../../ui/tabs';
@@ -17,7 +18,9 @@ const TABS = [
 export function PlaygroundPage(): ReactNode {
   const [read, change] = useAddress();
   const selected = TABS.find(({ id }) => id === read('tab')) ?? TABS[0];
-  const tabs = TABS.map(({ id, label, Content }) => ({
+  const hasPlan = useCheckout().data?.has.planning;
+  const offered = TABS.filter((tab) => tab.id !== 'tiers' || hasPlan || tab === selected);
+  const tabs = offered.map(({ id, label, Content }) => ({
     id,
     label,
     content: (

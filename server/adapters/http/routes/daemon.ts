@@ -1,10 +1,12 @@
 import { Hono } from 'hono';
 import { streamSSE } from 'hono/streaming';
 import * as z from 'zod/mini';
+import { describeChosen } from '#features/admin/daemon/chosen-checkout';
 import { changeMark, healthOf } from '#features/admin/daemon/status';
 import { syncIfDue } from '#features/admin/team/sync';
 import { HOSTS } from '#hosts/registry';
-import { health, repositoryList } from '#shared/server';
+import { statOrNull } from '#platform/files';
+import { chosenCheckout, health, repositoryList } from '#shared/server';
 import { hostList } from '#shared/setup';
 import { workspaceOf, type ApiEnv } from '../context';
 import { withoutInput } from '../operation';
@@ -19,6 +21,9 @@ export const daemonRoutes = new Hono<ApiEnv>()
   .get('/repos', withoutInput({ summary: 'The repositories that the daemon serves', returns: repositoryList }), (c) =>
     c.json(c.var.repositories.list()),
   )
+  .get('/checkout', withoutInput({ summary: 'The checkout that a request picks', returns: chosenCheckout }), (c) =>
+    c.json(describeChosen(workspaceOf(c).repository)),
+  )
   .get('/hosts', withoutInput({ summary: 'The agent hosts that `ctxkit install` knows', returns: hostList }), (c) =>
     c.json({ hosts: HOSTS.map(({ name, title }) => ({ name, title })) }),
   )
@@ -29,7 +34,8 @@ export const daemonRoutes = new Hono<ApiEnv>()
       const workspace = workspaceOf(c);
       return streamSSE(c, async (stream) => {
         let sent = '';
-        for (let poll = 1; !stream.aborted; poll++) {
+        // It ends when the checkout has gone. The page then asks again, and is told so or led to its new place.
+        for (let poll = 1; !stream.aborted && statOrNull(workspace.repository.root); poll++) {
           syncIfDue(workspace);
           // The page's own requests will show what is wrong.
           const mark = await changeMark(workspace).catch(() => 'failing');

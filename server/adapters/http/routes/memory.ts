@@ -1,12 +1,13 @@
 import { Hono } from 'hono';
 import { listFacts, showFact } from '#features/browse/facts/facts';
+import { find } from '#features/browse/find/find';
 import { generateIndex, listSources, showIndex } from '#features/browse/index/memory-index';
 import { validate } from '#features/browse/validate/validate';
 import { searchFacts } from '#features/packs/search';
 import { generatedIndex, generateIndexInput, indexQuery, memoryIndex, sourceList, sourcesQuery } from '#shared/catalog';
 import { validateInput, validation } from '#shared/diagnostics';
 import { factDetail, factList, factQuery, factsQuery } from '#shared/facts';
-import { searchInput, searchResult } from '#shared/search';
+import { findQuery, found, searchInput, searchResult } from '#shared/search';
 import { workspaceOf, type ApiEnv } from '../context';
 import { withBody, withQuery } from '../operation';
 
@@ -19,6 +20,11 @@ export const memoryRoutes = new Hono<ApiEnv>()
       aliases: { q: 'query' },
     }),
     async (c) => c.json(await searchFacts(workspaceOf(c), c.req.valid('query'))),
+  )
+  .get(
+    '/find',
+    withQuery(findQuery, { summary: 'Facts, files, work items and settings, by parts of words', returns: found }),
+    async (c) => c.json(await find(workspaceOf(c), c.req.valid('query'))),
   )
   .get('/facts', withQuery(factsQuery, { summary: 'List facts in file order', returns: factList }), async (c) =>
     c.json(await listFacts(workspaceOf(c), c.req.valid('query'))),

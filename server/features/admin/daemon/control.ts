@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { closeSync, openSync, rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { followMovesIfPossible } from '#memory/ledger/open';
 import type { Workspace } from '#memory/workspace';
 import { MAIN_WORKTREE, worktreeId } from '#memory/workspace/checkouts';
 import { homePath } from '#memory/workspace/home';
@@ -118,6 +119,15 @@ export function stopDaemon(): Promise<DaemonAddress | null> {
     rmSync(addressFile(), { force: true });
     return running;
   });
+}
+
+/** Opening the ledger is what notices a move, and leads the tabs of the old folder to the new one. */
+export function followMove(workspace: Workspace): void {
+  try {
+    followMovesIfPossible(workspace.ledger, workspace.repository);
+  } catch {
+    // The dashboard says what is wrong with the ledger.
+  }
 }
 
 /** The token is in the fragment, which a browser never sends or logs. */

@@ -46,9 +46,11 @@ function Snapshot({ result }: { result: SnapshotResult }): ReactNode {
   );
 }
 
+const FORM = ['focus', 'path'];
+
 export function SnapshotTab(): ReactNode {
-  const focus = useTypedText('focus');
-  const path = useTypedText('path');
+  const focus = useTypedText('focus', FORM);
+  const path = useTypedText('path', FORM);
   const input = { focus: focus.settled, path: path.settled.trim() };
   const { data, error } = useApi(['snapshot', input], (api) => api.snapshot.$post({ json: input }), {
     keepPrevious: true,

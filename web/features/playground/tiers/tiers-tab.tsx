@@ -45,10 +45,12 @@ function planChoices(result?: PlanResult): Choice[] {
   return [['', 'The next one'], ...plans.map((plan): Choice => [plan, plan])];
 }
 
+const FORM = ['task', 'window'];
+
 export function TiersTab(): ReactNode {
   const [read, change] = useAddress();
-  const task = useTypedText('task');
-  const size = useTypedText('window');
+  const task = useTypedText('task', FORM);
+  const size = useTypedText('window', FORM);
   const step = read('step') || DEFAULT_OPERATION;
   const input = {
     ...(/^\d+$/.test(step) ? { tier: step } : { operation: step }),
