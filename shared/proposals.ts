@@ -65,6 +65,8 @@ export const proposeInput = z.object({
   diff_content: z.optional(z.string().check(z.maxLength(LIMITS.sourceBytes))),
   /** ctxl's account of where a change came from. It stands in for `reason`. */
   provenance: z.optional(z.unknown()),
+  /** Keep what repeats another file, or a proposal that waits or was rejected. It is then never approved automatically. */
+  may_repeat: z.optional(z.boolean()),
   ...authorship,
 });
 export type ProposeInput = z.infer<typeof proposeInput>;

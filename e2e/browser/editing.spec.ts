@@ -91,6 +91,9 @@ test('a section is moved from its card, after the suggestion was dismissed and r
   await press(page, 'Undo');
   await expect(page.getByRole('button', { name: 'Move it…' })).toBeVisible();
   expect(repo.read('CLAUDE.md')).toBe(RULES);
+  await press(page, 'Move it…');
+  await press(page, 'Apply');
+  await expect(heading).toHaveCount(0);
 
   await goTo(page, 'Overview');
   await press(page, 'Write a rule');

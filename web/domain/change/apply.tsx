@@ -17,7 +17,7 @@ export async function applyNow(
   api: Client,
   { id, status, notes }: Proposed,
 ): Promise<{ id: string; isApplied: boolean }> {
-  if (id === null || status === 'unchanged')
+  if (id === null || status === 'unchanged' || status === 'duplicate')
     throw new Error(`Nothing was changed. ${notes.join(' ') || 'The file already says this.'}`);
   if (status === 'applied' || status === 'conflicted') return { id, isApplied: status === 'applied' };
   const proposal = api.proposals[':id'];

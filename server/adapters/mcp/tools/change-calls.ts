@@ -38,7 +38,12 @@ export function proposeUpdate(call: Call): Promise<Proposed> {
   if (!hasEdits && !hasFacts) return proposeFromWork(call, workspace);
   if (hasEdits && hasFacts)
     throw new CtxkitError('invalid', 'Give either learned_facts, or operations with a ctx_path.');
-  if (hasEdits) return propose(workspace, { ...parseInput(proposeInput, args), session: call.session(workspace) });
+  if (hasEdits)
+    return propose(workspace, {
+      ...parseInput(proposeInput, args),
+      may_repeat: false,
+      session: call.session(workspace),
+    });
   const input = parseInput(learnedInput, { cwd: startingFolder(workspace), ...args });
   return proposeLearned(workspace, { ...input, session: call.session(workspace) });
 }

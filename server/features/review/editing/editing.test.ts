@@ -12,6 +12,8 @@ contracts:
     scope:
       paths: ["billing/**", "!*.test.ts"]
     content: Money is in cents.
+gotchas:
+  - Refunds are slow.
 `;
 
 const shop = () =>
@@ -34,7 +36,8 @@ test('each heading has its lines, in Markdown and in a .ctx', async () => {
   ]);
   expect(await linesIn('src/.ctx')).toEqual([
     ['key_files', 1, 4],
-    ['contracts', 5, 10],
+    ['contracts', 5, 9],
+    ['gotchas', 10, 12],
   ]);
   await expect(linesIn('src/billing/retry.ts')).rejects.toThrow(/not a source/);
 });
@@ -50,10 +53,11 @@ test('entries that move to another .ctx still mean the same files', async () => 
     await expect(planEntryMove(repo.workspace, { keys, to })).rejects.toThrow(error);
 
   const { proposals } = await planEntryMove(repo.workspace, { keys, to: 'src/billing' });
-  for (const { ctx_path, operations } of proposals) await repo.change(operations, { ctx_path });
+  for (const { ctx_path, operations } of proposals) await repo.change(operations, { ctx_path, may_repeat: true });
   expect(repo.data('src/billing/.ctx')).toMatchObject({
     key_files: [{ path: 'retry.ts', tags: ['charges'] }],
+    gotchas: [expect.anything()],
     contracts: [{ scope: { paths: ['src/billing/**', '!src/**/*.test.ts'] } }],
   });
-  expect(repo.body('src/.ctx')).not.toMatch(/retry|cents/);
+  expect(repo.body('src/.ctx')).not.toMatch(/retry|cents|Refunds/);
 });

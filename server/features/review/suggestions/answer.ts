@@ -111,7 +111,9 @@ export async function acceptSuggestion(
       // People's own words stay out of a proposal, which a team may share.
       const change =
         action.type === 'write' ? { ...newRule(action, input), reason: title } : { ...changeOf(action), title, reason };
-      const proposal = await propose(workspace, { ...change, author: AUTHOR });
+      // One that was rejected and restored is meant again. One that still waits is not proposed twice.
+      const may_repeat = suggestion.proposal_id === null;
+      const proposal = await propose(workspace, { ...change, author: AUTHOR, may_repeat });
       if (proposal.id !== null) noteAnswer(workspace.ledger, id, proposal.id);
       return { id, proposal, config: null };
     }

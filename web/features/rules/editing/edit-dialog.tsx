@@ -90,7 +90,8 @@ export function EditDialog({
     const applied: string[] = [];
     let waiting: string | undefined;
     for (const json of plan?.proposals ?? []) {
-      const proposed = await (await api.proposals.$post({ json })).json();
+      // All of the diff is meant, even if it was undone before, or is still in the file that it moves from.
+      const proposed = await (await api.proposals.$post({ json: { ...json, may_repeat: true } })).json();
       const { id, isApplied } =
         isForReview && proposed.id ? { id: proposed.id, isApplied: false } : await applyNow(api, proposed);
       if (isApplied) applied.push(id);

@@ -29,7 +29,7 @@ import type { Draft } from './from-text';
 import { openForProposal } from './open';
 import { defaultTitle } from './title';
 
-export type Authorship = Pick<ProposeInput, 'title' | 'reason' | 'session' | 'author'> &
+export type Authorship = Pick<ProposeInput, 'title' | 'reason' | 'session' | 'author' | 'may_repeat'> &
   Partial<Pick<Proposal, 'branch' | 'reverts_to'>>;
 
 /** Reads the `.ctx` or rule file that a proposal is for. It need not exist, but its folder must. */
@@ -117,7 +117,7 @@ export async function submit(
   resolves: Proposal['resolves'] = null,
 ): Promise<Proposed> {
   const { ledger } = workspace;
-  const isKeptWhole = Boolean(resolves ?? by.reverts_to);
+  const isKeptWhole = Boolean(resolves ?? by.reverts_to ?? by.may_repeat);
   const alreadySaid = draft.changes.map(isKeptWhole ? () => null : inSources(memory, file));
   // Tried before anything is stored, so that a change that can never be written is refused now.
   const trial = tryChanges(
@@ -159,7 +159,7 @@ export async function submit(
   const blocks = changes.some(
     ({ section, key }) => memory.checks.get(`${file.path}#${section}/${key}`)?.onBreak === 'block',
   );
-  if (!resolves && !blocks && isAutoApproved(policy, file, changes)) {
+  if (!resolves && !by.may_repeat && !blocks && isAutoApproved(policy, file, changes)) {
     await applyAutomatically(workspace, id).catch((error: unknown) =>
       notes.push(`It waits for review: ${toCtxkitError(error).message}`),
     );

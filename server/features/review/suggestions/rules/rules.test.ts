@@ -249,5 +249,7 @@ describe('a copy', () => {
     expect(await repo.suggested('sync_copy')).toEqual([]);
     await restoreSuggestion(repo.workspace, id);
     expect(await repo.suggested('sync_copy')).toMatchObject([{ id, proposal_id: null }]);
+    await repo.follow({ id });
+    expect(repo.read('GEMINI.md')).toContain('Monday');
   });
 });
