@@ -6,6 +6,7 @@ import { sourceAt } from '#memory/sources/formats';
 import { pathsIn } from '#memory/sources/mentions';
 import { compareText, groupBy, sumBy, unique } from '#platform/collections';
 import { folderOf, isWithin, nameOf } from '#platform/repo-path';
+import { findSecrets } from '#platform/secrets';
 import { plural } from '#platform/text';
 import { termsOf } from '#platform/words';
 import { SUGGESTION_LIMITS } from '#shared/limits/suggestions';
@@ -104,6 +105,8 @@ function judge(history: History, timing: Timing, section: Section, titles: strin
   const readers = history.readers.get(fact.source) ?? [];
   const spared = readers.filter(({ id }) => !timing.reached(id, places)).length;
   if (spared < readers.length * LEAST_SPARED) return null;
+  // The heading would be spelt out in the operation, and in the new file's name.
+  if ([heading, ...places].some((text) => findSecrets(text).length > 0)) return null;
   const title = shortTitle(section);
   const to = destinationsFor(memory, hostsReading(history, fact), { title, fact }, places);
   if (!to) return null;
