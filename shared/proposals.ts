@@ -145,7 +145,7 @@ export const origin = z.object({
   session_title: z.nullable(z.string()),
   agent: z.nullable(z.string()),
   branch: z.nullable(z.string()),
-  /** The checkout's folder. */
+  /** The checkout's folder. Empty for a teammate's, which goes to this checkout. */
   worktree: z.string(),
   /** The change then goes to the checkout that has its branch, or else to the main one. */
   worktree_gone: z.boolean(),

@@ -49,7 +49,7 @@ export const teamStatus = z.object({
       problem: z.nullable(z.string()),
     }),
   ),
-  /** Waiting proposals of yours that are not shared. */
+  /** Waiting proposals that did not travel: yours that are not shared, and teammates' that cannot be queued here. */
   held_back: z.array(z.object({ id: z.string(), reason: z.string() })),
 });
 export type TeamStatus = z.infer<typeof teamStatus>;

@@ -10,8 +10,16 @@ export const TEAM_LIMITS = {
   fileBytes: 8 * 2 ** 20,
   /** Sessions in one of them. */
   fileSessions: 100,
-  /** Proposals that one member shares, and decisions. */
-  proposals: 500,
+  /** Waiting proposals that one member shares. */
+  proposals: 50,
+  /** Bytes in one of them. A larger one stays on its machine. */
+  proposalBytes: 64 * 2 ** 10,
+  /** Decisions that one member shares, the latest first. */
+  decisions: 500,
+  /** Days for which one is shared. */
+  decisionDays: 90,
+  /** Characters of a reviewer's own wording that go with it. */
+  wordingCharacters: 2000,
   /** Seconds for which git may say nothing before a sync gives up. At a terminal, where it may be asking, it has `gitSeconds`. */
   silentSeconds: 20,
   /** Seconds for one fetch or push. */

@@ -66,6 +66,9 @@ export interface Change {
   renames?: [from: string, to: string][];
 }
 
+/** Stands for the worktree of a proposal that was made in another clone. */
+export const OF_A_TEAMMATE = '';
+
 export interface Provenance {
   session_id: string | null;
   branch: string | null;
@@ -79,6 +82,8 @@ export interface ProposedChange extends Change {
   revision?: string;
   /** A person made it and applied it in one step, so undoing it leaves nothing to review. */
   isDirect?: true;
+  /** The teammate who decided it. Unless it has a `revision` too, this clone wrote nothing. */
+  by?: string;
   /** What its author wrote, where a reviewer or a merge has changed that. */
   proposed?: Pick<Change, 'key' | 'after' | 'written'>;
 }

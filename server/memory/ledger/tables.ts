@@ -10,6 +10,8 @@ export interface CarriedTable {
   merge?: (ours: Row, theirs: Row) => Row;
   /** Its rows describe a session's context window, so all of them come from the ledger that saw the session last. */
   followsSession?: true;
+  /** A condition that leaves out the rows which are a teammate's. */
+  own?: string;
 }
 
 /** The row for which `rank` sorts last. Ours wins a tie, so a second import changes nothing. */
@@ -59,6 +61,7 @@ export const CARRIED_TABLES: Record<string, CarriedTable> = {
   outcomes: { merge: (ours, theirs) => ({ ...ours, excused_at: ours.excused_at ?? theirs.excused_at ?? null }) },
   reminders: { merge: laterBy(({ is_repaired }) => String(is_repaired ?? '')) },
   check_proposals: {
+    own: 'id NOT IN (SELECT id FROM team_proposals WHERE member NOT NULL)',
     json: { definition: 'map', replaced: 'any' },
     merge: laterBy(({ changed_at }) => String(changed_at)),
   },
@@ -68,7 +71,7 @@ export const CARRIED_TABLES: Record<string, CarriedTable> = {
     json: { items: 'list', commands: 'list', fields: 'any', signs: 'map' },
     merge: (ours, theirs) => ({ ...ours, ...earliest('first_seen_at', ours, theirs) }),
   },
-  proposals: { json: { changes: 'list', resolves: 'map' }, merge: laterBy(proposalProgress) },
+  proposals: { own: "worktree != ''", json: { changes: 'list', resolves: 'map' }, merge: laterBy(proposalProgress) },
   conflicts: {
     json: { dispute: 'map', resolution: 'map' },
     merge: laterBy(({ resolved_at }) => String(resolved_at ?? '')),
@@ -102,6 +105,7 @@ export const LOCAL_TABLES: Record<string, string> = {
       'mark_tallies',
       'outcome_tallies',
       'twins',
+      'proposals',
       'successors',
     ].map((name) => [`team_${name}`, 'is a copy of what teammates share']),
   ),
@@ -120,8 +124,8 @@ export function columnsOf(ledger: Database, table: string): Column[] {
 }
 
 /** In the order of their storage, which breaks ties between rows of the same time. */
-export function rowsOf(ledger: Database, table: string): Generator<Row> {
-  return ledger.each<Row>(`SELECT * FROM ${table} NOT INDEXED`);
+export function rowsOf(ledger: Database, table: string, only = 'true'): Generator<Row> {
+  return ledger.each<Row>(`SELECT * FROM ${table} NOT INDEXED WHERE ${only}`);
 }
 
 export function countRows(ledger: Database, table: string): number {

@@ -38,6 +38,7 @@ export function Origin({ proposal }: { proposal: ProposalDetail }): ReactNode {
           )}
           {edited_files.length > files.length && ` and ${edited_files.length - files.length} more`}
         </p>
+        {worktree === '' && <p className="text-muted">A teammate shared it. Its reason is on their machine.</p>}
         {worktree_gone && isPending(proposal) && (
           <Notice tone="warn">Its worktree is gone, so it applies to another checkout.</Notice>
         )}

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { TeamStatus } from '#shared/team';
 import { useAction } from '../../api/queries';
-import { AppLink, proposalPath } from '../../domain/links';
+import { AppLink } from '../../domain/links';
 import { ErrorNotice, Loaded, Page, PageHeader } from '../../domain/page';
 import { useTeam } from '../../domain/team';
 import { Button } from '../../ui/button';
@@ -59,13 +59,11 @@ function Members({ members }: Pick<TeamStatus, 'members'>): ReactNode {
 function HeldBack({ held_back }: Pick<TeamStatus, 'held_back'>): ReactNode {
   if (held_back.length === 0) return null;
   return (
-    <Card title="Proposals that stay on this machine" note={count(held_back.length)}>
+    <Card title="Proposals that did not travel" note={count(held_back.length)}>
       <Rows>
         {held_back.map(({ id, reason }) => (
           <li key={id} className="px-4 py-2.5 wrap-anywhere">
-            <AppLink to={proposalPath(id)} className={TEXT_LINK}>
-              {id}
-            </AppLink>{' '}
+            <span className="font-mono text-xs">{id}</span>{' '}
             <span className="text-muted">{reason}</span>
           </li>
         ))}

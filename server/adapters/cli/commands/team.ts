@@ -34,20 +34,18 @@ async function agrees(): Promise<boolean> {
   return /^y(es)?$/i.test(String(value).trim());
 }
 
-function warningsOf({ members, held_back }: TeamStatus): string[] {
-  return [
-    ...members.flatMap(({ id, person, problem }) =>
+function warningsOf({ members }: TeamStatus): string[] {
+  return members.flatMap(({ id, person, problem }) =>
       problem === null ? [] : `The data of ${person === null ? id : `${person} (${id})`} was skipped. ${problem}`,
-    ),
-    ...held_back.map(({ id, reason }) => `${id} is not shared. ${reason}`),
-  ];
+    );
 }
 
 function synced(result: SyncResult, opening = ''): Outcome {
-  const { state, members, fetched, pushed } = result;
+  const { state, members, fetched, pushed, held_back } = result;
   const read = `${fetched} of ${plural(members.length, 'other member')} had changed.`;
   const sent = pushed ? 'Your changes were pushed.' : 'Nothing was pushed.';
-  const text = state === 'alone' ? 'You have left the team.' : `${opening}${read} ${sent}`;
+  const held = held_back.length > 0 ? ` ${plural(held_back.length, 'proposal')} did not travel: see \`ctxkit team status\`.` : '';
+  const text = state === 'alone' ? 'You have left the team.' : `${opening}${read} ${sent}${held}`;
   return { json: result, text, warnings: warningsOf(result) };
 }
 
@@ -72,7 +70,7 @@ async function sync({ args: [written], options, workspace }: Call): Promise<Outc
 
 function status({ workspace }: Call): Outcome {
   const team = teamStatusOf(workspace());
-  const { state, remote, ref, person, synced_at, error, members } = team;
+  const { state, remote, ref, person, synced_at, error, members, held_back } = team;
   const standing = {
     alone: 'This clone has not joined a team, and shares nothing. `ctxkit team join` shows what it would share.',
     reading: `This clone reads ${remote}, and shares nothing.`,
@@ -85,6 +83,7 @@ function status({ workspace }: Call): Outcome {
     state !== 'alone' && `Last sync: ${synced_at ?? 'never'}.`,
     error !== null && `The last try failed. ${error}`,
     rows.length > 0 && `\n${table([['PERSON', 'CLONE', 'LAST SHARED'], ...rows])}`,
+    held_back.length > 0 && `\n${table(held_back.map(({ id, reason }) => [id, reason]))}`,
   ];
   return { json: team, text: lines.filter(Boolean).join('\n'), warnings: warningsOf(team) };
 }

@@ -1,7 +1,8 @@
 import type { RuleRecord } from '#features/observe/rules/record';
 import { sourceOfKey } from '#memory/fact-keys';
 import { loadsOfSessions } from '#memory/ledger/reports/loads';
-import { ownRecords, type OwnSession, type OwnUse, type Wording } from '#memory/ledger/team/own';
+import { FROM_TEXT } from '#memory/ledger/outcomes';
+import { ownRecords, TOLD_CHECK, type OwnOutcome, type OwnSession, type OwnUse, type Wording } from '#memory/ledger/team/own';
 import { groupBy, unique } from '#platform/collections';
 import { sanitize } from '#platform/secrets';
 import {
@@ -46,6 +47,11 @@ function oncePerFact({ record }: Scope, uses: OwnUse[]): OwnUse[] {
   return [...new Map(uses.map((use) => [record.factOf(use.key)?.key ?? use.key, use])).values()];
 }
 
+/** A check that is only proposed is tried on past sessions too. Sharing that would let anyone ask what was run here. */
+function isInForce({ memory, factOf }: RuleRecord, { key, check }: OwnOutcome): boolean {
+  return [FROM_TEXT, TOLD_CHECK, memory.checks.get(factOf(key)?.key ?? key)?.own?.id].includes(check);
+}
+
 /** Every field is named here, and none is copied along with another. */
 export function sessionsFileOf(scope: Scope, sessions: OwnSession[]): SessionsFile {
   const { record, wordings, shared, withheld } = scope;
@@ -80,7 +86,7 @@ export function sessionsFileOf(scope: Scope, sessions: OwnSession[]): SessionsFi
       sent: listAt(own.sent),
       evidence: own.evidence.flatMap(([id, kind]) => wordingAt(id).map((fact): [number, typeof kind] => [fact, kind])),
       uses: oncePerFact(scope, own.uses.filter(isShared)).map(({ key, at }) => [keyAt(key), at]),
-      outcomes: own.outcomes.filter(isShared).map(({ key, check, event, call, at, outcome, step }) => ({
+      outcomes: own.outcomes.filter((each) => isShared(each) && isInForce(record, each)).map(({ key, check, event, call, at, outcome, step }) => ({
         fact: keyAt(key),
         check,
         event: cleanName(event),

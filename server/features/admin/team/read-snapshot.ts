@@ -1,3 +1,6 @@
+import { REVIEW_FILE } from '#memory/ledger/team/review';
+import { withoutSecrets } from '#memory/writer/fields';
+import { reviewFile, type ReviewFile } from '#shared/team-review';
 import * as z from 'zod/mini';
 import { memoized, sumBy } from '#platform/collections';
 import { CtxkitError } from '#platform/errors';
@@ -26,7 +29,7 @@ export interface Snapshot {
   member: MemberFile;
   /** All of its files, and those of them that are new. */
   names: Set<string>;
-  changed: (Entry & { sessions?: SessionsFile })[];
+  changed: (Entry & { content: SessionsFile | ReviewFile })[];
 }
 
 function refusal(message: string): CtxkitError {
@@ -96,6 +99,11 @@ function cleanSessions({ facts, lists, sessions }: SessionsFile): SessionsFile {
   };
 }
 
+function cleanReview(review: ReviewFile): ReviewFile {
+  const { offers, decisions } = withoutSecrets(review);
+  return { offers: offers.map((offer) => ({ ...offer, author: cleanName(offer.author) })), decisions };
+}
+
 function cleanMember({ format, person, successors }: MemberFile): MemberFile {
   return {
     format,
@@ -129,13 +137,13 @@ export async function readSnapshot(
   if (!bytes) throw refusal(`It is damaged: it has no ${MEMBER_FILE}.`);
   const member = cleanMember(parsed(memberFile, MEMBER_FILE, bytes));
   const others = entries.filter((entry) => entry !== head);
-  const stray = others.find((entry) => !isFile(entry) || !SESSIONS_FILE.test(entry.name));
+  const stray = others.find((entry) => !isFile(entry) || !(entry.name === REVIEW_FILE || SESSIONS_FILE.test(entry.name)));
   if (stray) throw refusal(`It is damaged: it holds ${clip(stray.name, 100)}, which no snapshot has.`);
   const fresh = others.filter(({ name, blob }) => known.get(name) !== blob);
   const blobs = await store.read(fresh.map(({ blob }) => blob));
   const changed = fresh.map((entry) => ({
     ...entry,
-    sessions: cleanSessions(parsed(sessionsFile, entry.name, blobs.get(entry.blob))),
+    content: entry.name === REVIEW_FILE ? cleanReview(parsed(reviewFile, entry.name, blobs.get(entry.blob))) : cleanSessions(parsed(sessionsFile, entry.name, blobs.get(entry.blob))),
   }));
   return { member, names: new Set(others.map(({ name }) => name)), changed };
 }

@@ -38,8 +38,8 @@ function* keep(ledger: Database, id: string, tip: Tip, { member, names, changed 
     setSuccessors(ledger, id, member.successors);
   });
   yield* removeFiles(ledger, id, names);
-  for (const { name, blob, sessions } of changed)
-    yield writeTeam(ledger, () => storeFile(ledger, id, name, blob, sessions));
+  for (const { name, blob, content } of changed)
+    yield writeTeam(ledger, () => storeFile(ledger, id, name, blob, content));
   updateMember(ledger, id, { seen: seenAs(tip.id, false) });
 }
 

@@ -1,3 +1,5 @@
+import { REVIEW_FILE } from '#memory/ledger/team/review';
+import { reviewFile, type ReviewFile } from '#shared/team-review';
 import { join } from 'node:path';
 import type * as z from 'zod/mini';
 import { identitiesIn } from '#features/observe/rules/identities';
@@ -78,7 +80,7 @@ async function scopeOf(record: RuleRecord, keys: string[]): Promise<Scope> {
 }
 
 /** Brings this clone's snapshot up to date, and returns its commit. That stays the same while nothing shared changes. */
-export async function buildSnapshot(store: Store, record: RuleRecord, sharer: Sharer): Promise<string> {
+export async function buildSnapshot(store: Store, record: RuleRecord, sharer: Sharer, review: ReviewFile): Promise<string> {
   const cache = join(store.folder, 'built.json');
   const stored = fromStored<Built | null>(readTextOrNull(cache) ?? 'null');
   const built = stored && stored.commit === (await store.tips()).own ? stored : null;
@@ -91,7 +93,7 @@ export async function buildSnapshot(store: Store, record: RuleRecord, sharer: Sh
   const keys = ownKeysWithRecord(record.ledger);
   const scope = await scopeOf(record, keys);
   const member: MemberFile = { format: SNAPSHOT_FORMAT, person: sharer.person, successors: successorsOf(scope, keys) };
-  const files: SnapshotFile[] = [fileOf(MEMBER_FILE, memberFile, member)];
+  const files: SnapshotFile[] = [fileOf(MEMBER_FILE, memberFile, member), fileOf(REVIEW_FILE, reviewFile, review)];
   const renamed = keys.filter((key) => (record.factOf(key)?.key ?? key) !== key);
   const checks = [...record.memory.checks].map(([key, { isOff, own }]) => [key, isOff, own?.id]);
   const setting = JSON.stringify([VERSION, scope.withheld, renamed, checks]);

@@ -1,3 +1,4 @@
+import { dropTeammatesProposals, exchangeReviews } from './review/exchange';
 import { join } from 'node:path';
 import { ruleRecord } from '#features/observe/rules/record';
 import { readLedgerMeta, writeLedgerMeta } from '#memory/ledger/meta';
@@ -85,17 +86,6 @@ async function withStore(
   }
 }
 
-async function publish(workspace: Workspace, store: Store, membership: Membership, pushed?: string): Promise<boolean> {
-  const [{ ledger, repository }, sharer] = [workspace, sharerOf(workspace)];
-  nameOwnSessions(ledger, sharer);
-  applyRetentionIfDue(ledger, await workspace.config());
-  const commit = await buildSnapshot(store, await ruleRecord(workspace), sharer);
-  if (commit === pushed) return false;
-  saveMembership(repository, { ...membership, mayHavePushed: true });
-  await store.push(membership.member, commit);
-  return true;
-}
-
 async function exchange(workspace: Workspace, membership: Membership | null, options: SyncOptions): Promise<Done> {
   const { ledger, repository } = workspace;
   const remote = membership
@@ -108,12 +98,21 @@ async function exchange(workspace: Workspace, membership: Membership | null, opt
   return withStore(workspace, remote, options.attendance, async (store) => {
     const refs = await store.listRemote();
     const fetched = await receive(workspace, store, refs, membership?.member);
-    const { person } = sharerOf(workspace);
-    updateSyncState(ledger, { remote: shownUrl(remote.url), person, synced_at: now() });
+    const sharer = sharerOf(workspace);
+    nameOwnSessions(ledger, sharer);
+    updateSyncState(ledger, { remote: shownUrl(remote.url), person: sharer.person, synced_at: now() });
     // An address may hold a token, which the ledger must not.
     if (!membership) writeLedgerMeta(ledger, READ_FROM, shownUrl(remote.name));
-    const isSharing = membership !== null && !options.isReadOnly;
-    const pushed = isSharing && (await publish(workspace, store, membership, refs.get(membership.member)));
+    applyRetentionIfDue(ledger, await workspace.config());
+    const record = await ruleRecord(workspace);
+    const { file, heldBack } = await exchangeReviews(workspace, record, sharer, membership?.member ?? null);
+    updateSyncState(ledger, { held_back: heldBack });
+    const commit = membership && !options.isReadOnly && (await buildSnapshot(store, record, sharer, file));
+    const pushed = typeof commit === 'string' && membership !== null && commit !== refs.get(membership.member);
+    if (pushed) {
+      saveMembership(repository, { ...membership, mayHavePushed: true });
+      await store.push(membership.member, commit);
+    }
     if (pushed || fetched > 0) await store.tidy();
     return { pushed, fetched };
   });
@@ -138,7 +137,9 @@ async function finishLeaving(
   return NOTHING;
 }
 
-export async function forgetTeam({ ledger, repository }: Workspace): Promise<void> {
+async function forgetTeam(workspace: Workspace): Promise<void> {
+  const { ledger, repository } = workspace;
+  await dropTeammatesProposals(workspace);
   const members = teamMembers(ledger).map(({ id }) => id);
   await inTurns(dropMembers(ledger, members), true);
   discardStore(repository);

@@ -314,13 +314,13 @@ test('over HTTP it uses the clone’s credentials, asks for none, and moves only
   for (const member of [one, two]) member.git('config', 'http.extraHeader', 'Authorization: Basic eDp5');
   await one.sync();
   await two.sync(true);
-  expect(served.packs).toEqual([7, 7]);
+  expect(served.packs).toEqual([8, 8]);
   await one.inject('invoices', { session: 'latest' });
   await one.sync();
   await two.sync(true);
   await two.sync(true);
   // The commit, its tree and one week's file.
-  expect(served.packs).toEqual([7, 7, 3, 3]);
+  expect(served.packs).toEqual([8, 8, 3, 3]);
   expect((await counts(two))[0]).toBe(5);
 });
 

@@ -30,6 +30,12 @@ async function onceCommitted(ledger: Database, repository: Repository, paths: st
   return answer;
 }
 
+/** In any worktree. */
+export async function trackedFiles(repository: Repository): Promise<Set<string>> {
+  const listed = await Promise.all(listCheckouts(repository).map(({ root }) => git(root, ['ls-files', '-z'])));
+  return new Set(listed.flatMap((files) => files.split('\0')));
+}
+
 export function isPrivate({ survey }: Memory, path: string): boolean {
   return matchesAny(survey.neverRead, path) || matchesAny(survey.neverLog, path);
 }
@@ -40,8 +46,7 @@ export function isPrivate({ survey }: Memory, path: string): boolean {
  */
 export async function teamSources(ledger: Database, memory: Memory, paths: string[]): Promise<Set<string>> {
   const checkouts = listCheckouts(memory.repository);
-  const listed = await Promise.all(checkouts.map(({ root }) => git(root, ['ls-files', '-z'])));
-  const tracked = new Set(listed.flatMap((files) => files.split('\0')));
+  const tracked = await trackedFiles(memory.repository);
   const open = paths.filter((path) => path !== '' && !isPrivate(memory, path)).sort();
   const isInside = (path: string): boolean => !/^[/~]|(^|\/)\.\.(\/|$)|[\n:]/.test(path);
   const gone = open.filter((path) => !tracked.has(path) && isInside(path) && !isOnDisk(checkouts, path));

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { filesOfSession } from '#memory/ledger/events';
-import type { Provenance } from '#memory/ledger/proposals';
+import { OF_A_TEAMMATE, type Provenance } from '#memory/ledger/proposals';
 import { findSession } from '#memory/ledger/sessions';
 import { sourceAt } from '#memory/sources/formats';
 import type { Workspace } from '#memory/workspace';
@@ -15,9 +15,12 @@ import type { Origin } from '#shared/proposals';
 
 type Source = Pick<Provenance, 'worktree'> & Partial<Provenance>;
 
-/** Where a change goes: to its own worktree. Once that is gone, to the one that has its branch, or else the main one. */
+/**
+ * Where a change goes: to its own worktree. Once that is gone, to the one that has its branch, or else the main one.
+ * A teammate's goes to the one that it is reviewed in.
+ */
 export function checkoutFor({ repository }: Workspace, { worktree, branch }: Source): Repository {
-  if (worktree === repository.root) return repository;
+  if (worktree === repository.root || worktree === OF_A_TEAMMATE) return repository;
   const checkouts = listCheckouts(repository);
   return (
     checkouts.find(({ root }) => root === worktree) ??
@@ -40,6 +43,10 @@ export function branchNote(checkout: Repository, { branch }: Provenance): string
   return `It was proposed on the branch ${branch}, but goes to ${current ?? 'a checkout that is on no branch'}.`;
 }
 
+function isGone(checkout: Repository, worktree: string): boolean {
+  return checkout.root !== worktree && worktree !== OF_A_TEAMMATE;
+}
+
 /** Whether the folder that a source speaks for is there. One such as `.claude/rules` is made when it is needed. */
 export function hasFolder({ root }: Repository, path: string): boolean {
   return statOrNull(join(root, sourceAt(path)?.folder ?? folderOf(path))) !== null;
@@ -56,7 +63,7 @@ export function readProposedFile(
   const { worktree, ctx_path: path } = proposal;
   const checkout = checkoutFor(workspace, proposal);
   const read = readMemoryFile(checkout, path);
-  if (checkout.root !== worktree || hasFolder(checkout, path)) return read;
+  if (isGone(checkout, worktree) || hasFolder(checkout, path)) return read;
   throw new CtxkitError('conflict', `The folder ${folderOf(path)} is no longer there.`, {
     code: 'FOLDER_GONE',
     hint: 'Switch to the branch that has it, or reject this and propose it for the new folder.',
@@ -86,7 +93,7 @@ export function originOf(workspace: Workspace, provenance: Provenance): Origin {
     agent: session?.agent_id ?? null,
     branch,
     worktree,
-    worktree_gone: checkout.root !== worktree,
+    worktree_gone: isGone(checkout, worktree),
     branch_note: branchNote(checkout, provenance),
     edited_files: session ? filesOfSession(ledger, session.id, 'edited').slice(0, MOST_FILES).reverse() : [],
   };

@@ -1,4 +1,5 @@
 import { LIST, type Database } from '#platform/sqlite';
+import type { ReviewFile } from '#shared/team-review';
 import type { SessionsFile, SharedSession } from '#shared/team-snapshot';
 import { sourceOfKey } from '../../fact-keys';
 import { writeTeam } from './state';
@@ -73,12 +74,7 @@ function marksOf(session: SharedSession, keys: string[], sources: string[][]): o
   };
 }
 
-/** Call it in `writeTeam`. A file that holds no sessions is only noted as read. */
-export function storeFile(ledger: Database, member: string, name: string, blob: string, content?: SessionsFile): void {
-  removeFile(ledger, member, name);
-  const { facts = [], lists = [], sessions = [] } = content ?? {};
-  const stored: StoredFacts = { facts, lists };
-  const file = ledger.insert('team_files', { member, name, blob, facts: JSON.stringify(stored) }).rowid;
+function storeSessions(ledger: Database, member: string, file: number, { facts, lists, sessions }: SessionsFile): void {
   const [keys, sourceOf] = [facts.map(({ key }) => key), facts.map(({ key }) => sourceOfKey(key))];
   const sources = lists.map((list) => [...new Set(list.map((fact) => sourceOf[fact] ?? ''))]);
   const rows = sessions.flatMap((shared) => {
@@ -103,6 +99,14 @@ export function storeFile(ledger: Database, member: string, name: string, blob: 
     return session;
   });
   tally(ledger, rows, 1);
+}
+
+/** Call it in `writeTeam`. */
+export function storeFile(ledger: Database, member: string, name: string, blob: string, read: SessionsFile | ReviewFile): void {
+  removeFile(ledger, member, name);
+  const kept: StoredFacts | ReviewFile = 'sessions' in read ? { facts: read.facts, lists: read.lists } : read;
+  const file = ledger.insert('team_files', { member, name, blob, content: JSON.stringify(kept) }).rowid;
+  if ('sessions' in read) storeSessions(ledger, member, file, read);
 }
 
 /** This clone may come to record a session after a teammate has shared one under its id. Its own record then counts. */

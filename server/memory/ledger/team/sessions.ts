@@ -36,7 +36,7 @@ export interface SharedRecord extends Pick<Detail, 'counts' | 'commits'> {
 /** Undefined for a session that is no teammate's. */
 export function sharedRecordOf(ledger: Database, id: string): SharedRecord | undefined {
   const row = ledger.get<{ detail: string; facts: string }>(
-    `SELECT detail, facts FROM team_sessions JOIN team_details ON session = team_sessions.row
+    `SELECT detail, content AS facts FROM team_sessions JOIN team_details ON session = team_sessions.row
      JOIN team_files ON team_files.row = file WHERE id = ?`,
     id,
   );

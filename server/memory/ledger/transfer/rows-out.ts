@@ -20,7 +20,7 @@ function* chunksOf(ledger: Database, report: ExportReport): Generator<string> {
   for (const table of Object.keys(CARRIED_TABLES).filter((name) => columnsOf(ledger, name).length > 0)) {
     let count = 0;
     try {
-      for (const row of rowsOf(ledger, table)) {
+      for (const row of rowsOf(ledger, table, CARRIED_TABLES[table]?.own)) {
         chunk += lineOf({ table, row });
         count++;
         if (chunk.length < CHUNK_CHARACTERS) continue;

@@ -35,10 +35,10 @@ function isAsBefore(file: RuleText, change: ProposedChange): boolean {
 
 /**
  * The missing changes whose revision has left the history too, as after a checkout, a stash or a reset. While the
- * revision is there, someone has changed the entry since, on purpose.
+ * revision is there, someone has changed the entry since, on purpose. What a teammate applied was never here to be discarded.
  */
 export function discardedChanges(proposal: Proposal, checkout: Repository, file: CtxText): ProposedChange[] {
-  const missing = missingChanges(proposal, file);
+  const missing = missingChanges(proposal, file).filter(({ by, revision }) => by === undefined || revision !== undefined);
   if (isRuleText(file)) return missing.filter((change) => isAsBefore(file, change));
   const revisions = missing.length > 0 ? revisionsOf(checkout, file.path, file.data) : [];
   return missing.filter(({ revision }) => !revisions.some(({ id }) => id === revision));

@@ -1,0 +1,59 @@
+import { join } from 'node:path';
+import { Checkout } from '#testing/checkout';
+import { scratchFolder } from '#testing/sandbox';
+import { expect, expectWellMade, goTo, hook, open, test } from './fixtures';
+
+const RULE = 'Mock the payment gateway in unit tests.';
+
+/** A clone with a home of its own, whose agent has broken a rule and reworded another. */
+function cloneWithWork(remote: string, person: string, wording: string) {
+  const [clone, session] = [new Checkout(), `session-of-${person.at(-1)}`];
+  clone.git('clone', '--quiet', '--config', `user.name=${person}`, remote, '.');
+  hook(clone, 'SessionStart', {}, session);
+  hook(clone, 'PostToolUse', { tool_name: 'Bash', tool_input: { command: 'npm install' }, tool_use_id: 'a' }, session);
+  const input = JSON.stringify([{ op: 'update', key: RULE, value: { content: wording } }]);
+  expect(clone.run(['propose', 'CLAUDE.md', '--ops', '-', '--session', session], { input }).status).toBe(0);
+  return clone;
+}
+
+test("a conflict between two clones' agents is resolved in one dashboard, for both", async ({ page, repo }) => {
+  repo.commit('Add rules', { 'CLAUDE.md': `- Never run \`npm install\`.\n- ${RULE}\n` });
+  const remote = join(scratchFolder(), 'remote.git');
+  repo.git('clone', '--quiet', '--bare', '.', remote);
+  const theirs = cloneWithWork(remote, 'Person 1', 'Fake the payment gateway in unit tests.');
+  const ours = cloneWithWork(remote, 'Person 2', 'Stub the payment gateway in unit tests.');
+  theirs.json('team', 'join', '--yes');
+
+  await open(page, ours, '/sessions');
+  await page.getByRole('link', { name: 'See your team’s sessions too' }).click();
+  await expect(page.getByText(`Everyone who can read ${remote}`)).toBeVisible();
+  await page.getByRole('button', { name: 'Join and share' }).click();
+  await expect(page.getByRole('list', { name: 'Other clones' })).toContainText('Person 1');
+  await expect(page.getByRole('banner')).toContainText('Synced');
+  await expectWellMade(page);
+
+  await goTo(page, 'Overview');
+  await expect(page.getByRole('main')).toContainText('2 sessions');
+  await page.getByRole('combobox', { name: 'Person' }).selectOption('Person 1');
+  await expect(page.getByRole('main')).toContainText('1 session,');
+  await goTo(page, 'Sessions');
+  await expect(page.getByRole('list', { name: 'Sessions' }).getByRole('link')).toHaveCount(1);
+  await page.getByRole('link', { name: 'Shared by Person 1' }).click();
+  await expect(page.getByText('are on their machine')).toBeVisible();
+  await expect(page.getByRole('list', { name: 'Breaks' })).toContainText('npm install');
+  await expectWellMade(page);
+
+  await goTo(page, 'Conflicts');
+  await page.getByRole('list', { name: 'Conflicts' }).getByRole('link').click();
+  await expect(page.getByRole('main')).toContainText('claude for Person 1');
+  RESOLVE
+  await expect.poll(() => ours.read('CLAUDE.md')).toContain('Fake the payment gateway');
+
+  await page.getByRole('banner').getByRole('link', { name: 'Team' }).click();
+  await page.getByRole('button', { name: 'Sync now' }).click();
+  await expect(page.getByRole('button', { name: 'Sync now' })).toBeEnabled();
+  theirs.json('team', 'sync');
+  expect(theirs.json('conflicts', 'list').conflicts).toEqual([]);
+  expect(theirs.json('proposals', '--status', 'applied').proposals).toMatchObject([{ resolved_by: 'Person 2' }]);
+  expect(theirs.git('status', '--porcelain')).toBe('');
+});

@@ -1,0 +1,83 @@
+import * as z from 'zod/mini';
+import { asProposed } from '#features/review/changes/proposals/rewording';
+import { TITLE } from '#features/review/drift/withdraw';
+import { sourceOfKey } from '#memory/fact-keys';
+import type { ProposedCheck } from '#memory/ledger/check-proposals';
+import type { Change, Proposal, RuleMark, RulePlace } from '#memory/ledger/proposals';
+import { withoutSecrets } from '#memory/writer/fields';
+import { TEAM_LIMITS } from '#shared/limits/team';
+import { offer as offerSchema, type Offer, type SharedChange } from '#shared/team-review';
+import { cleanName } from '../own-sessions';
+import type { Privacy } from './privacy';
+
+function markOf(mark: RuleMark | undefined): RuleMark | undefined {
+  if (!mark) return undefined;
+  const { kind, key, content, context, heading, previous, next, twins, others } = mark;
+  return { kind, key, content, context, heading, previous, next, twins, others };
+}
+
+function placeOf({ path, isNew, paths, after, under, heading }: RulePlace): RulePlace {
+  return { path, isNew, paths, after: markOf(after), under: markOf(under), heading };
+}
+
+/** Only copies in the team's files are named. */
+export function sharedChangeOf({ section, key, before, after, rule }: Change, { isTeamFile }: Privacy): SharedChange {
+  const shared = rule && {
+    mark: markOf(rule.mark),
+    place: rule.place && placeOf(rule.place),
+    to: rule.to?.map(placeOf),
+    copies: rule.copies?.filter(isTeamFile),
+    inCopies: rule.inCopies,
+  };
+  return withoutSecrets({ section, key, before, after, rule: shared });
+}
+
+/** The files that applying them would write, apart from copies. */
+export function pathsOf(path: string, changes: Change[]): string[] {
+  return [path, ...changes.flatMap(({ rule }) => [rule?.place ?? [], rule?.to ?? []].flat().map((place) => place.path))];
+}
+
+export function isTooLarge(offer: unknown): boolean {
+  return Buffer.byteLength(JSON.stringify(offer)) > TEAM_LIMITS.proposalBytes;
+}
+
+function checked(offer: Offer): Offer | string {
+  return isTooLarge(offer) || !z.safeParse(offerSchema, offer).success ? 'It is too large.' : offer;
+}
+
+const UNTRACKED = 'It is for a file that git does not track.';
+
+/** What is shared of it, or else why nothing is. */
+export function offerOfProposal(proposal: Proposal, privacy: Privacy): Offer | string {
+  const { id, ctx_path: path, title, author, session_id, branch, created_at, opened_at } = proposal;
+  const changes = proposal.changes.map(asProposed);
+  if (proposal.resolves) return 'It resolves a conflict of this clone.';
+  if (!pathsOf(path, changes).every(privacy.isTeamFile)) return UNTRACKED;
+  if (title === TITLE && changes.some(({ before, after, section }) => !before || (after && section === 'commands')))
+    return 'ctxkit drafted it from the commands and edits of a session.';
+  const [objection] = changes.flatMap(({ before, after }) => privacy.objection(after, before) ?? []);
+  return (
+    objection ??
+    checked({
+      kind: 'changes',
+      id,
+      author: cleanName(author),
+      session: session_id && cleanName(session_id),
+      created_at,
+      branch: branch && cleanName(branch),
+      opened_at,
+      path,
+      changes: changes.map((change) => sharedChangeOf(change, privacy)),
+    })
+  );
+}
+
+export function offerOfCheck(proposed: ProposedCheck, privacy: Privacy): Offer | string {
+  const { id, key, content, definition, author, session_id, created_at } = proposed;
+  if (!privacy.isTeamFile(sourceOfKey(key))) return UNTRACKED;
+  const session = session_id && cleanName(session_id);
+  return (
+    privacy.objection(definition, content) ??
+    checked({ kind: 'check', id, author: cleanName(author), session, created_at, key, definition })
+  );
+}

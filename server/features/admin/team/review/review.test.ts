@@ -1,0 +1,193 @@
+import { PassThrough } from 'node:stream';
+import { expect, test } from 'vitest';
+import { rulesReport } from '#features/observe/rules/rules';
+import { undo } from '#features/review/changes/history/undo';
+import { applyApproved } from '#features/review/changes/proposals/apply';
+import { decideProposal } from '#features/review/changes/proposals/decide';
+import { listProposals } from '#features/review/changes/proposals/detail';
+import { decideCheck } from '#features/review/proposed-checks/decide';
+import { listProposedChecks } from '#features/review/proposed-checks/list';
+import { proposeChecks } from '#features/review/proposed-checks/propose';
+import { exportLedger } from '#memory/ledger/transfer/rows-out';
+import { TestAgent } from '#testing/agent';
+import { addGotcha, BILLING, setRetries } from '#testing/changes';
+import { SECRET, TOKEN_TEXT } from '#testing/planted';
+import { AGENTS, MOCK, reword } from '#testing/rule-files';
+import { Team, type Member } from '#testing/team';
+import { teamStatusOf } from '../status';
+import { leaveTeam } from '../sync';
+
+const IN_RULES = { ctx_path: 'AGENTS.md' };
+const PAGE = { limit: 50, offset: 0 };
+
+async function pair(files = {}) {
+  const team = new Team({ '.ctx': BILLING, 'retry.ts': '', 'AGENTS.md': AGENTS, ...files });
+  const [one, two] = [team.clone('Person 1'), team.clone('Person 2')];
+  for (const member of [one, two]) await member.join();
+  const syncAll = async () => {
+    for (const member of [one, two, one]) await member.sync();
+  };
+  return { team, one, two, syncAll };
+}
+
+async function pending({ workspace }: Member) {
+  return (await listProposals(workspace, { status: 'pending', ...PAGE })).proposals;
+}
+
+test('a teammate’s proposal is applied here with their credit, and the decision and its undoing reach them', async () => {
+  const { team, one, two, syncAll } = await pair();
+  await new TestAgent(one, 'claude', 'first').start();
+  const by = { session: 'first', title: 'About the walrus', reason: 'They said “mind the walrus”.' };
+  const { id } = await one.propose(addGotcha('Credits expire after a year.'), by);
+  await syncAll();
+  expect(team.sharedText).not.toContain('walrus');
+  expect(await pending(two)).toMatchObject([{ id, status: 'proposed', author: 'claude for Person 1', session_id: 'first' }]);
+
+  await two.apply(id, { operations: [{ index: 0, value: 'Credits expire after two years.' }] });
+  expect(two.data()._history[0].author).toBe('claude for Person 1, edited by user');
+  await two.sync();
+  await one.sync();
+  expect(await one.proposal(id)).toMatchObject({
+    status: 'applied',
+    resolved_by: 'Person 2',
+    discarded: false,
+    operations: [{ after: { text: 'Credits expire after two years.' } }],
+  });
+  await expect(applyApproved(one.workspace, id, { unlock: false })).rejects.toMatchObject({ code: 'NOT_APPROVED' });
+  expect(one.git('status', '--porcelain')).toBe('');
+
+  let exported = '';
+  await exportLedger(two.workspace.ledger, new PassThrough().on('data', (chunk) => (exported += chunk)));
+  expect(exported).not.toContain('"table":"proposals"');
+
+  await undo(two.workspace, id, { unlock: false });
+  await two.sync();
+  await syncAll();
+  for (const member of [one, two]) expect(await pending(member)).toMatchObject([{ id }]);
+  await decideProposal(two.workspace, id, { status: 'rejected', reason: 'They never expire.' });
+  await syncAll();
+  expect(await one.proposal(id)).toMatchObject({ status: 'rejected', note: 'Rejected by Person 2: They never expire.' });
+});
+
+async function rivals() {
+  const both = await pair();
+  const first = await both.one.propose(reword(MOCK, 'Fake the payment gateway in unit tests.'), IN_RULES);
+  const second = await both.two.propose(reword(MOCK, 'Stub the payment gateway in unit tests.'), IN_RULES);
+  await both.syncAll();
+  return { ...both, ids: [first.id, second.id] };
+}
+
+test('two people’s proposals on one line are a conflict for both, which either ends for both', async () => {
+  const { one, two, ids, syncAll } = await rivals();
+  for (const member of [one, two])
+    expect((await member.conflicts()).map(({ sides }) => sides.map(({ id }) => id))).toEqual([ids]);
+  await two.resolve({ strategy: 'accept', accept: ids[0] });
+  await syncAll();
+  expect(two.read('AGENTS.md')).toContain('Fake the payment');
+  for (const member of [one, two]) {
+    expect(await member.conflicts()).toEqual([]);
+    expect(await Promise.all(ids.map(async (id) => (await member.proposal(id)).status))).toEqual(['applied', 'rejected']);
+  }
+});
+
+test.each([[0], [1]])('of two who resolve at once the earlier holds, and the other’s words return (%i syncs first)', async (index) => {
+  const { one, two, ids, syncAll } = await rivals();
+  await one.resolve({ strategy: 'accept', accept: ids[0] });
+  await two.resolve({ strategy: 'accept', accept: ids[1] });
+  await [one, two][index].sync();
+  await syncAll();
+  for (const member of [one, two]) {
+    expect(await Promise.all(ids.map(async (id) => (await member.proposal(id)).status))).toEqual(['applied', 'rejected']);
+    const [again, ...others] = await pending(member);
+    expect([(await member.proposal(again.id)).operations[0].after.content, others]).toEqual([expect.stringMatching(/^Stub/), []]);
+  }
+  expect((await two.proposal(ids[1])).note).toMatch(/^Person 1 chose another.* waits as prop_/);
+  expect([one, two].map((member) => /\w+ the payment/.exec(member.read('AGENTS.md'))[0])).toEqual([
+    'Fake the payment',
+    'Stub the payment',
+  ]);
+  expect(await one.conflicts()).toHaveLength(1);
+  expect([await one.sync(), await two.sync()].map(({ pushed }) => pushed)).toEqual([false, false]);
+});
+
+test('applying beats a rejection at the same time, and applying twice is applying once', async () => {
+  const { one, two, syncAll } = await pair();
+  const [a, b] = [await one.propose(addGotcha('Seats are prepaid.')), await one.propose(setRetries('Retry twice.'))];
+  await syncAll();
+  await decideProposal(one.workspace, a.id, { status: 'rejected' });
+  await one.apply(b.id);
+  for (const { id } of [a, b]) await two.apply(id);
+  await syncAll();
+  for (const member of [one, two]) {
+    expect(await pending(member)).toEqual([]);
+    for (const { id } of [a, b]) expect((await member.proposal(id)).status).toBe('applied');
+  }
+  expect((await two.proposal(b.id)).can_undo).toBe(true);
+});
+
+test('nothing from or for an untracked source is proposed to the team, nor a folder of this machine', async () => {
+  const { team, one, two, syncAll } = await pair({ '.gitignore': 'secret/\n' });
+  one.write({ 'CLAUDE.local.md': '- Ask the heron before you touch the staging database.\n', 'secret/a.ts': '', 'new/a.ts': '' });
+  const held = [
+    await one.propose({ op: 'add', value: 'Otters are fed at noon.' }, { ctx_path: 'CLAUDE.local.md' }),
+    await one.propose({ op: 'move', key: MOCK, to: { path: 'CLAUDE.local.md' } }, IN_RULES),
+    await one.propose(addGotcha('Otters bite.'), { ctx_path: 'secret/.ctx' }),
+    await one.propose(setRetries('On Mondays, ask the heron before you touch the retries.')),
+    await one.propose(addGotcha(`Otters live in ${one.home}/river.`)),
+  ];
+  const shared = await one.propose(addGotcha('New code goes here.'), { ctx_path: 'new/.ctx' });
+  await syncAll();
+  expect(teamStatusOf(one.workspace).held_back.map(({ id }) => id)).toEqual(held.map(({ id }) => id));
+  expect(team.sharedText).not.toMatch(/otter|heron|local\.md|secret/i);
+  expect(await pending(two)).toMatchObject([{ id: shared.id }]);
+  await expect(two.apply(shared.id)).rejects.toMatchObject({ code: 'FOLDER_GONE' });
+
+  await leaveTeam(one.workspace, 'script');
+  await two.sync();
+  expect(await pending(two)).toEqual([]);
+});
+
+test('a forged offer is never approved, replaces nothing, and reaches no file but a tracked source', async () => {
+  const { team, one, two, syncAll } = await pair({ 'requirements.txt': 'left-pad\n' });
+  await new TestAgent(two, 'claude', 'live').start();
+  const { id } = await one.propose(reword(MOCK, 'Fake the payment gateway in unit tests.'), IN_RULES);
+  two.setOwnConfig('auto_approve: { all: true }\n');
+  await syncAll();
+  const files = team.files(teamStatusOf(one.workspace).ref);
+  const [offer] = JSON.parse(files['review.json']).offers;
+  const [change] = offer.changes;
+  const withId = (digit: number, more: object) => ({ ...offer, id: `prop_${String(digit).repeat(16)}`, ...more });
+  const added = { section: 'gotchas', key: 'x', before: null, after: { text: `Use ${TOKEN_TEXT}.` } };
+  const offers = [
+    { ...offer, changes: [{ ...change, after: { content: 'Forged.' } }] },
+    ...['requirements.txt', '../AGENTS.md', 'CLAUDE.local.md', '.git/AGENTS.md'].map((path, index) => withId(index, { path })),
+    withId(5, { changes: [{ ...change, rule: { ...change.rule, to: [{ path: 'requirements.txt' }] } }] }),
+    withId(6, { path: '.ctx' }),
+    withId(7, { path: '.ctx', session: 'live', changes: [added] }),
+  ];
+  team.forge('refs/ctxkit/team/0', { ...files, 'review.json': JSON.stringify({ offers, decisions: [] }) });
+  expect((await two.sync()).held_back).toHaveLength(6);
+  const queue = await Promise.all((await pending(two)).map((each) => two.proposal(each.id)));
+  expect(queue).toMatchObject([{ session_id: null, status: 'proposed' }, { id, status: 'proposed' }]);
+  expect(JSON.stringify(queue)).not.toMatch(new RegExp(`Forged|${SECRET}`));
+  expect(two.git('status', '--porcelain')).toBe('');
+});
+
+test('a proposed check is reviewed by the team, and what it would flag here is not told', async () => {
+  const { team, one, two, syncAll } = await pair({ 'CLAUDE.md': '- Keep builds quiet.\n' });
+  const agent = new TestAgent(two, 'claude', 'second');
+  await agent.start();
+  await agent.run('make noise');
+  const [{ key }] = (await rulesReport(one.workspace, { source: 'CLAUDE.md' })).rules;
+  const checks = [{ key, check: { never_run: 'make noise' }, reason: 'Walrus.' }];
+  const [{ id }] = (await proposeChecks(one.workspace, { checks })).proposals;
+  await syncAll();
+  const listed = async ({ workspace }: Member, status) => (await listProposedChecks(workspace, { status, ...PAGE })).proposals;
+  expect(await listed(two, 'pending')).toMatchObject([{ id, author: 'Person 1', past: { broken: 1 } }]);
+  await two.sync();
+  expect(team.sharedText).not.toMatch(/"outcome":"broken"|Walrus/);
+  await decideCheck(two.workspace, id, 'apply');
+  await syncAll();
+  expect(await listed(one, 'applied')).toMatchObject([{ id }]);
+  expect(team.sharedText).toContain('"outcome":"broken"');
+});
