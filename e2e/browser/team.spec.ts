@@ -46,7 +46,8 @@ test("a conflict between two clones' agents is resolved in one dashboard, for bo
   await goTo(page, 'Conflicts');
   await page.getByRole('list', { name: 'Conflicts' }).getByRole('link').click();
   await expect(page.getByRole('main')).toContainText('claude for Person 1');
-  RESOLVE
+  await page.keyboard.press('1');
+  await page.getByRole('button', { name: 'Resolve' }).click();
   await expect.poll(() => ours.read('CLAUDE.md')).toContain('Fake the payment gateway');
 
   await page.getByRole('banner').getByRole('link', { name: 'Team' }).click();

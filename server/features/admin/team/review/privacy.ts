@@ -4,6 +4,7 @@ import type { Memory } from '#memory/catalog/refresh';
 import { sourcePaths } from '#memory/catalog/sources';
 import { sourceAt } from '#memory/sources/formats';
 import { listCheckouts } from '#memory/workspace/checkouts';
+import { resolveInside } from '#platform/files';
 import { askGit } from '#platform/git';
 import { joinInside } from '#platform/repo-path';
 import { textsIn } from '#platform/yaml/data';
@@ -45,7 +46,7 @@ export async function privacyIn(memory: Memory, paths: string[]): Promise<Privac
   const { catalog, repository } = memory;
   const [checkouts, tracked] = [listCheckouts(repository), await trackedFiles(repository)];
   const sources = new Set(sourcePaths(catalog));
-  const isPlain = (path: string): boolean => joinInside('', path) === path && !isPrivate(memory, path);
+  const isPlain = (path: string): boolean => joinInside('', path) === path && resolveInside(repository.root, path) === path && !isPrivate(memory, path);
   const unmade = paths.filter(
     (path) => isPlain(path) && sourceAt(path) && !/\.(local|override)\./.test(path) && !isOnDisk(checkouts, path),
   );
