@@ -45,8 +45,8 @@ test("a conflict between two clones' agents is resolved in one dashboard, for bo
 
   await goTo(page, 'Conflicts');
   await page.getByRole('list', { name: 'Conflicts' }).getByRole('link').click();
+  await page.getByRole('button', { name: 'Take this side' }).first().click();
   await expect(page.getByRole('main')).toContainText('claude for Person 1');
-  await page.keyboard.press('1');
   await page.getByRole('button', { name: 'Resolve' }).click();
   await expect.poll(() => ours.read('CLAUDE.md')).toContain('Fake the payment gateway');
 
