@@ -46,7 +46,7 @@ const sharedOutcome = z.strictObject({
   at: sharedTime,
   /** Under the check `told`, what ctxkit said to the agent, and whether it then put things right. */
   outcome: z.enum(['followed', 'broken', 'excused', 'blocked', 'reminded', 'repaired', 'unrepaired']),
-  step: z.nullable(z.string().check(z.regex(/^[\da-f-]{1,40}$/))),
+  step: z.nullable(sharedName),
 });
 
 export type SharedOutcome = z.infer<typeof sharedOutcome>;

@@ -79,7 +79,8 @@ test('the end of a session is shared by itself, and only by a clone that has joi
   };
   session('before');
   expect([team.refs, one.json('team', 'status').state]).toEqual([[], 'alone']);
-  await one.join();
+  for (const input of ['', 'n\n', 'y\n'])
+    expect(one.run(['team', 'join'], { input }).status).toBe(input === 'y\n' ? 0 : 2);
   session('afterwards');
   await vi.waitFor(() => expect(team.sharedText).toContain('afterwards'), { timeout: 60_000, interval: 1000 });
   // It takes its turn after the one in the background, which must end before its folder goes.

@@ -3,7 +3,8 @@ import type { Metrics } from '#shared/usage';
 import { count, percent, plural } from '../ui/format';
 import { Stats } from '../ui/stats';
 
-export function UsageStats({ metrics }: { metrics: Metrics }): ReactNode {
+/** Misses are not shared, so a teammate's session shows none. */
+export function UsageStats({ metrics, isShared = false }: { metrics: Metrics; isShared?: boolean }): ReactNode {
   return (
     <Stats
       stats={[
@@ -23,7 +24,7 @@ export function UsageStats({ metrics }: { metrics: Metrics }): ReactNode {
           label: 'missed',
           hint: 'Facts about an edited file that the agent was never given',
         },
-      ]}
+      ].filter(({ label }) => !isShared || label !== 'missed')}
     />
   );
 }

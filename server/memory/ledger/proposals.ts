@@ -62,6 +62,8 @@ export interface Change {
   /** An added entry as another file had it, with any keys of the team's own. */
   written?: Data;
   rule?: RuleChange;
+  /** ctxkit drafted it from a session's commands or edits, so it is not shared with a team. */
+  isLesson?: true;
   /** Set when all it does is follow these paths to their new names. */
   renames?: [from: string, to: string][];
 }

@@ -1,5 +1,5 @@
-import { rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { readTextOrNull, writeAtomically } from '#platform/files';
 import { packagePath } from '#platform/package';
 import { fromStored } from '#platform/sqlite';
@@ -24,17 +24,13 @@ function fileOf(repository: Repository): string {
   return join(stateFolder(repository, 'shared'), 'membership');
 }
 
-function readFrom(file: string): Stored | null {
-  const stored = readTextOrNull(file);
-  const json = stored && verified(stored);
-  return json ? fromStored<Stored>(json) : null;
-}
-
 /** A clone that was moved is still a member. A copy of one is not, as the two would push to one ref. */
 export function readMembership(repository: Repository): Membership | null {
   const file = fileOf(repository);
-  const stored = repository.git && readFrom(file);
-  return stored && (stored.file === file || readFrom(stored.file)?.member !== stored.member) ? stored : null;
+  const text = repository.git && readTextOrNull(file);
+  const json = text && verified(text);
+  const stored = json ? fromStored<Stored>(json) : null;
+  return stored && (stored.file === file || !existsSync(dirname(stored.file))) ? stored : null;
 }
 
 export function saveMembership(repository: Repository, membership: Membership | null): void {

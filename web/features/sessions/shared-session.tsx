@@ -51,7 +51,7 @@ function Facts({ facts }: SharedFacts): ReactNode {
       <Rows label="Facts">
         {facts.slice(page.offset, page.offset + page.limit).map(({ key, source, line, text, via, evidence }, index) => (
           <li key={`${key} ${index}`} className="px-4 py-2.5">
-            <p className="line-clamp-3">
+            <p>
               {text === null ? (
                 <span className="text-muted">A fact that your checkout lacks</span>
               ) : (
@@ -94,7 +94,7 @@ export function SharedSession({ session }: { session: SessionDetail }): ReactNod
   return (
     <>
       <PageHeader title={`Shared by ${person}`} subtitle={subtitle}>
-        <UsageStats metrics={metrics} />
+        <UsageStats metrics={metrics} isShared />
       </PageHeader>
       <p className="text-muted">
         This is all that was shared. The prompts, commands, files and answers of this session are on their machine.

@@ -11,6 +11,8 @@ import { joinQuery, type JoinTerms, type SyncResult, type TeamStatus } from '#sh
 import { addCommand, addGroup, type Call } from '../command';
 import { table, type Outcome } from '../output';
 
+const PIPE_WAIT_MS = 1000;
+
 function attendance(): Attendance {
   return process.stdin.isTTY && process.stderr.isTTY ? 'terminal' : 'script';
 }
@@ -26,25 +28,30 @@ function describeTerms({ person, sessions, readers, shared, never_shared, when }
   ].join('\n\n');
 }
 
+/** A pipe that stays open with nothing in it, as under an agent, is a no. */
 async function agrees(): Promise<boolean> {
   process.stderr.write('Join? [y/N] ');
   const lines = createInterface({ input: process.stdin, terminal: false });
+  const patience = process.stdin.isTTY ? undefined : setTimeout(() => lines.close(), PIPE_WAIT_MS);
   const { value } = await lines[Symbol.asyncIterator]().next();
-  lines.close();
+  clearTimeout(patience);
+  process.stdin.destroy();
+  if (!process.stdin.isTTY) process.stderr.write('\n');
   return /^y(es)?$/i.test(String(value).trim());
 }
 
 function warningsOf({ members }: TeamStatus): string[] {
   return members.flatMap(({ id, person, problem }) =>
-      problem === null ? [] : `The data of ${person === null ? id : `${person} (${id})`} was skipped. ${problem}`,
-    );
+    problem === null ? [] : `The data of ${person === null ? id : `${person} (${id})`} was skipped. ${problem}`,
+  );
 }
 
 function synced(result: SyncResult, opening = ''): Outcome {
   const { state, members, fetched, pushed, held_back } = result;
   const read = `${fetched} of ${plural(members.length, 'other member')} had changed.`;
   const sent = pushed ? 'Your changes were pushed.' : 'Nothing was pushed.';
-  const held = held_back.length > 0 ? ` ${plural(held_back.length, 'proposal')} did not travel: see \`ctxkit team status\`.` : '';
+  const held =
+    held_back.length > 0 ? ` ${plural(held_back.length, 'proposal')} did not travel: see \`ctxkit team status\`.` : '';
   const text = state === 'alone' ? 'You have left the team.' : `${opening}${read} ${sent}${held}`;
   return { json: result, text, warnings: warningsOf(result) };
 }
@@ -53,10 +60,10 @@ async function join({ args: [written], options, workspace: open }: Call): Promis
   const [workspace, { remote }] = [open(), parseInput(joinQuery, { remote: written })];
   const terms = await termsOfJoining(workspace, remote);
   process[options.json ? 'stderr' : 'stdout'].write(`${stripControls(describeTerms(terms))}\n\n`);
-  if (!options.yes && !(process.stdin.isTTY && (await agrees()))) {
+  if (!options.yes && !(await agrees())) {
     throw new CtxkitError('invalid', 'You have not joined, and nothing was shared.', {
       code: 'NOT_AGREED',
-      hint: process.stdin.isTTY ? 'Answer y to join.' : 'There is no terminal to ask on. Give --yes to agree.',
+      hint: 'Answer y, or give --yes, to join.',
     });
   }
   return synced(await joinTeam(workspace, { remote, url: terms.url }, attendance()), 'You have joined. ');

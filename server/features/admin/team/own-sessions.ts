@@ -1,8 +1,15 @@
 import type { RuleRecord } from '#features/observe/rules/record';
 import { sourceOfKey } from '#memory/fact-keys';
-import { loadsOfSessions } from '#memory/ledger/reports/loads';
 import { FROM_TEXT } from '#memory/ledger/outcomes';
-import { ownRecords, TOLD_CHECK, type OwnOutcome, type OwnSession, type OwnUse, type Wording } from '#memory/ledger/team/own';
+import { loadsOfSessions } from '#memory/ledger/reports/loads';
+import {
+  ownRecords,
+  TOLD_CHECK,
+  type OwnOutcome,
+  type OwnSession,
+  type OwnUse,
+  type Wording,
+} from '#memory/ledger/team/own';
 import { groupBy, unique } from '#platform/collections';
 import { sanitize } from '#platform/secrets';
 import {
@@ -86,15 +93,17 @@ export function sessionsFileOf(scope: Scope, sessions: OwnSession[]): SessionsFi
       sent: listAt(own.sent),
       evidence: own.evidence.flatMap(([id, kind]) => wordingAt(id).map((fact): [number, typeof kind] => [fact, kind])),
       uses: oncePerFact(scope, own.uses.filter(isShared)).map(({ key, at }) => [keyAt(key), at]),
-      outcomes: own.outcomes.filter((each) => isShared(each) && isInForce(record, each)).map(({ key, check, event, call, at, outcome, step }) => ({
-        fact: keyAt(key),
-        check,
-        event: cleanName(event),
-        call: call ? cleanName(call) : null,
-        at,
-        outcome,
-        step,
-      })),
+      outcomes: own.outcomes
+        .filter((each) => isShared(each) && isInForce(record, each))
+        .map(({ key, check, event, call, at, outcome, step }) => ({
+          fact: keyAt(key),
+          check,
+          event: cleanName(event),
+          call: call ? cleanName(call) : null,
+          at,
+          outcome,
+          step: step && cleanName(step),
+        })),
       loads: (loads.get(session.id) ?? []).map(({ source, status, tokens }) => [
         source && cleanKey(source),
         status,

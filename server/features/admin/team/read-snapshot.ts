@@ -1,12 +1,12 @@
+import * as z from 'zod/mini';
 import { REVIEW_FILE } from '#memory/ledger/team/review';
 import { withoutSecrets } from '#memory/writer/fields';
-import { reviewFile, type ReviewFile } from '#shared/team-review';
-import * as z from 'zod/mini';
 import { memoized, sumBy } from '#platform/collections';
 import { CtxkitError } from '#platform/errors';
 import { clip } from '#platform/text';
 import { now } from '#platform/time';
 import { TEAM_LIMITS } from '#shared/limits/team';
+import { reviewFile, type ReviewFile } from '#shared/team-review';
 import {
   anyFormat,
   memberFile,
@@ -72,6 +72,7 @@ function cleanSession(session: SharedSession, present: string): SharedSession {
     ...outcome,
     event: cleanName(outcome.event),
     call: outcome.call && cleanName(outcome.call),
+    step: outcome.step && cleanName(outcome.step),
     at: past(outcome.at),
   }));
   const ends = [session.started_at, session.last_seen_at].map(past);
@@ -137,13 +138,18 @@ export async function readSnapshot(
   if (!bytes) throw refusal(`It is damaged: it has no ${MEMBER_FILE}.`);
   const member = cleanMember(parsed(memberFile, MEMBER_FILE, bytes));
   const others = entries.filter((entry) => entry !== head);
-  const stray = others.find((entry) => !isFile(entry) || !(entry.name === REVIEW_FILE || SESSIONS_FILE.test(entry.name)));
+  const stray = others.find(
+    (entry) => !isFile(entry) || !(entry.name === REVIEW_FILE || SESSIONS_FILE.test(entry.name)),
+  );
   if (stray) throw refusal(`It is damaged: it holds ${clip(stray.name, 100)}, which no snapshot has.`);
   const fresh = others.filter(({ name, blob }) => known.get(name) !== blob);
   const blobs = await store.read(fresh.map(({ blob }) => blob));
   const changed = fresh.map((entry) => ({
     ...entry,
-    content: entry.name === REVIEW_FILE ? cleanReview(parsed(reviewFile, entry.name, blobs.get(entry.blob))) : cleanSessions(parsed(sessionsFile, entry.name, blobs.get(entry.blob))),
+    content:
+      entry.name === REVIEW_FILE
+        ? cleanReview(parsed(reviewFile, entry.name, blobs.get(entry.blob)))
+        : cleanSessions(parsed(sessionsFile, entry.name, blobs.get(entry.blob))),
   }));
   return { member, names: new Set(others.map(({ name }) => name)), changed };
 }

@@ -12,9 +12,12 @@ export interface Remote {
   url: string;
 }
 
-/** Without a user, a password or a query, any of which may be a token. */
+/** Without its password. Over HTTP the user and the query go too, since either may be a token. */
 export function shownUrl(url: string): string {
-  return sanitize(url.replace(/^([a-z+]+:\/\/)[^/]*@/i, '$1').replace(/^(https?:[^?]*)\?.*/i, '$1'), 500);
+  const bare = /^https?:/i.test(url)
+    ? url.replace(/\/\/[^/]*@/, '//').replace(/\?.*/, '')
+    : url.replace(/(?<=\/\/[^/:]*):[^/]*@/, '@');
+  return sanitize(bare, 500);
 }
 
 export async function remoteNames({ root }: Repository): Promise<string[]> {

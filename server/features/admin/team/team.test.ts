@@ -14,6 +14,7 @@ import { TestAgent } from '#testing/agent';
 import { ESCAPES, SECRET, TOKEN_TEXT } from '#testing/planted';
 import { scratchFolder } from '#testing/sandbox';
 import { Member, Team } from '#testing/team';
+import { shownUrl } from './remote';
 import { factsOfTeamSession } from './session';
 import { teamStatusOf } from './status';
 import { leaveTeam } from './sync';
@@ -97,7 +98,9 @@ test('reminders and blocked attempts are counted for everyone, in the words of t
   await agent.send('PreToolUse', { tool_name: 'Bash', tool_input: { command: 'git commit -am x' }, tool_use_id: 'x' });
   await one.sync();
   await two.sync();
-  const [[own], [shared]] = await Promise.all([one, two].map(async ({ workspace }) => (await rulesReport(workspace, {})).rules));
+  const [[own], [shared]] = await Promise.all(
+    [one, two].map(async ({ workspace }) => (await rulesReport(workspace, {})).rules),
+  );
   for (const rule of [own, shared]) expect(rule).toMatchObject({ blocked: 1, reminded: 1, repaired: 0 });
   expect(await listOutcomes(two.workspace, { ...PAGE, outcome: 'blocked' })).toMatchObject({
     total: 1,
@@ -262,7 +265,7 @@ test('leaving removes the ref and what was fetched, and is finished later if the
 });
 
 test('joining holds for one person, one clone and one address', async () => {
-  const { team, one } = await pair();
+  const { team, one, two } = await pair();
   const copy = new Member();
   cpSync(one.root, copy.root, { recursive: true });
   expect(teamStatusOf(copy.workspace).ref).toBeNull();
@@ -274,9 +277,21 @@ test('joining holds for one person, one clone and one address', async () => {
   expect(elsewhere.refs).toEqual([]);
   one.git('remote', 'set-url', 'origin', team.remote.root);
 
+  await leaveTeam(one.workspace, 'script');
+  expect(teamStatusOf(copy.workspace).ref).toBeNull();
+
+  const [{ ref }, moved] = [teamStatusOf(two.workspace), new Member()];
+  renameSync(two.root, moved.root);
+  expect(await moved.sync()).toMatchObject({ ref });
   vi.stubEnv('CTXKIT_HOME', scratchFolder());
-  await expect(one.sync()).rejects.toThrow('has not joined');
+  await expect(moved.sync()).rejects.toThrow('has not joined');
 });
+
+test.each([
+  ['https://me:p@ss@example.com/a.git?token=x', 'https://example.com/a.git'],
+  ['ssh://git:pass@example.com:22/a.git', 'ssh://git@example.com:22/a.git'],
+  ['git@example.com:a.git', 'git@example.com:a.git'],
+])('%s is shown without its credentials', (url, shown) => expect(shownUrl(url)).toBe(shown));
 
 test('a store that is damaged, or was left locked, costs nothing', async () => {
   const { one, two, ref } = await pair();

@@ -67,7 +67,7 @@ function fromLessons({ file }: Viewpoint, lessons: Lesson[], earlier: Proposal[]
     const isWanted = before === null || replaces.includes(before.command ?? '');
     const wasRejected = turnedDown.some((change) => change.section === section && change.key === key && change.after);
     if (ctxPath !== file.path || !isWanted || wasRejected) return [];
-    return [{ change: { section, key, before, after: withFields(before, fields) }, reason }];
+    return [{ change: { section, key, before, after: withFields(before, fields), isLesson: true }, reason }];
   });
 }
 

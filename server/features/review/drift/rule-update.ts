@@ -60,7 +60,7 @@ export async function proposeRuleUpdate(
   const additions = changesFromOperations(
     view,
     learned.flatMap(asRule).map((value) => ({ op: 'add', value })),
-  );
+  ).map((change): Change => ({ ...change, isLesson: true }));
   const reasons = unique([...mended.map(({ details }) => details), ...learned.map(({ reason }) => reason)]);
   const authorship = { ...by, title: by.title ?? TITLE, reason: by.reason ?? clip(reasons.join(' '), 1000) };
   return submit(workspace, view, { changes: [...changes, ...additions], notes }, authorship);

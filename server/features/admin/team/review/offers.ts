@@ -1,6 +1,5 @@
 import * as z from 'zod/mini';
 import { asProposed } from '#features/review/changes/proposals/rewording';
-import { TITLE } from '#features/review/drift/withdraw';
 import { sourceOfKey } from '#memory/fact-keys';
 import type { ProposedCheck } from '#memory/ledger/check-proposals';
 import type { Change, Proposal, RuleMark, RulePlace } from '#memory/ledger/proposals';
@@ -34,7 +33,10 @@ export function sharedChangeOf({ section, key, before, after, rule }: Change, { 
 
 /** The files that applying them would write, apart from copies. */
 export function pathsOf(path: string, changes: Change[]): string[] {
-  return [path, ...changes.flatMap(({ rule }) => [rule?.place ?? [], rule?.to ?? []].flat().map((place) => place.path))];
+  return [
+    path,
+    ...changes.flatMap(({ rule }) => [rule?.place ?? [], rule?.to ?? []].flat().map((place) => place.path)),
+  ];
 }
 
 export function isTooLarge(offer: unknown): boolean {
@@ -49,12 +51,11 @@ const UNTRACKED = 'It is for a file that git does not track.';
 
 /** What is shared of it, or else why nothing is. */
 export function offerOfProposal(proposal: Proposal, privacy: Privacy): Offer | string {
-  const { id, ctx_path: path, title, author, session_id, branch, created_at, opened_at } = proposal;
+  const { id, ctx_path: path, author, session_id, branch, created_at, opened_at } = proposal;
   const changes = proposal.changes.map(asProposed);
   if (proposal.resolves) return 'It resolves a conflict of this clone.';
   if (!pathsOf(path, changes).every(privacy.isTeamFile)) return UNTRACKED;
-  if (title === TITLE && changes.some(({ before, after, section }) => !before || (after && section === 'commands')))
-    return 'ctxkit drafted it from the commands and edits of a session.';
+  if (changes.some(({ isLesson }) => isLesson)) return 'ctxkit drafted it from the commands and edits of a session.';
   const [objection] = changes.flatMap(({ before, after }) => privacy.objection(after, before) ?? []);
   return (
     objection ??

@@ -5,6 +5,7 @@ import { undo } from '#features/review/changes/history/undo';
 import { applyApproved } from '#features/review/changes/proposals/apply';
 import { decideProposal } from '#features/review/changes/proposals/decide';
 import { listProposals } from '#features/review/changes/proposals/detail';
+import { proposeUpdate } from '#features/review/drift/auto-update';
 import { decideCheck } from '#features/review/proposed-checks/decide';
 import { listProposedChecks } from '#features/review/proposed-checks/list';
 import { proposeChecks } from '#features/review/proposed-checks/propose';
@@ -41,7 +42,9 @@ test('a teammate’s proposal is applied here with their credit, and the decisio
   const { id } = await one.propose(addGotcha('Credits expire after a year.'), by);
   await syncAll();
   expect(team.sharedText).not.toContain('walrus');
-  expect(await pending(two)).toMatchObject([{ id, status: 'proposed', author: 'claude for Person 1', session_id: 'first' }]);
+  expect(await pending(two)).toMatchObject([
+    { id, status: 'proposed', author: 'claude for Person 1', session_id: 'first' },
+  ]);
 
   await two.apply(id, { operations: [{ index: 0, value: 'Credits expire after two years.' }] });
   expect(two.data()._history[0].author).toBe('claude for Person 1, edited by user');
@@ -57,7 +60,10 @@ test('a teammate’s proposal is applied here with their credit, and the decisio
   expect(one.git('status', '--porcelain')).toBe('');
 
   let exported = '';
-  await exportLedger(two.workspace.ledger, new PassThrough().on('data', (chunk) => (exported += chunk)));
+  await exportLedger(
+    two.workspace.ledger,
+    new PassThrough().on('data', (chunk) => (exported += chunk)),
+  );
   expect(exported).not.toContain('"table":"proposals"');
 
   await undo(two.workspace, id, { unlock: false });
@@ -66,7 +72,10 @@ test('a teammate’s proposal is applied here with their credit, and the decisio
   for (const member of [one, two]) expect(await pending(member)).toMatchObject([{ id }]);
   await decideProposal(two.workspace, id, { status: 'rejected', reason: 'They never expire.' });
   await syncAll();
-  expect(await one.proposal(id)).toMatchObject({ status: 'rejected', note: 'Rejected by Person 2: They never expire.' });
+  expect(await one.proposal(id)).toMatchObject({
+    status: 'rejected',
+    note: 'Rejected by Person 2: They never expire.',
+  });
 });
 
 async function rivals() {
@@ -86,29 +95,41 @@ test('two people’s proposals on one line are a conflict for both, which either
   expect(two.read('AGENTS.md')).toContain('Fake the payment');
   for (const member of [one, two]) {
     expect(await member.conflicts()).toEqual([]);
-    expect(await Promise.all(ids.map(async (id) => (await member.proposal(id)).status))).toEqual(['applied', 'rejected']);
+    expect(await Promise.all(ids.map(async (id) => (await member.proposal(id)).status))).toEqual([
+      'applied',
+      'rejected',
+    ]);
   }
 });
 
-test.each([[0], [1]])('of two who resolve at once the earlier holds, and the other’s words return (%i syncs first)', async (index) => {
-  const { one, two, ids, syncAll } = await rivals();
-  await one.resolve({ strategy: 'accept', accept: ids[0] });
-  await two.resolve({ strategy: 'accept', accept: ids[1] });
-  await [one, two][index].sync();
-  await syncAll();
-  for (const member of [one, two]) {
-    expect(await Promise.all(ids.map(async (id) => (await member.proposal(id)).status))).toEqual(['applied', 'rejected']);
-    const [again, ...others] = await pending(member);
-    expect([(await member.proposal(again.id)).operations[0].after.content, others]).toEqual([expect.stringMatching(/^Stub/), []]);
-  }
-  expect((await two.proposal(ids[1])).note).toMatch(/^Person 1 chose another.* waits as prop_/);
-  expect([one, two].map((member) => /\w+ the payment/.exec(member.read('AGENTS.md'))[0])).toEqual([
-    'Fake the payment',
-    'Stub the payment',
-  ]);
-  expect(await one.conflicts()).toHaveLength(1);
-  expect([await one.sync(), await two.sync()].map(({ pushed }) => pushed)).toEqual([false, false]);
-});
+test.each([[0], [1]])(
+  'of two who resolve at once the earlier holds, and the other’s words return (%i syncs first)',
+  async (index) => {
+    const { one, two, ids, syncAll } = await rivals();
+    await one.resolve({ strategy: 'accept', accept: ids[0] });
+    await two.resolve({ strategy: 'accept', accept: ids[1] });
+    await [one, two][index].sync();
+    await syncAll();
+    for (const member of [one, two]) {
+      expect(await Promise.all(ids.map(async (id) => (await member.proposal(id)).status))).toEqual([
+        'applied',
+        'rejected',
+      ]);
+      const [again, ...others] = await pending(member);
+      expect([(await member.proposal(again.id)).operations[0].after.content, others]).toEqual([
+        expect.stringMatching(/^Stub/),
+        [],
+      ]);
+    }
+    expect((await two.proposal(ids[1])).note).toMatch(/^Person 1 chose another.* waits as prop_/);
+    expect([one, two].map((member) => /\w+ the payment/.exec(member.read('AGENTS.md'))[0])).toEqual([
+      'Fake the payment',
+      'Stub the payment',
+    ]);
+    expect(await one.conflicts()).toHaveLength(1);
+    expect([await one.sync(), await two.sync()].map(({ pushed }) => pushed)).toEqual([false, false]);
+  },
+);
 
 test('applying beats a rejection at the same time, and applying twice is applying once', async () => {
   const { one, two, syncAll } = await pair();
@@ -127,7 +148,11 @@ test('applying beats a rejection at the same time, and applying twice is applyin
 
 test('nothing from or for an untracked source is proposed to the team, nor a folder of this machine', async () => {
   const { team, one, two, syncAll } = await pair({ '.gitignore': 'secret/\n' });
-  one.write({ 'CLAUDE.local.md': '- Ask the heron before you touch the staging database.\n', 'secret/a.ts': '', 'new/a.ts': '' });
+  one.write({
+    'CLAUDE.local.md': '- Ask the heron before you touch the staging database.\n',
+    'secret/a.ts': '',
+    'new/a.ts': '',
+  });
   const held = [
     await one.propose({ op: 'add', value: 'Otters are fed at noon.' }, { ctx_path: 'CLAUDE.local.md' }),
     await one.propose({ op: 'move', key: MOCK, to: { path: 'CLAUDE.local.md' } }, IN_RULES),
@@ -147,6 +172,20 @@ test('nothing from or for an untracked source is proposed to the team, nor a fol
   expect(await pending(two)).toEqual([]);
 });
 
+test('a command that ctxkit learnt from a session is not proposed to the team', async () => {
+  const { team, one, syncAll } = await pair();
+  const agent = new TestAgent(one, 'claude', 'first');
+  await agent.start();
+  const failed = { tool_name: 'Bash', tool_input: { command: 'npm test' }, tool_use_id: 'a', error: 'Exit code 1' };
+  await agent.send('PostToolUseFailure', failed);
+  await agent.run('make test walrus');
+  const { id, diff } = await proposeUpdate(one.workspace, { ctx_path: '.ctx', session: 'first', title: 'Learnt' });
+  expect(diff).toContain('walrus');
+  await syncAll();
+  expect(teamStatusOf(one.workspace).held_back).toMatchObject([{ id }]);
+  expect(team.sharedText).not.toContain('walrus');
+});
+
 test('a forged offer is never approved, replaces nothing, and reaches no file but a tracked source', async () => {
   const { team, one, two, syncAll } = await pair({ 'requirements.txt': 'left-pad\n' });
   await new TestAgent(two, 'claude', 'live').start();
@@ -160,7 +199,9 @@ test('a forged offer is never approved, replaces nothing, and reaches no file bu
   const added = { section: 'gotchas', key: 'x', before: null, after: { text: `Use ${TOKEN_TEXT}.` } };
   const offers = [
     { ...offer, changes: [{ ...change, after: { content: 'Forged.' } }] },
-    ...['requirements.txt', '../AGENTS.md', 'CLAUDE.local.md', '.git/AGENTS.md'].map((path, index) => withId(index, { path })),
+    ...['requirements.txt', '../AGENTS.md', 'CLAUDE.local.md', '.git/AGENTS.md'].map((path, index) =>
+      withId(index, { path }),
+    ),
     withId(5, { changes: [{ ...change, rule: { ...change.rule, to: [{ path: 'requirements.txt' }] } }] }),
     withId(6, { path: '.ctx' }),
     withId(7, { path: '.ctx', session: 'live', changes: [added] }),
@@ -168,7 +209,10 @@ test('a forged offer is never approved, replaces nothing, and reaches no file bu
   team.forge('refs/ctxkit/team/0', { ...files, 'review.json': JSON.stringify({ offers, decisions: [] }) });
   expect((await two.sync()).held_back).toHaveLength(6);
   const queue = await Promise.all((await pending(two)).map((each) => two.proposal(each.id)));
-  expect(queue).toMatchObject([{ session_id: null, status: 'proposed' }, { id, status: 'proposed' }]);
+  expect(queue).toMatchObject([
+    { session_id: null, status: 'proposed' },
+    { id, status: 'proposed' },
+  ]);
   expect(JSON.stringify(queue)).not.toMatch(new RegExp(`Forged|${SECRET}`));
   expect(two.git('status', '--porcelain')).toBe('');
 });
@@ -182,7 +226,8 @@ test('a proposed check is reviewed by the team, and what it would flag here is n
   const checks = [{ key, check: { never_run: 'make noise' }, reason: 'Walrus.' }];
   const [{ id }] = (await proposeChecks(one.workspace, { checks })).proposals;
   await syncAll();
-  const listed = async ({ workspace }: Member, status) => (await listProposedChecks(workspace, { status, ...PAGE })).proposals;
+  const listed = async ({ workspace }: Member, status) =>
+    (await listProposedChecks(workspace, { status, ...PAGE })).proposals;
   expect(await listed(two, 'pending')).toMatchObject([{ id, author: 'Person 1', past: { broken: 1 } }]);
   await two.sync();
   expect(team.sharedText).not.toMatch(/"outcome":"broken"|Walrus/);
