@@ -37,6 +37,11 @@ async function importWork(member: Member): Promise<void> {
   await importSessions(member.workspace);
 }
 
+/** The latest file that is nearly full. */
+function latestOf(files: Record<string, string>): string {
+  return Object.keys(files).findLast((name) => name.startsWith('sessions') && files[name].length > 100_000);
+}
+
 function filesOfOther(files: Record<string, string>, member: number): Record<string, string> {
   const tag = member.toString(16).padStart(4, '0');
   const entries = Object.entries(files).map(([name, text]) => [
@@ -45,7 +50,8 @@ function filesOfOther(files: Record<string, string>, member: number): Record<str
       .replace('"Person 0"', `"Person ${member}"`)
       .replaceAll(/("(?:id|event|call)":"(?!f-)[^"]*)"/g, `$1${tag}"`)
       .replaceAll('"claude"', member % 3 ? '"claude"' : '"codex"')
-      .replace('"branches":["main"]', member % 50 ? '"branches":["main"]' : '"branches":["topic"]'),
+      // The pull request is of one session from each of twenty members.
+      .replace('"branches":["main"]', member <= 20 && name === latestOf(files) ? '"branches":["topic"]' : '$&'),
   ]);
   return Object.fromEntries(entries);
 }
@@ -105,7 +111,7 @@ try {
     if (work / start[0] > target) process.exitCode = 1;
   };
 
-  const [latest] = Object.keys(files).filter((name) => name.startsWith('sessions')).slice(-2);
+  const latest = latestOf(files);
   const changes = Array.from({ length: RUNS }, (_, run) => {
     const changed = { ...files, [latest]: files[latest].replace('"prompts":1', `"prompts":${run + 2}`) };
     team.forge('refs/ctxkit/team/1', filesOfOther(changed, 1));
@@ -114,7 +120,7 @@ try {
   report('A sync with one member changed', changes, TARGETS.sync);
 
   own.git('switch', '--quiet', '--create', 'topic');
-  own.commit('Retry', { 'a.ts': 'retry();\n' });
+  own.commit('Retry', { 'retry.ts': 'retry();\n' });
   const api = own.api();
   for (const [page, requests] of Object.entries(await pagesOf(api))) {
     const load = async (): Promise<void> => {

@@ -29,7 +29,11 @@ export interface Scope {
   withheld: string[];
 }
 
+/** Most names are such ids, in which there is nothing to search for. */
+const HEX_ID = /^(evt_|sess_|rcpt_)?[\da-f-]{1,64}$/;
+
 export function cleanName(text: string): string {
+  if (HEX_ID.test(text)) return text;
   return sanitize(text, NAME_CHARACTERS).replaceAll(/[\n\t]/g, ' ') || '?';
 }
 

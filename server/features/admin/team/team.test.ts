@@ -88,6 +88,26 @@ test('every report counts everyone once, and one person when asked', async () =>
   expect((await counts(two))[1]).toBe('followed 1 0 1');
 });
 
+test('a period that begins within a day counts a teammate’s sessions as their own clone does', async () => {
+  const team = new Team(FILES);
+  const [one, lead] = [team.clone('Person 1'), team.clone('Person 2')];
+  const midnight = Math.floor(Date.now() / DAY_MS - 3) * DAY_MS;
+  const at = (hours: number) => midnight + hours * 3_600_000;
+  for (const [session, hours] of Object.entries({ early: [-9], late: [-2], overnight: [-3, 2], next: [5] }))
+    for (const hour of hours) await withClock(() => at(hour), () => work(one, session));
+  await one.join();
+  await lead.sync(true);
+  const seen = [];
+  for (const hour of [-10, -5, -2.5, 0, 3, 6]) {
+    const query = { since: new Date(at(hour)).toJSON() };
+    const [own, shared] = [await counts(one, query), await counts(lead, query)];
+    expect(shared.slice(0, 1)).toEqual(own.slice(0, 1));
+    if (own[0] > 0) expect(shared.slice(1, 3)).toEqual(own.slice(1, 3));
+    seen.push(own[0]);
+  }
+  expect(seen).toEqual([4, 3, 3, 2, 1, 0]);
+});
+
 test('reminders and blocked attempts are counted for everyone, in the words of their check', async () => {
   const { one, two } = await pair();
   const [{ key }] = (await rulesReport(one.workspace, {})).rules;

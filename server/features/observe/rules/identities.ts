@@ -34,13 +34,18 @@ export function identitiesIn(ledger: Database, memory: Memory, whose: 'own' | 'e
   return identitiesBy(memory, whose === 'own' ? own() : [...everyonesSuccessors(ledger), ...traced()]);
 }
 
-function identitiesBy({ catalog, formerKeys }: Memory, successors: [string, string][]): Identity {
-  const next = groupBy([...formerKeys, ...successors], ([key]) => key);
+/** One report asks after the same keys several times. */
+const lookups = new WeakMap<Memory, Identity>();
+
+function identitiesBy(memory: Memory, successors: [string, string][]): Identity {
+  const lookUp = lookups.get(memory) ?? memoized((key) => factWithKey(memory.catalog, key) ?? null);
+  lookups.set(memory, lookUp);
+  const next = groupBy([...memory.formerKeys, ...successors], ([key]) => key);
   return memoized((key) => {
     // Two branches can each hold the other's former wording, so each key is looked at once.
     const keys = new Set([key]);
     for (const at of keys) {
-      const fact = factWithKey(catalog, at);
+      const fact = lookUp(at);
       if (fact) return fact;
       for (const [, successor] of next.get(at) ?? []) keys.add(successor);
     }

@@ -16,7 +16,9 @@ export const TEAM = `
   CREATE INDEX team_sessions_by_file ON team_sessions (file);
   CREATE INDEX team_sessions_by_member ON team_sessions (member);
   CREATE INDEX team_sessions_by_start ON team_sessions (started_at, last_seen_at, agent, state);
-  CREATE INDEX team_sessions_by_last_seen ON team_sessions (last_seen_at);
+  CREATE INDEX team_sessions_by_last_seen ON team_sessions (last_seen_at, agent);
+  CREATE INDEX team_sessions_overnight ON team_sessions (last_seen_at, started_at, agent)
+    WHERE substr(started_at, 1, 10) != substr(last_seen_at, 1, 10);
 
   -- marks holds what the session counts towards, each with its time, as {kind: {key: time}}.
   CREATE TABLE team_details (session INTEGER PRIMARY KEY, marks TEXT NOT NULL, detail TEXT NOT NULL);

@@ -55,13 +55,14 @@ export function reminderCounts(ledger: Database, span: Span): ReminderCounts[] {
 /** After `COUNTED`, the ids of this clone's sessions that broke a rule, and the rows of teammates' that did. */
 export function breakers(span: Span): [own: string, team: string] {
   return [
-    "SELECT session_id FROM counted WHERE outcome = 'broken'",
+    "SELECT session_id AS session FROM counted WHERE outcome = 'broken'",
     `SELECT session FROM rules CROSS JOIN ${teamOutcomes(span)} AND outcome = 'broken'`,
   ];
 }
 
 export function countBreakingSessions(ledger: Database, span: Span): number {
-  return ledger.number(`${COUNTED} SELECT count(*) FROM (${breakers(span).join(' UNION ')})`, valuesOf(span));
+  const counts = breakers(span).map((sessions) => `(SELECT count(DISTINCT session) FROM (${sessions}))`);
+  return ledger.number(`${COUNTED} SELECT ${counts.join(' + ')}`, valuesOf(span));
 }
 
 /** For each fact, the sessions whose work reached it. A teammate's session has one use of it, under one of its keys. */

@@ -66,16 +66,21 @@ export function asTold(span: Span): Span {
   return { ...span, rules: span.rules.map(([key, current]) => [key, current, TOLD_CHECK]) };
 }
 
-/** Teammates' outcomes of the row of `rules`, with their sessions. It ends in a condition. */
+/** Teammates' outcomes of the row of `rules`. It ends in a condition. Only an agent or a person needs their sessions. */
 export function teamOutcomes(span: Span): string {
-  return `team_outcomes AS shared INDEXED BY team_outcomes_by_rule CROSS JOIN team_sessions ON row = session
-    WHERE shared.key = rules.key AND shared.check_id = rules.check_id AND at >= @since AND ${teamInSpan(span)}`;
+  const isWanted = `EXISTS (SELECT 1 FROM team_sessions WHERE row = shared.session AND ${teamInSpan(span)})`;
+  return `team_outcomes AS shared INDEXED BY team_outcomes_by_rule WHERE shared.key = rules.key
+    AND shared.check_id = rules.check_id AND at >= @since AND ${(span.agent ?? span.person) === null ? 'true' : isWanted}`;
 }
 
-/** Teammates' sessions that have something before `@day`. */
+/** Teammates' sessions that have something before `@day`: those that ended before it, and those that ran into it. */
 function untallied(span: Span): string {
-  const index = span.person === null ? 'team_sessions_by_start' : 'team_sessions_by_member';
-  return `(SELECT row FROM team_sessions INDEXED BY ${index} WHERE started_at < @day AND ${teamInSpan(span)})`;
+  const among = (index: string, condition: string): string =>
+    `SELECT row FROM team_sessions INDEXED BY team_sessions_${index} WHERE ${condition} AND ${teamInSpan(span)}`;
+  if (span.person !== null) return `(${among('by_member', 'true')})`;
+  const isOvernight = 'substr(started_at, 1, 10) != substr(last_seen_at, 1, 10)';
+  return `(${among('by_last_seen', 'last_seen_at < @day')}
+    UNION ALL ${among('overnight', `${isOvernight} AND started_at < @day AND last_seen_at >= @day`)})`;
 }
 
 /** Everyone's outcomes as `weighed`, whose rows each stand for `times` of them. */

@@ -1,3 +1,4 @@
+import { PULL_REQUEST_LIMITS } from '#shared/limits/pull-request';
 import { sumBy, unique } from '#platform/collections';
 import { fromStored, LIST, type Database } from '#platform/sqlite';
 import type { Session, SessionSummary } from '#shared/sessions';
@@ -17,11 +18,11 @@ export function findTeamSession(ledger: Database, id: string): Session | undefin
   return ledger.all<Session>(`SELECT ${COLUMNS} FROM team_sessions WHERE id = ?`, id).map(withStatusNow)[0];
 }
 
-/** Those that worked on one of these branches or made one of these commits, and went on until `since`. */
+/** The latest of those that worked on one of these branches or made one of these commits, and went on until `since`. */
 export function teamSessionsLinkedTo(ledger: Database, names: string[], since = ''): string[] {
   const sql = `SELECT DISTINCT id FROM team_links CROSS JOIN team_sessions ON row = session
-    WHERE name IN ${LIST} AND last_seen_at >= ?`;
-  return ledger.column(sql, JSON.stringify(names), since);
+    WHERE name IN ${LIST} AND last_seen_at >= ? ORDER BY last_seen_at DESC LIMIT ?`;
+  return ledger.column(sql, JSON.stringify(names), since, 2 * PULL_REQUEST_LIMITS.pullRequestSessions);
 }
 
 export interface DeliveredFact extends SharedFact {
