@@ -1,15 +1,16 @@
-// usage: npm run bench -- team [MEMBERS]
-// A team of 200 with 500 sessions each: the size of a snapshot, a sync in which one member has changed, and the pages.
-// One member's sessions are imported for real, and the others' snapshots are that one's with other names and ids.
 import { execFileSync } from 'node:child_process';
 import { statSync } from 'node:fs';
 import { importSessions } from '#features/observe/import/import';
+import { writeLedgerMeta } from '#memory/ledger/meta';
 import { DAY_MS, daysAgo } from '#platform/time';
 import { BUILT_CLI, Checkout } from '#testing/checkout';
 import { cleanUp, isolatedEnvironment, scratchFolder } from '#testing/sandbox';
 import { Team, type Member } from '#testing/team';
 import { ClaudeTranscript } from '#testing/transcripts';
 import { median, timed } from './timing';
+// usage: npm run bench -- team [MEMBERS]
+// A team of 200 with 500 sessions each: the size of a snapshot, a sync in which one member has changed, and the pages.
+// One member's sessions are imported for real, and the others' snapshots are that one's with other names and ids.
 
 const MEMBERS = Number(process.argv[2] ?? 200);
 // A session of entireio/cli has 160 facts, reaches 9 of them, and has under one outcome.
@@ -18,7 +19,10 @@ const TARGETS = { bytes: 2e6, sync: 30, page: 10 };
 
 function teamWithRules(): Team {
   const rules = Array.from({ length: RULES }, (_, index) => `- Retry queue ${index} with \`retryQueue${index}()\`.\n`);
-  const start = new Checkout().init({ 'CLAUDE.md': `- Run \`make lint\` before committing.\n${rules.join('')}`, 'a.ts': '' });
+  const start = new Checkout().init({
+    'CLAUDE.md': `- Run \`make lint\` before committing.\n${rules.join('')}`,
+    'a.ts': '',
+  });
   const env = { ...start.env, GIT_COMMITTER_DATE: daysAgo(DAYS + 1) };
   execFileSync('git', ['commit', '--quiet', '--amend', '--no-edit'], { cwd: start.root, env });
   return new Team(start);
@@ -30,7 +34,8 @@ async function importWork(member: Member): Promise<void> {
     const transcript = new ClaudeTranscript(member, { at }).prompt(`Mend queue ${session}.`);
     for (let edit = 1; edit <= EDITS; edit++) {
       transcript.edit('a.ts', `retryQueue${(session * 7 + edit) % RULES}();`);
-      if (edit % (EDITS / COMMITS) === 0) transcript.run(`${(session + edit) % 4 ? 'make lint && ' : ''}git commit -am x`);
+      if (edit % (EDITS / COMMITS) === 0)
+        transcript.run(`${(session + edit) % 4 ? 'make lint && ' : ''}git commit -am x`);
     }
     transcript.save();
   }
@@ -79,7 +84,11 @@ async function pagesOf(api: ReturnType<Member['api']>): Promise<Record<string, s
     ...inPeriod('since=7&agent=claude'),
     ...inPeriod('person=Person+1'),
     'Sessions that broke a rule, searched': ['/rules/summary', '/sessions?limit=50&broken=true&text=ab'],
-    'A teammate’s session': [`/sessions/${id}`, `/team/sessions/${id}/facts`, `/rules/outcomes?session=${id}&outcome=broken`],
+    'A teammate’s session': [
+      `/sessions/${id}`,
+      `/team/sessions/${id}/facts`,
+      `/rules/outcomes?session=${id}&outcome=broken`,
+    ],
     'Pull request': ['POST /pr-context/generate', '/sessions?limit=50'],
   };
 }
@@ -94,19 +103,23 @@ try {
   const bytes = Buffer.byteLength(Object.values(files).join(''));
   console.log(`A snapshot of ${SESSIONS} sessions: ${(bytes / 1e6).toFixed(2)} MB before compression (target 2)`);
   if (bytes > TARGETS.bytes) process.exitCode = 1;
-  for (let member = 1; member < MEMBERS; member++) team.forge(`refs/ctxkit/team/${member}`, filesOfOther(files, member));
+  for (let member = 1; member < MEMBERS; member++)
+    team.forge(`refs/ctxkit/team/${member}`, filesOfOther(files, member));
 
   const sync = (changed: number) => timed(own, [BUILT_CLI, 'team', 'sync'], `${changed} of`);
   const [cpu, clock] = sync(MEMBERS - 1).map((time) => (time / 1000).toFixed(0));
   const size = (statSync(own.workspace.ledger.path).size / 1e6).toFixed(0);
-  console.log(`The first sync of ${MEMBERS} members: ${cpu} s of CPU, ${clock} s by the clock. The ledger has ${size} MB.`);
+  console.log(
+    `The first sync of ${MEMBERS} members: ${cpu} s of CPU, ${clock} s by the clock. The ledger has ${size} MB.`,
+  );
 
   const starts = Array.from({ length: 11 }, () => timed(own, ['-e', '0'], ''));
   const start = [0, 1].map((index) => median(starts.map((times) => times[index])));
   console.log(`node -e 0: ${start[0].toFixed(0)} ms of CPU, ${start[1].toFixed(0)} ms by the clock`);
   const report = (name: string, runs: number[][], target: number): void => {
     const [work, wait] = [0, 1].map((index) => median(runs.map((times) => times[index])));
-    const times = (time: number, index: number): string => `${time.toFixed(0)} ms, ${(time / start[index]).toFixed(1)}×`;
+    const times = (time: number, index: number): string =>
+      `${time.toFixed(0)} ms, ${(time / start[index]).toFixed(1)}×`;
     console.log(`${name}: CPU ${times(work, 0)}; clock ${times(wait, 1)} (target ${target})`);
     if (work / start[0] > target) process.exitCode = 1;
   };
@@ -130,7 +143,11 @@ try {
       }
     };
     const runs = [];
-    for (let run = 0; run < RUNS; run++) runs.push(await measured(load));
+    for (let run = 0; run < RUNS; run++) {
+      // A write ends the reuse of counts, so each load starts from nothing.
+      writeLedgerMeta(own.workspace.ledger, 'benchmark', `${page} ${run}`);
+      runs.push(await measured(load));
+    }
     report(page.trim(), runs, TARGETS.page);
   }
 } finally {

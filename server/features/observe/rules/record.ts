@@ -19,6 +19,7 @@ import type { Workspace } from '#memory/workspace';
 import { CtxkitError } from '#platform/errors';
 import type { Database } from '#platform/sqlite';
 import { clip } from '#platform/text';
+import { now } from '#platform/time';
 import type { PeriodQuery, Rule, RuleStatus } from '#shared/rules';
 import { catchUp } from '../agents/backlog';
 import { describeCheck } from '../checks/describe-check';
@@ -31,6 +32,10 @@ interface Counts {
   uses: Map<string, number>;
   served: Set<string>;
 }
+
+/** A page asks for the same counts in several requests. A period such as "7 days" moves, so they are kept only briefly. */
+const latestCounts = new WeakMap<Database, { question: string; at: number; counts: Counts }>();
+const COUNTS_KEPT_MS = 2000;
 
 function statusOf(
   { followed, broken, came_up }: Pick<Rule, 'followed' | 'broken' | 'came_up'>,
@@ -48,11 +53,13 @@ export class RuleRecord {
   readonly memory: Memory;
   readonly factOf: Identity;
   readonly span: Span;
+  private readonly period: PeriodQuery;
   private counted?: Counts;
 
   constructor(ledger: Database, memory: Memory, period: PeriodQuery = {}) {
     this.ledger = ledger;
     this.memory = memory;
+    this.period = period;
     this.factOf = identitiesIn(ledger, memory);
     const rules = keysWithRecord(ledger).flatMap((key): Counted[] => {
       const fact = this.factOf(key);
@@ -63,12 +70,23 @@ export class RuleRecord {
   }
 
   get counts(): Counts {
-    return (this.counted ??= {
+    if (this.counted) return this.counted;
+    const { ledger, span, period } = this;
+    const question = JSON.stringify([ledger.writeCounts(), { ...span, since: period.since }]);
+    const [known, at] = [latestCounts.get(ledger), Date.parse(now())];
+    const isFresh = known?.question === question && Math.abs(at - known.at) < COUNTS_KEPT_MS;
+    this.counted = isFresh ? known.counts : this.count();
+    if (!isFresh) latestCounts.set(ledger, { question, at, counts: this.counted });
+    return this.counted;
+  }
+
+  private count(): Counts {
+    return {
       outcomes: new Map(outcomeCounts(this.ledger, this.span).map((counts) => [counts.key, counts])),
       reminders: new Map(reminderCounts(this.ledger, this.span).map((counts) => [counts.key, counts])),
       uses: sessionsUsing(this.ledger, this.span),
       served: sourcesServed(this.ledger, this.span),
-    });
+    };
   }
 
   require(key: string): Fact {
