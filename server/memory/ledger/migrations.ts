@@ -7,6 +7,7 @@ import { OUTCOMES } from './migrations/5-outcomes';
 import { REMINDERS } from './migrations/6-reminders';
 import { RULE_FILES } from './migrations/7-rule-files';
 import { TEAM } from './migrations/8-team';
+import { TEAM_REVIEW } from './migrations/9-team-review';
 
 /**
  * A ledger's `user_version` is the number of these that it has had. Only ever append: users' ledgers
@@ -21,4 +22,5 @@ export const MIGRATIONS: (string | ((ledger: Database) => void))[] = [
   REMINDERS,
   RULE_FILES,
   TEAM,
+  TEAM_REVIEW,
 ];
