@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { diffSegment, entryFields } from './ctx';
 import { flag, name, paging, path } from './fields';
-import { fieldText, origin } from './proposals';
+import { fieldText, opposition, origin } from './proposals';
 
 /** GET /conflicts */
 export const conflictsQuery = z.object({
@@ -16,7 +16,7 @@ const share = z.enum(['all', 'part', 'none']);
 export type Share = z.infer<typeof share>;
 
 const conflictSide = z.object({
-  /** A proposal's id, `file:` and a worktree's id for what a file already holds, or git's `ours` or `theirs`. */
+  /** A proposal's id, `file:` and a worktree's id for what a file already holds, a fact's key, or git's `ours` or `theirs`. */
   id: z.string(),
   proposal_id: z.nullable(z.string()),
   author: z.string(),
@@ -28,6 +28,10 @@ const conflictSide = z.object({
   removed: z.boolean(),
   /** Null until it is resolved, and where that was not recorded. */
   taken: z.nullable(share),
+  /** For an `opposite` conflict. `remains` is what is left of a fact if the last side is taken, and null if nothing is. */
+  rule: z.nullable(
+    z.object({ source: z.string(), fact_key: z.nullable(z.string()), opposition, remains: z.nullable(z.string()) }),
+  ),
 });
 export type ConflictSide = z.infer<typeof conflictSide>;
 
@@ -46,8 +50,11 @@ const conflictSummary = z.object({
   id: z.string(),
   /** An `undone` one was resolved, and is listed with those. */
   status: z.enum(['active', 'resolved', 'undone']),
-  /** `entry` is one entry that proposals disagree on. `git` is a whole file that a merge left unmerged. */
-  kind: z.enum(['entry', 'git']),
+  /**
+   * `entry` is one entry that proposals disagree on. `git` is a whole file that a merge left unmerged. In an `opposite`
+   * one, the last side is a proposal that contradicts each of the others.
+   */
+  kind: z.enum(['entry', 'git', 'opposite']),
   title: z.string(),
   ctx_path: z.string(),
   /** For `git`, the first clash; null when everything in the file merges by itself. */
@@ -108,6 +115,9 @@ export const conflictDetail = z.extend(conflictSummary, {
   /** For `git`: a unified diff of what merging by entry brings into this checkout. Otherwise empty. */
   diff: z.string(),
   locked: z.boolean(),
+  /** Other hosts' rule files that have the same line, and whether resolving changes them unless told otherwise. */
+  copies: z.array(z.string()),
+  in_copies: z.boolean(),
   fact_key: z.nullable(z.string()),
   /** The start of a file that the entry names, as it is now. */
   excerpt: z.nullable(z.object({ path: z.string(), first_line: z.number(), lines: z.array(z.string()) })),
@@ -131,6 +141,8 @@ export const resolveInput = z.object({
   /** 409 `STALE_VERSION` when it is no longer current. */
   version: z.optional(name),
   unlock: z._default(flag, false),
+  /** Whether to change the same line in other hosts' rule files too. */
+  copies: z.optional(flag),
 });
 export type ResolveInput = z.infer<typeof resolveInput>;
 

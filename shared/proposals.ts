@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import { changeSection, diffSegment, entryFields, fieldName } from './ctx';
 import { flag, name, paging, path, wholeNumber } from './fields';
 import { LIMITS } from './limits';
+import { SECTIONS } from './vocabulary';
 
 const proposalStatus = z.enum(['proposed', 'approved', 'conflicted', 'applied', 'rejected', 'expired']);
 
@@ -197,14 +198,35 @@ const operationDetail = z.object({
 export type OperationDetail = z.infer<typeof operationDetail>;
 
 export const check = z.object({
-  name: z.enum(['secrets', 'locked', 'duplicate', 'applies']),
+  name: z.enum(['secrets', 'locked', 'duplicate', 'consistent', 'applies']),
   ok: z.boolean(),
   /** A sentence to show, whether it passed or not. */
   message: z.string(),
 });
 export type Check = z.infer<typeof check>;
 
+/** How two rules contradict: one forbids what the other orders, they differ in a number, or a check forbids a command. */
+export const opposition = z.enum(['reverse', 'number', 'command']);
+export type Opposition = z.infer<typeof opposition>;
+
+/** A fact, or another pending proposal's change, that is near to what an operation says. */
+const neighbour = z.object({
+  /** The operation's index. */
+  operation: z.number(),
+  fact_key: z.nullable(z.string()),
+  proposal_id: z.nullable(z.string()),
+  source: z.string(),
+  line: z.nullable(z.number()),
+  /** Null for a proposal's change. */
+  section: z.nullable(z.enum(SECTIONS)),
+  content: z.string(),
+  opposition: z.nullable(opposition),
+});
+export type Neighbour = z.infer<typeof neighbour>;
+
 export const proposalPreview = z.object({
+  /** For each operation, what it contradicts and then what is most like it. Empty once the proposal is applied. */
+  neighbours: z.array(neighbour),
   /** A unified diff of every file, without the history entry. Empty when nothing would change. */
   diff: z.string(),
   /** Empty once the proposal is applied. */

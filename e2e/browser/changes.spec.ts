@@ -135,6 +135,8 @@ test('a fact is muted, and a change to it proposed and rejected, from its own pa
   expect(repo.json('inject', '--request', 'invoice.ts').pack.omitted).toContainEqual(
     expect.objectContaining({ reason: 'MUTED' }),
   );
+  await page.getByRole('button', { name: 'Undo' }).click();
+  await expect(page.getByRole('button', { name: 'Mute' })).toHaveAttribute('aria-pressed', 'false');
 
   await page.getByRole('button', { name: 'Propose a change' }).click();
   await page.getByLabel('New why').fill('Totals: lines # and tax');

@@ -1,6 +1,7 @@
 import type { ChangeSection } from '#shared/ctx';
 import type { DriftReason } from '#shared/drift';
 import type { Matched } from '#shared/packs';
+import type { Opposition } from '#shared/proposals';
 import type { OmissionReason, ReasonCode, Section, Signal } from '#shared/vocabulary';
 import { plural } from '../ui/format';
 
@@ -37,6 +38,12 @@ export const OMISSIONS: Record<OmissionReason, string> = {
   STALE: 'Stale',
   MUTED: 'Muted',
   IGNORED: 'Ignored',
+};
+
+export const OPPOSITIONS: Record<Opposition, string> = {
+  reverse: 'Says the opposite',
+  number: 'Gives another number',
+  command: 'One forbids the other’s command',
 };
 
 export const DRIFT_NAMES: Record<DriftReason, string> = {

@@ -43,8 +43,8 @@ const LINE_STYLES: Record<string, string> = {
   '\\': 'text-muted',
 };
 
-/** The hunks of a unified diff. Each line keeps its sign, so colour is not the only signal. */
-export function UnifiedDiff({ diff }: { diff: string }): ReactNode {
+/** Each line keeps its sign, so colour is not the only signal. */
+function Hunks({ diff }: { diff: string }): ReactNode {
   const lines = diff.replace(/\n$/, '').split(/\r?\n/);
   const start = lines.findIndex((line) => line.startsWith('@@'));
   if (start === -1) return <p className="text-muted px-4 py-3">No difference.</p>;
@@ -60,4 +60,20 @@ export function UnifiedDiff({ diff }: { diff: string }): ReactNode {
       ))}
     </div>
   );
+}
+
+const FILE_START = /^(?=--- .*\r?\n\+\+\+ .*\r?\n@@)/m;
+
+/** The hunks of a unified diff, under the name of their file when there are several files. */
+export function UnifiedDiff({ diff }: { diff: string }): ReactNode {
+  const files = diff.split(FILE_START);
+  if (files.length === 1) return <Hunks diff={diff} />;
+  return files.map((file, index) => (
+    <div key={index} className="not-first:border-t">
+      <p className="px-4 py-2 font-semibold">
+        <Code>{/^\+\+\+ (?:b\/)?(.*)/m.exec(file)?.[1]}</Code>
+      </p>
+      <Hunks diff={file} />
+    </div>
+  ));
 }

@@ -16,6 +16,7 @@ function segmentText(segment: MergeSegment): string {
 
 export function describeConflict({
   id,
+  kind,
   title,
   ctx_path,
   section,
@@ -36,10 +37,12 @@ export function describeConflict({
   const blocks = fields.map((field) =>
     [
       `${field.field}:`,
-      `  base: ${field.base ?? '(none)'}`,
+      kind !== 'opposite' && `  base: ${field.base ?? '(none)'}`,
       ...field.sides.map(({ text }, index) => `  ${index + 1}: ${text ?? '(removed)'}`),
-      `  merged: ${field.merge.map(segmentText).join('')}`,
-    ].join('\n'),
+      kind !== 'opposite' && `  merged: ${field.merge.map(segmentText).join('')}`,
+    ]
+      .filter(Boolean)
+      .join('\n'),
   );
   const head = `${title}\n${[id, ctx_path, section, key].filter(Boolean).join(' · ')}`;
   return [
@@ -47,6 +50,12 @@ export function describeConflict({
     names.join('\n'),
     diff.trimEnd(),
     ...blocks,
+    ...sides.map(
+      ({ rule }) =>
+        status === 'active' &&
+        rule?.fact_key &&
+        `Taking side ${sides.length} ${rule.remains === null ? `removes that rule from ${rule.source}.` : `leaves this of the rule in ${rule.source}: ${rule.remains}`}`,
+    ),
     resolution &&
       `${status === 'undone' ? 'Undone. It had been resolved' : 'Resolved'} (${resolution.strategy}): ${resolution.result}`,
     reopened_as && `It is open again: \`ctxkit conflicts show ${reopened_as}\`.`,
@@ -76,6 +85,7 @@ export async function askForResolution(
     if (line.done) throw stopped();
     return line.value;
   };
+  const canMerge = conflict.kind !== 'opposite';
   const sideAt = (answer: string): string | undefined => conflict.sides[Number(answer) - 1]?.id;
   const pickEach = async (): Promise<string[]> => {
     const picks: string[] = [];
@@ -92,10 +102,12 @@ export async function askForResolution(
     output.write(`${stripControls(describeConflict(conflict))}\n\n`);
     for (;;) {
       const answer = (
-        await ask(`[1-${conflict.sides.length}] take a side, [m]erge, keep [b]oth, [t]ype, [r]eject, [q]uit > `)
+        await ask(
+          `[1-${conflict.sides.length}] take a side, ${canMerge ? '[m]erge, ' : ''}keep [b]oth, [t]ype, [r]eject, [q]uit > `,
+        )
       ).trim();
       if (sideAt(answer)) return { strategy: 'accept', accept: sideAt(answer) };
-      if (answer === 'm') return { strategy: 'three-way-merge', picks: await pickEach() };
+      if (answer === 'm' && canMerge) return { strategy: 'three-way-merge', picks: await pickEach() };
       if (answer === 't') return { text: await ask('New text > ') };
       if (answer === 'b' || answer === 'r') return { strategy: answer === 'b' ? 'keep-both' : 'reject' };
       if (answer === 'q') throw stopped();

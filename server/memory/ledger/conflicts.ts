@@ -5,6 +5,7 @@ import { now } from '#platform/time';
 import type { Data } from '#platform/yaml/data';
 import type { Resolution, Share } from '#shared/conflicts';
 import type { ChangeSection, EntryFields } from '#shared/ctx';
+import type { Opposition } from '#shared/proposals';
 import type { Change, Provenance } from './proposals';
 
 export interface Side extends Provenance {
@@ -52,15 +53,49 @@ export interface GitDispute extends Common {
   digest: string;
 }
 
+/** A fact's words, or those that a change would write, and the work that they apply to. */
+export interface Statement {
+  path: string;
+  section: ChangeSection;
+  key: string;
+  text: string;
+  context: string;
+  folder: string;
+  globs: string[];
+}
+
+export interface OppositeSide extends Side {
+  statement: Statement;
+  opposition: Opposition;
+  /** The words by which it contradicts the last side. */
+  words: string;
+}
+
+/** A proposed change, the last side, that contradicts facts or earlier proposals about other entries. */
+export interface OppositeDispute extends Common {
+  kind: 'opposite';
+  section: ChangeSection;
+  key: string;
+  base: null;
+  sides: OppositeSide[];
+}
+
 /** A conflict as a value: its base and every side. */
-export type Dispute = EntryDispute | GitDispute;
+export type Dispute = EntryDispute | GitDispute | OppositeDispute;
+
+interface StoredResolution extends Resolution {
+  revision_id: string | null;
+  shares?: Record<string, Share>;
+  /** What it wrote to other files before that revision. They are undone together. */
+  earlier?: string[];
+}
 
 export interface Conflict {
   id: string;
   status: 'active' | 'resolved';
   detected_at: string;
   dispute: Dispute;
-  resolution: (Resolution & { revision_id: string | null; shares?: Record<string, Share> }) | null;
+  resolution: StoredResolution | null;
 }
 
 type Row = Omit<Conflict, 'dispute' | 'resolution'> & { dispute: string; resolution: string | null };
@@ -76,8 +111,9 @@ function selectConflicts(ledger: Database, clauses: string, ...values: (string |
 }
 
 /** As the last change to the queue stored them. */
-export function activeConflicts(ledger: Database, kind: Dispute['kind']): Conflict[] {
-  return selectConflicts(ledger, "WHERE status = 'active' AND dispute ->> 'kind' = ? ORDER BY rowid", kind);
+export function activeConflicts(ledger: Database, source: 'queue' | 'git'): Conflict[] {
+  const clauses = "WHERE status = 'active' AND (dispute ->> 'kind' = 'git') = ? ORDER BY rowid";
+  return selectConflicts(ledger, clauses, Number(source === 'git'));
 }
 
 /** The latest first. */
@@ -111,15 +147,25 @@ export function isParty({ dispute }: Conflict, proposal: string): boolean {
 }
 
 export function conflictsOfProposal(ledger: Database, id: string): Conflict[] {
-  return activeConflicts(ledger, 'entry').filter((conflict) => isParty(conflict, id));
+  return activeConflicts(ledger, 'queue').filter((conflict) => isParty(conflict, id));
 }
 
-export function isAbout({ dispute }: Conflict, { section, key }: Change): boolean {
-  return dispute.section === section && dispute.key === key;
+export function isAbout({ dispute }: Conflict, { section, key, after }: Change): boolean {
+  if (dispute.kind !== 'opposite') return dispute.section === section && dispute.key === key;
+  // It is the words that contradict, so a change that a reviewer has reworded is no longer in it.
+  return dispute.sides.some(
+    ({ proposal_id, statement }) =>
+      proposal_id !== null &&
+      statement.section === section &&
+      statement.key === key &&
+      Object.values(after ?? {}).includes(statement.text),
+  );
 }
 
 /** A conflict keeps its id for as long as its subject stays in dispute. */
 export function subjectOf(dispute: Dispute): string {
+  if (dispute.kind === 'opposite')
+    return JSON.stringify([dispute.path, dispute.section, dispute.key, dispute.sides.at(-1)?.id]);
   return JSON.stringify(
     dispute.kind === 'git' ? [dispute.path, dispute.worktree] : [dispute.path, dispute.section, dispute.key],
   );

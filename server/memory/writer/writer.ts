@@ -99,7 +99,7 @@ export function refuseNewSecrets({ before, after }: Pick<Rewrite, 'before' | 'af
   if (count(after) > count(before)) refuseSecrets([after.text]);
 }
 
-function refuseLocked(path: string, changes: Change[]): void {
+export function refuseLocked(path: string, changes: Change[]): void {
   const locked = changes.find(({ before }) => before?.locked);
   if (!locked) return;
   throw new CtxkitError('conflict', `In ${path}, ${describeEntry(locked.section, locked.before)} is locked.`, {

@@ -22,7 +22,7 @@ function ConflictView({ latest }: { latest: ConflictDetail }): ReactNode {
     onDecided,
   } = useHeldVersion(latest, ({ status }) => status === 'active');
   const { title, overlaps, merged, resolution, excerpt, diff, kind } = conflict;
-  const meanwhile = kind === 'entry' && !resolution && ' · packs keep serving the current text until you decide';
+  const meanwhile = kind !== 'git' && !resolution && ' · the file stays as it is until you decide';
   return (
     <>
       <PageHeader
@@ -69,7 +69,7 @@ export function ConflictPage(): ReactNode {
   const { id = '' } = useParams();
   const query = useApi(['conflict', id], (api) => api.conflicts[':id'].$get({ param: { id: encodeURIComponent(id) } }));
   return (
-    <Page name={query.data?.key ?? query.data?.ctx_path ?? id} parent={{ label: 'Conflicts', to: '/conflicts' }}>
+    <Page name={query.data?.ctx_path ?? 'Conflict'} parent={{ label: 'Conflicts', to: '/conflicts' }}>
       <Loaded query={query}>{(conflict) => <ConflictView key={conflict.id} latest={conflict} />}</Loaded>
     </Page>
   );

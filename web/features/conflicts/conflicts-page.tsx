@@ -52,7 +52,7 @@ export function ConflictsPage(): ReactNode {
     <Page name="Conflicts">
       <PageHeader
         title="Which agent is right?"
-        subtitle="Changes that disagree about one entry, and .ctx files that git could not merge"
+        subtitle="Changes that disagree with each other or with a rule, and .ctx files that git could not merge"
       >
         <ToggleGroup
           label="Status"

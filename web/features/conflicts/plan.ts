@@ -1,4 +1,4 @@
-import type { ConflictDetail, ConflictField, ResolveInput } from '#shared/conflicts';
+import type { ConflictDetail, ConflictField, ConflictSide, ResolveInput } from '#shared/conflicts';
 
 type Texts = Record<string, string>;
 
@@ -9,6 +9,8 @@ export interface Plan {
   picks: Record<number, string>;
   version: string;
   side?: string;
+  /** Whether other hosts' copies of the line change too. */
+  copies?: boolean;
   /** What is in the text boxes, by field, and what they held before anything was typed. */
   texts?: Texts;
   start?: Texts;
@@ -38,6 +40,11 @@ function isSame(a: Texts | undefined, b: Texts | undefined): boolean {
   return JSON.stringify(a) === JSON.stringify(b);
 }
 
+/** In a contradiction, typed text rewords the rule that is in a file, or else the later proposal. */
+export function rewordedSide({ sides }: ConflictDetail): ConflictSide | undefined {
+  return sides.find(({ proposal_id }) => !proposal_id) ?? sides.at(-1);
+}
+
 /** The change that opens the text boxes on the result that is showing. */
 export function toTyping(plan: Plan, conflict: ConflictDetail): Partial<Plan> {
   if (plan.mode === 'text') return {};
@@ -46,6 +53,8 @@ export function toTyping(plan: Plan, conflict: ConflictDetail): Partial<Plan> {
     ? Object.fromEntries(Array.from({ length: conflict.overlaps }, (_, index) => [index, taken]))
     : picksOf(plan, conflict);
   const textOf = (field: ConflictField): string => {
+    if (conflict.kind === 'opposite')
+      return field.sides.find(({ side }) => side === rewordedSide(conflict)?.id)?.text ?? '';
     if (taken) return field.sides.find(({ side }) => side === taken)?.text ?? '';
     if (plan.mode === 'both') return [...new Set(field.sides.flatMap(({ text }) => text ?? []))].join('\n');
     return plan.mode === 'merge' ? mergedText(field, picks) : (field.base ?? '');
@@ -82,7 +91,7 @@ export function toResolution(plan: Plan, conflict: ConflictDetail): Partial<Reso
   );
   const isComplete = picks.length === conflict.overlaps;
   const resolutions: Record<Plan['mode'], Partial<ResolveInput> | null> = {
-    merge: isComplete ? { strategy: 'three-way-merge', picks } : null,
+    merge: isComplete && conflict.kind !== 'opposite' ? { strategy: 'three-way-merge', picks } : null,
     side: conflict.sides.some(({ id }) => id === plan.side) ? { strategy: 'accept', accept: plan.side } : null,
     base: { strategy: 'reject' },
     both: { strategy: 'keep-both' },

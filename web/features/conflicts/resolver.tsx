@@ -6,6 +6,8 @@ import { ErrorNotice } from '../../domain/page';
 import { isLockedError, useUnlock } from '../../domain/unlock';
 import { Button } from '../../ui/button';
 import { Card } from '../../ui/card';
+import { Checkbox } from '../../ui/fields';
+import { listed } from '../../ui/format';
 import { useKeys } from '../../ui/keys';
 import { Notice } from '../../ui/states';
 import { toResolution, toTyping, type Plan } from './plan';
@@ -19,12 +21,13 @@ interface ResolverProps {
 }
 
 export function Resolver({ conflict, isOutdated, onDecided }: ResolverProps): ReactNode {
-  const { id, version, sides, fields, locked, kind } = conflict;
+  const { id, version, sides, fields, locked, kind, copies } = conflict;
+  const canMerge = kind !== 'opposite';
   const [plan, save, discard] = useDraft<Plan>(`conflict.${id}`, { mode: 'merge', picks: {}, version });
   const [unlock, unlockBox] = useUnlock();
   const choose = (change: Partial<Plan>): void => save({ ...plan, ...change });
   const resolution = toResolution(plan, conflict);
-  const input = { ...resolution, version, unlock };
+  const input = { ...resolution, version, unlock, copies: plan.copies };
   const resolve = useAction(
     (api, json: typeof input) => api.conflicts[':id'].resolve.$post({ param: { id: encodeURIComponent(id) }, json }),
     () => {
@@ -41,8 +44,8 @@ export function Resolver({ conflict, isOutdated, onDecided }: ResolverProps): Re
     ...Object.fromEntries(
       sides.slice(0, 9).map((side, position) => [String(position + 1), () => choose({ mode: 'side', side: side.id })]),
     ),
-    0: () => choose({ mode: 'base' }),
-    m: () => choose({ mode: 'merge' }),
+    0: canMerge ? () => choose({ mode: 'base' }) : undefined,
+    m: canMerge ? () => choose({ mode: 'merge' }) : undefined,
     b: () => choose({ mode: 'both' }),
     e: editAsText,
     'mod+enter': canResolve ? () => resolve.mutate(input) : undefined,
@@ -50,9 +53,11 @@ export function Resolver({ conflict, isOutdated, onDecided }: ResolverProps): Re
 
   const modes = firstField && (
     <>
-      <Button shortcut="M" aria-pressed={plan.mode === 'merge'} onClick={() => choose({ mode: 'merge' })}>
-        Merge
-      </Button>
+      {canMerge && (
+        <Button shortcut="M" aria-pressed={plan.mode === 'merge'} onClick={() => choose({ mode: 'merge' })}>
+          Merge
+        </Button>
+      )}
       <Button shortcut="B" aria-pressed={plan.mode === 'both'} onClick={() => choose({ mode: 'both' })}>
         Keep both
       </Button>
@@ -78,6 +83,13 @@ export function Resolver({ conflict, isOutdated, onDecided }: ResolverProps): Re
             Resolve
           </Button>
           {(needsUnlock || isLockedError(resolve.error)) && unlockBox}
+          {copies.length > 0 && plan.mode !== 'base' && (
+            <Checkbox
+              label={`Change the same line in ${listed(copies)} too`}
+              checked={plan.copies ?? conflict.in_copies}
+              onChange={(event) => choose({ copies: event.target.checked })}
+            />
+          )}
           <p className="text-muted ml-auto">
             {kind === 'git'
               ? 'This writes the file. You then finish the merge in git.'

@@ -4,7 +4,9 @@ import { Button } from '../../ui/button';
 import { ADDED, REMOVED } from '../../ui/diff';
 import { Field, TextArea } from '../../ui/fields';
 import { focusAtEnd } from '../../ui/focus';
-import { picksOf, sideName, type Plan } from './plan';
+import { Code } from '../../ui/prose';
+import { OpposedResult } from './opposed-result';
+import { picksOf, rewordedSide, sideName, type Plan } from './plan';
 import { ABSENT, FieldTexts } from './sides';
 
 interface ResultProps {
@@ -67,6 +69,11 @@ function Typing(props: ResultProps): ReactNode {
           </div>
         ),
       )}
+      {props.conflict.kind === 'opposite' && (
+        <p className="text-muted text-sm">
+          This is written to <Code>{rewordedSide(props.conflict)?.rule?.source}</Code>, in place of both.
+        </p>
+      )}
       {earlier && (
         <Button className="self-start text-sm" onClick={() => onChoose({ texts: earlier, earlier: texts })}>
           Swap with what you typed before
@@ -101,10 +108,12 @@ export function Result(props: ResultProps): ReactNode {
     both: 'Each side’s wording is kept, as an entry of its own where the section allows it.',
     text: <Typing {...props} />,
   };
+  const isOpposed = conflict.kind === 'opposite' && plan.mode !== 'text';
+  const view = isOpposed ? <OpposedResult conflict={conflict} plan={plan} /> : views[plan.mode];
   const hasNothingToPick = plan.mode === 'merge' && fields.length === 0;
   return (
     <div className="flex flex-col gap-2 border-y px-4 py-5 text-[0.9375rem]/7">
-      {hasNothingToPick ? 'Everything merges by entry. There is nothing to choose.' : views[plan.mode]}
+      {hasNothingToPick ? 'Everything merges by entry. There is nothing to choose.' : view}
     </div>
   );
 }

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { ConflictDetail, ConflictField, ConflictSide, Share } from '#shared/conflicts';
-import { AppLink, proposalPath } from '../../domain/links';
+import { AppLink, factPath, proposalPath } from '../../domain/links';
+import { OPPOSITIONS } from '../../domain/wording';
 import { Badge, type Tone } from '../../ui/badge';
 import { Button } from '../../ui/button';
 import { classes } from '../../ui/classes';
@@ -69,7 +70,7 @@ function SidePanel({
   side,
   position,
 }: SidesProps & { side: ConflictSide; position: number }): ReactNode {
-  const { id, branch, title, proposal_id, edited_files, removed, reason, taken } = side;
+  const { id, branch, title, proposal_id, edited_files, removed, reason, taken, rule } = side;
   // A proposal with no title of its own is called by the start of its reason.
   const isTitled = !reason?.replaceAll(/\s+/g, ' ').startsWith(title.replace(/…$/, ''));
   const about = (
@@ -82,6 +83,10 @@ function SidePanel({
       {proposal_id ? (
         <AppLink to={proposalPath(proposal_id)} className={QUIET_LINK}>
           {isTitled ? `“${title}”` : 'Proposal'}
+        </AppLink>
+      ) : rule?.fact_key ? (
+        <AppLink to={factPath(rule.fact_key)} className={QUIET_LINK}>
+          Already in the file
         </AppLink>
       ) : isTitled ? (
         title
@@ -106,12 +111,19 @@ function SidePanel({
       )}
     </>
   );
-  const outcome = taken && conflict.status === 'resolved' && <Badge tone={SHARES[taken][0]}>{SHARES[taken][1]}</Badge>;
+  const outcome = taken && conflict.status === 'resolved' && (
+    <Badge tone={SHARES[taken][0]}>{rule && taken === 'part' ? 'Reworded' : SHARES[taken][1]}</Badge>
+  );
   return (
     <Panel name={sideName(conflict, id)} about={about} reason={reason} footer={footer ?? outcome}>
+      {rule && position < conflict.sides.length - 1 && (
+        <p>
+          <Badge tone="bad">{OPPOSITIONS[rule.opposition]}</Badge>
+        </p>
+      )}
       {removed && (
         <p>
-          <Badge tone="bad">Removes the entry</Badge>
+          <Badge tone="bad">Removes it</Badge>
         </p>
       )}
       <FieldTexts fields={conflict.fields}>
@@ -130,6 +142,7 @@ export function Sides(props: SidesProps): ReactNode {
   const panels = conflict.sides.map((side, position) => (
     <SidePanel key={side.id} {...props} side={side} position={position} />
   ));
+  if (conflict.kind === 'opposite') return <div className="grid gap-3.5 lg:grid-cols-2">{panels}</div>;
   const keepBase = plan && (
     <Button shortcut="0" aria-pressed={plan.mode === 'base'} onClick={() => onChoose({ mode: 'base' })}>
       Take neither

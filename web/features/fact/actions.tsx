@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import type { FactDetail } from '#shared/facts';
 import type { Operation } from '#shared/proposals';
-import { CTX_SECTIONS, type CtxSection } from '#shared/vocabulary';
+import { CTX_SECTIONS } from '#shared/vocabulary';
 import { useAction } from '../../api/queries';
 import { useDraft } from '../../domain/draft';
 import { AppLink, timelinePath } from '../../domain/links';
@@ -21,6 +21,7 @@ const EDITED_FIELD = {
   contracts: 'content',
   decisions: 'rationale',
   commands: 'command',
+  rules: 'content',
 } as const;
 
 interface ActionsProps {
@@ -28,9 +29,9 @@ interface ActionsProps {
   current: NonNullable<FactDetail['current']>;
 }
 
-function ProposeForm({ fact, current, section }: ActionsProps & { section: CtxSection }): ReactNode {
+function ProposeForm({ fact, current, section }: ActionsProps & { section: keyof typeof EDITED_FIELD }): ReactNode {
   const field = EDITED_FIELD[section];
-  const original = current.fields?.[field] ?? '';
+  const original = section === 'rules' ? fact.content : (current.fields?.[field] ?? '');
   // The base is the wording that the edit began from, so a change made meanwhile becomes a conflict.
   const [draft, save, discard] = useDraft<{ text: string; reason: string; base: string } | null>(
     `fact.${fact.key}`,
@@ -53,7 +54,33 @@ function ProposeForm({ fact, current, section }: ActionsProps & { section: CtxSe
     save({ text: original, reason: '', base: fact.id });
   };
 
-  if (!draft) return <Button onClick={begin}>Propose a change</Button>;
+  const removal = (
+    <Button disabled={propose.isPending} onClick={() => propose.mutate({ op: 'remove' })}>
+      Propose removal
+    </Button>
+  );
+  const outcome = (
+    <>
+      <ErrorNotice error={propose.error} />
+      <NotQueued result={propose.data} />
+    </>
+  );
+  const edit = (change: Partial<NonNullable<typeof draft>>): void => {
+    propose.reset();
+    if (draft) save({ ...draft, ...change });
+  };
+
+  if (!draft) {
+    return (
+      <>
+        <div className="flex flex-wrap gap-2">
+          <Button onClick={begin}>Propose a change</Button>
+          {current.loaded_by.length > 0 && removal}
+        </div>
+        {outcome}
+      </>
+    );
+  }
   return (
     <div className="flex flex-col gap-2.5 border-t pt-3">
       <Field label={`New ${field}`}>
@@ -63,17 +90,14 @@ function ProposeForm({ fact, current, section }: ActionsProps & { section: CtxSe
             ref={isAsked ? focusAtEnd : undefined}
             rows={5}
             value={draft.text}
-            onChange={(event) => save({ ...draft, text: event.target.value })}
+            onChange={(event) => edit({ text: event.target.value })}
           />
         )}
       </Field>
       <Field label="Reason">
-        {(id) => (
-          <Input id={id} value={draft.reason} onChange={(event) => save({ ...draft, reason: event.target.value })} />
-        )}
+        {(id) => <Input id={id} value={draft.reason} onChange={(event) => edit({ reason: event.target.value })} />}
       </Field>
-      <ErrorNotice error={propose.error} />
-      <NotQueued result={propose.data} />
+      {outcome}
       <div className="flex flex-wrap gap-2">
         <Button
           variant="primary"
@@ -82,10 +106,15 @@ function ProposeForm({ fact, current, section }: ActionsProps & { section: CtxSe
         >
           Propose
         </Button>
-        <Button disabled={propose.isPending} onClick={() => propose.mutate({ op: 'remove' })}>
-          Propose removal
+        {removal}
+        <Button
+          onClick={() => {
+            propose.reset();
+            discard();
+          }}
+        >
+          Cancel
         </Button>
-        <Button onClick={discard}>Cancel</Button>
       </div>
     </div>
   );
@@ -93,7 +122,10 @@ function ProposeForm({ fact, current, section }: ActionsProps & { section: CtxSe
 
 export function FactActions({ fact, current }: ActionsProps): ReactNode {
   // A decision may also come from a planning document, which ctxkit does not write.
-  const section = CTX_SECTIONS.find((name) => name === fact.section && /(^|\/)\.ctx$/.test(fact.source));
+  const section =
+    fact.section === 'rules'
+      ? fact.section
+      : CTX_SECTIONS.find((name) => name === fact.section && /(^|\/)\.ctx$/.test(fact.source));
   return (
     <Card
       title="Change"

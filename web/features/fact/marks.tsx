@@ -5,6 +5,7 @@ import type { MarkInput } from '#shared/marks';
 import { useAction } from '../../api/queries';
 import { ErrorNotice } from '../../domain/page';
 import { Button } from '../../ui/button';
+import { listed } from '../../ui/format';
 import { Code } from '../../ui/prose';
 import { Notice } from '../../ui/states';
 
@@ -36,7 +37,7 @@ export function Marks({
     mark.mutate(change);
   };
   const isPinnedInFile = current.fields?.pinned === true;
-  const loads = `${new Intl.ListFormat('en').format(loaded_by)} ${loaded_by.length === 1 ? 'loads' : 'load'} this line without ctxkit`;
+  const loads = `${listed(loaded_by)} ${loaded_by.length === 1 ? 'loads' : 'load'} this line without ctxkit`;
   return (
     <>
       <div className="grid auto-cols-fr grid-flow-col gap-2">

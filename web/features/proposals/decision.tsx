@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import type { ProposalDetail, Selection } from '#shared/proposals';
+import type { OperationDetail, ProposalDetail, Selection } from '#shared/proposals';
 import { errorWith, useAction } from '../../api/queries';
 import { useDraft } from '../../domain/draft';
 import { AppLink, conflictPath } from '../../domain/links';
@@ -88,7 +88,15 @@ export function Decision({
   );
   const pending = operations.filter(({ state }) => state === 'pending');
   const included = pending.filter((operation) => selection.some(({ index }) => index === operation.index));
-  const conflict = included.find(({ conflict_id }) => conflict_id)?.conflict_id;
+  const isOpposed = (index: number): boolean =>
+    proposal.neighbours.some(({ operation, opposition }) => operation === index && opposition);
+  // Rewording it is one way out of a contradiction. The checks then say whether the new words still contradict.
+  const isReworded = ({ index, changes }: OperationDetail): boolean => {
+    const value = selection.find((each) => each.index === index)?.value;
+    const [main] = changes;
+    return typeof value === 'object' && main !== undefined && (value[main.field] ?? main.after) !== main.after;
+  };
+  const conflict = included.find((each) => each.conflict_id && !(isOpposed(each.index) && isReworded(each)));
   const touchesLocked = included.some(({ locked }) => locked);
   const canApply = included.length > 0 && !conflict && !isOutdated && !review.isPending && (unlock || !touchesLocked);
   useKeys(
@@ -102,10 +110,10 @@ export function Decision({
   }
   return (
     <>
-      {conflict && (
+      {conflict?.conflict_id && (
         <Notice tone="warn">
-          Another change disagrees with this one.{' '}
-          <AppLink to={conflictPath(conflict)} className={TEXT_LINK}>
+          {isOpposed(conflict.index) ? 'This contradicts another rule.' : 'Another change disagrees with this one.'}{' '}
+          <AppLink to={conflictPath(conflict.conflict_id)} className={TEXT_LINK}>
             Resolve the conflict
           </AppLink>
           {pending.length > 1 ? ', or leave that change out.' : '.'}

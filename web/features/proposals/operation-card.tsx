@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import type { FieldChange, OperationDetail } from '#shared/proposals';
+import type { DiffSegment } from '#shared/ctx';
+import type { FieldChange, Neighbour, OperationDetail } from '#shared/proposals';
 import { AppLink, conflictPath, factPath } from '../../domain/links';
 import { SECTION_NAMES } from '../../domain/wording';
 import { Badge, type Tone } from '../../ui/badge';
@@ -11,6 +12,8 @@ import { focusAtEnd } from '../../ui/focus';
 import { count, plural } from '../../ui/format';
 import { QUIET_LINK } from '../../ui/link-styles';
 import { Code } from '../../ui/prose';
+import { Neighbours } from './neighbours';
+import { Copies, Move } from './placement';
 import type { Choice } from './selection';
 
 const KINDS: Record<OperationDetail['op'], [Tone, string]> = {
@@ -20,6 +23,23 @@ const KINDS: Record<OperationDetail['op'], [Tone, string]> = {
   move: ['accent', '→ Move'],
 };
 
+const LINES_AROUND = 2;
+
+function nounOf({ section, label, fact_key, before }: OperationDetail): string {
+  if (section !== 'rules') return SECTION_NAMES[section];
+  if (label !== null) return 'section';
+  return before && fact_key === null ? 'the whole file' : 'rule';
+}
+
+/** A section or a file is mostly lines that stay. */
+function abridged(segments: DiffSegment[]): DiffSegment[] {
+  return segments.map((segment) => {
+    const lines = segment.text.split('\n');
+    if (segment.kind !== 'same' || lines.length <= 4 * LINES_AROUND) return segment;
+    return { ...segment, text: [...lines.slice(0, LINES_AROUND), '…', ...lines.slice(-LINES_AROUND)].join('\n') };
+  });
+}
+
 export function isEditable({ op, state, changes }: OperationDetail): boolean {
   return op !== 'remove' && state === 'pending' && changes.some(({ editable }) => editable);
 }
@@ -27,6 +47,7 @@ export function isEditable({ op, state, changes }: OperationDetail): boolean {
 interface OperationCardProps {
   operation: OperationDetail;
   author: string;
+  neighbours: Neighbour[];
   /** Null when the proposal is closed. */
   choice: Choice | null;
   isEditing: boolean;
@@ -58,16 +79,17 @@ function Marks({ operation, isEdited }: { operation: OperationDetail; isEdited: 
 export function OperationCard({
   operation,
   author,
+  neighbours,
   choice,
   isEditing,
   onChoose,
   onEdit,
 }: OperationCardProps): ReactNode {
-  const { op, section, label, fact_key, changes, proposed, index, state } = operation;
+  const { op, label, fact_key, heading, changes, proposed, index, state } = operation;
   const [tone, kind] = KINDS[op];
   const name = (
     <>
-      {SECTION_NAMES[section]} {label && <Code>{label}</Code>}
+      {nounOf(operation)} {label && <Code>{label}</Code>}
     </>
   );
   const firstEditable = changes.find(({ editable }) => editable);
@@ -76,12 +98,12 @@ export function OperationCard({
     const { field, after, segments, editable } = change;
     const edited = choice?.edits?.[field];
     if (!isEditing || !editable)
-      return <WordDiff segments={edited === undefined ? segments : [{ kind: 'added', text: edited }]} />;
+      return <WordDiff segments={edited === undefined ? abridged(segments) : [{ kind: 'added', text: edited }]} />;
     return (
       <TextArea
         ref={change === firstEditable ? focusAtEnd : undefined}
         aria-label={`New ${field}`}
-        rows={3}
+        rows={Math.min(16, Math.max(3, (after ?? '').split('\n').length))}
         value={edited ?? after ?? ''}
         onChange={(event) => onChoose({ edits: { ...choice?.edits, [field]: event.target.value } })}
         onKeyDown={({ key }) => key === 'Escape' && onEdit(false)}
@@ -106,6 +128,7 @@ export function OperationCard({
         ) : (
           <span>{name}</span>
         )}
+        {heading && heading !== label && <span className="text-muted wrap-anywhere">under “{heading}”</span>}
         <Marks operation={operation} isEdited={choice?.edits !== undefined} />
         {choice && state === 'pending' && (
           <div className="ml-auto flex items-center gap-2.5">
@@ -121,6 +144,7 @@ export function OperationCard({
         )}
       </div>
       <div className="flex flex-col gap-2 px-4 py-3.5 text-[0.875rem]/6">
+        {op === 'move' && <Move operation={operation} />}
         {changes.map((change) => (
           <div key={change.field}>
             {changes.length > 1 && <p className="text-muted text-xs/5">{change.field}</p>}
@@ -128,6 +152,8 @@ export function OperationCard({
           </div>
         ))}
       </div>
+      <Copies operation={operation} choice={choice} onChoose={onChoose} />
+      <Neighbours neighbours={neighbours} />
       {proposed && (
         <div className="text-muted flex flex-col gap-1 border-t px-4 py-3">
           <p className="text-xs/5">

@@ -37,7 +37,7 @@ export function Review({ latest }: { latest: ProposalDetail }): ReactNode {
     (api) => api.proposals[':id'].preview.$post({ param: { id }, json: { operations: selection } }),
     { enabled: isOpen && !isOutdated && selection.length > 0, keepPrevious: true },
   );
-  const { diff, checks, revision } = (isOpen && preview.data) || proposal;
+  const { diff, checks, revision, neighbours } = (isOpen && preview.data) || proposal;
   const refusal = isOpen && !isOutdated ? preview.error : null;
 
   const toggles = operations
@@ -64,6 +64,7 @@ export function Review({ latest }: { latest: ProposalDetail }): ReactNode {
           key={operation.index}
           operation={operation}
           author={proposal.author}
+          neighbours={isOpen ? neighbours.filter((each) => each.operation === operation.index) : []}
           choice={isOpen ? choiceFor(operation) : null}
           isEditing={isOpen && editing === operation.index && isEditable(operation)}
           onChoose={(choice) => choose(operation, choice)}

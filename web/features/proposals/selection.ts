@@ -6,6 +6,8 @@ export interface Choice {
   isDropped?: boolean;
   /** New text, by field. */
   edits?: Record<string, string>;
+  /** Whether other hosts' copies of the line change too. */
+  copies?: boolean;
 }
 
 export interface Choices {
@@ -32,7 +34,11 @@ export function useChoices({ id, operations }: ProposalDetail): Choices {
     choiceFor,
     choose: (operation, change) =>
       save({ ...choices, [identityOf(operation)]: { ...choiceFor(operation), ...change } }),
-    selection: included.map((operation) => ({ index: operation.index, value: choiceFor(operation).edits })),
+    selection: included.map((operation) => ({
+      index: operation.index,
+      value: choiceFor(operation).edits,
+      copies: choiceFor(operation).copies,
+    })),
     discard,
   };
 }

@@ -29,9 +29,10 @@ async function list({ options, workspace }: Call): Promise<Outcome> {
   };
 }
 
-function howToResolve({ id, status, overlaps }: ConflictDetail): string {
+function howToResolve({ id, status, kind, overlaps }: ConflictDetail): string {
   if (status !== 'active') return '';
-  const choices = overlaps > 0 ? '--accept NUMBER or --text TEXT' : '--strategy three-way-merge';
+  const merging = overlaps > 0 ? '--accept NUMBER or --text TEXT' : '--strategy three-way-merge';
+  const choices = kind === 'opposite' ? '--accept NUMBER, --text TEXT or --strategy keep-both' : merging;
   return `\n\n\`ctxkit conflicts resolve ${id}\` asks how to settle it, or takes ${choices}.`;
 }
 
@@ -63,7 +64,7 @@ async function resolve({ args: [written = ''], options, workspace: open }: Call)
     `Resolved ${id} in ${conflict.ctx_path}.`,
     conflict.resolution?.result,
     ...unique(conflict.sides.map(({ branch_note }) => branch_note)),
-    whatIsLeft(workspace, conflict),
+    conflict.revision_id !== null && whatIsLeft(workspace, conflict),
   ];
   return { json: conflict, text: lines.filter(Boolean).join('\n') };
 }
@@ -97,5 +98,6 @@ export function register(program: Command): void {
     .option('--accept <side>', 'its number, author, branch, session or id; with three-way-merge it wins the overlaps')
     .option('--pick <side>', 'the side for the next overlap; may be repeated', collect)
     .option('--text <text>', 'the result, typed')
+    .option('--copies', 'also change the same line in other hosts’ rule files')
     .option('--unlock', 'allow changes to a locked entry');
 }

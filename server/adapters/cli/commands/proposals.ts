@@ -4,7 +4,7 @@ import { listProposals, showProposal } from '#features/review/changes/proposals/
 import { countProposedChecks } from '#memory/ledger/check-proposals';
 import { expandId } from '#memory/ledger/short-ids';
 import { parseInput } from '#platform/input';
-import { clip, plural } from '#platform/text';
+import { clip, oneLine, plural } from '#platform/text';
 import { proposalsQuery } from '#shared/proposals';
 import { addCommand, addGroup, type Call } from '../command';
 import { table, type Outcome } from '../output';
@@ -40,6 +40,7 @@ async function show({ args: [written = ''], workspace: open }: Call): Promise<Ou
   const workspace = open();
   const proposal = await showProposal(workspace, expandId(workspace.ledger, ['proposals'], written));
   const { id, title, status, author, origin, reason, note, diff, checks, conflicts, version, discarded } = proposal;
+  const { neighbours } = proposal;
   const isWritable = status !== 'applied' || discarded;
   const isReady = ['proposed', 'approved'].includes(status) && checks.every(({ ok }) => ok);
   const lines = [
@@ -58,6 +59,11 @@ async function show({ args: [written = ''], workspace: open }: Call): Promise<Ou
         ({ field, after }) => `Changed in review. ${author} had proposed ${field}: ${after ?? '(none)'}`,
       ),
     ),
+    neighbours.length > 0 && 'Nearest rules:',
+    ...neighbours.map(({ source, line, proposal_id, content, opposition }) => {
+      const place = proposal_id ?? `${source}:${line}`;
+      return `  ${place}${opposition ? ' (contradicts it)' : ''}  ${clip(oneLine(content), 160)}`;
+    }),
     ...checks.map(({ ok, message }) => `${ok ? 'ok' : 'NO'}  ${message}`),
     ...conflicts.map((conflict) => `See \`ctxkit conflicts show ${conflict}\`.`),
     isReady && `\`ctxkit apply ${id}\` writes it, and --reject turns it down.`,
@@ -87,7 +93,7 @@ export function register(program: Command): void {
       { usage: `${name} <id>`, summary, example: `ctxkit proposals ${name} prop_5f2c9a41d07be386` },
       run,
     );
-  withId('show', 'Show its diff, origin and checks', show);
+  withId('show', 'Show its diff, origin, nearest rules and checks', show);
   withId('approve', 'Approve it without applying, so that an agent may apply it', decide('approved'));
   withId('reopen', 'Return a rejected, expired or discarded proposal to the queue', decide('proposed'));
 }

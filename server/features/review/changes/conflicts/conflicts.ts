@@ -7,6 +7,8 @@ import {
   versionOfDispute,
   type Conflict,
   type Dispute,
+  type OppositeSide,
+  type Side,
 } from '#memory/ledger/conflicts';
 import { isUndone } from '#memory/ledger/history';
 import { isPending, proposalStates } from '#memory/ledger/proposals';
@@ -21,9 +23,11 @@ import type {
   ConflictDetail,
   ConflictField,
   ConflictList,
+  ConflictSide,
   ConflictsQuery,
   ConflictSummary,
   ResolveInput,
+  Share,
 } from '#shared/conflicts';
 import type { ReviewCounts } from '#shared/proposals';
 import { originOf } from '../origin';
@@ -33,7 +37,8 @@ import { excerptFor } from './excerpt';
 import { isTypable, mergeContests } from './merge';
 import { requireActive, writeResolution } from './resolve';
 import { resolveMerge } from './resolve-merge';
-import { readQueue, syncQueue, syncUnmerged, unmergedConflicts } from './sync';
+import { remainsOf, resolveOpposed } from './resolve-opposed';
+import { readQueue, syncQueueAfresh, syncUnmerged, unmergedConflicts } from './sync';
 
 /** The active ones, as the files have them now. */
 export async function currentConflicts(workspace: Workspace): Promise<Conflict[]> {
@@ -43,6 +48,8 @@ export async function currentConflicts(workspace: Workspace): Promise<Conflict[]
 function titleOf(dispute: Dispute): string {
   if (dispute.kind === 'git')
     return dispute.contests.length > 0 ? 'Two branches changed the same entry' : 'Git left this file unmerged';
+  if (dispute.kind === 'opposite')
+    return dispute.sides[0]?.proposal_id ? 'Two proposals contradict each other' : 'A proposal contradicts a rule';
   const { noun } = SECTION_SHAPES[dispute.section];
   const { sides, base } = dispute;
   if (sides.some(({ removed }) => removed)) return `One side removed a ${noun} that another changed`;
@@ -50,9 +57,18 @@ function titleOf(dispute: Dispute): string {
   return `${sides.length === 2 ? 'Two' : sides.length} proposals ${base ? 'change' : 'add'} the same ${noun}`;
 }
 
+function describeSide(workspace: Workspace, side: Side | OppositeSide, taken: Share | null): ConflictSide {
+  const { id, proposal_id, author, title, reason = null, value, removed } = side;
+  const common = { id, proposal_id, author, title, reason, ...originOf(workspace, side), value, removed, taken };
+  if (!('statement' in side)) return { ...common, rule: null };
+  const { statement, opposition } = side;
+  const remains = proposal_id ? null : remainsOf(side);
+  return { ...common, rule: { source: statement.path, fact_key: proposal_id ? null : id, opposition, remains } };
+}
+
 function summarize(workspace: Workspace, { id, status, detected_at, dispute, resolution }: Conflict): ConflictSummary {
   const { kind, path, section, key, base, sides, contests } = dispute;
-  const { revision_id, shares, ...decided } = resolution ?? { revision_id: null, shares: undefined };
+  const { revision_id, shares, earlier: _earlier, ...decided } = resolution ?? { revision_id: null };
   return {
     id,
     status: revision_id !== null && isUndone(workspace.ledger, revision_id) ? 'undone' : status,
@@ -63,12 +79,7 @@ function summarize(workspace: Workspace, { id, status, detected_at, dispute, res
     key,
     field: contests[0]?.field ?? null,
     base,
-    sides: sides.map((side) => ({
-      ...side,
-      ...originOf(workspace, side),
-      reason: side.reason ?? null,
-      taken: shares?.[side.id] ?? null,
-    })),
+    sides: sides.map((side) => describeSide(workspace, side, shares?.[side.id] ?? null)),
     detected_at,
     resolution: 'strategy' in decided ? decided : null,
     revision_id,
@@ -95,14 +106,18 @@ export async function showConflict(workspace: Workspace, id: string): Promise<Co
   const stored = findConflict(workspace.ledger, id);
   const conflict = requireConflict(active ?? (stored?.status === 'resolved' ? stored : undefined), id);
   const { dispute } = conflict;
-  const merges = mergeContests(dispute);
+  const merges = dispute.kind === 'opposite' ? [] : mergeContests(dispute);
   const fields = dispute.contests.map(({ field, base, values }, place): ConflictField => ({
     field,
     base: valueText(base),
     editable: isTypable({ values }),
     sides: dispute.sides.map((side, index) => {
       const text = valueText(values[index]);
-      return { side: side.id, text, segments: diffWords(valueText(base) ?? '', text ?? '') };
+      return {
+        side: side.id,
+        text,
+        segments: diffWords((dispute.kind === 'opposite' ? text : valueText(base)) ?? '', text ?? ''),
+      };
     }),
     merge: merges[place] ?? [],
   }));
@@ -121,6 +136,8 @@ export async function showConflict(workspace: Workspace, id: string): Promise<Co
         : [dispute.base, ...dispute.sides.filter((side) => !side.proposal_id).map(({ value }) => value)].some(
             (value) => value?.locked,
           ),
+    copies: dispute.kind === 'entry' ? (dispute.rule?.copies ?? []) : [],
+    in_copies: dispute.kind === 'entry' && dispute.rule?.inCopies === true,
     fact_key: key,
     excerpt: key === null ? null : excerptFor(await workspace.memory(), key),
   };
@@ -129,10 +146,13 @@ export async function showConflict(workspace: Workspace, id: string): Promise<Co
 /** A person's decision. It writes the files. */
 export async function resolveConflict(workspace: Workspace, id: string, input: ResolveInput): Promise<ConflictDetail> {
   await withWriter(workspace, async (writer) => {
-    syncQueue(workspace, writer.config);
+    await syncQueueAfresh(workspace, writer.config);
     await syncUnmerged(workspace);
     const conflict = requireActive(workspace, id, input.version);
-    if (conflict.dispute.kind === 'git') await resolveMerge(workspace, writer, conflict, input);
+    const { dispute } = conflict;
+    if (dispute.kind === 'git') await resolveMerge(workspace, writer, conflict, input);
+    else if (dispute.kind === 'opposite')
+      resolveOpposed(workspace, writer, await workspace.memory(), { ...conflict, dispute }, input);
     else writeResolution(workspace, writer, id, input);
   });
   return showConflict(workspace, id);

@@ -18,7 +18,7 @@ export interface Claim {
   change: Change;
 }
 
-function proposalSide({ proposal, change: { after } }: Claim): Side {
+export function proposalSide({ proposal, change: { after } }: Claim): Side {
   const { id, author, title, reason, session_id, worktree, branch } = proposal;
   return {
     id,

@@ -1,4 +1,4 @@
-import type { Contest, Dispute, Side } from '#memory/ledger/conflicts';
+import type { Contest, EntryDispute, Side } from '#memory/ledger/conflicts';
 import type { Config } from '#memory/workspace/config';
 import { refuseSecrets } from '#memory/writer/writer';
 import { unique } from '#platform/collections';
@@ -18,7 +18,7 @@ export interface Outcome {
   removed: boolean;
 }
 
-type Contested = Pick<Dispute, 'sides' | 'contests'>;
+export type Contested = Pick<EntryDispute, 'sides' | 'contests'>;
 
 /** A name means the first of these that it matches. */
 const WAYS_TO_NAME: ((side: Side, index: number) => (string | null)[])[] = [

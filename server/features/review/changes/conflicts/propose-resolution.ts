@@ -9,7 +9,7 @@ import type { Proposed } from '#shared/proposals';
 import { submit, viewOf, type Authorship } from '../proposals/submit';
 import { decideOutcome } from './outcome';
 import { changesFor, requireActive } from './resolve';
-import { settle, syncQueue, syncUnmerged } from './sync';
+import { settle, syncQueueAfresh, syncUnmerged } from './sync';
 
 /** An agent's suggestion for a conflict. Nothing is written until a person applies the proposal. */
 export async function proposeResolution(
@@ -17,12 +17,17 @@ export async function proposeResolution(
   id: string,
   input: Omit<ResolveInput, 'unlock'> & Authorship,
 ): Promise<Proposed> {
-  syncQueue(workspace, await settle(workspace));
+  await syncQueueAfresh(workspace, await settle(workspace));
   await syncUnmerged(workspace);
   const { dispute } = requireActive(workspace, id, input.version);
   if (dispute.kind === 'git') {
     throw new CtxkitError('invalid', `${id} is a git merge, which a proposal cannot resolve.`, {
       hint: `A person can run \`ctxkit conflicts resolve ${id}\`.`,
+    });
+  }
+  if (dispute.kind === 'opposite') {
+    throw new CtxkitError('invalid', `${id} is about which of two rules holds, which only a person decides.`, {
+      hint: 'To correct the older rule, propose an update of that rule.',
     });
   }
   const view = await viewOf(workspace, dispute.path, input.session);

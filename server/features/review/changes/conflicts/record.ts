@@ -45,10 +45,11 @@ export function resolvedColumns(
   resolution: Resolution,
   revision: string | null,
   shares?: Record<string, Share>,
+  earlier?: string[],
 ): Record<string, string> {
   return {
     status: 'resolved',
     resolved_at: resolution.resolved_at,
-    resolution: JSON.stringify({ ...resolution, revision_id: revision, shares }),
+    resolution: JSON.stringify({ ...resolution, revision_id: revision, shares, earlier }),
   };
 }

@@ -107,12 +107,12 @@ export function writeResolution(
 ): Written {
   const conflict = requireActive(workspace, id, input.version);
   const { dispute } = conflict;
-  if (dispute.kind !== 'entry')
-    throw new CtxkitError('invalid', `${id} is a git merge, which a proposal cannot resolve.`);
+  if (dispute.kind !== 'entry') throw new CtxkitError('invalid', `A proposal cannot resolve ${id}.`);
   const outcome = decideOutcome(dispute, input, writer.config);
+  const rule = dispute.rule && { ...dispute.rule, inCopies: input.copies ?? dispute.rule.inCopies };
   const rewrite = (checkout: Repository): [Rewrite, ...Rewrite[]] => {
     const { target, file } = readMemoryFile(checkout, dispute.path);
-    return planChanges(target, file, changesFor(dispute, outcome, file));
+    return planChanges(target, file, changesFor({ ...dispute, rule }, outcome, file));
   };
   const [checkout = workspace.repository, ...others] = checkoutsFor(workspace, dispute.sides);
   const [first, ...copies] = rewrite(checkout);

@@ -1,8 +1,8 @@
-import type { Contest, Dispute } from '#memory/ledger/conflicts';
+import type { Contest } from '#memory/ledger/conflicts';
 import { alignSides, wordsOf } from '#platform/text-diff';
 import { sameData, type Data } from '#platform/yaml/data';
 import type { Share } from '#shared/conflicts';
-import type { Outcome } from './outcome';
+import type { Contested, Outcome } from './outcome';
 
 /** Whether the result holds any of the edits by which a side left the base. */
 function holdsAnEdit({ base }: Contest, wish: Data, result: Data): boolean {
@@ -14,7 +14,7 @@ function holdsAnEdit({ base }: Contest, wish: Data, result: Data): boolean {
 
 /** How much of what each side wanted gets written, by the side's id. */
 export function sharesOf(
-  { sides, contests }: Pick<Dispute, 'sides' | 'contests'>,
+  { sides, contests }: Contested,
   { strategy, winners, values, removed }: Outcome,
 ): Record<string, Share> {
   const isMixed = !removed && (strategy === 'three-way-merge' || strategy === 'manual');

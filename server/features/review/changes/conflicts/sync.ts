@@ -1,3 +1,4 @@
+import type { Memory } from '#memory/catalog/refresh';
 import { activeConflicts, conflictFor, saveConflicts, type Conflict } from '#memory/ledger/conflicts';
 import { followMovesIfPossible } from '#memory/ledger/open';
 import { pendingProposals, withExpiry, type Proposal, type ProposalState } from '#memory/ledger/proposals';
@@ -7,7 +8,9 @@ import type { Config } from '#memory/workspace/config';
 import { recover } from '#memory/writer/journal';
 import { tryLease } from '#memory/writer/lock';
 import { now } from '#platform/time';
+import { wishesOf } from '../neighbours/neighbours';
 import { detectDisputes } from './detect';
+import { detectOpposites } from './opposed';
 import { findUnmerged } from './unmerged';
 
 // Conflicts follow from the proposals and the files, and anyone may edit a file. So each reading works them out afresh,
@@ -15,15 +18,16 @@ import { findUnmerged } from './unmerged';
 
 export interface Queue {
   config: Config;
-  /** Between proposals, or between a proposal and its file. */
+  /** Between proposals, or between a proposal and what the files say. */
   conflicts: Conflict[];
   /** The proposal with the status that it has now. */
   current: <State extends ProposalState>(proposal: State) => State;
 }
 
-function queueOf(workspace: Workspace, config: Config, pending: Proposal[]): Queue {
+function queueOf(workspace: Workspace, config: Config, pending: Proposal[], memory: Memory | undefined): Queue {
   const isLastWriteWins = config.get('conflict_resolution.strategy') === 'last-write-wins';
-  const disputes = isLastWriteWins ? [] : detectDisputes(workspace, pending);
+  const overEntries = isLastWriteWins ? [] : detectDisputes(workspace, pending);
+  const disputes = [...overEntries, ...detectOpposites(workspace, pending, overEntries, memory)];
   const parties = new Set(disputes.flatMap(({ sides }) => sides.map(({ proposal_id }) => proposal_id)));
   const waiting = new Set(pending.map(({ id }) => id));
   const current: Queue['current'] = (proposal) => {
@@ -55,24 +59,37 @@ export async function settle(workspace: Workspace): Promise<Config> {
   return config;
 }
 
-export async function readQueue(workspace: Workspace): Promise<Queue> {
-  const config = await settle(workspace);
-  return queueOf(workspace, config, pendingProposals(workspace.ledger, config));
+/** The facts, if any proposal has words that could contradict one. */
+async function memoryForQueue(workspace: Workspace, config: Config): Promise<Memory | undefined> {
+  const hasWords = pendingProposals(workspace.ledger, config).some((proposal) => wishesOf(proposal).length > 0);
+  return hasWords ? workspace.memory() : undefined;
 }
 
-/** Stores the conflicts and the statuses that follow from the files. */
-export function syncQueue(workspace: Workspace, config: Config): void {
+export async function readQueue(workspace: Workspace): Promise<Queue> {
+  const config = await settle(workspace);
+  const memory = await memoryForQueue(workspace, config);
+  return queueOf(workspace, config, pendingProposals(workspace.ledger, config), memory);
+}
+
+/** Stores the conflicts and the statuses that follow from the files. Only with `memory` are facts newly found to be contradicted. */
+export function syncQueue(workspace: Workspace, config: Config, memory?: Memory): void {
   const { ledger } = workspace;
   ledger.write(() => {
     const pending = pendingProposals(ledger, config);
-    const { conflicts, current } = queueOf(workspace, config, pending);
-    saveConflicts(ledger, activeConflicts(ledger, 'entry'), conflicts);
+    const { conflicts, current } = queueOf(workspace, config, pending, memory);
+    saveConflicts(ledger, activeConflicts(ledger, 'queue'), conflicts);
     const moves = pending.flatMap((proposal): LedgerWrite[] => {
       const { id, status, opened_at } = current(proposal);
       return status === proposal.status ? [] : [{ table: 'proposals', id, row: { status, opened_at } }];
     });
     if (moves.length > 0) record(ledger, moves);
   });
+}
+
+/** For a decision, which must know of whatever was written while it waited for the lock. */
+export async function syncQueueAfresh(workspace: Workspace, config: Config): Promise<void> {
+  workspace.invalidate();
+  syncQueue(workspace, config, await memoryForQueue(workspace, config));
 }
 
 export async function syncUnmerged(workspace: Workspace): Promise<void> {

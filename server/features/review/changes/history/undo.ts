@@ -70,8 +70,7 @@ function takeBack(workspace: Workspace, snapshot: Snapshot): Rewrite {
   );
 }
 
-/** Takes back one write, as a new revision, and returns its proposals to the queue. */
-export function undo(workspace: Workspace, id: string | undefined, { unlock }: ApplyInput): Promise<Applied> {
+function undoRevision(workspace: Workspace, id: string | undefined, { unlock }: ApplyInput): Promise<Applied> {
   return withWriter(workspace, (writer) => {
     const { ledger } = workspace;
     const revision = revisionMeant(workspace, id) ?? '';
@@ -103,7 +102,7 @@ export function undo(workspace: Workspace, id: string | undefined, { unlock }: A
         hint: `\`git checkout --merge -- ${first.ctx_path}\` brings the conflict back.`,
       });
     }
-    const proposals = proposalsWith(ledger, { ctx_path: first.ctx_path }).filter(({ changes }) =>
+    const proposals = proposalsWith(ledger, {}).filter(({ changes }) =>
       changes.some((change) => change.revision === revision),
     );
     const reopened = proposals.map((proposal) => {
@@ -143,4 +142,14 @@ export function undo(workspace: Workspace, id: string | undefined, { unlock }: A
       audit_id: written.auditId,
     };
   });
+}
+
+/** Takes back one write, as a new revision, and returns its proposals to the queue. */
+export async function undo(workspace: Workspace, id: string | undefined, input: ApplyInput): Promise<Applied> {
+  const { ledger } = workspace;
+  const revision = revisionMeant(workspace, id) ?? '';
+  // Resolving a contradiction may have written several files. The last goes last, so that a failure can be tried again.
+  const earlier = isUndone(ledger, revision) ? [] : (conflictResolvedBy(ledger, revision)?.resolution?.earlier ?? []);
+  for (const each of earlier) if (!isUndone(ledger, each)) await undoRevision(workspace, each, input);
+  return undoRevision(workspace, id, input);
 }

@@ -1,5 +1,5 @@
 import { isAbout, type Conflict } from '#memory/ledger/conflicts';
-import type { Proposal, ProposedChange } from '#memory/ledger/proposals';
+import { pendingProposals, type Proposal, type ProposedChange } from '#memory/ledger/proposals';
 import type { Workspace } from '#memory/workspace';
 import { nextVersion } from '#memory/writer/archive';
 import { clashes, currentFields } from '#memory/writer/change';
@@ -10,13 +10,17 @@ import { CtxkitError } from '#platform/errors';
 import { findSecrets } from '#platform/secrets';
 import { textsIn } from '#platform/yaml/data';
 import type { Check, ProposalPreview } from '#shared/proposals';
+import { describeOpposition, oppositionsIn } from '../conflicts/opposed';
+import { neighboursOf, wishesOf } from '../neighbours/neighbours';
 import { checkoutFor, readProposedFile } from '../origin';
 import { inProposals, inSources } from './duplicates';
+import { stillPending } from './selection';
 
 const PASSED: Record<Check['name'], string> = {
   secrets: 'No secrets',
   locked: 'No locked entry touched',
   duplicate: 'Not a duplicate',
+  consistent: 'No contradiction found',
   applies: 'Applies cleanly to the file on disk',
 };
 
@@ -24,13 +28,14 @@ function check(name: Check['name'], failure: string | undefined): Check {
   return { name, ok: failure === undefined, message: failure ?? PASSED[name] };
 }
 
-/** What applying these of a proposal's changes would do now. */
+/** What applying it would do now. `all` is its changes, as a reviewer has chosen and edited them. */
 export async function previewChanges(
   workspace: Workspace,
   proposal: Proposal,
-  changes: ProposedChange[],
+  all: ProposedChange[],
   conflicts: Conflict[],
 ): Promise<ProposalPreview> {
+  const changes = proposal.status === 'rejected' ? all : stillPending(all);
   const { ledger } = workspace;
   const memory = await workspace.memory();
   const checkout = checkoutFor(workspace, proposal);
@@ -50,7 +55,9 @@ export async function previewChanges(
     obstacle = error.message;
   }
   const contested = changes.find(
-    (change) => conflicts.some((conflict) => isAbout(conflict, change)) || (file && clashes(file, change)),
+    (change) =>
+      conflicts.some((conflict) => conflict.dispute.kind === 'entry' && isAbout(conflict, change)) ||
+      (file && clashes(file, change)),
   );
   const locked = changes.find((change) => file && currentFields(file, change)?.locked);
   const finders =
@@ -62,13 +69,31 @@ export async function previewChanges(
         ];
   const [duplicate] = changes.flatMap((change) => finders.flatMap((find) => find(change) ?? []));
   const [secret] = changes.flatMap((change) => textsIn(change.after).flatMap(findSecrets));
+  const others = pendingProposals(ledger, memory.config).flatMap((other) => wishesOf(other, memory));
+  const neighbours = wishesOf(proposal, memory, changes).flatMap((wish) =>
+    neighboursOf(memory, wish, others).map((neighbour) => ({
+      ...neighbour,
+      operation: all.findIndex((change) => change === wish.change),
+    })),
+  );
+  const [contradiction] = [
+    ...neighbours.flatMap(({ opposition, proposal_id, source, content }) =>
+      opposition ? describeOpposition(opposition, proposal_id ?? source, content) : [],
+    ),
+    // Another worktree's rules are not among this one's neighbours.
+    ...conflicts.flatMap((each) =>
+      changes.some((change) => isAbout(each, change)) ? oppositionsIn(each.dispute) : [],
+    ),
+  ];
   const named = (change: ProposedChange): string => describeEntry(change.section, change.before ?? change.after);
   return {
     ...plan,
+    neighbours,
     checks: [
       check('secrets', secret && `Holds what looks like a secret (${secret})`),
       check('locked', locked && `Changes ${named(locked)}, which is locked`),
       check('duplicate', duplicate?.message.replace(/^Left out/, 'Repeats')),
+      check('consistent', contradiction),
       check('applies', obstacle ?? (contested && `Another change to ${named(contested)} disagrees with it`)),
     ],
   };

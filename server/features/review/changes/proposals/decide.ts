@@ -19,7 +19,7 @@ import { oneLine } from '#platform/text';
 import { now } from '#platform/time';
 import { LIMITS } from '#shared/limits';
 import type { DecisionInput, ProposalDetail } from '#shared/proposals';
-import { syncQueue } from '../conflicts/sync';
+import { syncQueueAfresh } from '../conflicts/sync';
 import { checkoutFor, readIfSound, requireVersion } from '../origin';
 import { showProposal } from './detail';
 import { changesFromText } from './from-text';
@@ -81,7 +81,7 @@ function reopening(proposal: Proposal, file: CtxText | null): LedgerWrite {
 export async function decideProposal(workspace: Workspace, id: string, input: DecisionInput): Promise<ProposalDetail> {
   await withWriter(workspace, async ({ config }) => {
     const { ledger } = workspace;
-    syncQueue(workspace, config);
+    await syncQueueAfresh(workspace, config);
     const proposal = withExpiry(config, requireProposal(ledger, id));
     const { ctx_path, session_id } = proposal;
     const checkout = checkoutFor(workspace, proposal);
@@ -105,7 +105,7 @@ export async function decideProposal(workspace: Workspace, id: string, input: De
       session_id,
     });
     ledger.write(() => record(ledger, [write, { table: 'audit', row: audit }]));
-    syncQueue(workspace, config);
+    await syncQueueAfresh(workspace, config);
   });
   return showProposal(workspace, id);
 }

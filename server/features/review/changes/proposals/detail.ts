@@ -33,7 +33,7 @@ import { factKey } from './bases';
 import { previewChanges } from './checks';
 import { discardedChanges } from './missing';
 import { asProposed } from './rewording';
-import { select, stillPending, versionOf } from './selection';
+import { select, versionOf } from './selection';
 
 function summarize(proposal: Proposal): ProposalSummary {
   const { id, title, ctx_path, status, author, session_id, created_at, resolved_at, resolved_by } = proposal;
@@ -84,7 +84,12 @@ function factKeyOf({ ctx_path: path }: Proposal, change: ProposedChange): string
 }
 
 function whatWasWritten(ledger: Database, { revision_id: id }: Proposal): ProposalPreview {
-  return { diff: diffOfRevision(ledger, id), revision: snapshotsOf(ledger, id ?? '')[0]?.version ?? null, checks: [] };
+  return {
+    diff: diffOfRevision(ledger, id),
+    revision: snapshotsOf(ledger, id ?? '')[0]?.version ?? null,
+    checks: [],
+    neighbours: [],
+  };
 }
 
 export async function showProposal(workspace: Workspace, id: string): Promise<ProposalDetail> {
@@ -122,10 +127,9 @@ export async function showProposal(workspace: Workspace, id: string): Promise<Pr
   };
   const isApplied = proposal.status === 'applied';
   const discarded = isApplied && file !== null && discardedChanges(proposal, checkout, file).length > 0;
-  const shown = proposal.status === 'rejected' ? proposal.changes : stillPending(proposal.changes);
   const preview = isApplied
     ? whatWasWritten(ledger, proposal)
-    : await previewChanges(workspace, proposal, shown, conflicts);
+    : await previewChanges(workspace, proposal, proposal.changes, conflicts);
   return {
     ...summarize(proposal),
     ...preview,
@@ -149,5 +153,5 @@ export async function previewProposal(
   const conflicts = (await readQueue(workspace)).conflicts.filter((conflict) => isParty(conflict, id));
   const proposal = requireProposal(workspace.ledger, id);
   if (proposal.status === 'applied') return whatWasWritten(workspace.ledger, proposal);
-  return previewChanges(workspace, proposal, stillPending(select(proposal, operations)), conflicts);
+  return previewChanges(workspace, proposal, select(proposal, operations), conflicts);
 }

@@ -21,6 +21,7 @@ import { now } from '#platform/time';
 import { LIMITS } from '#shared/limits';
 import type { Proposed, ProposeInput } from '#shared/proposals';
 import { policyFor, type Policy } from '../auto-approve';
+import { oppositionsIn } from '../conflicts/opposed';
 import { syncQueue } from '../conflicts/sync';
 import { applyAutomatically } from './apply';
 import type { Viewpoint } from './bases';
@@ -148,7 +149,8 @@ export async function submit(
     };
   }
   const { id, author, changes, created_at } = proposal;
-  syncQueue(workspace, memory.config);
+  syncQueue(workspace, memory.config, memory);
+  notes.push(...conflictsOfProposal(ledger, id).flatMap(({ dispute }) => oppositionsIn(dispute)));
   const copies = unique(changes.flatMap(({ rule }) => (rule?.inCopies ? [] : (rule?.copies ?? []))));
   if (copies.length > 0)
     notes.push(`The same line is in ${copies.join(' and ')}. \`ctxkit apply ${id} --copies\` changes it there too.`);
