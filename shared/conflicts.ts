@@ -1,7 +1,8 @@
 import * as z from 'zod/mini';
 import { diffSegment, entryFields } from './ctx';
 import { flag, name, paging, path } from './fields';
-import { fieldText, opposition, origin } from './proposals';
+import { opposition } from './neighbours';
+import { fieldText, origin } from './proposals';
 
 /** GET /conflicts */
 export const conflictsQuery = z.object({

@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { changeSection, diffSegment, entryFields, fieldName } from './ctx';
 import { flag, name, paging, path, wholeNumber } from './fields';
 import { LIMITS } from './limits';
-import { SECTIONS } from './vocabulary';
+import { neighbour } from './neighbours';
 
 const proposalStatus = z.enum(['proposed', 'approved', 'conflicted', 'applied', 'rejected', 'expired']);
 
@@ -204,25 +204,6 @@ export const check = z.object({
   message: z.string(),
 });
 export type Check = z.infer<typeof check>;
-
-/** How two rules contradict: one forbids what the other orders, they differ in a number, or a check forbids a command. */
-export const opposition = z.enum(['reverse', 'number', 'command']);
-export type Opposition = z.infer<typeof opposition>;
-
-/** A fact, or another pending proposal's change, that is near to what an operation says. */
-const neighbour = z.object({
-  /** The operation's index. */
-  operation: z.number(),
-  fact_key: z.nullable(z.string()),
-  proposal_id: z.nullable(z.string()),
-  source: z.string(),
-  line: z.nullable(z.number()),
-  /** Null for a proposal's change. */
-  section: z.nullable(z.enum(SECTIONS)),
-  content: z.string(),
-  opposition: z.nullable(opposition),
-});
-export type Neighbour = z.infer<typeof neighbour>;
 
 export const proposalPreview = z.object({
   /** For each operation, what it contradicts and then what is most like it. Empty once the proposal is applied. */

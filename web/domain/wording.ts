@@ -1,7 +1,7 @@
 import type { ChangeSection } from '#shared/ctx';
 import type { DriftReason } from '#shared/drift';
+import type { Opposition } from '#shared/neighbours';
 import type { Matched } from '#shared/packs';
-import type { Opposition } from '#shared/proposals';
 import type { OmissionReason, ReasonCode, Section, Signal } from '#shared/vocabulary';
 import { plural } from '../ui/format';
 

@@ -5,7 +5,7 @@ import { now } from '#platform/time';
 import type { Data } from '#platform/yaml/data';
 import type { Resolution, Share } from '#shared/conflicts';
 import type { ChangeSection, EntryFields } from '#shared/ctx';
-import type { Opposition } from '#shared/proposals';
+import type { Opposition } from '#shared/neighbours';
 import type { Change, Provenance } from './proposals';
 
 export interface Side extends Provenance {

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Neighbour } from '#shared/proposals';
+import type { Neighbour } from '#shared/neighbours';
 import { FactContent } from '../../domain/fact-text';
 import { AppLink, factPath, proposalPath } from '../../domain/links';
 import { OPPOSITIONS } from '../../domain/wording';

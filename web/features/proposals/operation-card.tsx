@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { DiffSegment } from '#shared/ctx';
-import type { FieldChange, Neighbour, OperationDetail } from '#shared/proposals';
+import type { Neighbour } from '#shared/neighbours';
+import type { FieldChange, OperationDetail } from '#shared/proposals';
 import { AppLink, conflictPath, factPath } from '../../domain/links';
 import { SECTION_NAMES } from '../../domain/wording';
 import { Badge, type Tone } from '../../ui/badge';

@@ -12,7 +12,7 @@ import type { Workspace } from '#memory/workspace';
 import type { Repository } from '#memory/workspace/repository';
 import { withoutSecrets } from '#memory/writer/fields';
 import { clip, oneLine } from '#platform/text';
-import type { Opposition } from '#shared/proposals';
+import type { Opposition } from '#shared/neighbours';
 import { factsNear, wishesNear, wishesOf, type Near, type Wish } from '../neighbours/neighbours';
 import { textOf } from '../neighbours/statements';
 import { checkoutFor, readIfSound } from '../origin';

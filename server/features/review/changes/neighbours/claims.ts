@@ -28,7 +28,10 @@ export interface Claim {
 export const NUMBER = '#';
 
 const NUMERALS = ['two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine', 'ten', 'eleven', 'twelve'];
-const TOKEN = new RegExp(String.raw`${S}|\d+(?:[.,]\d+)*|[\p{L}_](?:[\p{L}\p{N}_'+#]|\.\d)*|[<>≤≥%]`, 'gu');
+const TOKEN = new RegExp(
+  String.raw`${S}|\d{4}-\d\d-\d\d|\d+(?:[.,]\d+)*|[\p{L}_](?:[\p{L}\p{N}_'+#]|\.\d)*|[<>≤≥%]`,
+  'gu',
+);
 const NEGATION = /^(?:never|not|no|cannot|avoid|forbidden|prohibited|banned|disallowed|\w+n't)$/;
 const CHOICE = /^(?:use[sd]?|using|prefer(?:red|s)?|requires?)$/;
 const FILLER =

@@ -8,7 +8,7 @@ import type { Change, Proposal } from '#memory/ledger/proposals';
 import { likeness } from '#platform/collections';
 import { oneLine } from '#platform/text';
 import { termsOf } from '#platform/words';
-import type { Neighbour } from '#shared/proposals';
+import type { Neighbour } from '#shared/neighbours';
 import { stillPending } from '../proposals/selection';
 import { clashBetween, readRule, type Clash, type Rule } from './opposites';
 import { canMeet, ruleOf, statementOfChange, statementOfFact, textOf } from './statements';

@@ -6,7 +6,7 @@ import { commandMentions } from '#memory/sources/command-mentions';
 import { memoized } from '#platform/collections';
 import { runsCommand } from '#platform/shell/match';
 import type { Check, Condition } from '#shared/checks';
-import type { Opposition } from '#shared/proposals';
+import type { Opposition } from '#shared/neighbours';
 import { claimsOf, NUMBER, type Claim } from './claims';
 
 export interface Rule extends RuleText {
@@ -120,10 +120,12 @@ function clashOfClaims(a: Claim, b: Claim): Opposition | null {
 
 /** The ban in the condition that covers the command. One that holds only in some place, or until asked, is left alone. */
 function banOn(command: string, { never_run, instead, except, from, unless_asked }: Condition): string | undefined {
-  const run = wordsOf(command);
-  const covers = (known: string): boolean => run !== null && runsCommand(run, wordsOf(known) ?? [known]);
-  if (from !== undefined || unless_asked || [...listOf(instead), ...listOf(except)].some(covers)) return undefined;
-  return listOf(never_run).find(covers);
+  const run = wordsOf(command) ?? [];
+  // `uv pip install` is not the `pip install` that was meant, and `pip install uv` is how one gets what replaces it.
+  const covers = (known: string): boolean =>
+    known.split(' ')[0] === run[0] && runsCommand(run, wordsOf(known) ?? [known]);
+  const isWayOut = [...listOf(instead), ...listOf(except)].some((known) => covers(known) || run.includes(known));
+  return from !== undefined || unless_asked || isWayOut ? undefined : listOf(never_run).find(covers);
 }
 
 function bannedCommand({ commands }: Reading, { check }: Reading): [command: string, ban: string] | undefined {
