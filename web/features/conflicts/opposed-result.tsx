@@ -22,7 +22,10 @@ function fateOf(conflict: ConflictDetail, plan: Plan, side: ConflictSide): React
   if (!rule?.remains) return <>The rule is removed from {file}.</>;
   return (
     <>
-      The rule in {file} loses that sentence, and becomes: <Prose text={rule.remains} />
+      The rule in {file} loses that sentence. If the rest disagrees too, edit it as text instead. It becomes:
+      <span className="mt-1 block border-l-2 pl-3">
+        <Prose text={rule.remains} />
+      </span>
     </>
   );
 }

@@ -7,7 +7,7 @@ import { Button } from '../../ui/button';
 import { classes } from '../../ui/classes';
 import { WordDiff } from '../../ui/diff';
 import { QUIET_LINK } from '../../ui/link-styles';
-import { Code } from '../../ui/prose';
+import { Code, Prose } from '../../ui/prose';
 import { sideName, type Plan } from './plan';
 
 export function FieldTexts({
@@ -128,7 +128,8 @@ function SidePanel({
       )}
       <FieldTexts fields={conflict.fields}>
         {(field) => {
-          const segments = field.sides.find((each) => each.side === id)?.segments ?? [];
+          const { text, segments = [] } = field.sides.find((each) => each.side === id) ?? {};
+          if (rule) return <Prose text={text ?? ''} />;
           return segments.length > 0 ? <WordDiff segments={segments} /> : ABSENT;
         }}
       </FieldTexts>

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { partsOf } from '#shared/fenced';
 import type { Neighbour } from '#shared/neighbours';
 import { FactContent } from '../../domain/fact-text';
 import { AppLink, factPath, proposalPath } from '../../domain/links';
@@ -9,10 +10,12 @@ import { Code } from '../../ui/prose';
 
 function Row({ neighbour }: { neighbour: Neighbour }): ReactNode {
   const { fact_key, proposal_id, source, line, section, content, opposition } = neighbour;
+  // A clamp would cut a block of code in the middle of a line.
+  const prose = partsOf(content).flatMap(({ text, language }) => (language === undefined ? text.trim() : []));
   return (
     <li className="flex flex-col gap-0.5">
       <p className="line-clamp-3">
-        <FactContent fact={{ section: section ?? 'rules', content }} />
+        <FactContent fact={{ section: section ?? 'rules', content: prose.join(' ').trim() || content }} />
       </p>
       <p className="flex flex-wrap items-center gap-x-2 gap-y-1">
         <AppLink to={proposal_id ? proposalPath(proposal_id) : factPath(fact_key ?? '')} className={TEXT_LINK}>

@@ -26,7 +26,7 @@ const PHRASES: Record<Opposition, string> = {
 };
 
 export function describeOpposition(opposition: Opposition, place: string, text: string): string {
-  return `${PHRASES[opposition]} ${place}: “${clip(oneLine(text), 160)}”`;
+  return `${PHRASES[opposition]} ${place}: “${clip(oneLine(text).replaceAll(/(?<![/*])\*\*(?![/*])/g, ''), 100)}”`;
 }
 
 /** What to tell the author of a proposal that contradicts something. */

@@ -5,7 +5,7 @@ import type { Memory } from '#memory/catalog/refresh';
 import type { Fact } from '#memory/fact';
 import type { Statement } from '#memory/ledger/conflicts';
 import type { Change, Proposal } from '#memory/ledger/proposals';
-import { likeness } from '#platform/collections';
+import { likeness, sumBy } from '#platform/collections';
 import { oneLine } from '#platform/text';
 import { termsOf } from '#platform/words';
 import type { Neighbour } from '#shared/neighbours';
@@ -31,7 +31,8 @@ export interface Near {
 const MOST_COMPARED = 30;
 const MOST_CHECKS = 2000;
 const MOST_SHOWN = 3;
-const LEAST_LIKENESS = 0.15;
+const LEAST_SHARE = 0.2;
+const SAYS_NO_TOPIC = termsOf('always never must use avoid prefer');
 const FEWEST_SHARED_TERMS = 2;
 
 /** A revert restores what once stood together, and a resolution has been through a conflict. Neither is a new wish. */
@@ -106,15 +107,21 @@ export function wishesNear(wish: Wish, others: Wish[]): Near[] {
 
 /** All that the wish contradicts, and then what is most like it. */
 export function neighboursOf(memory: Memory, wish: Wish, others: Wish[]): Omit<Neighbour, 'operation'>[] {
-  const terms = termsOf(wish.statement.text);
+  const terms = new Set([...termsOf(wish.statement.text)].filter((term) => !SAYS_NO_TOPIC.has(term)));
+  const counts = termCounts(memory.catalog, 'facts', [...terms]);
+  // A rare word says more about the topic than a common one.
+  const weightOf = (some: Iterable<string>): number =>
+    sumBy(some, (term) => 1 / Math.log2(2 + (counts.get(term) ?? 0)));
   const scored = [...factsNear(memory, wish), ...wishesNear(wish, others)].map((near) => {
     const theirs = termsOf(near.statement.text);
-    const shared = [...terms].filter((term) => theirs.has(term)).length;
-    return { ...near, score: shared < Math.min(FEWEST_SHARED_TERMS, terms.size) ? 0 : likeness(terms, theirs) };
+    const shared = [...terms].filter((term) => theirs.has(term));
+    const share = weightOf(shared) / weightOf(terms);
+    const isNear = shared.length >= Math.min(FEWEST_SHARED_TERMS, terms.size) && share >= LEAST_SHARE;
+    return { ...near, score: isNear ? share + likeness(terms, theirs) : 0 };
   });
   const opposed = scored.filter(({ clash }) => clash);
   const alike = scored
-    .filter(({ clash, score }) => !clash && score >= LEAST_LIKENESS)
+    .filter(({ clash, score }) => !clash && score > 0)
     .filter(({ statement }, index, all) => all.findIndex((each) => each.statement.text === statement.text) === index)
     .sort((a, b) => b.score - a.score);
   return [...opposed, ...alike.slice(0, Math.max(0, MOST_SHOWN - opposed.length))].map((near) => ({
