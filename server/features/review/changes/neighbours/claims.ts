@@ -10,7 +10,7 @@ import { CHECK_LIMITS } from '#shared/limits/checks';
 // a clause in doubt gives no claim. So wording that is not understood here can hide a contradiction, but not invent one.
 
 export interface Claim {
-  /** The stems of its words and its code, in order, without those that only say yes or no. `NUMBER` stands for each number. */
+  /** The stems of its words and its code, in order, without those that only say yes or no. `NUMBER` stands for each amount. */
   terms: string[];
   numbers: string[];
   isNegative: boolean;
@@ -29,13 +29,18 @@ export const NUMBER = '#';
 
 const NUMERALS = ['two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine', 'ten', 'eleven', 'twelve'];
 const TOKEN = new RegExp(
-  String.raw`${S}|\d{4}-\d\d-\d\d|\d+(?:[.,]\d+)*|[\p{L}_](?:[\p{L}\p{N}_'+#]|\.\d)*|[<>≤≥%]`,
+  String.raw`${S}|\d{4}-\d\d-\d\d|\d+(?:[.,]\d+)*|[\p{L}_](?:[\p{L}\p{N}_'+#]|\.\d)*|[<>≤≥%:=]`,
   'gu',
 );
+// A number is often a name, as in "worker 3", and two names do not disagree. These words show that it is an amount.
+const BEFORE_AMOUNT =
+  /^(?:[<>≤≥:=]|is|are|be|to|with|of|at|than|under|over|after|within|every|max|maximum|min|minimum|least|most|exactly|only|has|have|needs?|allows?|keep|port|version)$/;
+const UNIT =
+  /^(?:%|m?s|[kmg]i?b|px|(?:time|attempt|(?:milli)?second|minute|hour|day|week|month|year|byte|char(?:acter)?|column|space|line|word|token|level|digit|percent|approval|reviewer)s?|retries)$/;
 const NEGATION = /^(?:never|not|no|cannot|avoid|forbidden|prohibited|banned|disallowed|\w+n't)$/;
 const CHOICE = /^(?:use[sd]?|using|prefer(?:red|s)?|requires?)$/;
 const FILLER =
-  /^(?:a|an|the|any|all|always|ever|must|should|shall|may|can|will|do|does|is|are|be|please|you|we|our|your|allowed|permitted)$/;
+  /^(?:[:=]|a|an|the|any|all|always|ever|must|should|shall|may|can|will|do|does|is|are|be|please|you|we|our|your|allowed|permitted)$/;
 /** These may point outside the clause, so a short one could be about anything. */
 const POINTER = /\b(?:it|its|this|these|those|them|they|here|there|such|above|below|following)\b/i;
 const FEWEST_TERMS_WITH_POINTER = 5;
@@ -73,10 +78,17 @@ type Reading = Pick<Claim, 'terms' | 'numbers' | 'isChoice'> & { negations: numb
 
 function read(clause: string, spans: Spans): Reading {
   const reading: Reading = { terms: [], numbers: [], isChoice: false, negations: 0 };
-  for (const token of clause.toLowerCase().match(TOKEN) ?? []) {
+  const tokens = clause.toLowerCase().match(TOKEN) ?? [];
+  for (const [at, token] of tokens.entries()) {
     const [code] = spans.within(token);
     const word = NUMERALS.includes(token) ? String(NUMERALS.indexOf(token) + 2) : (code ?? token);
-    if (/^\d[\d.,]*$/.test(word)) {
+    const [before = '', earlier = ''] = [tokens[at - 1], tokens[at - 2]];
+    // "Use Node 20" chooses a version.
+    const isAmount =
+      BEFORE_AMOUNT.test(before) ||
+      UNIT.test(tokens[at + 1] ?? '') ||
+      [before, earlier].some((each) => CHOICE.test(each));
+    if (isAmount && /^\d[\d.,]*$/.test(word)) {
       reading.terms.push(NUMBER);
       reading.numbers.push(word.replaceAll(/,(?=\d{3})|(\.0)+$/g, ''));
     } else if (code !== undefined) reading.terms.push(/^[a-z]+$/i.test(code) ? stemmer(code) : code);
@@ -97,7 +109,7 @@ function claimsIn({ text, labels, earlier, later }: Statement, spans: Spans): Cl
   const above = [...labels, ...(isLabel && !isValue ? [first] : [])];
   const topics = above.filter((label) => isOccasion(label) || !isGeneralTopic(label) || words(S).test(label));
   const isUnderBan = above.slice(-1).some(announcesBan);
-  const clauses = clausesOf(isValue ? `${first} ${others[0]}` : isLabel ? (others[0] ?? '') : first);
+  const clauses = clausesOf(isValue ? `${first}: ${others[0]}` : isLabel ? (others[0] ?? '') : first);
   return clauses.flatMap((clause): Claim[] => {
     const { negations, ...reading } = read(clause, spans);
     // Under "Never", a line may be what is forbidden, or the advice that goes with it.

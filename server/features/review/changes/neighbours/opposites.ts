@@ -33,8 +33,6 @@ const ORDER_TO_RUN =
 /** These go on to say more. Others, such as "for", narrow what came before. */
 const ADDS_DETAIL = new Set(['with', 'and', 'then']);
 const STARTS_LIMIT = new Set(['for', 'in', 'on', 'when', 'befor', 'after', 'with', 'to', 'from', 'if']);
-/** A number after one of these is a name, and no amount. */
-const NUMBERED = /^(?:step|phase|tier|level|stage|option|part|section|layer|exampl|issu|pr|rule|code|statu|exit|line)$/;
 
 /** Agents often leave out the backticks around a command. */
 function withCodeQuoted(content: string): string {
@@ -95,21 +93,13 @@ function differsInNumber(short: Claim, long: Claim): boolean {
   const { length } = short.terms;
   const [start, next] = [long.terms.slice(0, length), long.terms[length]];
   const differing = short.numbers.flatMap((number, index) => (number === long.numbers[index] ? [] : index));
-  const places = short.terms.flatMap((term, index) => (term === NUMBER ? index : []));
-  const place = places[differing[0] ?? -1];
-  if (place === undefined || short.isNegative !== long.isNegative || NUMBERED.test(short.terms[place - 1] ?? ''))
-    return false;
+  if (differing.length !== 1 || short.isNegative !== long.isNegative) return false;
   // With one number, the order of the words does not matter: "retry charges 3 times" is "charges retry 3 times".
-  const isAlike = places.length === 1 ? isSame(short.terms.toSorted(), start.toSorted()) : isSame(short.terms, start);
+  const isAlike =
+    short.numbers.length === 1 ? isSame(short.terms.toSorted(), start.toSorted()) : isSame(short.terms, start);
   // Two things can both be forbidden, where two limits cannot both be the limit.
   const isBanOnThing = short.isNegative && !short.terms.some((term) => /^(than|exce|over|beyond)/.test(term));
-  return (
-    isAlike &&
-    differing.length === 1 &&
-    !isBanOnThing &&
-    (next === undefined || ADDS_DETAIL.has(next)) &&
-    saysEnough(short, long, start)
-  );
+  return isAlike && !isBanOnThing && (next === undefined || ADDS_DETAIL.has(next)) && saysEnough(short, long, start);
 }
 
 function clashOfClaims(a: Claim, b: Claim): Opposition | null {
