@@ -38,7 +38,7 @@ import { isTypable, mergeContests } from './merge';
 import { requireActive, writeResolution } from './resolve';
 import { resolveMerge } from './resolve-merge';
 import { remainsOf, resolveOpposed } from './resolve-opposed';
-import { readQueue, syncQueueAfresh, syncUnmerged, unmergedConflicts } from './sync';
+import { lookForOpposites, readQueue, syncQueue, syncUnmerged, unmergedConflicts } from './sync';
 
 /** The active ones, as the files have them now. */
 export async function currentConflicts(workspace: Workspace): Promise<Conflict[]> {
@@ -145,8 +145,9 @@ export async function showConflict(workspace: Workspace, id: string): Promise<Co
 
 /** A person's decision. It writes the files. */
 export async function resolveConflict(workspace: Workspace, id: string, input: ResolveInput): Promise<ConflictDetail> {
+  const findings = await lookForOpposites(workspace);
   await withWriter(workspace, async (writer) => {
-    await syncQueueAfresh(workspace, writer.config);
+    syncQueue(workspace, writer.config, findings);
     await syncUnmerged(workspace);
     const conflict = requireActive(workspace, id, input.version);
     const { dispute } = conflict;

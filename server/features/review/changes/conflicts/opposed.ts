@@ -49,15 +49,45 @@ function sideOf(checkout: Repository, { statement, wish, clash }: Near): Opposit
   return [withoutSecrets({ ...side, removed: false, statement, opposition: clash.kind, words: clash.words[1] })];
 }
 
+/** The facts and the earlier wishes that each wish contradicts. Finding them takes too long to be done under a lock. */
+export interface Findings {
+  memory: Memory;
+  facts: Map<string, OppositeSide[]>;
+  wishes: Map<string, OppositeSide[]>;
+}
+
+function nameOf({ proposal, statement }: { proposal: { id: string }; statement: Statement }): string {
+  return `${proposal.id}\0${statement.key}\0${statement.text}`;
+}
+
+/** With an `id`, facts are searched for that proposal only. */
+export function findOpposites(workspace: Workspace, memory: Memory, pending: Proposal[], id?: string): Findings {
+  const findings: Findings = { memory, facts: new Map(), wishes: new Map() };
+  const wishes = pending.flatMap((proposal) => wishesOf(proposal, memory));
+  for (const [index, wish] of wishes.entries()) {
+    const sidesOf = (all: Near[]): OppositeSide[] =>
+      all.flatMap((near) => (near.clash ? sideOf(checkoutFor(workspace, wish.proposal), near) : []));
+    findings.wishes.set(nameOf(wish), sidesOf(wishesNear(wish, wishes.slice(0, index))));
+    if (wish.proposal.id === (id ?? wish.proposal.id))
+      findings.facts.set(nameOf(wish), sidesOf(factsNear(memory, wish)));
+  }
+  return findings;
+}
+
+/** Whether the proposal contradicted anything when it was looked at, even something that has been decided since. */
+export function wasOpposed({ facts, wishes }: Findings, id: string): boolean {
+  return [...facts, ...wishes].some(([name, sides]) => name.startsWith(`${id}\0`) && sides.length > 0);
+}
+
 /**
- * The catalog knows only this checkout's facts, and a caller may have none at hand. What was found before then stays
- * for as long as the proposal's own files hold it.
+ * The catalog knows only this checkout's facts, and not every wish is looked up each time. What was found before then
+ * stays for as long as the proposal's own files hold it.
  */
-function factSides(workspace: Workspace, wish: Wish, stored: OppositeSide[], memory?: Memory): OppositeSide[] {
+function factSides(workspace: Workspace, wish: Wish, stored: OppositeSide[], findings?: Findings): OppositeSide[] {
   const checkout = checkoutFor(workspace, wish.proposal);
-  const found = memory ? factsNear(memory, wish).flatMap((near) => sideOf(checkout, near)) : [];
-  if (memory?.repository.root === checkout.root) return found;
-  const known = new Map([...stored, ...found].map((side) => [side.id, side]));
+  const found = findings?.facts.get(nameOf(wish));
+  if (found && checkout.root === workspace.repository.root) return found;
+  const known = new Map([...stored, ...(found ?? [])].map((side) => [side.id, side]));
   return [...known.values()].filter(({ proposal_id, statement }) => !proposal_id && stillStands(checkout, statement));
 }
 
@@ -66,7 +96,7 @@ export function detectOpposites(
   workspace: Workspace,
   pending: Proposal[],
   overEntries: EntryDispute[],
-  memory?: Memory,
+  findings?: Findings,
 ): OppositeDispute[] {
   const stored = activeConflicts(workspace.ledger, 'queue').flatMap(({ dispute }) =>
     dispute.kind === 'opposite' ? [dispute.sides] : [],
@@ -81,10 +111,15 @@ export function detectOpposites(
       ({ section, key, sides }) =>
         section === change.section && key === change.key && sides.some(({ id }) => id === proposal.id),
     );
-  const wishes = pending.flatMap((proposal) => wishesOf(proposal, memory)).filter((wish) => !isContested(wish));
-  return wishes.flatMap((wish, index): OppositeDispute[] => {
-    const earlier = wishesNear(wish, wishes.slice(0, index)).flatMap((near) => sideOf(workspace.repository, near));
-    const all = [...factSides(workspace, wish, storedWith(wish), memory), ...earlier];
+  const wishes = pending
+    .flatMap((proposal) => wishesOf(proposal, findings?.memory))
+    .filter((wish) => !isContested(wish));
+  const waiting = new Set(wishes.map(nameOf));
+  return wishes.flatMap((wish): OppositeDispute[] => {
+    const earlier = (findings?.wishes.get(nameOf(wish)) ?? storedWith(wish).slice(0, -1)).filter(({ id, statement }) =>
+      waiting.has(nameOf({ proposal: { id }, statement })),
+    );
+    const all = [...factSides(workspace, wish, storedWith(wish), findings), ...earlier];
     const rivals = all.filter(({ id }, at) => all.findIndex((each) => each.id === id) === at);
     if (!rivals[0]) return [];
     const { statement } = wish;

@@ -9,7 +9,7 @@ import type { Proposed } from '#shared/proposals';
 import { submit, viewOf, type Authorship } from '../proposals/submit';
 import { decideOutcome } from './outcome';
 import { changesFor, requireActive } from './resolve';
-import { settle, syncQueueAfresh, syncUnmerged } from './sync';
+import { lookForOpposites, settle, syncQueue, syncUnmerged } from './sync';
 
 /** An agent's suggestion for a conflict. Nothing is written until a person applies the proposal. */
 export async function proposeResolution(
@@ -17,7 +17,7 @@ export async function proposeResolution(
   id: string,
   input: Omit<ResolveInput, 'unlock'> & Authorship,
 ): Promise<Proposed> {
-  await syncQueueAfresh(workspace, await settle(workspace));
+  syncQueue(workspace, await settle(workspace), await lookForOpposites(workspace));
   await syncUnmerged(workspace);
   const { dispute } = requireActive(workspace, id, input.version);
   if (dispute.kind === 'git') {

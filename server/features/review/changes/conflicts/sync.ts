@@ -1,4 +1,3 @@
-import type { Memory } from '#memory/catalog/refresh';
 import { activeConflicts, conflictFor, saveConflicts, type Conflict } from '#memory/ledger/conflicts';
 import { followMovesIfPossible } from '#memory/ledger/open';
 import { pendingProposals, withExpiry, type Proposal, type ProposalState } from '#memory/ledger/proposals';
@@ -10,7 +9,7 @@ import { tryLease } from '#memory/writer/lock';
 import { now } from '#platform/time';
 import { wishesOf } from '../neighbours/neighbours';
 import { detectDisputes } from './detect';
-import { detectOpposites } from './opposed';
+import { detectOpposites, findOpposites, type Findings } from './opposed';
 import { findUnmerged } from './unmerged';
 
 // Conflicts follow from the proposals and the files, and anyone may edit a file. So each reading works them out afresh,
@@ -24,10 +23,10 @@ export interface Queue {
   current: <State extends ProposalState>(proposal: State) => State;
 }
 
-function queueOf(workspace: Workspace, config: Config, pending: Proposal[], memory: Memory | undefined): Queue {
+function queueOf(workspace: Workspace, config: Config, pending: Proposal[], findings: Findings | undefined): Queue {
   const isLastWriteWins = config.get('conflict_resolution.strategy') === 'last-write-wins';
   const overEntries = isLastWriteWins ? [] : detectDisputes(workspace, pending);
-  const disputes = [...overEntries, ...detectOpposites(workspace, pending, overEntries, memory)];
+  const disputes = [...overEntries, ...detectOpposites(workspace, pending, overEntries, findings)];
   const parties = new Set(disputes.flatMap(({ sides }) => sides.map(({ proposal_id }) => proposal_id)));
   const waiting = new Set(pending.map(({ id }) => id));
   const current: Queue['current'] = (proposal) => {
@@ -59,24 +58,25 @@ export async function settle(workspace: Workspace): Promise<Config> {
   return config;
 }
 
-/** The facts, if any proposal has words that could contradict one. */
-async function memoryForQueue(workspace: Workspace, config: Config): Promise<Memory | undefined> {
-  const hasWords = pendingProposals(workspace.ledger, config).some((proposal) => wishesOf(proposal).length > 0);
-  return hasWords ? workspace.memory() : undefined;
+/** Looks for what pending proposals contradict, or one of them. Call it before taking a lock. */
+export async function lookForOpposites(workspace: Workspace, id?: string): Promise<Findings | undefined> {
+  const pending = pendingProposals(workspace.ledger, await workspace.config());
+  if (pending.every((proposal) => wishesOf(proposal).length === 0)) return undefined;
+  return findOpposites(workspace, await workspace.memory(), pending, id);
 }
 
 export async function readQueue(workspace: Workspace): Promise<Queue> {
   const config = await settle(workspace);
-  const memory = await memoryForQueue(workspace, config);
-  return queueOf(workspace, config, pendingProposals(workspace.ledger, config), memory);
+  const findings = await lookForOpposites(workspace);
+  return queueOf(workspace, config, pendingProposals(workspace.ledger, config), findings);
 }
 
-/** Stores the conflicts and the statuses that follow from the files. Only with `memory` are facts newly found to be contradicted. */
-export function syncQueue(workspace: Workspace, config: Config, memory?: Memory): void {
+/** Stores the conflicts and the statuses that follow from the files. A contradiction is added only from `findings`. */
+export function syncQueue(workspace: Workspace, config: Config, findings?: Findings): void {
   const { ledger } = workspace;
   ledger.write(() => {
     const pending = pendingProposals(ledger, config);
-    const { conflicts, current } = queueOf(workspace, config, pending, memory);
+    const { conflicts, current } = queueOf(workspace, config, pending, findings);
     saveConflicts(ledger, activeConflicts(ledger, 'queue'), conflicts);
     const moves = pending.flatMap((proposal): LedgerWrite[] => {
       const { id, status, opened_at } = current(proposal);
@@ -84,12 +84,6 @@ export function syncQueue(workspace: Workspace, config: Config, memory?: Memory)
     });
     if (moves.length > 0) record(ledger, moves);
   });
-}
-
-/** For a decision, which must know of whatever was written while it waited for the lock. */
-export async function syncQueueAfresh(workspace: Workspace, config: Config): Promise<void> {
-  workspace.invalidate();
-  syncQueue(workspace, config, await memoryForQueue(workspace, config));
 }
 
 export async function syncUnmerged(workspace: Workspace): Promise<void> {

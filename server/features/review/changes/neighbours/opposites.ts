@@ -22,7 +22,8 @@ export interface Clash {
 
 export interface Reading {
   claims: Claim[];
-  check: Check | null;
+  /** Read on demand, since it is slow and matters only beside a command. */
+  check: () => Check | null;
   /** The commands that it tells its reader to run. */
   commands: string[];
 }
@@ -50,15 +51,21 @@ function commandsOrdered({ context, content }: RuleText): string[] {
     .flatMap(({ text, isForbidden }) => (isForbidden() ? [] : text.split(' && ')));
 }
 
-const readings = memoized((text): Reading => {
+function ruleIn(text: string): RuleText {
   const [context = '', content = ''] = text.split('\0');
-  const rule = { context, content };
-  return { claims: claimsOf(rule), check: readCheck(rule), commands: commandsOrdered(rule) };
+  return { context, content };
+}
+
+const checks = memoized((text) => readCheck(ruleIn(text)), MOST_REMEMBERED);
+
+const readings = memoized((text): Reading => {
+  const rule = ruleIn(text);
+  return { claims: claimsOf(rule), check: () => checks(text), commands: commandsOrdered(rule) };
 }, MOST_REMEMBERED);
 
 export function readRule({ context, content, check }: Rule): Reading {
   const reading = readings(`${context}\0${content}`);
-  return check === undefined ? reading : { ...reading, check };
+  return check === undefined ? reading : { ...reading, check: () => check };
 }
 
 function isSame(a: string[], b: string[]): boolean {
@@ -118,7 +125,8 @@ function banOn(command: string, { never_run, instead, except, from, unless_asked
   return from !== undefined || unless_asked || isWayOut ? undefined : listOf(never_run).find(covers);
 }
 
-function bannedCommand({ commands }: Reading, { check }: Reading): [command: string, ban: string] | undefined {
+function bannedCommand({ commands }: Reading, other: Reading): [command: string, ban: string] | undefined {
+  const check = commands.length > 0 && other.check();
   const conditions = check ? conditionsOf(check) : [];
   return commands.flatMap((command) =>
     conditions.flatMap((condition): [string, string][] => {

@@ -21,7 +21,7 @@ import { CtxkitError } from '#platform/errors';
 import type { Applied, ApplyInput, ReviewInput } from '#shared/proposals';
 import { overruled } from '../conflicts/last-write';
 import { writeResolution } from '../conflicts/resolve';
-import { syncQueue, syncQueueAfresh } from '../conflicts/sync';
+import { lookForOpposites, syncQueue } from '../conflicts/sync';
 import { branchNote, checkoutFor, readProposedFile, requireVersion } from '../origin';
 import { discardedChanges, missingChanges } from './missing';
 import { carryOver } from './renames';
@@ -138,9 +138,10 @@ function write(workspace: Workspace, writer: Writer, proposal: Proposal, approva
   return { written };
 }
 
-function apply(workspace: Workspace, id: string, approval: Approval): Promise<Applied> {
-  return withWriter(workspace, async (writer) => {
-    await syncQueueAfresh(workspace, writer.config);
+async function apply(workspace: Workspace, id: string, approval: Approval): Promise<Applied> {
+  const findings = await lookForOpposites(workspace, id);
+  return withWriter(workspace, (writer) => {
+    syncQueue(workspace, writer.config, findings);
     const proposal = withExpiry(writer.config, requireProposal(workspace.ledger, id));
     if (proposal.status !== 'applied') requirePending(proposal);
     if (approval.by === null && proposal.status === 'proposed') throw notApproved(id, `${id} has not been approved.`);

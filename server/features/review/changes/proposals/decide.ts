@@ -19,7 +19,7 @@ import { oneLine } from '#platform/text';
 import { now } from '#platform/time';
 import { LIMITS } from '#shared/limits';
 import type { DecisionInput, ProposalDetail } from '#shared/proposals';
-import { syncQueueAfresh } from '../conflicts/sync';
+import { lookForOpposites, syncQueue } from '../conflicts/sync';
 import { checkoutFor, readIfSound, requireVersion } from '../origin';
 import { showProposal } from './detail';
 import { changesFromText } from './from-text';
@@ -79,9 +79,10 @@ function reopening(proposal: Proposal, file: CtxText | null): LedgerWrite {
 
 /** Approves, rejects or reopens. It writes no file. */
 export async function decideProposal(workspace: Workspace, id: string, input: DecisionInput): Promise<ProposalDetail> {
+  const findings = await lookForOpposites(workspace, id);
   await withWriter(workspace, async ({ config }) => {
     const { ledger } = workspace;
-    await syncQueueAfresh(workspace, config);
+    syncQueue(workspace, config, findings);
     const proposal = withExpiry(config, requireProposal(ledger, id));
     const { ctx_path, session_id } = proposal;
     const checkout = checkoutFor(workspace, proposal);
@@ -105,7 +106,7 @@ export async function decideProposal(workspace: Workspace, id: string, input: De
       session_id,
     });
     ledger.write(() => record(ledger, [write, { table: 'audit', row: audit }]));
-    await syncQueueAfresh(workspace, config);
+    syncQueue(workspace, config, findings);
   });
   return showProposal(workspace, id);
 }

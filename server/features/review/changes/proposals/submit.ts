@@ -1,7 +1,13 @@
 import { conflictsOfProposal } from '#memory/ledger/conflicts';
 import { addEvent } from '#memory/ledger/events';
 import { USER } from '#memory/ledger/history';
-import { insertProposal, requireProposal, type Change, type Proposal } from '#memory/ledger/proposals';
+import {
+  insertProposal,
+  pendingProposals,
+  requireProposal,
+  type Change,
+  type Proposal,
+} from '#memory/ledger/proposals';
 import { applyRetentionIfDue } from '#memory/ledger/retention';
 import { findSession, openSession } from '#memory/ledger/sessions';
 import type { Workspace } from '#memory/workspace';
@@ -21,7 +27,7 @@ import { now } from '#platform/time';
 import { LIMITS } from '#shared/limits';
 import type { Proposed, ProposeInput } from '#shared/proposals';
 import { policyFor, type Policy } from '../auto-approve';
-import { oppositionsIn } from '../conflicts/opposed';
+import { findOpposites, oppositionsIn, wasOpposed } from '../conflicts/opposed';
 import { syncQueue } from '../conflicts/sync';
 import { applyAutomatically } from './apply';
 import type { Viewpoint } from './bases';
@@ -149,7 +155,8 @@ export async function submit(
     };
   }
   const { id, author, changes, created_at } = proposal;
-  syncQueue(workspace, memory.config, memory);
+  const findings = findOpposites(workspace, memory, pendingProposals(ledger, memory.config), id);
+  syncQueue(workspace, memory.config, findings);
   notes.push(...conflictsOfProposal(ledger, id).flatMap(({ dispute }) => oppositionsIn(dispute)));
   const copies = unique(changes.flatMap(({ rule }) => (rule?.inCopies ? [] : (rule?.copies ?? []))));
   if (copies.length > 0)
@@ -161,7 +168,7 @@ export async function submit(
   const blocks = changes.some(
     ({ section, key }) => memory.checks.get(`${file.path}#${section}/${key}`)?.onBreak === 'block',
   );
-  if (!resolves && !by.may_repeat && !blocks && isAutoApproved(policy, file, changes)) {
+  if (!resolves && !by.may_repeat && !blocks && !wasOpposed(findings, id) && isAutoApproved(policy, file, changes)) {
     await applyAutomatically(workspace, id).catch((error: unknown) =>
       notes.push(`It waits for review: ${toCtxkitError(error).message}`),
     );
