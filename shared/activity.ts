@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { name, paging } from './fields';
+import { name, paging, person } from './fields';
 import { sessionEvent } from './sessions';
 import { EVENT_KINDS } from './vocabulary';
 
@@ -8,9 +8,10 @@ export const activityFilter = z.object({
   from: z.optional(z.string()),
   /** The same. A date alone includes that whole day, in UTC. */
   to: z.optional(z.string()),
-  /** A `kind` such as `edit`, or an `event_type` such as `tool_failure`. */
+  /** A `kind` such as `edit`, an `event_type` such as `tool_failure`, or `tool_call` for a call of any kind. */
   type: z.optional(name),
   agent: z.optional(name),
+  person: z.optional(person),
   session: z.optional(name),
 });
 export type ActivityFilter = z.infer<typeof activityFilter>;

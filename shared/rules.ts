@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { check, checkEntry, onBreak } from './checks';
-import { flag, name, path, person, wholeNumber } from './fields';
+import { flag, name, path, wholeNumber } from './fields';
+import { periodQuery, trendQuery } from './period';
 import { RULE_STATUSES, SECTIONS } from './vocabulary';
 
 const ruleStatus = z.enum(RULE_STATUSES);
@@ -10,13 +11,6 @@ const byStatus = z.record(ruleStatus, z.number());
 export type ByStatus = z.infer<typeof byStatus>;
 
 const key = z.string().check(z.minLength(1), z.maxLength(5000));
-
-export const periodQuery = z.object({
-  since: z.optional(z.string()),
-  agent: z.optional(name),
-  person: z.optional(person),
-});
-export type PeriodQuery = z.infer<typeof periodQuery>;
 
 const ruleCheck = z.object({
   /** `text` was read from the wording, and `confirmed` is such a check that a person has agreed to. */
@@ -70,11 +64,11 @@ export const ruleSources = z.object({
 });
 export type RuleSources = z.infer<typeof ruleSources>;
 
-/** Every week from the first with an outcome to the last. `start` is its Monday, in UTC. */
+/** Every week from the first with an outcome to the last. `start` is its Monday. */
 const weeks = z.array(z.object({ start: z.string(), followed: z.number(), broken: z.number() }));
 export type Weeks = z.infer<typeof weeks>;
 
-export const ruleQuery = z.extend(periodQuery, { key });
+export const ruleQuery = z.extend(trendQuery, { key });
 export type RuleQuery = z.infer<typeof ruleQuery>;
 
 export const ruleDetail = z.object({
@@ -158,7 +152,7 @@ export const rulesSummary = z.object({
   broken_rules: z.number(),
   broken_most: z.array(rule),
   weeks,
-  /** These three are from the main agents of the latest `measured_sessions`. */
+  /** `loads` has the costliest file first. These three are from the main agents of the latest `measured_sessions`. */
   host_tokens: z.number(),
   ctxkit_tokens: z.number(),
   loads: z.array(load),

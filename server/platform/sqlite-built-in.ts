@@ -18,6 +18,7 @@ interface NodeDatabase {
   isTransaction: boolean;
   prepare(sql: string): NodeStatement;
   exec(sql: string): void;
+  function: Connection['function'];
   close(): void;
 }
 interface NodeSqlite {
@@ -178,6 +179,7 @@ export function connectBuiltIn(path: string, options: ConnectionOptions): Connec
     },
     prepare: (sql) => new BuiltInStatement(database, sql),
     exec: (sql) => namingErrors(() => database.exec(sql)),
+    function: (name, compute) => database.function(name, compute),
     close() {
       if (database.isOpen) database.close();
     },

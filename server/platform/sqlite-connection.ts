@@ -5,6 +5,7 @@ export interface Connection {
   readonly inTransaction: boolean;
   prepare(sql: string): Statement;
   exec(sql: string): void;
+  function(name: string, compute: (text: any) => string): void;
   close(): void;
 }
 

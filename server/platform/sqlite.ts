@@ -52,6 +52,7 @@ export class Database {
   private readonly inode: number | undefined;
   private readonly timeoutMs: number;
   private readonly statements = new Map<string, Statement>();
+  private readonly functions = new Set<string>();
 
   constructor(path: string, timeoutMs = 15_000) {
     this.path = path;
@@ -139,6 +140,12 @@ export class Database {
 
   exec(sql: string): void {
     this.watched(() => this.connection.exec(sql));
+  }
+
+  /** Lets SQL call a function of one text. */
+  define(name: string, compute: (text: string) => string): void {
+    if (!this.functions.has(name)) this.connection.function(name, compute);
+    this.functions.add(name);
   }
 
   /** Inside another transaction it is a savepoint, so that a failure takes back only its own work. */
@@ -260,12 +267,6 @@ export function fromStored<Stored>(json: string): Stored {
 
 /** Binds a list as one parameter: `WHERE id IN ${LIST}` with `JSON.stringify(ids)`. */
 export const LIST = '(SELECT value FROM json_each(?))';
-
-/** The value for `HOLDS`, which finds text in a column whatever its ASCII letter case, without copying the column. */
-export function holding(text: string | undefined): string | undefined {
-  return text === undefined ? undefined : `%${text.replaceAll(/[\\%_]/g, '\\$&')}%`;
-}
-export const HOLDS = "LIKE ? ESCAPE '\\'";
 
 /** A WHERE clause from the conditions whose value was given, and the values to bind. */
 export function whereGiven(

@@ -51,3 +51,18 @@ export function parseUntil(text: string): string {
   const time = parseSince(text);
   return /^\d{4}-\d{2}-\d{2}$/.test(text) ? `${time.slice(0, 10)}T23:59:59.999Z` : time;
 }
+
+/** Returns a function that gives the Monday of a moment's week, as the calendar of that time zone has it. */
+export function mondaysIn(timeZone = 'UTC'): (ms: number) => string {
+  let calendar: Intl.DateTimeFormat;
+  try {
+    calendar = new Intl.DateTimeFormat('en-US', { timeZone });
+  } catch {
+    throw new CtxkitError('invalid', `"${timeZone}" is not a time zone.`, { hint: 'Give one such as Europe/Berlin.' });
+  }
+  return (ms) => {
+    const day = new Date(`${calendar.format(ms)} UTC`);
+    day.setUTCDate(day.getUTCDate() - ((day.getUTCDay() + 6) % 7));
+    return day.toISOString().slice(0, 'YYYY-MM-DD'.length);
+  };
+}

@@ -12,8 +12,6 @@ export interface PageEntry {
   navigation?: { group: (typeof NAVIGATION_GROUPS)[number]; label: string; Count?: ComponentType };
   /** Without this in the repository it could show nothing, and stays out of the navigation. */
   needs?: keyof ChosenCheckout['has'];
-  /** It keeps the period, the agent and the person that another page was showing. */
-  hasPeriod?: true;
 }
 
 /** Each page's code is fetched when it is first opened. */
@@ -31,13 +29,11 @@ export const PAGES: PageEntry[] = [
     path: '/',
     Component: page('OverviewPage', () => import('../features/overview/overview-page')),
     navigation: { group: 'Review', label: 'Overview' },
-    hasPeriod: true,
   },
   {
     path: '/rules',
     Component: page('RulesPage', () => import('../features/rules/rules-page')),
     navigation: { group: 'Review', label: 'Rules', Count: BrokenCount },
-    hasPeriod: true,
   },
   {
     path: '/proposals',
@@ -61,13 +57,11 @@ export const PAGES: PageEntry[] = [
     Component: page('PullRequestPage', () => import('../features/pull-request/pull-request-page')),
     navigation: { group: 'Review', label: 'Pull request' },
     needs: 'git',
-    hasPeriod: true,
   },
   {
     path: '/sessions',
     Component: page('SessionsPage', () => import('../features/sessions/sessions-page')),
     navigation: { group: 'Observe', label: 'Sessions' },
-    hasPeriod: true,
   },
   { path: '/sessions/:id', Component: page('SessionPage', () => import('../features/sessions/session-page')) },
   {

@@ -2,8 +2,7 @@ import { Monitor, Moon, Sun } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { NavLink } from 'react-router';
 import type { ChosenCheckout } from '#shared/server';
-import { useScope, withScope } from '../api/scope';
-import { useInPeriod } from '../domain/period';
+import { useHref } from '../domain/links';
 import { Button } from '../ui/button';
 import { NAVIGATION_GROUPS, pagesFor } from './pages';
 import { RepositorySwitcher } from './repository-switcher';
@@ -40,8 +39,7 @@ function ThemePicker(): ReactNode {
 }
 
 export function Sidebar({ checkout }: { checkout: ChosenCheckout | undefined }): ReactNode {
-  const scope = useScope();
-  const inPeriod = useInPeriod();
+  const hrefOf = useHref();
   return (
     <nav aria-label="Main" className="flex h-full flex-col overflow-y-auto p-2.5">
       <p className="px-2 pt-1 pb-3 text-[0.9375rem] font-bold">ctxkit</p>
@@ -51,11 +49,11 @@ export function Sidebar({ checkout }: { checkout: ChosenCheckout | undefined }):
           <div key={group} className="mt-4 flex flex-col gap-px">
             <p className="text-muted px-2 pb-1 text-xs font-medium">{group}</p>
             {pagesFor(checkout).map(
-              ({ path, navigation, hasPeriod }) =>
+              ({ path, navigation }) =>
                 navigation?.group === group && (
                   <NavLink
                     key={path}
-                    to={withScope(hasPeriod ? inPeriod(path) : path, scope)}
+                    to={hrefOf(path)}
                     end={path === '/'}
                     className="hover:bg-hover aria-[current=page]:bg-accent-soft aria-[current=page]:text-accent flex h-7.5 items-center justify-between rounded-md px-2 aria-[current=page]:font-semibold"
                   >

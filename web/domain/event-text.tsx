@@ -55,7 +55,10 @@ export function EventOutcome({ event }: { event: Shown }): ReactNode {
     [subagent !== null && kind !== 'subagent' && 'In a subagent'],
     [failed && `Failed${exit_code === null ? '' : `, exit ${exit_code}`}`, 'text-bad'],
     [event.event_type === 'tool_refused' && 'Refused, so it did not run', 'text-warn'],
-    [(served_facts > 0 || kind === 'prompt') && plural(served_facts, isToolCall(event) ? 'more fact' : 'fact')],
+    [
+      (served_facts > 0 || (kind === 'prompt' && event.receipt_id !== null)) &&
+        plural(served_facts, isToolCall(event) ? 'more fact' : 'fact'),
+    ],
     [served_facts > 0 && plural(token_count, 'token')],
     [kind === 'prompt' && already_sent > 0 && `${count(already_sent)} already sent`],
     [evidence_facts > 0 && `Evidence for ${plural(evidence_facts, 'fact')}`, 'text-good'],

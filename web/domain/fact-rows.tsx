@@ -48,11 +48,13 @@ interface ServedRowProps {
   item: PackItem;
   status: ReactNode;
   actions?: ReactNode;
+  /** Its host loaded it, so it has no score and no reason. */
+  isUnranked?: boolean;
   isOpen: boolean;
   onToggle: () => void;
 }
 
-export function ServedRow({ item, status, actions, isOpen, onToggle }: ServedRowProps): ReactNode {
+export function ServedRow({ item, status, actions, isUnranked, isOpen, onToggle }: ServedRowProps): ReactNode {
   const row = useRef<HTMLLIElement>(null);
   useEffect(() => {
     if (isOpen) row.current?.scrollIntoView({ block: 'nearest' });
@@ -61,28 +63,32 @@ export function ServedRow({ item, status, actions, isOpen, onToggle }: ServedRow
     <li ref={row} className={isOpen ? 'bg-page' : undefined}>
       <div className={FACT_GRID}>
         <div className={FACT_CELL}>{status}</div>
-        <div className={FACT_CELL}>
+        <div className={isUnranked ? '@2xl:col-span-2' : FACT_CELL}>
           <FactText fact={item} />
           {item.staleness.is_stale && <Badge tone="warn">Its file changed since it was verified</Badge>}
         </div>
-        <p className="text-muted">
-          <Prose text={reasonsInWords(item)[0] ?? ''} />
-        </p>
+        {!isUnranked && (
+          <p className="text-muted">
+            <Prose text={reasonsInWords(item)[0] ?? ''} />
+          </p>
+        )}
         <div className="-my-1 flex items-start gap-0.5">
           {actions}
-          <button
-            type="button"
-            aria-expanded={isOpen}
-            aria-label={`Score ${scoreOf(item.score)}: show why`}
-            onClick={onToggle}
-            className="text-muted hover:bg-hover flex h-7 w-12 items-center justify-end gap-1 rounded-lg px-1 tabular-nums"
-          >
-            {scoreOf(item.score)}
-            <ChevronDown className={classes('size-3.5', isOpen && 'rotate-180')} />
-          </button>
+          {!isUnranked && (
+            <button
+              type="button"
+              aria-expanded={isOpen}
+              aria-label={`Score ${scoreOf(item.score)}: show why`}
+              onClick={onToggle}
+              className="text-muted hover:bg-hover flex h-7 w-12 items-center justify-end gap-1 rounded-lg px-1 tabular-nums"
+            >
+              {scoreOf(item.score)}
+              <ChevronDown className={classes('size-3.5', isOpen && 'rotate-180')} />
+            </button>
+          )}
         </div>
       </div>
-      {isOpen && <ScoreBreakdown item={item} />}
+      {isOpen && !isUnranked && <ScoreBreakdown item={item} />}
     </li>
   );
 }

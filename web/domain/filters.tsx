@@ -41,11 +41,6 @@ export function SelectFilter(filter: FilterProps): ReactNode {
   );
 }
 
-export function AgentFilter({ name, agents = [] }: { name: string; agents: string[] | undefined }): ReactNode {
-  const choices = agents.map((agent): Choice => [agent, agent]);
-  return <SelectFilter label="Agent" name={name} choices={[['', 'All agents'], ...choices]} />;
-}
-
 /** Sits at the far end of its row. */
 export function ToggleFilter(filter: FilterProps): ReactNode {
   const [value, choose] = useFilter(filter);

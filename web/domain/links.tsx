@@ -1,10 +1,33 @@
 import type { ReactNode } from 'react';
-import { Link, Navigate, useNavigate, type LinkProps } from 'react-router';
+import { Link, Navigate, useLocation, useNavigate, type LinkProps } from 'react-router';
 import { useScope, withScope } from '../api/scope';
 
-/** A link that stays in the current repository. */
+/** On these pages `agent` says whose settings apply, and is no filter. */
+const HAS_OWN_AGENT = /^\/(config|playground)\b/;
+
+/** Makes an address that stays in the current repository, period, agent and person, unless the path names others. */
+export function useHref(): (path: string) => string {
+  const scope = useScope();
+  const { pathname, search } = useLocation();
+  return (path) => {
+    const named = new URLSearchParams(path.split('?')[1]);
+    const carried = [
+      ...(named.has('days') || named.has('dates') ? [] : ['days', 'dates']),
+      ...(HAS_OWN_AGENT.test(pathname) || HAS_OWN_AGENT.test(path) ? [] : ['agent']),
+      'person',
+    ];
+    const kept = [...new URLSearchParams(search)].filter(([name]) => carried.includes(name) && !named.has(name));
+    return withScope(withScope(path, new URLSearchParams(kept).toString()), scope);
+  };
+}
+
 export function AppLink({ to, ...rest }: Omit<LinkProps, 'to'> & { to: string }): ReactNode {
-  return <Link to={withScope(to, useScope())} {...rest} />;
+  return <Link to={useHref()(to)} {...rest} />;
+}
+
+/** Leaves out what is empty. */
+export function pathWith(path: string, settings: Record<string, string>): string {
+  return withScope(path, new URLSearchParams(Object.entries(settings).filter(([, value]) => value !== '')).toString());
 }
 
 export function factPath(key: string): string {
@@ -42,16 +65,16 @@ export function timelinePath(path: string, revision?: string | null): string {
 
 export function useGoTo(): (path: string) => void {
   const navigate = useNavigate();
-  const scope = useScope();
-  return (path) => void navigate(withScope(path, scope));
+  const hrefOf = useHref();
+  return (path) => void navigate(hrefOf(path));
 }
 
 export function Redirect({ to }: { to: string }): ReactNode {
-  return <Navigate replace to={withScope(to, useScope())} />;
+  return <Navigate replace to={useHref()(to)} />;
 }
 
 export function playgroundPath(settings: Record<string, string>): string {
-  return `/playground?${new URLSearchParams(Object.entries(settings).filter(([, value]) => value !== '')).toString()}`;
+  return pathWith('/playground', settings);
 }
 
 /** The Map, open at what an agent gets with this file. */

@@ -7,6 +7,7 @@ import { Card } from '../ui/card';
 import { QUIET_LINK } from '../ui/link-styles';
 import { Prose } from '../ui/prose';
 import { Empty, Loading, Notice } from '../ui/states';
+import { useIsWide } from '../ui/wide';
 import { AppLink } from './links';
 import { isForTerminal, Message } from './message';
 
@@ -23,6 +24,7 @@ interface PageProps {
 
 export function Page({ name, parent, filters, children }: PageProps): ReactNode {
   const slot = use(CrumbSlot);
+  const hasRoom = useIsWide();
   const crumbs = (
     <>
       {parent && (
@@ -34,14 +36,14 @@ export function Page({ name, parent, filters, children }: PageProps): ReactNode 
         </span>
       )}
       <span className="truncate font-semibold">{name}</span>
-      {filters && <div className="ml-auto flex gap-2 max-lg:hidden">{filters}</div>}
+      {filters && hasRoom && <div className="ml-auto flex shrink-0 gap-2">{filters}</div>}
     </>
   );
   return (
     <div className="mx-auto flex max-w-[100rem] flex-col gap-3.5">
       <title>{`${name.slice(0, 80)} · ctxkit`}</title>
       {slot && createPortal(crumbs, slot)}
-      {filters && <div className="flex flex-wrap gap-2 lg:hidden">{filters}</div>}
+      {filters && !hasRoom && <div className="flex flex-wrap gap-2 empty:hidden">{filters}</div>}
       {children}
     </div>
   );

@@ -1,22 +1,22 @@
 import { ThumbsDown, ThumbsUp } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { MissedFact, ReceiptDetail, ServedFact, Verdict } from '#shared/receipts';
+import type { ReceiptDetail, ServedFact, Verdict } from '#shared/receipts';
+import { VIA_HOST } from '#shared/vocabulary';
 import { useAction } from '../api/queries';
-import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
 import { Card, Rows } from '../ui/card';
 import { count } from '../ui/format';
 import { Legend } from '../ui/meter';
-import { Code } from '../ui/prose';
 import { Empty } from '../ui/states';
 import { Tabs } from '../ui/tabs';
 import { useAddress } from './address';
 import { EvidenceBadges, levelOf, USE_LEVELS } from './evidence';
-import { FACT_CELL, FACT_GRID, OmittedRows, ServedRow } from './fact-rows';
-import { FactText } from './fact-text';
+import { OmittedRows, ServedRow } from './fact-rows';
+import { MissedRows } from './misses';
 import { PackText, PackWarnings } from './pack-parts';
 import { ErrorNotice } from './page';
 import { TokenStrip } from './token-strip';
+import { whyEmpty } from './why-empty';
 
 function VerdictButtons({ verdict, onChange }: { verdict: Verdict; onChange: (verdict: Verdict) => void }): ReactNode {
   return (['helpful', 'harmful'] as const).map((choice) => (
@@ -33,30 +33,6 @@ function VerdictButtons({ verdict, onChange }: { verdict: Verdict; onChange: (ve
   ));
 }
 
-function MissedRows({ missed }: { missed: MissedFact[] }): ReactNode {
-  if (missed.length === 0)
-    return (
-      <Empty title="Nothing was missed">A miss is a fact about an edited file that the agent was never given.</Empty>
-    );
-  return (
-    <Rows label="Missed facts">
-      {missed.map((fact) => (
-        <li key={fact.id} className={FACT_GRID}>
-          <div className={FACT_CELL}>
-            <Badge tone="warn">Never served</Badge>
-          </div>
-          <div className={FACT_CELL}>
-            <FactText fact={fact} />
-          </div>
-          <p className="text-muted">
-            The agent edited <Code>{fact.file}</Code>
-          </p>
-        </li>
-      ))}
-    </Rows>
-  );
-}
-
 function byUse(facts: ServedFact[]): ServedFact[] {
   const levels = Object.keys(USE_LEVELS);
   const position = (fact: ServedFact): number => levels.indexOf(levelOf(fact));
@@ -67,6 +43,7 @@ function byUse(facts: ServedFact[]): ServedFact[] {
 export function ReceiptPanel({ receipt }: { receipt: ReceiptDetail }): ReactNode {
   const [read, change] = useAddress();
   const selected = read('fact');
+  const isHosts = receipt.via === VIA_HOST;
   const facts = byUse(receipt.facts);
   const judge = useAction((api, { fact, verdict }: { fact: string; verdict: Verdict }) =>
     api.receipts[':id'].facts[':fact'].$patch({ param: { id: receipt.id, fact }, json: { verdict } }),
@@ -80,7 +57,7 @@ export function ReceiptPanel({ receipt }: { receipt: ReceiptDetail }): ReactNode
 
   const served =
     facts.length === 0 ? (
-      <Empty title="Nothing was served">No fact was relevant enough to this request, or none fitted its budget.</Empty>
+      <Empty title="Nothing was served">{whyEmpty(receipt)}</Empty>
     ) : (
       <Rows label="Served facts">
         {facts.map((fact) => (
@@ -91,6 +68,7 @@ export function ReceiptPanel({ receipt }: { receipt: ReceiptDetail }): ReactNode
             actions={
               <VerdictButtons verdict={fact.verdict} onChange={(verdict) => judge.mutate({ fact: fact.id, verdict })} />
             }
+            isUnranked={isHosts}
             isOpen={fact.id === selected}
             onToggle={() => change({ fact: fact.id === selected ? '' : fact.id }, true)}
           />
@@ -129,10 +107,17 @@ export function ReceiptPanel({ receipt }: { receipt: ReceiptDetail }): ReactNode
             id: 'missed',
             label: 'Missed',
             count: receipt.missed.length,
-            content: <MissedRows missed={receipt.missed} />,
+            content:
+              receipt.missed.length > 0 ? (
+                <MissedRows missed={receipt.missed} />
+              ) : (
+                <Empty title="Nothing was missed">
+                  A miss is a fact about a file that the agent edited without it.
+                </Empty>
+              ),
           },
           { id: 'text', label: 'As delivered', content: <PackText text={receipt.text} /> },
-        ]}
+        ].filter(({ id, count: rows }) => !(isHosts && rows === 0 && id !== 'served'))}
       />
     </Card>
   );

@@ -6,9 +6,9 @@ import { Rows } from '../ui/card';
 import { classes } from '../ui/classes';
 import { count, plural } from '../ui/format';
 import { ROW_LINK } from '../ui/link-styles';
-import { Meter } from '../ui/meter';
 import { Time } from '../ui/time';
 import { AppLink, receiptPath } from './links';
+import { usageIn, UseMeter } from './usage-stats';
 
 interface UsageRowProps {
   to: string;
@@ -20,37 +20,37 @@ interface UsageRowProps {
 }
 
 /** A receipt or a session in a list, with how much of it was used. */
-export function UsageRow({
-  to,
-  title,
-  metrics: { used_facts, served_facts, precision, misses },
-  mark,
-  children,
-}: UsageRowProps): ReactNode {
+export function UsageRow({ to, title, metrics, mark, children }: UsageRowProps): ReactNode {
   return (
     <li>
       <AppLink data-row to={to} className={classes(ROW_LINK, 'flex flex-wrap items-center gap-x-6 gap-y-1')}>
         <span className="min-w-0 flex-1 basis-64">
           <span className="line-clamp-2 font-medium wrap-anywhere sm:line-clamp-1">{title}</span>
-          <span className="text-muted wrap-anywhere">{children}</span>
+          <span className="text-muted line-clamp-2 wrap-anywhere sm:line-clamp-1">{children}</span>
         </span>
-        {misses > 0 && <Badge tone="warn">{count(misses)} missed</Badge>}
+        {metrics.misses > 0 && <Badge tone="warn">{count(metrics.misses)} missed</Badge>}
         {mark}
         <span className="text-muted flex w-52 items-center gap-3">
-          <Meter share={precision ?? 0} className="w-24" />
-          {served_facts === 0 ? 'nothing served' : `used ${count(used_facts)} of ${count(served_facts)}`}
+          {metrics.served_facts === 0 ? 'nothing served' : <UseMeter use={usageIn(metrics)} />}
         </span>
       </AppLink>
     </li>
   );
 }
 
+/** What a host loads reads the same in every session, so a row says which session it is from. */
+export function sessionNote(request: string, title: string | null): string {
+  const start = (text: string): string => text.replaceAll(/\s+/g, ' ').trim().slice(0, 100);
+  return title === null || start(title) === start(request) ? '' : ` · in “${title}”`;
+}
+
 export function ReceiptRows({ receipts }: { receipts: ReceiptSummary[] }): ReactNode {
   return (
     <Rows label="Receipts">
-      {receipts.map(({ id, request, metrics, author, served_at, total_tokens }) => (
+      {receipts.map(({ id, request, metrics, author, served_at, total_tokens, session_title }) => (
         <UsageRow key={id} to={receiptPath(id)} title={request} metrics={metrics}>
           {author} · <Time at={served_at} /> · {plural(total_tokens, 'token')}
+          {sessionNote(request, session_title)}
         </UsageRow>
       ))}
     </Rows>

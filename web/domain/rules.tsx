@@ -2,10 +2,9 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { labelsOf } from '#shared/headings';
 import type { Rule, RulesSummary, RuleStatus } from '#shared/rules';
-import { useApi } from '../api/queries';
 import { Badge } from '../ui/badge';
 import { count } from '../ui/format';
-import { usePeriod } from './period';
+import { usePeriod, useSummary } from './period';
 
 export const STATUSES: Record<RuleStatus, { label: string; colour: string; meaning: string }> = {
   broken: { label: 'Broken', colour: 'bg-bad-solid', meaning: 'Its check applied and failed at least once.' },
@@ -28,8 +27,7 @@ export const STATUSES: Record<RuleStatus, { label: string; colour: string; meani
 };
 
 export function useRulesSummary(): UseQueryResult<RulesSummary> {
-  const period = usePeriod();
-  return useApi(['rules-summary', period], (api) => api.rules.summary.$get({ query: period }), { keepPrevious: true });
+  return useSummary(usePeriod());
 }
 
 export function BrokenCount(): ReactNode {

@@ -9,6 +9,7 @@ interface StackedBarsProps {
   bars: { label: string; values: number[] }[];
   /** Dashed lines. `position` counts bars from the left, and may fall within one. */
   marks: { label: string; position: number }[];
+  onPick: (position: number) => void;
   /** Sets the height. */
   className: string;
 }
@@ -21,7 +22,7 @@ function total(values: number[]): number {
 }
 
 /** Screen readers get the same figures as a table. */
-export function StackedBars({ label, series, bars, marks, className }: StackedBarsProps): ReactNode {
+export function StackedBars({ label, series, bars, marks, onPick, className }: StackedBarsProps): ReactNode {
   const top = Math.max(1, ...bars.map(({ values }) => total(values)));
   const describe = (values: number[]): string =>
     series.map((entry, index) => `${entry.label}: ${count(values[index] ?? 0)}`).join('\n');
@@ -35,10 +36,14 @@ export function StackedBars({ label, series, bars, marks, className }: StackedBa
       >
         <div className={classes('relative flex border-b', marks.length > 0 ? 'pt-9' : 'pt-5', className)}>
           {bars.map((bar, position) => (
-            <div
+            <button
               key={position}
+              type="button"
+              tabIndex={-1}
+              aria-label={bar.label}
+              onClick={() => onPick(position)}
               title={`${bar.label}\n${describe(bar.values)}`}
-              className="hover:bg-hover flex min-w-0 flex-1 items-end justify-center"
+              className="hover:bg-hover flex min-w-0 cursor-pointer flex-1 items-end justify-center"
             >
               <div
                 className="relative flex w-5/6 flex-col-reverse gap-px"
@@ -58,7 +63,7 @@ export function StackedBars({ label, series, bars, marks, className }: StackedBa
                   <span className="absolute bottom-full left-1/2 -translate-x-1/2">{count(total(bar.values))}</span>
                 )}
               </div>
-            </div>
+            </button>
           ))}
           {marks.map((mark, index) => (
             <span

@@ -1,10 +1,11 @@
 import type { ReactNode } from 'react';
-import { timeAgo } from './format';
+import { dateAndTime, isRecent, timeAgo } from './format';
 
-export function Time({ at }: { at: string }): ReactNode {
+/** In a log, where many rows are of one day, `isExact` gives the time of day too. */
+export function Time({ at, isExact }: { at: string; isExact?: boolean }): ReactNode {
   return (
     <time dateTime={at} title={new Date(at).toLocaleString()} className="whitespace-nowrap">
-      {timeAgo(at)}
+      {isExact && !isRecent(at) ? dateAndTime(at) : timeAgo(at)}
     </time>
   );
 }

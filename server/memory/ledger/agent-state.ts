@@ -13,6 +13,7 @@ import { wordingOf, type Fact } from '../fact';
  * `guessed`: rule files that its host has yet to confirm. `skipped`: one that its host does not give it.
  * `running`: a subagent at work, whose calls its host reports as this agent's.
  * `call` and `boundary`: fingerprints of recent events. `untold`: a break of which it has yet to be reminded.
+ * `private`: a call in its session was about a file that is never logged.
  */
 export type Topic =
   | 'greeted'
@@ -27,7 +28,8 @@ export type Topic =
   | 'told'
   | 'call'
   | 'boundary'
-  | 'untold';
+  | 'untold'
+  | 'private';
 
 interface HeldFact {
   key: string;

@@ -73,7 +73,10 @@ function storedStep(step: LocatedStep, words: string[], hasFailed: boolean): Cal
 
 export function stepsAsText(steps: CallStep[]): string {
   const quoted = (word: string): string => (word === LEFT_OUT ? word : shellWord(word));
-  return steps.map(({ words }) => words.map(quoted).join(' ')).join('; ');
+  const commands = steps.map(({ words }) => words.map(quoted).join(' '));
+  // A bare `cat` only hands a here-document on, as to a commit's message.
+  const telling = commands.filter((command) => command !== 'cat');
+  return (telling.length > 0 ? telling : commands).join('; ');
 }
 
 /** A shell line as the timeline names it, and its commands. */

@@ -48,19 +48,23 @@ export function addEvidence(
   const counter = COUNTERS[kind];
   ledger.run(
     `UPDATE receipts SET ${counter ? `${counter} = ${counter} + 1,` : ''} used_facts = used_facts + @first,
-       used_tokens = used_tokens + @first * tokens, untold_tokens = max(0, untold_tokens - @first * tokens * (1 - leaves_trace))
+       used_tokens = used_tokens + @first * tokens, untold_tokens = max(0, untold_tokens - @first * tokens * (1 - leaves_trace)),
+       untold_facts = max(0, untold_facts - @first * (1 - leaves_trace))
      FROM revisions WHERE receipts.id = @receipt AND revisions.id = @fact`,
     { first: first.changes, fact, receipt },
   );
   addUse(ledger, { receipt, fact, at, heeded: Number(kind === 'cited' || kind === 'followed') });
 }
 
+const UNTOLD =
+  'FROM deliveries JOIN revisions ON id = fact_id WHERE receipt_id = @receipt AND NOT used AND NOT leaves_trace';
+
 const COUNTS = {
   used_facts: 'SELECT count(*) FROM deliveries WHERE receipt_id = @receipt AND used',
   used_tokens:
     'SELECT total(tokens) FROM deliveries JOIN revisions ON id = fact_id WHERE receipt_id = @receipt AND used',
-  untold_tokens: `SELECT total(tokens) FROM deliveries JOIN revisions ON id = fact_id
-    WHERE receipt_id = @receipt AND NOT used AND NOT leaves_trace`,
+  untold_facts: `SELECT count(*) ${UNTOLD}`,
+  untold_tokens: `SELECT total(tokens) ${UNTOLD}`,
   misses: 'SELECT count(*) FROM misses WHERE receipt_id = @receipt',
   ...Object.fromEntries(
     Object.entries(COUNTERS).map(([kind, column]) => [

@@ -5,11 +5,13 @@ const SHARED_SUMS = `total(served_facts) AS served_facts, total(used_facts) AS u
   total(ran_facts) AS ran_facts, total(served_tokens) AS served_tokens, total(used_tokens) AS used_tokens,
   total(total_tokens - served_tokens) AS protocol_tokens, total(misses) AS misses`;
 
+export const UNTOLD_SUMS = 'total(untold_facts) AS untold_facts, total(untold_tokens) AS untold_tokens';
+
 /** Sums over rows of `receipts`, to select with or without a GROUP BY. */
-export const METRIC_SUMS = `${SHARED_SUMS}, count(receipts.id) AS receipts, total(untold_tokens) AS untold_tokens,
+export const METRIC_SUMS = `${SHARED_SUMS}, count(receipts.id) AS receipts, ${UNTOLD_SUMS},
   total(served_facts > 0) AS filled_receipts, total(used_facts > 0) AS converted_receipts`;
 
-/** All but `untold_tokens`, over rows of `receipt_tallies`, which has one for each hour and author. */
+/** All but `UNTOLD_SUMS`, over rows of `receipt_tallies`, which has one for each hour and author. */
 export const TALLIED_SUMS = `${SHARED_SUMS}, total(receipts) AS receipts,
   total(filled_receipts) AS filled_receipts, total(converted_receipts) AS converted_receipts`;
 
@@ -17,6 +19,7 @@ type Counted = 'receipts' | 'served_facts' | 'used_facts' | 'cited_facts' | 'tou
 type Derived =
   | 'served_tokens'
   | 'used_tokens'
+  | 'untold_facts'
   | 'untold_tokens'
   | 'protocol_tokens'
   | 'misses'
@@ -35,6 +38,7 @@ export function toMetrics(sums: Partial<MetricSums> = {}): Metrics {
     receipts: sum('receipts'),
     served_facts: sum('served_facts'),
     used_facts: sum('used_facts'),
+    cannot_tell_facts: sum('untold_facts'),
     precision: share(sum('used_facts'), sum('served_facts')),
     cited_facts: sum('cited_facts'),
     touch_facts: sum('touch_facts'),

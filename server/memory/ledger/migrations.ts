@@ -1,5 +1,6 @@
 import type { Database } from '#platform/sqlite';
 import { TABLES } from './migrations/1-tables';
+import { UNTOLD_FACTS } from './migrations/10-untold-facts';
 import { TALLIES } from './migrations/2-tallies';
 import { storeLess } from './migrations/3-store-less';
 import { TRANSCRIPTS } from './migrations/4-transcripts';
@@ -23,4 +24,5 @@ export const MIGRATIONS: (string | ((ledger: Database) => void))[] = [
   RULE_FILES,
   TEAM,
   TEAM_REVIEW,
+  UNTOLD_FACTS,
 ];

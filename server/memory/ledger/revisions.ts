@@ -8,6 +8,14 @@ import { leavesTrace, type Fact } from '../fact';
 /** What a wording's later actions are matched against, beside its files and commands. */
 export type Signs = Pick<Fact, 'names' | 'check'>;
 
+function recountUntold(ledger: Database, id: string, change: 1 | -1): void {
+  ledger.run(
+    `UPDATE receipts SET untold_facts = untold_facts + @change, untold_tokens = untold_tokens + @change * tokens
+     FROM revisions WHERE revisions.id = @id AND receipts.id IN (SELECT receipt_id FROM deliveries WHERE fact_id = @id AND NOT used)`,
+    { id, change },
+  );
+}
+
 /** Stores a wording once, so that a receipt still reads after its fact has changed. */
 export function keepRevision(ledger: Database, catalog: Database, fact: Fact): void {
   const { id, names, check } = fact;
@@ -17,6 +25,7 @@ export function keepRevision(ledger: Database, catalog: Database, fact: Fact): v
   // They also depend on which files exist, and on how well this version of ctxkit reads.
   if (kept && (kept.signs !== signs || kept.leaves_trace !== traces.leaves_trace))
     ledger.run('UPDATE revisions SET signs = @signs, leaves_trace = @leaves_trace WHERE id = @id', { ...traces, id });
+  if (kept && kept.leaves_trace !== traces.leaves_trace) recountUntold(ledger, id, traces.leaves_trace ? -1 : 1);
   if (kept) return;
   const fields = fieldsOf(catalog, fact.id);
   const { content, tokens } = fact.asWritten ?? fact;

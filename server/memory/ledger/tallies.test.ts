@@ -6,10 +6,10 @@ import { billingRepo } from '#testing/changes';
 import { exportOf, importInto } from '#testing/ledger';
 import { livedInRepo } from '#testing/lived-in';
 import { itemWith } from '#testing/repo';
-import { METRIC_SUMS, TALLIED_SUMS } from './metrics';
+import { METRIC_SUMS, TALLIED_SUMS, UNTOLD_SUMS } from './metrics';
 import { withdrawReceipt } from './receipts';
 import { countActivity, listActivity } from './reports/activity';
-import { usageSince } from './reports/fact-usage';
+import { usageBy } from './reports/fact-usage';
 
 const HOUR_MS = DAY_MS / 24;
 
@@ -18,8 +18,10 @@ const RECOUNTS = {
   'SELECT * FROM event_tallies': `SELECT substr(at, 1, 13), coalesce(agent_id, ''), kind, type, count(*)
     FROM events JOIN sessions ON sessions.id = session_id GROUP BY 1, 2, 3, 4`,
   [`SELECT hour, author, ${TALLIED_SUMS} FROM receipt_tallies GROUP BY 1, 2`]: `SELECT substr(served_at, 1, 13), author,
-    ${METRIC_SUMS.replace('total(untold_tokens) AS untold_tokens,', '')} FROM receipts GROUP BY 1, 2`,
+    ${METRIC_SUMS.replace(`${UNTOLD_SUMS},`, '')} FROM receipts GROUP BY 1, 2`,
   'SELECT id, untold_tokens FROM receipts ORDER BY id': `SELECT id, (SELECT total(tokens) FROM deliveries
+    JOIN revisions ON revisions.id = fact_id WHERE receipt_id = receipts.id AND NOT used AND NOT leaves_trace) FROM receipts ORDER BY id`,
+  'SELECT id, untold_facts FROM receipts ORDER BY id': `SELECT id, (SELECT count(*) FROM deliveries
     JOIN revisions ON revisions.id = fact_id WHERE receipt_id = receipts.id AND NOT used AND NOT leaves_trace) FROM receipts ORDER BY id`,
   'SELECT * FROM fact_tallies': `SELECT fact_id, substr(at, 1, 10), sum(NOT missed), sum(used), sum(missed),
       total(verdict = 'helpful'), total(verdict = 'harmful')
@@ -62,7 +64,7 @@ test('spans that cut through hours and days, and pages that cross them, count ea
   }
   const { key } = itemWith(await repo.preview('round invoices'), 'half to even');
   for (const [first, from] of times.entries()) {
-    expect(usageSince(repo.workspace.ledger, from).find((usage) => usage.key === key).served).toBe(12 - first);
+    expect(usageBy(repo.workspace.ledger, 'key', { since: from }).get(key).served).toBe(12 - first);
     for (const to of times) {
       const expected = times.filter((time, step) => time >= from && time <= to && step % 2).toReversed();
       const filter = { from, to, agent: 'odd' };

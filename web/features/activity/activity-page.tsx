@@ -3,75 +3,81 @@ import { EVENT_KINDS } from '#shared/vocabulary';
 import { useApi } from '../../api/queries';
 import { useAddress } from '../../domain/address';
 import { EVENT_NAMES } from '../../domain/event-text';
-import { AgentFilter, SelectFilter } from '../../domain/filters';
+import { Figures } from '../../domain/figures';
+import { SelectFilter } from '../../domain/filters';
+import { AppLink } from '../../domain/links';
 import { Page, PageHeader } from '../../domain/page';
+import { DatesFilter, PeriodFilters, usePeriod } from '../../domain/period';
 import { Card } from '../../ui/card';
 import type { Choice } from '../../ui/fields';
 import { count, plural } from '../../ui/format';
-import { Stats } from '../../ui/stats';
+import { TEXT_LINK } from '../../ui/link-styles';
 import { Tabs } from '../../ui/tabs';
 import { AuditLog } from './audit-log';
 import { Feed } from './feed';
 
-const PERIODS: Choice[] = [
-  ['', 'All time'],
-  ['1d', 'Last 24 hours'],
-  ['7d', 'Last 7 days'],
-  ['30d', 'Last 30 days'],
-];
-
 const TYPES: Choice[] = [
   ['', 'All events'],
-  ...EVENT_KINDS.map((kind): Choice => [kind, EVENT_NAMES[kind]]),
+  ['tool_call', 'All tool calls'],
   ['tool_failure', 'Failures'],
+  ...EVENT_KINDS.map((kind): Choice => [kind, EVENT_NAMES[kind]]),
 ];
 
 export function ActivityPage(): ReactNode {
   const [read, change] = useAddress();
-  const filter = {
-    from: read('from') || undefined,
-    agent: read('agent') || undefined,
-    type: read('type') || undefined,
-  };
-  const period = { from: filter.from, agent: filter.agent };
+  const { since: from, until: to, ...whose } = usePeriod();
+  const period = { from, to, ...whose };
+  const isAudit = read('tab') === 'audit';
   const stats = useApi(['activity-stats', period], (api) => api.activity.stats.$get({ query: period }), {
     keepPrevious: true,
   }).data;
-  const agents = useApi(['agents'], (api) => api.sessions.$get({ query: { limit: 1 } })).data?.agents;
+  const active = stats?.active_sessions ? (
+    <AppLink to="/sessions?status=active" className={TEXT_LINK}>
+      {plural(stats.active_sessions, 'session')} active on this machine
+    </AppLink>
+  ) : (
+    stats && 'No session is active on this machine'
+  );
+  const feed = (
+    <>
+      <div className="px-4 py-2">
+        <SelectFilter label="Kind of event" name="type" choices={TYPES} />
+      </div>
+      <Feed filter={{ ...period, type: read('type') || undefined }} />
+    </>
+  );
   return (
-    <Page name="Activity">
+    <Page name="Activity" filters={isAudit ? <DatesFilter /> : <PeriodFilters />}>
       <PageHeader
-        title="What is happening now?"
-        subtitle={stats && `${plural(stats.active_sessions, 'session')} active`}
+        title={isAudit ? 'Who changed memory?' : 'What are agents doing?'}
+        subtitle={isAudit ? 'Every write, and every decision on a proposal' : active}
       >
-        {stats && (
-          <Stats
-            stats={[
-              { value: count(stats.sessions), label: 'sessions' },
-              { value: count(stats.prompt_count), label: 'prompts' },
-              { value: count(stats.tool_call_count), label: 'tool calls' },
-              { value: count(stats.failure_count), label: 'failed' },
+        {!isAudit && stats && stats.events > 0 && (
+          <Figures
+            figures={[
+              {
+                value: count(stats.prompt_count),
+                label: stats.prompt_count === 1 ? 'prompt' : 'prompts',
+                to: '/activity?type=prompt',
+              },
+              {
+                value: count(stats.tool_call_count),
+                label: stats.tool_call_count === 1 ? 'tool call' : 'tool calls',
+                to: '/activity?type=tool_call',
+              },
+              { value: count(stats.failure_count), label: 'failed', to: '/activity?type=tool_failure' },
             ]}
           />
         )}
       </PageHeader>
-      <div className="flex flex-wrap gap-2">
-        <SelectFilter label="Period" name="from" choices={PERIODS} />
-        {read('tab') !== 'audit' && (
-          <>
-            <AgentFilter name="agent" agents={agents} />
-            <SelectFilter label="Kind of event" name="type" choices={TYPES} />
-          </>
-        )}
-      </div>
       <Card>
         <Tabs
           label="Log"
           selected={read('tab')}
           onSelect={(tab) => change({ tab, offset: 0 })}
           tabs={[
-            { id: 'feed', label: 'Agents', content: <Feed filter={filter} /> },
-            { id: 'audit', label: 'Audit log', content: <AuditLog from={filter.from} /> },
+            { id: 'feed', label: 'Agents', content: feed },
+            { id: 'audit', label: 'Audit log', content: <AuditLog dates={{ from, to }} /> },
           ]}
         />
       </Card>

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import type { AuditEntry } from '#shared/history';
 import { useApi } from '../../api/queries';
 import { AppLink, conflictPath, proposalPath } from '../../domain/links';
+import { LATEST_ROW, latestBy, NoMatch } from '../../domain/no-match';
 import { Loaded } from '../../domain/page';
 import { Pages, usePage } from '../../domain/paging';
 import { Badge } from '../../ui/badge';
@@ -37,9 +38,9 @@ function AuditRow({ entry }: { entry: AuditEntry }): ReactNode {
   } = entry;
   const link = conflict_id ? conflictPath(conflict_id) : proposal_id && proposalPath(proposal_id);
   return (
-    <li className="grid gap-x-5 px-4 py-2.5 md:grid-cols-[6rem_minmax(0,1fr)]">
+    <li className="grid gap-x-5 px-4 py-2.5 md:grid-cols-[10.5rem_minmax(0,1fr)]">
       <span className="text-muted">
-        <Time at={created_at} />
+        <Time isExact at={created_at} />
       </span>
       <div className="min-w-0 wrap-anywhere">
         <p>
@@ -67,16 +68,25 @@ function AuditRow({ entry }: { entry: AuditEntry }): ReactNode {
   );
 }
 
-export function AuditLog({ from }: { from: string | undefined }): ReactNode {
+export function AuditLog({ dates }: { dates: { from?: string; to?: string } }): ReactNode {
   const page = usePage();
-  const query = useApi(['audit', from, page], (api) => api.audit.$get({ query: { from, ...page } }), {
+  const query = useApi(['audit', dates, page], (api) => api.audit.$get({ query: { ...dates, ...page } }), {
     keepPrevious: true,
   });
   return (
     <Loaded query={query}>
       {({ entries, total }) =>
-        total === 0 ? (
-          <Empty title="No changes in this period">
+        total === 0 && dates.from ? (
+          <NoMatch
+            title="No changes in this period"
+            query={dates}
+            latest={latestBy(
+              (api) => api.audit.$get({ query: LATEST_ROW }),
+              (log) => log.entries[0]?.created_at,
+            )}
+          />
+        ) : total === 0 ? (
+          <Empty title="No changes yet">
             Every write to memory, and every decision on a proposal, is recorded here.
           </Empty>
         ) : (

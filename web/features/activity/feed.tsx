@@ -4,6 +4,7 @@ import { useApi } from '../../api/queries';
 import { ConnectAgent } from '../../domain/connect-agent';
 import { EventOutcome, EventTitle } from '../../domain/event-text';
 import { AppLink, sessionPath } from '../../domain/links';
+import { LATEST_ROW, latestBy, NoMatch } from '../../domain/no-match';
 import { Loaded } from '../../domain/page';
 import { Pages, usePage } from '../../domain/paging';
 import { Rows } from '../../ui/card';
@@ -18,7 +19,16 @@ export function Feed({ filter }: { filter: ActivityFilter }): ReactNode {
     keepPrevious: true,
   });
   const nothing = Object.values(filter).some(Boolean) ? (
-    <Empty title="No event matches">Widen the period, or clear a filter.</Empty>
+    <NoMatch
+      isLocal
+      title="No event matches"
+      query={filter}
+      latest={latestBy(
+        (api) => api.activity.$get({ query: { ...filter, ...LATEST_ROW } }),
+        ({ events }) => events[0]?.created_at,
+      )}
+      clears={['type']}
+    />
   ) : (
     <Empty title="No activity yet">
       Connect an agent, and its prompts and tool calls appear here as they happen.
@@ -38,16 +48,19 @@ export function Feed({ filter }: { filter: ActivityFilter }): ReactNode {
                   <AppLink
                     data-row
                     to={sessionPath(event.session_id, event.id)}
-                    className={classes(ROW_LINK, 'grid gap-x-5 md:grid-cols-[6rem_minmax(0,1fr)_20rem]')}
+                    className={classes(
+                      ROW_LINK,
+                      'grid gap-x-5 md:grid-cols-[10.5rem_minmax(0,1fr)] xl:grid-cols-[10.5rem_minmax(0,1fr)_20rem]',
+                    )}
                   >
                     <span className="text-muted">
-                      <Time at={event.created_at} />
+                      <Time isExact at={event.created_at} />
                     </span>
                     <span>
                       <EventTitle event={event} />
                       <EventOutcome event={event} />
                     </span>
-                    <span className="text-muted truncate">
+                    <span className="text-muted truncate md:max-xl:col-start-2">
                       {[event.agent_id, event.session_title].filter(Boolean).join(' · ')}
                     </span>
                   </AppLink>

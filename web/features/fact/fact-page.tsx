@@ -1,13 +1,18 @@
 import type { ReactNode } from 'react';
 import { useLocation } from 'react-router';
 import type { FactDetail } from '#shared/facts';
+import { PASSING_SECTIONS } from '#shared/vocabulary';
 import { useApi } from '../../api/queries';
+import { useAddress } from '../../domain/address';
 import { DriftNotices } from '../../domain/drift-notices';
 import { FactContent } from '../../domain/fact-text';
-import { AppLink, rulePath } from '../../domain/links';
+import { Figures } from '../../domain/figures';
+import { AppLink, factPath, rulePath } from '../../domain/links';
 import { Loaded, Page, PageHeader } from '../../domain/page';
 import { usePage, type Slice } from '../../domain/paging';
+import { PeriodFilters, usePeriod } from '../../domain/period';
 import { STATUSES } from '../../domain/rules';
+import { shareUsed } from '../../domain/usage-stats';
 import { SECTION_NAMES } from '../../domain/wording';
 import { Badge } from '../../ui/badge';
 import { Card, CardBody } from '../../ui/card';
@@ -16,7 +21,6 @@ import { count, percent, plural } from '../../ui/format';
 import { TEXT_LINK } from '../../ui/link-styles';
 import { Code } from '../../ui/prose';
 import { Notice } from '../../ui/states';
-import { Stats } from '../../ui/stats';
 import { About, Revisions } from './about';
 import { FactActions } from './actions';
 import { Deliveries } from './deliveries';
@@ -43,14 +47,15 @@ function Wording({ detail: { fact, current } }: { detail: FactDetail }): ReactNo
 
 function FactView({ detail, page }: { detail: FactDetail; page: Slice }): ReactNode {
   const { fact, current, usage } = detail;
+  const pathOf = (show: string): string => `${factPath(fact.key)}?show=${show}`;
   const figures = detail.leaves_trace
     ? [
-        { value: percent(usage.served > 0 ? usage.used / usage.served : null), label: 'reported used' },
-        { value: count(usage.unused_tokens), label: 'tokens with no evidence' },
+        { value: percent(shareUsed(usage)), label: 'used', to: pathOf('used') },
+        { value: count(usage.unused_tokens), label: 'tokens with no evidence', to: pathOf('unused') },
       ]
     : [
         usage.used > 0
-          ? { value: count(usage.used), label: 'cited', hint: STATUSES.cannot_tell.meaning }
+          ? { value: count(usage.used), label: 'used', hint: STATUSES.cannot_tell.meaning, to: pathOf('used') }
           : { value: 'Cannot tell', label: 'whether it is used', hint: STATUSES.cannot_tell.meaning },
       ];
   const place = <Code>{`${fact.source}:${fact.line}`}</Code>;
@@ -64,15 +69,19 @@ function FactView({ detail, page }: { detail: FactDetail; page: Slice }): ReactN
           </>
         }
       >
-        <Stats
-          stats={[
-            { value: count(usage.served), label: usage.served === 1 ? 'time served' : 'times served' },
+        <Figures
+          figures={[
+            {
+              value: count(usage.served),
+              label: usage.served === 1 ? 'time served' : 'times served',
+              to: pathOf('served'),
+            },
             ...figures,
-            { value: count(usage.missed), label: 'missed' },
+            ...(usage.missed > 0 ? [{ value: count(usage.missed), label: 'missed', to: pathOf('missed') }] : []),
           ]}
         />
       </PageHeader>
-      {!current && !['outline', 'document', 'work'].includes(fact.section) && (
+      {!current && !PASSING_SECTIONS.includes(fact.section) && (
         <Notice tone="warn">This fact is no longer in its source. This is how it read when it was last served.</Notice>
       )}
       {current && <DriftNotices fact={fact} />}
@@ -108,12 +117,18 @@ export function FactPage(): ReactNode {
   // Still encoded, as the API wants it. The router's own decoding mangles a key that holds "%2F".
   const key = useLocation().pathname.slice('/facts/'.length);
   const page = usePage(15);
-  const query = useApi(['fact', key, page], (api) => api.facts[':key'].$get({ param: { key }, query: page }), {
+  const [read] = useAddress();
+  const asked = { ...usePeriod(), ...page, show: (['used', 'unused'] as const).find((show) => show === read('show')) };
+  const query = useApi(['fact', key, asked], (api) => api.facts[':key'].$get({ param: { key }, query: asked }), {
     keepPrevious: true,
   });
   const fact = query.data?.fact;
   return (
-    <Page name={fact ? `Fact in ${fact.source}` : 'Fact'} parent={{ label: 'Overview', to: '/' }}>
+    <Page
+      name={fact ? `Fact in ${fact.source}` : 'Fact'}
+      parent={{ label: 'Facts', to: '/receipts?facts=served' }}
+      filters={<PeriodFilters />}
+    >
       <Loaded query={query}>{(detail) => <FactView detail={detail} page={page} />}</Loaded>
     </Page>
   );

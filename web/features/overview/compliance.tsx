@@ -2,7 +2,6 @@ import type { ReactNode } from 'react';
 import type { Rule, RulesSummary, Weeks } from '#shared/rules';
 import { FactContent } from '../../domain/fact-text';
 import { AppLink, rulePath } from '../../domain/links';
-import { useInPeriod } from '../../domain/period';
 import { headingOf, STATUSES } from '../../domain/rules';
 import { WeeksChart } from '../../domain/weeks-chart';
 import { Card, CardBody, Rows } from '../../ui/card';
@@ -23,9 +22,8 @@ function gistOf(rule: Rule): string {
 
 function BrokenRow({ rule }: { rule: Rule }): ReactNode {
   const { source, line, section, followed, broken, last_broken_at } = rule;
-  const inPeriod = useInPeriod();
   return (
-    <AppLink data-row to={inPeriod(rulePath(rule))} className={classes(ROW_LINK, 'flex items-center gap-x-4')}>
+    <AppLink data-row to={rulePath(rule)} className={classes(ROW_LINK, 'flex items-center gap-x-4')}>
       <span className="min-w-0 flex-1">
         <span className="line-clamp-2">
           <FactContent fact={{ section, content: gistOf(rule) }} />
@@ -47,13 +45,12 @@ function BrokenRow({ rule }: { rule: Rule }): ReactNode {
 
 export function BrokenMost({ summary }: { summary: RulesSummary }): ReactNode {
   const { broken_most, broken_rules, checked_rules, followed } = summary;
-  const inPeriod = useInPeriod();
   return (
     <Card
       title="Broken most"
       note={`${count(broken_rules)} of the ${plural(checked_rules, 'rule')} that can be checked`}
       actions={
-        <AppLink to={inPeriod(broken_rules > 0 ? '/rules?status=broken' : '/rules')} className={TEXT_LINK}>
+        <AppLink to={broken_rules > 0 ? '/rules?status=broken' : '/rules'} className={TEXT_LINK}>
           {broken_rules > 0 ? 'All broken rules' : 'All rules'}
         </AppLink>
       }

@@ -1,12 +1,14 @@
 import type { ReactNode } from 'react';
 import type { Load, RulesSummary, RuleStatus } from '#shared/rules';
+import { useApi } from '../../api/queries';
+import { useAddress } from '../../domain/address';
 import { AppLink, rulesPath } from '../../domain/links';
-import { useInPeriod } from '../../domain/period';
+import { usePeriod } from '../../domain/period';
 import { STATUSES } from '../../domain/rules';
 import { Card, Rows } from '../../ui/card';
 import { classes } from '../../ui/classes';
 import { count, plural } from '../../ui/format';
-import { ROW_LINK } from '../../ui/link-styles';
+import { ROW_LINK, TEXT_LINK } from '../../ui/link-styles';
 import { Legend } from '../../ui/meter';
 
 const PARTS: { status: RuleStatus; label: string; colour: string }[] = [
@@ -17,13 +19,14 @@ const PARTS: { status: RuleStatus; label: string; colour: string }[] = [
   { ...STATUSES.cannot_tell, status: 'cannot_tell' },
 ];
 
+const FILES_SHOWN = 5;
+
 function totalOf({ tokens }: Load): number {
   return Object.values(tokens).reduce((sum, part) => sum + part, 0);
 }
 
 function LoadRow({ load, most }: { load: Load; most: number }): ReactNode {
   const { source, agents, sessions, tokens } = load;
-  const inPeriod = useInPeriod();
   const parts = PARTS.filter(({ status }) => tokens[status] > 0);
   const describe = ({ status, label }: (typeof PARTS)[number]): string =>
     `${label}: ${plural(tokens[status], 'token')}`;
@@ -31,7 +34,7 @@ function LoadRow({ load, most }: { load: Load; most: number }): ReactNode {
   return (
     <AppLink
       data-row
-      to={source === null ? '/receipts' : inPeriod(rulesPath(source))}
+      to={source === null ? '/receipts?sender=ctxkit' : rulesPath(source)}
       className={classes(ROW_LINK, 'flex flex-wrap items-center gap-x-4 gap-y-1')}
     >
       <span className="w-full sm:w-56">
@@ -62,9 +65,31 @@ function LoadRow({ load, most }: { load: Load; most: number }): ReactNode {
   );
 }
 
+function FactLists(): ReactNode {
+  const query = { ...usePeriod(), limit: 1 };
+  const counts = useApi(['ranking', query], (api) => api.usage.facts.$get({ query }), { keepPrevious: true }).data
+    ?.counts;
+  const lists = [
+    ['never_used', 'served and never used'],
+    ['missed', 'missed'],
+  ] as const;
+  return lists.map(
+    ([list, what]) =>
+      counts &&
+      counts[list] > 0 && (
+        <AppLink key={list} to={`/receipts?facts=${list}`} className={TEXT_LINK}>
+          {plural(counts[list], 'fact')} {what}
+        </AppLink>
+      ),
+  );
+}
+
 /** What each rule file costs, and what ctxkit adds, by what became of those tokens. */
 export function Loads({ summary: { loads, sessions, measured_sessions } }: { summary: RulesSummary }): ReactNode {
+  const [read, change] = useAddress();
   if (loads.length === 0) return null;
+  const [isWhole, files] = [read('files') === 'all', loads.filter(({ source }) => source !== null).length];
+  const shown = loads.filter(({ source }, index) => isWhole || index < FILES_SHOWN || source === null);
   const most = Math.max(1, ...loads.map(totalOf));
   const sample = measured_sessions < sessions ? `, of ${count(measured_sessions)} measured` : '';
   return (
@@ -74,12 +99,20 @@ export function Loads({ summary: { loads, sessions, measured_sessions } }: { sum
       actions={<Legend entries={PARTS} />}
     >
       <Rows>
-        {loads.map((load) => (
+        {shown.map((load) => (
           <li key={load.source ?? ''}>
             <LoadRow load={load} most={most} />
           </li>
         ))}
       </Rows>
+      <div className="flex flex-wrap gap-x-6 gap-y-2 border-t px-4 py-2.5 empty:hidden">
+        {files > FILES_SHOWN && (
+          <button type="button" className={TEXT_LINK} onClick={() => change({ files: isWhole ? '' : 'all' }, true)}>
+            {isWhole ? `Only the costliest ${FILES_SHOWN}` : `All ${count(files)} files`}
+          </button>
+        )}
+        <FactLists />
+      </div>
     </Card>
   );
 }

@@ -2,14 +2,15 @@ import type { ReactNode } from 'react';
 import type { Overview } from '#shared/overview';
 import type { RulesSummary } from '#shared/rules';
 import { useApi } from '../../api/queries';
+import { dayOf, nameOfDays } from '../../domain/dates';
+import { Figures } from '../../domain/figures';
 import { ImportSessions } from '../../domain/import-sessions';
 import { AppLink } from '../../domain/links';
 import { Loaded, Page, PageHeader } from '../../domain/page';
-import { EmptyPeriod, PeriodFilters } from '../../domain/period';
+import { EmptyPeriod, PeriodFilters, useDays } from '../../domain/period';
 import { useRulesSummary } from '../../domain/rules';
 import { count, percent, plural } from '../../ui/format';
-import { QUIET_LINK } from '../../ui/link-styles';
-import { Stats } from '../../ui/stats';
+import { TEXT_LINK } from '../../ui/link-styles';
 import { Attention } from './attention';
 import { BrokenMost, Trend } from './compliance';
 import { FirstSteps } from './first-steps';
@@ -23,14 +24,19 @@ function describeMemory({ facts, sources, tokens }: Overview['memory']): string 
 function Header({ summary, memory }: { summary: RulesSummary; memory: Overview['memory'] }): ReactNode {
   const { sessions, imported_sessions, first_at, last_at, followed, broken } = summary;
   const checks = followed + broken;
-  const dates = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium' });
+  const days = useDays();
+  // A session may have begun before the period, or gone on after it.
+  const dayWithin = (at: string): string => {
+    const day = dayOf(new Date(at));
+    return days && day < days.first ? days.first : days?.last && day > days.last ? days.last : day;
+  };
   const subtitle =
     first_at && last_at ? (
       <>
-        <AppLink to="/sessions" className={QUIET_LINK}>
+        <AppLink to="/sessions" className={TEXT_LINK}>
           {plural(sessions, 'session')}
         </AppLink>
-        , {dates.formatRange(new Date(first_at), new Date(last_at))}
+        , {nameOfDays(dayWithin(first_at), dayWithin(last_at))}
         {imported_sessions > 0 && ` · ${count(imported_sessions)} imported from transcripts`}
       </>
     ) : (
@@ -40,16 +46,19 @@ function Header({ summary, memory }: { summary: RulesSummary; memory: Overview['
   const share = checks === 0 ? null : Math.min(followed / checks, broken > 0 ? 0.99 : 1);
   return (
     <PageHeader title="Do agents follow what you tell them?" subtitle={subtitle}>
-      <Stats
-        stats={[
-          {
-            value: percent(share),
-            label: checks === 0 ? 'no check applied' : `of ${plural(checks, 'check')} followed`,
-          },
-          { value: count(summary.host_tokens), label: 'tokens a session, by the host' },
-          { value: count(summary.ctxkit_tokens), label: 'added by ctxkit' },
-        ]}
-      />
+      {sessions + summary.measured_sessions > 0 && (
+        <Figures
+          figures={[
+            {
+              value: percent(share),
+              label: checks === 0 ? 'no check applied' : `of ${plural(checks, 'check')} followed`,
+              to: '/rules',
+            },
+            { value: count(summary.host_tokens), label: 'tokens a session, by the host', to: '/receipts?sender=host' },
+            { value: count(summary.ctxkit_tokens), label: 'added by ctxkit', to: '/receipts?sender=ctxkit' },
+          ]}
+        />
+      )}
     </PageHeader>
   );
 }
@@ -64,7 +73,7 @@ function Report({ overview, summary }: { overview: Overview; summary: RulesSumma
         <PageHeader title="No agent has been served yet" subtitle={describeMemory(overview.memory)} />
       )}
       <ImportSessions />
-      {isActive && <EmptyPeriod sessions={summary.sessions} />}
+      {isActive && <EmptyPeriod sessions={summary.sessions + summary.measured_sessions} />}
       <Attention overview={overview} />
       {isActive ? (
         <>
@@ -88,9 +97,8 @@ export function OverviewPage(): ReactNode {
   // Only its problems and totals of memory are shown, so the shortest period will do.
   const overview = useApi(['overview'], (api) => api.overview.$get({ query: { days: 1 } }));
   const summary = useRulesSummary();
-  const agents = summary.data?.agents ?? [];
   return (
-    <Page name="Overview" filters={agents.length > 0 && <PeriodFilters agents={agents} />}>
+    <Page name="Overview" filters={<PeriodFilters />}>
       <Loaded query={overview}>
         {(memory) => <Loaded query={summary}>{(rules) => <Report overview={memory} summary={rules} />}</Loaded>}
       </Loaded>

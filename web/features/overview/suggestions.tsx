@@ -4,19 +4,21 @@ import { useAction } from '../../api/queries';
 import { DoneNotice } from '../../domain/change/apply';
 import { OpenSuggestion, SuggestionButton, useSuggestions } from '../../domain/change/open-suggestion';
 import { FactContent } from '../../domain/fact-text';
-import { AppLink, rulePath, rulesPath } from '../../domain/links';
+import { AppLink, factPath, rulePath, rulesPath } from '../../domain/links';
 import { ErrorNotice } from '../../domain/page';
+import { isNarrowed, usePeriod } from '../../domain/period';
 import { Badge } from '../../ui/badge';
 import { Button } from '../../ui/button';
 import { Card, Rows } from '../../ui/card';
 import { plural } from '../../ui/format';
-import { QUIET_LINK } from '../../ui/link-styles';
+import { QUIET_LINK, TEXT_LINK } from '../../ui/link-styles';
 import { Prose } from '../../ui/prose';
 
 const SHOWN = 5;
 
 function Row({ suggestion, children }: { suggestion: Suggestion; children: ReactNode }): ReactNode {
-  const { title, reason, facts, place, quotes } = suggestion;
+  const { title, reason, facts, place, quotes, kind } = suggestion;
+  const missed = (kind === 'scope' || kind === 'tag') && facts[0];
   return (
     <li className="flex flex-wrap items-center gap-x-6 gap-y-2 px-4 py-3">
       <div className="flex min-w-0 flex-1 basis-80 flex-col gap-0.5">
@@ -36,7 +38,14 @@ function Row({ suggestion, children }: { suggestion: Suggestion; children: React
             <span className="text-muted ml-2 font-mono text-xs">{`${fact.source}:${fact.line}`}</span>
           </AppLink>
         ))}
-        <p className="text-muted wrap-anywhere">{quotes.length > 0 ? reason : <Prose text={reason} />}</p>
+        <p className="text-muted wrap-anywhere">
+          {quotes.length > 0 ? reason : <Prose text={reason} />}{' '}
+          {missed && (
+            <AppLink to={`${factPath(missed.key)}?show=missed&days=`} className={TEXT_LINK}>
+              See those sessions
+            </AppLink>
+          )}
+        </p>
       </div>
       <div className="flex items-center gap-2">{children}</div>
     </li>
@@ -45,6 +54,7 @@ function Row({ suggestion, children }: { suggestion: Suggestion; children: React
 
 export function Suggestions(): ReactNode {
   const { data, error } = useSuggestions();
+  const isFiltered = isNarrowed(usePeriod());
   const [showsAll, setShowsAll] = useState(false);
   const [showsDismissed, setShowsDismissed] = useState(false);
   const dismiss = useAction((api, { id }: Suggestion) => api.suggestions[':id'].dismiss.$post({ param: { id } }));
@@ -59,7 +69,7 @@ export function Suggestions(): ReactNode {
   const put = dismiss.isSuccess ? dismiss.variables : undefined;
   const note =
     suggestions.length > 0
-      ? `each becomes a diff to review · from the last ${plural(sessions, 'session')}`
+      ? `each becomes a diff to review · from the last ${plural(sessions, 'session')}${isFiltered ? ', whatever the filters' : ''}`
       : `Nothing now. Most patterns must show in ${fewest_sessions} sessions.`;
   return (
     <Card

@@ -25,9 +25,20 @@ function Include({ name }: { name: Toggle }): ReactNode {
 }
 
 /** Each id with its title. A title is a prompt, so it is shown here and kept out of the description. */
-export function useLatestSessions(): Choice[] {
+function useLatestSessions(): Choice[] {
   const { data } = useApi(['sessions', 'latest'], (api) => api.sessions.$get({ query: { limit: '50' } }));
   return (data?.sessions ?? []).map(({ id, title }): Choice => [id, title ?? id]);
+}
+
+/** Its id, until its title is known. */
+export function useSessionTitle(id: string): string {
+  const latest = useLatestSessions().find(([each]) => each === id)?.[1];
+  const { data } = useApi(
+    ['session', id],
+    (api) => api.sessions[':id'].$get({ param: { id: encodeURIComponent(id) }, query: { payloads: false } }),
+    { enabled: id !== '' && latest === undefined },
+  );
+  return latest ?? data?.title ?? id;
 }
 
 export function Controls({ usualBase }: { usualBase: string | null | undefined }): ReactNode {
@@ -35,7 +46,8 @@ export function Controls({ usualBase }: { usualBase: string | null | undefined }
   const base = useTypedText('base');
   const chosen = read('session');
   const latest = useLatestSessions();
-  const older: Choice[] = chosen === '' || latest.some(([id]) => id === chosen) ? [] : [[chosen, chosen]];
+  const title = useSessionTitle(chosen);
+  const older: Choice[] = chosen === '' || latest.some(([id]) => id === chosen) ? [] : [[chosen, title]];
   return (
     <Card>
       <CardBody className="grid items-end gap-3 sm:grid-cols-[13rem_minmax(0,1fr)] xl:grid-cols-[13rem_minmax(0,1fr)_auto]">

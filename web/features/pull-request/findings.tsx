@@ -1,6 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import type { FactSummary } from '#shared/packs';
 import type { PullRequest, PullRequestRow } from '#shared/pull-request';
+import { KindBadge } from '../../domain/evidence';
 import { FactText } from '../../domain/fact-text';
 import { AppLink, rulePath, sessionPath } from '../../domain/links';
 import { DRIFT_NAMES } from '../../domain/wording';
@@ -10,9 +11,9 @@ import { count, plural } from '../../ui/format';
 import { ROW_LINK, TEXT_LINK } from '../../ui/link-styles';
 import { Pager } from '../../ui/pager';
 import { Code, Prose } from '../../ui/prose';
-import { useLatestSessions } from './controls';
+import { useSessionTitle } from './controls';
 
-const PAGE_SIZE = 20;
+const PAGE_SIZE = 10;
 const FOUND_BY: Record<PullRequestRow<'sessions'>['found_by'], string> = {
   trailer: 'named by a commit’s trailer',
   commit: 'made a commit',
@@ -88,6 +89,22 @@ export function MissedContracts({ report }: { report: PullRequest }): ReactNode 
   return <FactCard title="Contracts that the agent worked without" empty={empty} rows={rows} />;
 }
 
+export function UsedFacts({ report }: { report: PullRequest }): ReactNode {
+  const rows = report.facts
+    .filter(({ evidence }) => evidence.length > 0)
+    .map(({ fact, evidence }) => ({
+      fact,
+      remark: (
+        <span className="flex flex-wrap gap-1">
+          {evidence.map((kind) => (
+            <KindBadge key={kind} kind={kind} />
+          ))}
+        </span>
+      ),
+    }));
+  return <FactCard title="Facts used" empty="Nothing in the work showed that a fact was used." rows={rows} />;
+}
+
 export function Doubts({ report }: { report: PullRequest }): ReactNode {
   const rows = report.doubts.map(({ fact, reason, broken, details }) => ({
     fact,
@@ -105,8 +122,12 @@ export function Doubts({ report }: { report: PullRequest }): ReactNode {
   return <FactCard title="Facts in doubt" empty="This diff puts no fact in doubt." rows={rows} actions={actions} />;
 }
 
+function SessionTitle({ id }: { id: string }): ReactNode {
+  return useSessionTitle(id);
+}
+
 export function Sessions({ report: { sessions, commits } }: { report: PullRequest }): ReactNode {
-  const titles = new Map(useLatestSessions().map(([id, title]) => [id, title]));
+  const commitsOf = (id: string): number => commits.filter((commit) => commit.sessions.includes(id)).length;
   if (sessions.length === 0) {
     return (
       <Card title="Sessions">
@@ -123,11 +144,11 @@ export function Sessions({ report: { sessions, commits } }: { report: PullReques
           <li key={id}>
             <AppLink data-row to={sessionPath(id)} className={ROW_LINK}>
               <span className="line-clamp-2 font-semibold wrap-anywhere">
-                {from_teammate ? `Shared by ${person}` : (request ?? titles.get(id) ?? id)}
+                {from_teammate ? `Shared by ${person}` : (request ?? <SessionTitle id={id} />)}
               </span>
               <span className="text-muted wrap-anywhere">
                 {agent && `${agent} · `}
-                {plural(commits.filter((commit) => commit.sessions.includes(id)).length, 'commit')} ·{' '}
+                {commitsOf(id) > 0 && `${plural(commitsOf(id), 'commit')} · `}
                 {FOUND_BY[found_by]}
               </span>
             </AppLink>

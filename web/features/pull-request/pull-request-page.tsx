@@ -12,7 +12,7 @@ import { Empty, Loading } from '../../ui/states';
 import { Stats } from '../../ui/stats';
 import { Tabs } from '../../ui/tabs';
 import { Controls, isIncluded } from './controls';
-import { BrokenRules, Doubts, MissedContracts, missedContracts, Sessions } from './findings';
+import { BrokenRules, Doubts, MissedContracts, missedContracts, Sessions, UsedFacts } from './findings';
 import { Preview } from './preview';
 
 function Description({ markdown, isCurrent }: { markdown: string; isCurrent: boolean }): ReactNode {
@@ -29,6 +29,10 @@ function Description({ markdown, isCurrent }: { markdown: string; isCurrent: boo
       <Tabs label="Description" tabs={tabs} selected={read('tab')} onSelect={(tab) => change({ tab }, true)} />
     </Card>
   );
+}
+
+function hasContracts({ contracts, requirements }: PullRequest): boolean {
+  return contracts.length + requirements.length > 0;
 }
 
 function Report({ report, isCurrent }: { report: PullRequest; isCurrent: boolean }): ReactNode {
@@ -48,8 +52,9 @@ function Report({ report, isCurrent }: { report: PullRequest; isCurrent: boolean
       <div className="flex min-w-0 flex-col gap-3.5">
         {report.sessions.length > 0 && <BrokenRules report={report} />}
         <Sessions report={report} />
-        {report.sessions.length > 0 && <MissedContracts report={report} />}
+        {report.sessions.length > 0 && hasContracts(report) && <MissedContracts report={report} />}
         {report.base !== null && <Doubts report={report} />}
+        {report.sessions.length > 0 && <UsedFacts report={report} />}
       </div>
       <Description markdown={report.markdown} isCurrent={isCurrent} />
     </div>
@@ -61,7 +66,8 @@ function Header({ report }: { report: PullRequest | undefined }): ReactNode {
   const { branch, base, commits, files, facts, doubts, broken_rules } = report;
   const subtitle = (
     <>
-      {plural(commits.length, 'commit')} · {plural(files.length, 'file')}
+      {commits.length > 0 && `${plural(commits.length, 'commit')} · `}
+      {plural(files.length, 'file')}
       {base !== null && (
         <>
           {' '}
@@ -74,12 +80,12 @@ function Header({ report }: { report: PullRequest | undefined }): ReactNode {
   const missed = missedContracts(report).length;
   const stats = [
     { label: broken_rules.length === 1 ? 'rule broken' : 'rules broken', value: count(broken_rules.length) },
-    { label: 'facts reported used', value: `${count(used.length)} of ${count(facts.length)}` },
-    { label: missed === 1 ? 'contract missed' : 'contracts missed', value: count(missed) },
-    { label: doubts.length === 1 ? 'fact in doubt' : 'facts in doubt', value: count(doubts.length) },
-  ];
+    { label: used.length === 1 ? 'fact used' : 'facts used', value: count(used.length) },
+    hasContracts(report) && { label: missed === 1 ? 'contract missed' : 'contracts missed', value: count(missed) },
+    base !== null && { label: doubts.length === 1 ? 'fact in doubt' : 'facts in doubt', value: count(doubts.length) },
+  ].filter((stat) => stat !== false);
   return (
-    <PageHeader title={branch ?? 'Pull request'} subtitle={subtitle}>
+    <PageHeader title={base === null ? 'The work of these sessions' : (branch ?? 'Pull request')} subtitle={subtitle}>
       {report.sessions.length > 0 && <Stats stats={stats} />}
     </PageHeader>
   );

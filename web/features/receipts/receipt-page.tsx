@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
 import { useParams } from 'react-router';
 import type { ReceiptDetail, ServedFact } from '#shared/receipts';
+import { VIA_HOST } from '#shared/vocabulary';
 import { useApi } from '../../api/queries';
-import { AppLink, sessionPath } from '../../domain/links';
+import { AppLink, receiptPath, sessionPath } from '../../domain/links';
 import { Loaded, Page, PageHeader } from '../../domain/page';
 import { ReceiptPanel } from '../../domain/receipt-panel';
 import { offerOmitted, SaveExpectation, type Offered } from '../../domain/save-expectation';
@@ -37,7 +38,7 @@ function Expect({ receipt }: { receipt: ReceiptDetail }): ReactNode {
 }
 
 function Occasion({ receipt }: { receipt: ReceiptDetail }): ReactNode {
-  const { id, request, session, cwd, files, mode, via, metrics } = receipt;
+  const { id, request, cwd, files, mode, via, metrics } = receipt;
   return (
     <div className="grid items-start gap-3.5 lg:grid-cols-2">
       <Card title="How it was asked for" actions={<Expect key={id} receipt={receipt} />}>
@@ -51,12 +52,6 @@ function Occasion({ receipt }: { receipt: ReceiptDetail }): ReactNode {
                     {request}
                   </span>
                 ),
-              ],
-              [
-                'Session',
-                <AppLink key="session" to={sessionPath(session)} className={TEXT_LINK}>
-                  {session}
-                </AppLink>,
               ],
               ['Folder', cwd === '' ? 'repository root' : <Code key="folder">{cwd}</Code>],
               ['Files', files.length > 0 && <Code key="files">{files.join(', ')}</Code>],
@@ -81,7 +76,7 @@ function Occasion({ receipt }: { receipt: ReceiptDetail }): ReactNode {
 }
 
 function Byline({ receipt }: { receipt: ReceiptDetail }): ReactNode {
-  const { author, branch, served_at } = receipt;
+  const { author, branch, served_at, session, via } = receipt;
   return (
     <>
       {author} ·{' '}
@@ -90,10 +85,18 @@ function Byline({ receipt }: { receipt: ReceiptDetail }): ReactNode {
           <Code>{branch}</Code> ·{' '}
         </>
       )}
-      <Time at={served_at} /> ·{' '}
-      <AppLink to={askAgainPath(receipt)} className={TEXT_LINK}>
-        What would it get now?
+      <Time isExact at={served_at} /> ·{' '}
+      <AppLink to={sessionPath(session, receipt.event_id ?? undefined)} className={TEXT_LINK}>
+        See it in its session
       </AppLink>
+      {via !== VIA_HOST && (
+        <>
+          {' · '}
+          <AppLink to={askAgainPath(receipt)} className={TEXT_LINK}>
+            What would it get now?
+          </AppLink>
+        </>
+      )}
     </>
   );
 }
@@ -109,10 +112,13 @@ export function ReceiptPage(): ReactNode {
         {(receipt) => (
           <>
             <PageHeader title={title} subtitle={<Byline receipt={receipt} />}>
-              <UsageStats metrics={receipt.metrics} />
+              <UsageStats
+                metrics={receipt.metrics}
+                pathOf={(list) => `${receiptPath(id)}?tab=${list === 'missed' ? list : 'served'}`}
+              />
             </PageHeader>
             <ReceiptPanel receipt={receipt} />
-            <Occasion receipt={receipt} />
+            {receipt.via !== VIA_HOST && <Occasion receipt={receipt} />}
           </>
         )}
       </Loaded>

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Rule, RuleDetail } from '#shared/rules';
 import { useApi } from '../../api/queries';
+import { timeZone } from '../../domain/dates';
 import { DriftNotices } from '../../domain/drift-notices';
 import { AppLink, factPath } from '../../domain/links';
 import { Loaded } from '../../domain/page';
@@ -56,7 +57,7 @@ interface RulePanelProps {
 }
 
 export function RulePanel({ ruleKey: key, hasStatuses, onEdit }: RulePanelProps): ReactNode {
-  const period = usePeriod();
+  const period = { ...usePeriod(), time_zone: timeZone() };
   const query = useApi(['rule', key, period], (api) => api.rules.detail.$get({ query: { key, ...period } }), {
     keepPrevious: true,
   });

@@ -9,7 +9,7 @@ import { OpenSuggestion } from '../../domain/change/open-suggestion';
 import { ImportSessions } from '../../domain/import-sessions';
 import { Loaded, Page, PageHeader } from '../../domain/page';
 import { EmptyPeriod, PeriodFilters, usePeriod } from '../../domain/period';
-import { STATUSES, useRulesSummary } from '../../domain/rules';
+import { STATUSES } from '../../domain/rules';
 import { Button } from '../../ui/button';
 import { ToggleGroup, type Choice } from '../../ui/fields';
 import { count, plural } from '../../ui/format';
@@ -98,12 +98,11 @@ function FileReport({ sources }: RuleSources): ReactNode {
 
 export function RulesPage(): ReactNode {
   const period = usePeriod();
-  const agents = useRulesSummary().data?.agents ?? [];
   const query = useApi(['rule-sources', period], (api) => api.rules.sources.$get({ query: period }), {
     keepPrevious: true,
   });
   return (
-    <Page name="Rules" filters={agents.length > 0 && <PeriodFilters agents={agents} />}>
+    <Page name="Rules" filters={<PeriodFilters />}>
       <Loaded query={query}>
         {({ sources }) =>
           sources.length > 0 ? (

@@ -6,7 +6,8 @@ import { Code } from '../../ui/prose';
 function durationOf({ started_at, last_seen_at }: SessionSummary): string {
   const minutes = Math.round((Date.parse(last_seen_at) - Date.parse(started_at)) / 60_000);
   if (minutes < 1) return 'under a minute';
-  return minutes < 120 ? `${minutes} min` : `${Math.round(minutes / 60)} h`;
+  if (minutes < 120) return `${minutes} min`;
+  return minutes < 48 * 60 ? `${Math.round(minutes / 60)} h` : `${Math.round(minutes / (24 * 60))} days`;
 }
 
 export function SessionFacts({ session }: { session: SessionSummary }): ReactNode {

@@ -7,16 +7,18 @@ import { ConnectAgent } from '../../domain/connect-agent';
 import { SearchFilter, SelectFilter, ToggleFilter } from '../../domain/filters';
 import { ImportSessions } from '../../domain/import-sessions';
 import { AppLink, sessionPath } from '../../domain/links';
+import { LATEST_ROW, latestBy, NoMatch } from '../../domain/no-match';
 import { Loaded, Page, PageHeader } from '../../domain/page';
 import { Pages, usePage } from '../../domain/paging';
 import { PeriodFilters, usePeriod } from '../../domain/period';
 import { UsageRow } from '../../domain/receipt-rows';
+import { useRulesSummary } from '../../domain/rules';
 import { TEAM_PATH, useTeam } from '../../domain/team';
 import { Badge } from '../../ui/badge';
 import { Card, Rows } from '../../ui/card';
 import { classes } from '../../ui/classes';
 import type { Choice } from '../../ui/fields';
-import { plural } from '../../ui/format';
+import { count, plural } from '../../ui/format';
 import { TEXT_LINK } from '../../ui/link-styles';
 import { Empty } from '../../ui/states';
 import { Time } from '../../ui/time';
@@ -65,12 +67,26 @@ function SessionRow({ session }: { session: SessionList['sessions'][number] }): 
   );
 }
 
+/** Accounts for the Overview's count, which has expired sessions and no lone packs. */
+function Counts({ list: { total, lone_packs }, isWhole }: { list: SessionList; isWhole: boolean }): ReactNode {
+  const summary = useRulesSummary();
+  const sessions = total - lone_packs;
+  const expired = isWhole && summary.data && !summary.isFetching ? summary.data.sessions - sessions : 0;
+  return [
+    plural(sessions, 'session'),
+    lone_packs > 0 && `${plural(lone_packs, 'pack')} asked for outside a session`,
+    expired > 0 && `${count(expired)} more expired, and still count on the Overview`,
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}
+
 export function SessionsPage(): ReactNode {
   const [read] = useAddress();
   const search = useTypedText('text');
   const filters = {
     ...usePeriod(),
-    text: search.settled || undefined,
+    text: search.settled.trim() || undefined,
     broken: read('broken') === 'true' || undefined,
     status: STATUSES.find((status) => status === read('status')),
   };
@@ -81,10 +97,17 @@ export function SessionsPage(): ReactNode {
   });
   const isFiltered = page.offset > 0 || Object.values(filters).some(Boolean);
   return (
-    <Page name="Sessions" filters={<PeriodFilters agents={query.data?.agents ?? []} />}>
+    <Page name="Sessions" filters={<PeriodFilters />}>
       <PageHeader
         title="What was each agent told, and what did it do?"
-        subtitle={query.data && plural(query.data.total, 'session')}
+        subtitle={
+          query.data && (
+            <Counts
+              list={query.data}
+              isWhole={!query.isFetching && !(filters.text ?? filters.broken ?? filters.status)}
+            />
+          )
+        }
       >
         {isAlone && (
           <AppLink to={TEAM_PATH} className={TEXT_LINK}>
@@ -109,11 +132,15 @@ export function SessionsPage(): ReactNode {
               </Rows>
             )}
             {sessions.length === 0 && isFiltered && (
-              <Empty title="No session matches">
-                <AppLink to="/sessions" className={TEXT_LINK}>
-                  Clear the filters
-                </AppLink>
-              </Empty>
+              <NoMatch
+                title="No session matches"
+                query={filters}
+                latest={latestBy(
+                  (api) => api.sessions.$get({ query: { ...filters, ...LATEST_ROW } }),
+                  (list) => list.sessions[0]?.last_seen_at,
+                )}
+                clears={['text', 'broken', 'status']}
+              />
             )}
             {sessions.length === 0 && !isFiltered && (
               <Empty title="No sessions yet">

@@ -94,7 +94,7 @@ export function SharedSession({ session }: { session: SessionDetail }): ReactNod
   return (
     <>
       <PageHeader title={`Shared by ${person}`} subtitle={subtitle}>
-        <UsageStats metrics={metrics} isShared />
+        <UsageStats metrics={metrics} />
       </PageHeader>
       <p className="text-muted">
         This is all that was shared. The prompts, commands, files and answers of this session are on their machine.

@@ -1,6 +1,7 @@
 import type { CSSProperties, ReactNode } from 'react';
 import type { RuleOutcome } from '#shared/rules';
 import type { SessionEvent } from '#shared/sessions';
+import { dayOf } from '../../domain/dates';
 import { EVENT_NAMES, isToolCall } from '../../domain/event-text';
 import { Card } from '../../ui/card';
 import { classes } from '../../ui/classes';
@@ -60,6 +61,21 @@ function clockTime(iso: string, hasSeconds = true): string {
   });
 }
 
+function dayAndTime(iso: string): string {
+  return `${new Date(iso).toLocaleDateString(undefined, { month: 'short', day: 'numeric' })}\n${clockTime(iso, false)}`;
+}
+
+/** Marks that would cover each other are drawn once, so that a long session stays quick. */
+const PLACES = 400;
+
+function marksOf({ has, shape }: Lane, events: SessionEvent[], positions: number[]): [SessionEvent, index: number][] {
+  const marks = new Map<string, [SessionEvent, number]>();
+  for (const [index, event] of events.entries())
+    if (has(event))
+      marks.set(`${Math.round(((positions[index] ?? 0) * PLACES) / 100)} ${shape(event)}`, [event, index]);
+  return [...marks.values()];
+}
+
 interface SwimlanesProps {
   events: SessionEvent[];
   breaks: RuleOutcome[];
@@ -71,6 +87,8 @@ interface SwimlanesProps {
 export function Swimlanes({ events, breaks, selected, onSelect }: SwimlanesProps): ReactNode {
   const positions = positionsOf(events);
   const isBrief = Date.parse(events.at(-1)?.created_at ?? '') - Date.parse(events[0]?.created_at ?? '') < BRIEF_MS;
+  const isOneDay =
+    new Set([events[0], events.at(-1)].map((event) => dayOf(new Date(event?.created_at ?? 0)))).size === 1;
   const reasons = new Map(
     breaks.map(({ event_id, source, line, reason }) => [event_id, `\n${source}:${line} ${reason}`]),
   );
@@ -109,45 +127,48 @@ export function Swimlanes({ events, breaks, selected, onSelect }: SwimlanesProps
             style={{ left: `${from}%`, width: `${to - from}%` }}
           />
           <div className="bg-accent/40 absolute inset-y-0 w-px" style={at(selected)} />
-          {lanes.map(({ name, has, shape }) => (
-            <div key={name} className="relative h-6">
+          {lanes.map((lane) => (
+            <div key={lane.name} className="relative h-6">
               <div className="absolute -inset-x-3 top-1/2 border-t" />
-              {events.map(
-                (event, index) =>
-                  has(event) && (
-                    <button
-                      key={event.id}
-                      type="button"
-                      tabIndex={-1}
-                      aria-label={event.summary}
-                      title={`${clockTime(event.created_at)} ${EVENT_NAMES[event.kind]} ${event.summary}${reasons.get(event.id) ?? ''}`}
-                      onClick={() => onSelect(event)}
-                      style={at(index)}
-                      className="absolute inset-y-0 grid w-3 -translate-x-1/2 place-items-center"
-                    >
-                      <span className={shape(event)} />
-                    </button>
-                  ),
-              )}
+              {marksOf(lane, events, positions).map(([event, index]) => (
+                <button
+                  key={event.id}
+                  type="button"
+                  tabIndex={-1}
+                  aria-label={event.summary}
+                  title={`${clockTime(event.created_at)} ${EVENT_NAMES[event.kind]} ${event.summary}${reasons.get(event.id) ?? ''}`}
+                  onClick={() => onSelect(event)}
+                  style={at(index)}
+                  className="absolute inset-y-0 grid w-3 -translate-x-1/2 place-items-center"
+                >
+                  <span className={lane.shape(event)} />
+                </button>
+              ))}
             </div>
           ))}
-          {events.map(({ id, kind, created_at }, index) => (
-            <span key={id}>
-              {kind === 'compaction' && (
-                <span
-                  style={at(index)}
-                  className="border-muted pointer-events-none absolute inset-y-0 border-l border-dashed pl-1 leading-3"
-                >
-                  <span className="max-sm:hidden">compacted</span>
+          {events.map(
+            ({ id, kind, created_at }, index) =>
+              (kind === 'compaction' || labelled.has(index)) && (
+                <span key={id}>
+                  {kind === 'compaction' && (
+                    <span
+                      style={at(index)}
+                      className="border-muted pointer-events-none absolute inset-y-0 border-l border-dashed pl-1 leading-3"
+                    >
+                      <span className="relative -top-2.5 max-sm:hidden">compacted</span>
+                    </span>
+                  )}
+                  {labelled.has(index) && (
+                    <span
+                      style={at(index)}
+                      className="absolute top-full mt-1 -translate-x-1/2 text-center leading-3 whitespace-pre"
+                    >
+                      {isOneDay ? clockTime(created_at, isBrief) : dayAndTime(created_at)}
+                    </span>
+                  )}
                 </span>
-              )}
-              {labelled.has(index) && (
-                <span style={at(index)} className="absolute top-full mt-1 -translate-x-1/2">
-                  {clockTime(created_at, isBrief)}
-                </span>
-              )}
-            </span>
-          ))}
+              ),
+          )}
         </div>
       </div>
     </Card>

@@ -86,7 +86,11 @@ async function list({ options, args: [source], workspace }: Call): Promise<Outco
   const warnings = (await opened.memory()).checkProblems.map(describeProblem);
   return {
     json,
-    text: describe(json, query.status !== undefined, (query.since ?? query.agent ?? query.person) !== undefined),
+    text: describe(
+      json,
+      query.status !== undefined,
+      (query.since ?? query.until ?? query.agent ?? query.person) !== undefined,
+    ),
     warnings,
   };
 }
@@ -120,6 +124,7 @@ export function register(program: Command): void {
   const listing = { usage: 'list [source]', summary: 'Each rule of a file or folder, worst first', isDefault: true };
   addCommand(group, { ...listing, example: 'ctxkit rules --status never_came_up' }, list)
     .option('--since <when>', SINCE)
+    .option('--until <when>', 'only up to then; a date includes that day, in UTC')
     .option('--agent <name>', 'only this agent’s sessions')
     .option('--person <name>', 'only this person’s sessions')
     .addOption(new Option('--status <status>', 'only these, and all of them').choices(RULE_STATUSES));
@@ -135,6 +140,7 @@ export function register(program: Command): void {
     .option('--key <key>', 'only this rule')
     .option('--session <id>', 'only this session')
     .option('--since <when>', SINCE)
+    .option('--until <when>', 'only up to then; a date includes that day, in UTC')
     .option('--agent <name>', 'only this agent’s sessions')
     .option('--person <name>', 'only this person’s sessions')
     .option('--outcome <kind>', 'followed, broken, excused or blocked')

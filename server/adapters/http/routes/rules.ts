@@ -2,6 +2,7 @@ import { Hono } from 'hono';
 import { excuseBreak, listOutcomes, ruleDetail, ruleSources, rulesReport } from '#features/observe/rules/rules';
 import { rulesSummary } from '#features/observe/rules/summary';
 import { setCheck, setOnBreak } from '#features/review/changes/set-check';
+import { periodQuery, trendQuery } from '#shared/period';
 import * as rules from '#shared/rules';
 import { workspaceOf, type ApiEnv } from '../context';
 import { withBody, withQuery } from '../operation';
@@ -14,7 +15,7 @@ export const ruleRoutes = new Hono<ApiEnv>()
   )
   .get(
     '/rules/summary',
-    withQuery(rules.periodQuery, {
+    withQuery(trendQuery, {
       summary: 'The rules broken most, the trend, and what rules cost',
       returns: rules.rulesSummary,
     }),
@@ -22,7 +23,7 @@ export const ruleRoutes = new Hono<ApiEnv>()
   )
   .get(
     '/rules/sources',
-    withQuery(rules.periodQuery, { summary: 'The files that hold rules, worst first', returns: rules.ruleSources }),
+    withQuery(periodQuery, { summary: 'The files that hold rules, worst first', returns: rules.ruleSources }),
     async (c) => c.json(await ruleSources(workspaceOf(c), c.req.valid('query'))),
   )
   .get(

@@ -3,13 +3,16 @@ import { logEvent } from '#features/observe/agents/log-event';
 import { sessionsWithBreaks } from '#features/observe/rules/summary';
 import { endSession, startSession } from '#features/observe/sessions/sessions';
 import { showSession } from '#memory/ledger/reports/sessions';
+import { showEvent } from '#memory/ledger/reports/timeline';
 import {
   endSessionInput,
+  eventDetail,
   eventInput,
   loggedEvent,
   session,
   sessionDetail,
   sessionList,
+  sessionQuery,
   sessionsQuery,
   startSessionInput,
 } from '#shared/sessions';
@@ -29,8 +32,21 @@ export const sessionRoutes = new Hono<ApiEnv>()
     withQuery(sessionsQuery, { summary: 'List sessions, newest first', returns: sessionList }),
     async (c) => c.json(await sessionsWithBreaks(workspaceOf(c), c.req.valid('query'))),
   )
-  .get('/sessions/:id', withoutInput({ summary: 'A session and its timeline', returns: sessionDetail }), (c) =>
-    c.json(showSession(workspaceHolding(c, 'sessions', c.req.param('id')).ledger, c.req.param('id'))),
+  .get(
+    '/sessions/:id',
+    withQuery(sessionQuery, { summary: 'A session and its timeline', returns: sessionDetail }),
+    (c) => {
+      const id = c.req.param('id');
+      return c.json(showSession(workspaceHolding(c, 'sessions', id).ledger, id, c.req.valid('query').payloads));
+    },
+  )
+  .get(
+    '/sessions/:id/events/:event_id',
+    withoutInput({ summary: 'One event, with its whole text, its evidence and its misses', returns: eventDetail }),
+    (c) => {
+      const { id, event_id } = c.req.param();
+      return c.json(showEvent(workspaceHolding(c, 'sessions', id).ledger, id, event_id));
+    },
   )
   .patch('/sessions/:id', withBody(endSessionInput, { summary: 'End a session', returns: session }), (c) =>
     c.json(endSession(workspaceHolding(c, 'sessions', c.req.param('id')), c.req.param('id'))),

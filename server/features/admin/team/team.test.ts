@@ -88,13 +88,17 @@ test('every report counts everyone once, and one person when asked', async () =>
   expect((await counts(two))[1]).toBe('followed 1 0 1');
 });
 
-test('a period that begins within a day counts a teammate’s sessions as their own clone does', async () => {
+test('a period that begins or ends within a day counts a teammate’s sessions as their own clone does', async () => {
   const team = new Team(FILES);
   const [one, lead] = [team.clone('Person 1'), team.clone('Person 2')];
   const midnight = Math.floor(Date.now() / DAY_MS - 3) * DAY_MS;
   const at = (hours: number) => midnight + hours * 3_600_000;
   for (const [session, hours] of Object.entries({ early: [-9], late: [-2], overnight: [-3, 2], next: [5] }))
-    for (const hour of hours) await withClock(() => at(hour), () => work(one, session));
+    for (const hour of hours)
+      await withClock(
+        () => at(hour),
+        () => work(one, session),
+      );
   await one.join();
   await lead.sync(true);
   const seen = [];
@@ -106,6 +110,17 @@ test('a period that begins within a day counts a teammate’s sessions as their 
     seen.push(own[0]);
   }
   expect(seen).toEqual([4, 3, 3, 2, 1, 0]);
+  for (const [from, to, sessions] of [
+    [-30, -5, 1],
+    [-30, -1, 3],
+    [-5, 1, 2],
+    [-30, 3, 3],
+    [1, 30, 2],
+  ]) {
+    const query = { since: new Date(at(from)).toJSON(), until: new Date(at(to)).toJSON() };
+    const [own, shared] = [await rulesSummary(one.workspace, query), await rulesSummary(lead.workspace, query)];
+    expect([own.sessions, shared.sessions, shared.broken]).toEqual([sessions, sessions, own.broken]);
+  }
 });
 
 test('reminders and blocked attempts are counted for everyone, in the words of their check', async () => {

@@ -1,10 +1,12 @@
+import { followRewordings, identitiesIn, keysOverTime } from '#features/observe/rules/identities';
 import { isIgnored, muteTest, withCopies } from '#features/packs/exclusions';
 import { hostsLoading } from '#features/review/changes/loading-hosts';
-import { factsWith, factsWithIdStart, fieldsOf, pageOfFacts } from '#memory/catalog/queries';
+import { factsWithIdStart, fieldsOf, pageOfFacts } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
 import { leavesTrace, summarize, type Fact } from '#memory/fact';
 import { isNamedBy } from '#memory/fact-keys';
-import { deliveriesOfKey, usageOfKey, wordingsOfKey } from '#memory/ledger/reports/fact-usage';
+import { deliveriesOfKeys, sumUsage, usageBy, wordingsOfKeys } from '#memory/ledger/reports/fact-usage';
+import { missesOfKeys } from '#memory/ledger/reports/misses';
 import { revisionSummary, revisionsWithIdStart } from '#memory/ledger/revisions';
 import type { Workspace } from '#memory/workspace';
 import { CtxkitError } from '#platform/errors';
@@ -63,27 +65,32 @@ export async function showFact(workspace: Workspace, reference: string, query: F
   const memory = await workspace.memory();
   const { ledger } = workspace;
   const key = keyOf(memory, ledger, reference);
-  const [current] = factsWith(memory.catalog, 'key', [key]);
-  const revisions = wordingsOfKey(ledger, key);
+  followRewordings(ledger, memory);
+  const factOf = identitiesIn(ledger, memory);
+  const current = factOf(key);
+  const keys = current ? keysOverTime(ledger, memory, factOf, current) : [key];
+  const revisions = wordingsOfKeys(ledger, keys);
   const fact = current ? summarize(current) : revisions[0] && revisionSummary(revisions[0]);
   if (!fact || (current && isIgnored(current, memory))) {
     throw new CtxkitError('not_found', `There is no fact ${reference}.`, {
       hint: '`ctxkit search` finds facts by their words.',
     });
   }
-  const usage = usageOfKey(ledger, key);
+  const byWording = usageBy(ledger, 'id', { ...query, show: undefined }, keys);
+  const usage = sumUsage([...byWording.values()]);
   return {
     fact,
     current: current ? currentState(memory, ledger, current) : null,
     usage,
     leaves_trace: current ? leavesTrace(current) : revisions[0]?.leaves_trace === 1,
-    revisions: revisions.map(({ id, content, first_seen_at, served, used }) => ({
+    revisions: revisions.map(({ id, content, first_seen_at }) => ({
       id,
       content,
       first_seen_at,
-      served,
-      used,
+      served: byWording.get(id)?.served ?? 0,
+      used: byWording.get(id)?.used ?? 0,
     })),
-    deliveries: deliveriesOfKey(ledger, key, usage.served, query),
+    deliveries: deliveriesOfKeys(ledger, keys, usage.served, query),
+    misses: missesOfKeys(ledger, keys, query),
   };
 }

@@ -53,7 +53,7 @@ function keptMessage(text: string): string {
 /** The file holds no more than the ledger would. */
 function fitToKeep(entry: Entry): Entry {
   const kept = (text: string): string => sanitize(text, LIMITS.storedRequestCharacters);
-  if (entry.type === 'prompt') return { ...entry, text: kept(entry.text) };
+  if (entry.type === 'prompt') return { ...entry, text: sanitize(entry.text, LIMITS.storedMessageCharacters) };
   if ('message' in entry) return { ...entry, message: keptMessage(entry.message) };
   if (!('call' in entry)) return entry;
   const { delegates, report, touched, call } = entry;

@@ -13,6 +13,7 @@ import { withdrawGuessAt } from './guessed-rules';
 import { beginHiddenSubagent, endHiddenSubagent } from './hidden-subagents';
 import { recordCallRules, recordHostRules, recordToldRules } from './host-rules';
 import type { Recorded } from './record';
+import { notePrivateCall } from './whole-text';
 
 export type CallEntry = EntryOf<'before_tool' | 'after_tool'>;
 
@@ -67,6 +68,7 @@ export function recordCall(agent: Agent, entry: CallEntry): Recorded {
   const { ledger } = agent;
   const { session, callId, report } = entry;
   const { outcome } = entry.call.record;
+  if (entry.call.isPrivate) notePrivateCall(agent);
   recordHostRules(agent);
   if (outcome === 'failed' || outcome === 'refused') withdrawGuessAt(agent, callId);
   else recordCallRules(agent, entry);

@@ -2,8 +2,6 @@ import { AgentState } from '#memory/ledger/agent-state';
 import { completeEvent, eventTypeOf, unfinishedEvent } from '#memory/ledger/events';
 import { closeSession, findSession, isOpen, openPastSession, openSession, titleSession } from '#memory/ledger/sessions';
 import { resolveInside } from '#platform/files';
-import { sanitize } from '#platform/secrets';
-import { LIMITS } from '#shared/limits';
 import { GAP_CAUSES } from '#shared/vocabulary';
 import { STARTED } from '../checks/past-actions';
 import { observeMessage } from '../usage/citations';
@@ -15,6 +13,7 @@ import { forgetContext, recordHostRules, recordToldRules } from './host-rules';
 import { recordLostStart } from './lost-start';
 import { recordCall, recordCallStart } from './record-call';
 import { isRepeat } from './repeats';
+import { wholeAgentText, wholeText } from './whole-text';
 
 /** What recording an event tells the step that serves it. */
 export interface Recorded {
@@ -38,16 +37,15 @@ function recordRulesLoaded(agent: Agent, named: string): void {
 function recordPrompt(agent: Agent, request: string): Recorded {
   recordHostRules(agent);
   // Codex gives a subagent its task as a prompt, which no person wrote.
-  if (agent.entry.subagent !== null)
-    return { event: addToTimeline(agent, { type: 'subagent_task', kind: 'subagent', summary: request }), request };
+  if (agent.entry.subagent !== null) {
+    const task = { summary: request, payload: wholeAgentText(agent, request) };
+    return { event: addToTimeline(agent, { type: 'subagent_task', kind: 'subagent', ...task }), request };
+  }
   titleSession(agent.ledger, agent.entry.session, request);
   // A subagent that was asked for in an earlier turn and never started must not lend its task to the next.
   agent.state.clear('task');
   agent.state.clear('running');
-  // A check needs all of it, since what the user asked for is no break.
-  const isLong = request.length >= LIMITS.storedSummaryCharacters;
-  const payload = isLong ? { text: sanitize(request, LIMITS.storedRequestCharacters) } : undefined;
-  return { event: addToTimeline(agent, { type: 'request', summary: request, payload }), request };
+  return { event: addToTimeline(agent, { type: 'request', summary: request, payload: wholeText(request) }), request };
 }
 
 function recordCompacting(agent: Agent, trigger: string): string {
@@ -78,13 +76,19 @@ function recordSubagent(agent: Agent, name: string, request = takeTask(agent, na
     kind: 'subagent',
     tool: name,
     summary: request || name,
+    payload: wholeAgentText(agent, request),
   });
   recordHostRules(agent);
   return { event, request };
 }
 
 function recordSubagentEnd(agent: Agent, { type, message, session, subagent }: EntryOf<'subagent_end'>): Recorded {
-  const event = addToTimeline(agent, { type, kind: 'subagent', summary: message });
+  const event = addToTimeline(agent, {
+    type,
+    kind: 'subagent',
+    summary: message,
+    payload: wholeAgentText(agent, message),
+  });
   observeMessage(agent.ledger, { session, subagent, event, text: message });
   return { event };
 }
@@ -92,7 +96,8 @@ function recordSubagentEnd(agent: Agent, { type, message, session, subagent }: E
 /** The end of a turn, or of one task on the agent's list. Ids in what it says are citations. */
 function recordAnswer(agent: Agent, entry: EntryOf<'turn_end' | 'task_done'>): Recorded {
   const { type, message, session, subagent, isBlocked } = entry;
-  const payload = isBlocked && { is_blocked: true };
+  const whole = wholeAgentText(agent, message);
+  const payload = isBlocked ? { ...whole, is_blocked: true } : whole;
   const event = addToTimeline(agent, { type, kind: 'turn_end', summary: message, payload });
   observeMessage(agent.ledger, { session, subagent, event, text: message });
   if (type === 'turn_end' && subagent === null && !isBlocked) observeAction(agent, { event, action: { kind: type } });

@@ -246,6 +246,17 @@ test('an import that was stopped goes on from there', async () => {
   expect((await run(repo)).tool_calls).toBe(3000 - kept);
 });
 
+test('progress counts a session only once it is recorded', async () => {
+  const repo = makeRepo(FILES);
+  for (let count = 0; count < 20; count++)
+    new ClaudeTranscript(repo).prompt(`Go ${count}.`).run(`make ${count}`).save();
+  const reports = [];
+  const recorded = () => repo.workspace.ledger.number("SELECT count(*) FROM events WHERE kind = 'run'");
+  await run(repo, { onProgress: ({ done }) => reports.push([done, recorded()]) });
+  expect(reports.filter(([done, inLedger]) => done > inLedger)).toEqual([]);
+  expect(reports.at(-1)).toEqual([20, 20]);
+});
+
 test('a replay gives the entries again, with their ids and what they wrote', async () => {
   const repo = makeRepo(FILES);
   const [kept, gone] = [1, 2].map(() => new ClaudeTranscript(repo).prompt('Go.').edit('src/a.js', 'added').save());

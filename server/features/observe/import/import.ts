@@ -61,16 +61,21 @@ function fitToShow(skipped: Found['skipped']): Found['skipped'] {
 }
 
 async function importAll(run: Run, sessions: PastSession[]): Promise<void> {
-  const { past, progress, queue } = run;
+  const { past, progress, queue, isDryRun } = run;
+  const countDone = (): number => progress.done++;
+  let read = 0;
   let current: SessionImport | null = null;
   for await (const batch of past.batches) {
-    const session = sessions[progress.done];
+    const session = sessions[read];
     if (!session) break;
     current ??= await SessionImport.begin(run, session);
     current.take(batch);
     if (batch.end) {
       current = null;
-      progress.done++;
+      read++;
+      // Reading runs ahead of writing, and a session is done only once it is in the ledger.
+      if (isDryRun) countDone();
+      else queue.add(countDone);
     }
     await queue.pause();
   }

@@ -1,7 +1,7 @@
 import { factWithKey } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
 import type { Fact } from '#memory/fact';
-import { isNamedBy, sourceOfKey } from '#memory/fact-keys';
+import { isNamedBy, keysOf, sourceOfKey } from '#memory/fact-keys';
 import { successorOf } from '#memory/identity';
 import { readLedgerMeta, writeLedgerMeta } from '#memory/ledger/meta';
 import {
@@ -13,7 +13,7 @@ import {
   wordingsMark,
 } from '#memory/ledger/successors';
 import { teamKeysInUse } from '#memory/ledger/team/members';
-import { groupBy, memoized } from '#platform/collections';
+import { groupBy, memoized, unique } from '#platform/collections';
 import { shortHash } from '#platform/ids';
 import type { Database } from '#platform/sqlite';
 
@@ -32,6 +32,12 @@ export function identitiesIn(ledger: Database, memory: Memory, whose: 'own' | 'e
   const own = (): [string, string][] => successions(ledger).map(({ key, successor }) => [key, successor]);
   const traced = (): [string, string][] => readLedgerMeta<Traced>(ledger, 'team_rewordings')?.successors ?? [];
   return identitiesBy(memory, whose === 'own' ? own() : [...everyonesSuccessors(ledger), ...traced()]);
+}
+
+/** A fact's key, and those that it had before it was reworded or moved. */
+export function keysOverTime(ledger: Database, memory: Memory, factOf: Identity, fact: Fact): string[] {
+  const former = [...memory.formerKeys, ...everyonesSuccessors(ledger)].map(([key]) => key);
+  return unique([...keysOf(fact), ...former]).filter((key) => factOf(key)?.key === fact.key);
 }
 
 /** One report asks after the same keys several times. */

@@ -4,7 +4,7 @@ import { allSources } from '#memory/catalog/sources';
 import { setExcused } from '#memory/ledger/outcomes';
 import {
   countBreakingSessions,
-  outcomesByWeek,
+  outcomesOverTime,
   pageOfOutcomes,
   sessionCounts,
   type OutcomeFilter,
@@ -19,13 +19,13 @@ import { resolveInside } from '#platform/files';
 import { isWithin } from '#platform/repo-path';
 import type { Database } from '#platform/sqlite';
 import { oneLine } from '#platform/text';
-import { DAY_MS } from '#platform/time';
+import { DAY_MS, mondaysIn } from '#platform/time';
+import type { PeriodQuery } from '#shared/period';
 import type {
   ByStatus,
   ExcuseInput,
   OutcomeList,
   OutcomesQuery,
-  PeriodQuery,
   Rule,
   RuleDetail,
   RuleQuery,
@@ -51,15 +51,19 @@ export function byStatus(amountOf: (status: RuleStatus) => number): ByStatus {
   };
 }
 
-export function weeksOf(ledger: Database, span: Span): Weeks {
-  const known = new Map(outcomesByWeek(ledger, span).map((week) => [Date.parse(week.start), week]));
+export function weeksOf(ledger: Database, span: Span, timeZone?: string): Weeks {
+  const mondayOf = mondaysIn(timeZone);
+  const known = groupBy(outcomesOverTime(ledger, span), ({ ms }) => Date.parse(mondayOf(ms)));
   const [first, last] = [Math.min(...known.keys()), Math.max(...known.keys())];
   const count = known.size === 0 ? 0 : Math.min(MOST_WEEKS, (last - first) / WEEK_MS + 1);
   return Array.from({ length: count }, (_, index) => {
     const time = last - (count - 1 - index) * WEEK_MS;
-    return (
-      known.get(time) ?? { start: new Date(time).toISOString().slice(0, 'YYYY-MM-DD'.length), followed: 0, broken: 0 }
-    );
+    const parts = known.get(time) ?? [];
+    return {
+      start: new Date(time).toISOString().slice(0, 'YYYY-MM-DD'.length),
+      followed: sumBy(parts, ({ followed }) => followed),
+      broken: sumBy(parts, ({ broken }) => broken),
+    };
   });
 }
 
@@ -113,7 +117,7 @@ export async function ruleDetail(workspace: Workspace, query: RuleQuery): Promis
   );
   return {
     rule: record.ruleOf(fact),
-    weeks: weeksOf(record.ledger, record.spanOf(fact)),
+    weeks: weeksOf(record.ledger, record.spanOf(fact), query.time_zone),
     broken_sessions: countBreakingSessions(record.ledger, record.spanOf(fact)),
     rewordings: former.map(({ at, content }) => ({ at, before: content })),
   };
@@ -132,7 +136,8 @@ export function outcomesIn(record: RuleRecord, span: Span, filter: OutcomeFilter
   const outcomes = rows.map(({ step, ...row }) => {
     const fact = record.require(row.key);
     const { line, endLine } = fact.check?.steps?.find((each) => each?.entryId === step) ?? fact;
-    const reason = row.reason ?? check ?? record.checkInWords(fact) ?? 'It was judged by a check that this checkout does not have.';
+    const reason =
+      row.reason ?? check ?? record.checkInWords(fact) ?? 'It was judged by a check that this checkout does not have.';
     return { ...row, reason, source: fact.source, line, end_line: endLine, text: fact.content };
   });
   return { total, outcomes };

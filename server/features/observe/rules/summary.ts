@@ -5,14 +5,14 @@ import { breaksBySession, sessionCounts } from '#memory/ledger/reports/outcomes'
 import { agentsOfSessions, listSessions } from '#memory/ledger/reports/sessions';
 import type { Workspace } from '#memory/workspace';
 import { groupBy, sumBy, unique } from '#platform/collections';
-import type { Load, PeriodQuery, RulesSummary } from '#shared/rules';
+import type { TrendQuery } from '#shared/period';
+import type { Load, RulesSummary } from '#shared/rules';
 import type { SessionList, SessionsQuery } from '#shared/sessions';
 import { ruleRecord } from './record';
 import { byStatus, weeksOf } from './rules';
 
 const BROKEN_LISTED = 5;
 const SESSIONS_MEASURED = 300;
-const LOADS_LISTED = 6;
 
 function countSessions(rows: LoadRow[]): number {
   return unique(rows.map(({ session }) => session)).length;
@@ -25,7 +25,7 @@ function average(rows: LoadRow[], sessions: number): number {
 /** The files that cost most in all, and then what ctxkit sent. */
 function loadsOf(rows: LoadRow[]): Load[] {
   const groups = [...groupBy(rows, ({ source }) => source)].sort(([, a], [, b]) => average(b, 1) - average(a, 1));
-  const files = groups.filter(([source]) => source !== null).slice(0, LOADS_LISTED);
+  const files = groups.filter(([source]) => source !== null);
   return [...files, ...groups.filter(([source]) => source === null)].map(([source, own]) => {
     const [sessions, parts] = [countSessions(own), groupBy(own, ({ status }) => status)];
     const agents = unique(own.flatMap(({ agent }) => agent ?? []));
@@ -43,7 +43,7 @@ function countChecked({ catalog, checks, survey }: Memory): number {
 }
 
 /** Whether agents follow what they are told, and what telling them costs. */
-export async function rulesSummary(workspace: Workspace, period: PeriodQuery): Promise<RulesSummary> {
+export async function rulesSummary(workspace: Workspace, period: TrendQuery): Promise<RulesSummary> {
   const record = await ruleRecord(workspace, period);
   const { ledger, span } = record;
   const [broken, counts] = [record.brokenRules(), [...record.counts.outcomes.values()]];
@@ -57,7 +57,7 @@ export async function rulesSummary(workspace: Workspace, period: PeriodQuery): P
     checked_rules: countChecked(record.memory),
     broken_rules: broken.length,
     broken_most: broken.slice(0, BROKEN_LISTED),
-    weeks: weeksOf(ledger, span),
+    weeks: weeksOf(ledger, span, period.time_zone),
     host_tokens: average(byHost.get(true) ?? [], measured),
     ctxkit_tokens: average(byHost.get(false) ?? [], measured),
     loads: loadsOf(rows),

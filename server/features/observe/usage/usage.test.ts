@@ -5,7 +5,7 @@ import { usageReport } from '#memory/ledger/reports/usage';
 import { itemWith, makeRepo } from '#testing/repo';
 import { SHOP } from '#testing/shop';
 import { logEvent } from '../agents/log-event';
-import { overviewOf } from './overview';
+import { overviewOf } from '../overview/overview';
 import { submitUsage } from './submit';
 
 async function served() {

@@ -4,6 +4,7 @@ import { parseSince, parseUntil } from '#platform/time';
 import type { ActivityEvent, ActivityFeed, ActivityFilter, ActivityQuery, ActivityStats } from '#shared/activity';
 import type { EventKind } from '#shared/vocabulary';
 import { IS_LIVE, liveSince } from '../sessions';
+import { OWN_PERSON } from '../team/state';
 import { EVENT_COLUMNS, TOOL_KINDS, withOutcome } from './timeline';
 
 type Sql = [sql: string, ...values: string[]];
@@ -28,12 +29,17 @@ function withinHour(span: Span, hour: string): Span {
   return { ...span, from: span.from > start ? span.from : start, to: span.to < end ? span.to : end };
 }
 
-function conditionsOf({ from, to, type, agent, session }: Span, always: string[] = []): Sql {
+/** A condition on a row of `events` or of `event_tallies`. */
+const OF_TYPE = `? IN (kind, type, iif(kind IN ('${TOOL_KINDS.join("', '")}'), 'tool_call', NULL))`;
+const OF_PERSON = `coalesce(person, ${OWN_PERSON}) = ?`;
+
+function conditionsOf({ from, to, type, agent, person, session }: Span, always: string[] = []): Sql {
   return whereGiven(
     [
       ['at >= ?', from],
       ['at <= ?', to],
-      ['? IN (kind, type)', type],
+      [OF_TYPE, type],
+      [OF_PERSON, person],
       ['agent_id = ?', agent],
       ['events.session_id = ?', session],
     ],
@@ -49,12 +55,12 @@ function countedOneByOne(span: Span): Sql {
 
 /** Rows shaped like `event_tallies` for all that matches. Only the hours at the ends of the span are read one by one. */
 function talliesOf(span: Span): Sql {
-  if (span.session !== undefined) return countedOneByOne(span);
+  if ((span.session ?? span.person) !== undefined) return countedOneByOne(span);
   const [first, last] = [span.from.slice(0, HOUR), span.to.slice(0, HOUR)];
   const [where, ...values] = whereGiven([
     ['hour > ?', first],
     ['hour < ?', last],
-    ['? IN (kind, type)', span.type],
+    [OF_TYPE, span.type],
     ['agent = ?', span.agent],
   ]);
   const ends = unique([first, last]).filter((hour) => hour.length === HOUR);

@@ -1,58 +1,67 @@
 import { LIST, type Database } from '#platform/sqlite';
 import type { FactDelivery, FactQuery, FactUsage } from '#shared/facts';
+import type { ReceiptFilter } from '#shared/receipts';
 import { rankingFrom } from '../receipts';
 import { REVISION_COLUMNS, type RevisionRow } from '../revisions';
-import { evidenceFor } from './receipts';
-import { firstWholeDay } from './span';
+import { OF_KEYS, receiptsMatching } from './receipt-filter';
+import { evidenceFor, SESSION_TITLE } from './receipts';
 
-export interface KeyUsage extends FactUsage {
-  key: string;
-}
+const NO_USAGE: FactUsage = { served: 0, used: 0, cannot_tell: 0, missed: 0, helpful: 0, harmful: 0, unused_tokens: 0 };
 
-const NO_USAGE: FactUsage = { served: 0, used: 0, missed: 0, helpful: 0, harmful: 0, unused_tokens: 0 };
-
-/** Sums over rows that have the columns of `fact_tallies`, joined to `revisions`. */
-const SUMS = `total(served) AS served, total(used) AS used, total(missed) AS missed, total(helpful) AS helpful,
-  total(harmful) AS harmful, total(tokens * (served - used) * leaves_trace) AS unused_tokens`;
-
-/** Whole days come from the tallies. Only the day that `@since` cuts through is read row by row. */
-const SINCE = `
-  SELECT fact_id, sum(served) AS served, sum(used) AS used, sum(missed) AS missed, sum(helpful) AS helpful,
-    sum(harmful) AS harmful
-  FROM fact_tallies WHERE day >= @day GROUP BY fact_id
-  UNION ALL SELECT fact_id, count(*), sum(used), 0, sum(verdict IS 'helpful'), sum(verdict IS 'harmful')
-    FROM receipts CROSS JOIN deliveries ON receipt_id = id WHERE served_at >= @since AND served_at < @day GROUP BY fact_id
-  UNION ALL SELECT fact_id, 0, 0, 1, 0, 0 FROM misses WHERE at >= @since AND at < @day`;
-
-/** Deliveries and misses by fact key, across its revisions. */
-export function usageSince(ledger: Database, since: string): KeyUsage[] {
-  const sql = `SELECT key, ${SUMS} FROM (${SINCE}) CROSS JOIN revisions ON id = fact_id GROUP BY key`;
-  return ledger.all<KeyUsage>(sql, { since, day: firstWholeDay(since) });
-}
-
-/** From the first whole day at or after `since`. A key that was neither served nor missed is left out. */
-export function usageOfKeys(ledger: Database, keys: string[], since?: string): Map<string, FactUsage> {
-  const rows = ledger.all<KeyUsage>(
-    `SELECT key, ${SUMS} FROM revisions JOIN fact_tallies ON fact_id = id WHERE key IN ${LIST} AND day >= ? GROUP BY key`,
-    JSON.stringify(keys),
-    since === undefined ? '' : firstWholeDay(since),
+export function sumUsage(parts: FactUsage[]): FactUsage {
+  return parts.reduce(
+    (sum, part) => ({
+      served: sum.served + part.served,
+      used: sum.used + part.used,
+      cannot_tell: sum.cannot_tell + part.cannot_tell,
+      missed: sum.missed + part.missed,
+      helpful: sum.helpful + part.helpful,
+      harmful: sum.harmful + part.harmful,
+      unused_tokens: sum.unused_tokens + part.unused_tokens,
+    }),
+    NO_USAGE,
   );
-  return new Map(rows.map(({ key, ...usage }) => [key, usage]));
+}
+
+/**
+ * The deliveries and misses of the receipts that match, summed by a column of `revisions`. With `keys`, only those of
+ * these facts. What was neither served nor missed is left out.
+ */
+export function usageBy(
+  ledger: Database,
+  column: 'id' | 'key' | 'source',
+  filter: ReceiptFilter,
+  keys?: string[],
+): Map<string, FactUsage> {
+  const { where, untallied, values } = receiptsMatching(ledger, filter);
+  const isWanted = keys ? OF_KEYS : 'true';
+  const rows = ledger.all<FactUsage & { name: string }>(
+    `SELECT ${column} AS name, total(served) AS served, total(used) AS used,
+       total((served - used) * NOT leaves_trace) AS cannot_tell, total(missed) AS missed, total(helpful) AS helpful,
+       total(harmful) AS harmful, total(tokens * (served - used) * leaves_trace) AS unused_tokens
+     FROM (
+       SELECT fact_id, sum(served) AS served, sum(used) AS used, 0 AS missed, sum(helpful) AS helpful, sum(harmful) AS harmful
+         FROM fact_tallies WHERE @day < @end AND day >= @day AND day < @end AND ${isWanted} GROUP BY fact_id
+       UNION ALL SELECT fact_id, count(*), sum(used), 0, sum(verdict IS 'helpful'), sum(verdict IS 'harmful')
+         FROM receipts CROSS JOIN deliveries ON receipt_id = id WHERE ${untallied} AND ${isWanted} GROUP BY fact_id
+       UNION ALL SELECT fact_id, 0, 0, count(*), 0, 0
+         FROM misses CROSS JOIN receipts ON id = receipt_id WHERE ${where} AND ${isWanted} GROUP BY fact_id)
+     CROSS JOIN revisions ON id = fact_id GROUP BY 1 HAVING total(served) + total(missed) > 0`,
+    { ...values, keys: JSON.stringify(keys ?? []) },
+  );
+  return new Map(rows.map(({ name, ...usage }) => [name, usage]));
+}
+
+export function usageOfKeys(ledger: Database, keys: string[], since?: string): Map<string, FactUsage> {
+  return usageBy(ledger, 'key', { since }, keys);
 }
 
 export function usageOfKey(ledger: Database, key: string): FactUsage {
-  return usageOfKeys(ledger, [key]).get(key) ?? NO_USAGE;
+  return usageBy(ledger, 'key', {}, [key]).get(key) ?? NO_USAGE;
 }
 
-/** From the first whole day at or after `since`. */
-export function usageBySource(ledger: Database, since: string): Map<string, { served: number; used: number }> {
-  const rows = ledger.all<{ source: string; served: number; used: number }>(
-    `SELECT source, total(served) AS served, total(used) AS used
-     FROM (SELECT fact_id, sum(served) AS served, sum(used) AS used FROM fact_tallies WHERE day >= ? GROUP BY fact_id)
-     CROSS JOIN revisions ON id = fact_id GROUP BY source`,
-    firstWholeDay(since),
-  );
-  return new Map(rows.map((row) => [row.source, row]));
+export function usageBySource(ledger: Database, since: string): Map<string, FactUsage> {
+  return usageBy(ledger, 'source', { since });
 }
 
 /** The latest UTC day on which a fact was served or missed. */
@@ -63,25 +72,25 @@ export function lastDayOfUse(ledger: Database): string | undefined {
 /** Past this many deliveries, the latest receipts hold a page of them sooner than all of them can be sorted. */
 const OFTEN_SERVED = 2000;
 
-const ALL_DELIVERIES = `revisions JOIN deliveries ON fact_id = revisions.id JOIN receipts ON receipts.id = receipt_id
-  WHERE key = @key`;
+const ALL_DELIVERIES = `deliveries CROSS JOIN receipts ON receipts.id = receipt_id WHERE ${OF_KEYS}`;
 const LATEST_DELIVERIES = `receipts CROSS JOIN deliveries ON receipt_id = receipts.id
-  WHERE fact_id IN (SELECT id FROM revisions WHERE key = @key)
-    AND served_at < (SELECT date(max(day), '+1 day') FROM revisions JOIN fact_tallies ON fact_id = id WHERE key = @key)`;
+  WHERE ${OF_KEYS} AND served_at < (SELECT date(max(day), '+1 day') FROM fact_tallies WHERE ${OF_KEYS})`;
 
-export function deliveriesOfKey(
-  ledger: Database,
-  key: string,
-  served: number,
-  { limit, offset }: FactQuery,
-): FactDelivery[] {
-  const rows = ledger.all<
-    Pick<FactDelivery, 'receipt_id' | 'fact_id' | 'request' | 'author' | 'served_at' | 'verdict'> & { ranking: string }
-  >(
-    `SELECT receipt_id, fact_id, request, author, served_at, verdict, ranking
-     FROM ${served > OFTEN_SERVED ? LATEST_DELIVERIES : ALL_DELIVERIES}
+const SHOWN = {
+  all: 'true',
+  used: 'used',
+  unused: 'NOT used AND (SELECT leaves_trace FROM revisions WHERE id = fact_id)',
+};
+
+/** Those of one fact, whose keys these are or were. The latest comes first. */
+export function deliveriesOfKeys(ledger: Database, keys: string[], served: number, query: FactQuery): FactDelivery[] {
+  const { limit, offset, show = 'all', ...period } = query;
+  const { where, values } = receiptsMatching(ledger, period);
+  const rows = ledger.all<Omit<FactDelivery, 'score' | 'reason_codes' | 'matched' | 'evidence'> & { ranking: string }>(
+    `SELECT receipt_id, fact_id, request, ${SESSION_TITLE}, author, served_at, verdict, ranking
+     FROM ${served > OFTEN_SERVED ? LATEST_DELIVERIES : ALL_DELIVERIES} AND ${where} AND ${SHOWN[show]}
      ORDER BY served_at DESC, receipts.rowid DESC LIMIT @limit OFFSET @offset`,
-    { key, limit, offset },
+    { ...values, keys: JSON.stringify(keys), limit, offset },
   );
   return rows.map(({ ranking, ...row }) => {
     const { score, reason_codes, matched } = rankingFrom(ranking);
@@ -89,15 +98,15 @@ export function deliveriesOfKey(
   });
 }
 
-/** Each wording that was served, the latest first. */
-export function wordingsOfKey(
+/** Each wording that was served or missed, the latest first. */
+export function wordingsOfKeys(
   ledger: Database,
-  key: string,
-): (RevisionRow & { first_seen_at: string; leaves_trace: number; served: number; used: number })[] {
+  keys: string[],
+): (RevisionRow & { first_seen_at: string; leaves_trace: number })[] {
   return ledger.all(
-    `SELECT ${REVISION_COLUMNS}, first_seen_at, leaves_trace, total(served) AS served, total(used) AS used,
+    `SELECT ${REVISION_COLUMNS}, first_seen_at, leaves_trace,
        coalesce((SELECT line FROM deliveries WHERE fact_id = revisions.id ORDER BY rowid DESC), 1) AS line
-     FROM revisions LEFT JOIN fact_tallies ON fact_id = id WHERE key = ? GROUP BY id ORDER BY first_seen_at DESC`,
-    key,
+     FROM revisions WHERE key IN ${LIST} ORDER BY first_seen_at DESC`,
+    JSON.stringify(keys),
   );
 }

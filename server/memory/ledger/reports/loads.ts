@@ -1,7 +1,7 @@
 import { LIST, type Database } from '#platform/sqlite';
 import type { RuleStatus } from '#shared/rules';
 import { VIA_HOST } from '#shared/vocabulary';
-import { COUNTED, IN_SPAN, teamInSpan, valuesOf, type Span } from './span';
+import { COUNTED, SESSION_IN_SPAN, SESSIONS, teamInSpan, valuesOf, type Span } from './span';
 
 export interface LoadRow {
   session: string;
@@ -39,8 +39,8 @@ export function loadsOfSessions(ledger: Database, span: Span, sessions: string[]
 /** The same for the latest sessions of everyone. A teammate's clone has worked its own out. */
 export function loadsOfLatest(ledger: Database, span: Span, most: number): LoadRow[] {
   const latest = ledger.column<string>(
-    `SELECT session_id, at FROM (SELECT id AS session_id, agent_id AS agent, last_seen_at AS at FROM sessions) AS session
-     WHERE ${IN_SPAN} AND EXISTS (SELECT 1 FROM receipts WHERE receipts.session_id = session.session_id)
+    `SELECT id, last_seen_at FROM ${SESSIONS}
+     WHERE ${SESSION_IN_SPAN} AND EXISTS (SELECT 1 FROM receipts WHERE receipts.session_id = session.session_id)
      UNION ALL SELECT id, last_seen_at FROM team_sessions WHERE state != 'expired' AND ${teamInSpan(span)}
      ORDER BY 2 DESC LIMIT @most`,
     { ...valuesOf(span), most },

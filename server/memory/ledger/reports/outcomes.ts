@@ -1,17 +1,20 @@
 import { LIST, type Database } from '#platform/sqlite';
-import type { OutcomeKind, Rule, RuleOutcome, Weeks } from '#shared/rules';
+import type { OutcomeKind, Rule, RuleOutcome } from '#shared/rules';
 import { TEAM_KEYS } from '../team/members';
 import { ownKeysWithRecord } from '../team/own';
 import { OWN_PERSON } from '../team/state';
+import { NEVER } from './period';
 import {
   asTold,
   COUNTED,
-  TOLD,
   IN_SPAN,
   RULES,
+  SESSION_IN_SPAN,
+  SESSIONS,
   teamInSpan,
   teamOutcomes,
   teamSessionsBy,
+  TOLD,
   valuesOf,
   weighed,
   type Span,
@@ -76,22 +79,24 @@ export function sessionsUsing(ledger: Database, span: Span): Map<string, number>
   return counts;
 }
 
-/** The sources of which some session was given a fact. Without an agent or a person, the daily tallies tell. */
+/** The sources of which some session was given a fact. Without an end, an agent or a person, the daily tallies tell. */
 export function sourcesServed(ledger: Database, span: Span): Set<string> {
   const given =
-    (span.agent ?? span.person) === null
+    (span.agent ?? span.person) === null && span.before === NEVER
       ? 'SELECT fact_id FROM fact_tallies WHERE day >= substr(@since, 1, 10) AND served > 0'
-      : `SELECT fact_id FROM (SELECT receipts.id, session_id, agent_id AS agent, served_at AS at
-           FROM sessions JOIN receipts ON session_id = sessions.id) AS receipt
-         CROSS JOIN deliveries ON receipt_id = receipt.id WHERE ${IN_SPAN}`;
+      : `SELECT fact_id FROM receipts CROSS JOIN deliveries ON receipt_id = id
+         WHERE served_at < @before AND session_id IN (SELECT id FROM ${SESSIONS} WHERE ${SESSION_IN_SPAN})`;
   const own = ledger.column<string>(`SELECT DISTINCT source FROM revisions WHERE id IN (${given})`, valuesOf(span));
   return new Set([...own, ...teamSessionsBy(ledger, span, 'served').keys()]);
 }
 
-/** Only the weeks that have an outcome. */
-export function outcomesByWeek(ledger: Database, span: Span): Weeks {
-  const sql = `${weighed(span)} SELECT date(at, '-6 days', 'weekday 1') AS start, ${SUMS} FROM weighed GROUP BY 1 ORDER BY 1`;
-  return ledger.all(sql, valuesOf(span));
+/** No time zone begins a day within one. */
+const QUARTER_HOUR = 15 * 60;
+
+/** Only the quarters of an hour that have an outcome. */
+export function outcomesOverTime(ledger: Database, span: Span): { ms: number; followed: number; broken: number }[] {
+  const ms = `unixepoch(at) / ${QUARTER_HOUR} * ${QUARTER_HOUR * 1000}`;
+  return ledger.all(`${weighed(span)} SELECT ${ms} AS ms, ${SUMS} FROM weighed GROUP BY 1`, valuesOf(span));
 }
 
 const OF_TEAM_SESSIONS = `team_sessions CROSS JOIN team_outcomes AS shared ON session = row CROSS JOIN rules USING (key, check_id)`;
@@ -99,7 +104,7 @@ const OF_TEAM_SESSIONS = `team_sessions CROSS JOIN team_outcomes AS shared ON se
 export function breaksBySession(ledger: Database, span: Span, sessions: string[]): Map<string, number> {
   const wanted = LIST.replace('?', '@sessions');
   const sql = `${COUNTED} SELECT session_id, count(*) FROM counted WHERE outcome = 'broken' AND session_id IN ${wanted} GROUP BY 1
-    UNION ALL SELECT id, count(*) FROM ${OF_TEAM_SESSIONS} WHERE id IN ${wanted} AND outcome = 'broken' AND at >= @since GROUP BY 1`;
+    UNION ALL SELECT id, count(*) FROM ${OF_TEAM_SESSIONS} WHERE id IN ${wanted} AND outcome = 'broken' AND at >= @since AND at < @before GROUP BY 1`;
   return new Map(ledger.tuples<[string, number]>(sql, { ...valuesOf(span), sessions: JSON.stringify(sessions) }));
 }
 
@@ -119,7 +124,8 @@ export type OutcomeRow = Omit<RuleOutcome, 'source' | 'line' | 'end_line' | 'tex
 
 /** Those that a page may need: all of one session's, or else the latest of each rule and kind. */
 function teamOutcomesToPage(span: Span, { session }: OutcomeFilter): string {
-  if (session !== null) return `${OF_TEAM_SESSIONS} WHERE id = @session AND at >= @since AND ${teamInSpan(span)}`;
+  if (session !== null)
+    return `${OF_TEAM_SESSIONS} WHERE id = @session AND at >= @since AND at < @before AND ${teamInSpan(span)}`;
   return `rules CROSS JOIN (SELECT DISTINCT key, check_id, outcome AS kind FROM team_outcome_tallies
       WHERE coalesce(outcome = @outcome, true)) AS kinds USING (key, check_id)
     CROSS JOIN team_outcomes AS page ON page.rowid IN (
@@ -145,7 +151,9 @@ export function pageOfOutcomes(ledger: Database, span: Span, filter: OutcomeFilt
     values,
   );
   const total =
-    session === null ? `${weighed(span, counted)} SELECT total(times) FROM weighed` : `${listed} SELECT count(*) FROM listed`;
+    session === null
+      ? `${weighed(span, counted)} SELECT total(times) FROM weighed`
+      : `${listed} SELECT count(*) FROM listed`;
   return [
     rows.map((row) => ({ ...row, is_session_kept: row.is_session_kept === 1, from_teammate: row.from_teammate === 1 })),
     ledger.number(`${total} ${where}`, values),
@@ -166,11 +174,11 @@ export function sessionCounts(ledger: Database, span: Span): SessionCounts {
     `(SELECT ${column} FROM team_sessions WHERE @all > 0 AND ${teamInSpan(span)} ORDER BY ${column} ${order} LIMIT 1)`;
   const counts = ledger.get<SessionCounts>(
     `SELECT count(DISTINCT session_id) + @all AS sessions, total(is_imported) + @imported AS imported_sessions,
-       min(first) AS first_at, max(at) AS last_at
+       min(started_at) AS first_at, max(last_seen_at) AS last_at
      FROM (SELECT * FROM (
-         SELECT id AS session_id, agent_id AS agent, started_at AS first, last_seen_at AS at, imported_at NOT NULL AS is_imported
-         FROM sessions UNION ALL SELECT session_id, agent, at, at, 0 FROM uses WHERE session_id NOT IN (SELECT id FROM sessions))
-       WHERE ${IN_SPAN} AND session_id NOT GLOB 'rcpt_*'
+         SELECT id AS session_id, agent_id AS agent, started_at, last_seen_at, imported_at NOT NULL AS is_imported
+         FROM sessions UNION ALL SELECT session_id, agent, at, at, 0 FROM uses WHERE session_id NOT IN (SELECT id FROM sessions)) AS session
+       WHERE ${SESSION_IN_SPAN} AND session_id NOT GLOB 'rcpt_*'
        UNION ALL SELECT NULL, NULL, ${teams('started_at', 'ASC')}, ${teams('last_seen_at', 'DESC')}, 0)`,
     { ...valuesOf(span), all: shared.get('all') ?? 0, imported: shared.get('imported') ?? 0 },
   );

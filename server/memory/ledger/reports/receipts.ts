@@ -1,59 +1,72 @@
 import { groupBy } from '#platform/collections';
 import { CtxkitError } from '#platform/errors';
-import { fromStored, holding, HOLDS, whereGiven, type Database } from '#platform/sqlite';
+import { fromStored, type Database } from '#platform/sqlite';
 import type {
   Asked,
   Evidence,
   ReceiptDetail,
+  ReceiptFilter,
   ReceiptList,
   ReceiptsQuery,
   ReceiptSummary,
   Verdict,
 } from '#shared/receipts';
+import type { Metrics } from '#shared/usage';
 import { VIA_HOST } from '#shared/vocabulary';
 import { setVerdict } from '../evidence';
-import { METRIC_SUMS, toMetrics, type MetricSums } from '../metrics';
+import { METRIC_SUMS, TALLIED_SUMS, toMetrics, UNTOLD_SUMS, type MetricSums } from '../metrics';
 import { rankingFrom, requireReceipt, type StoredDetail } from '../receipts';
 import { REVISION_COLUMNS, revisionSummary, type RevisionRow } from '../revisions';
-
-const SHOWN: Record<NonNullable<ReceiptsQuery['show']>, string> = {
-  used: 'used_facts > 0',
-  unused: 'used_facts = 0 AND served_facts > 0',
-  missed: 'misses > 0',
-};
+import { missedFacts } from './misses';
+import { receiptsMatching } from './receipt-filter';
 
 type SummaryRow = Omit<ReceiptSummary, 'metrics'> & MetricSums;
 
-const SUMMARIES = `SELECT id, session_id AS session, author, via, request, served_at, total_tokens, budget_tokens, ${METRIC_SUMS} FROM receipts`;
+export const SESSION_TITLE = '(SELECT title FROM sessions WHERE id = receipts.session_id) AS session_title';
+
+const SUMMARIES = `SELECT id, session_id AS session, ${SESSION_TITLE}, author, via, request, served_at, total_tokens,
+  budget_tokens, ${METRIC_SUMS} FROM receipts`;
 
 const NEWEST_FIRST = 'ORDER BY served_at DESC, rowid DESC';
 
 function toSummary(row: SummaryRow): ReceiptSummary {
-  const { id, session, author, via, request, served_at, total_tokens, budget_tokens } = row;
-  return { id, session, author, via, request, served_at, total_tokens, budget_tokens, metrics: toMetrics(row) };
+  const { id, session, session_title, author, via, request, served_at, total_tokens, budget_tokens } = row;
+  const metrics = toMetrics(row);
+  return { id, session, session_title, author, via, request, served_at, total_tokens, budget_tokens, metrics };
+}
+
+/** Whole days come from the tallies, which lack only what cannot be told. */
+export function totalsOfReceipts(ledger: Database, filter: ReceiptFilter): Metrics {
+  const { where, untallied, values } = receiptsMatching(ledger, filter);
+  const parts = [
+    `SELECT ${METRIC_SUMS} FROM receipts WHERE ${untallied}`,
+    `SELECT ${TALLIED_SUMS} FROM receipt_tallies WHERE hour >= @day AND hour < @end`,
+    `SELECT ${UNTOLD_SUMS} FROM receipts WHERE served_at >= @day AND served_at < @end AND untold_facts > 0`,
+  ].slice(0, where === untallied ? 1 : undefined);
+  const sums: Record<string, number> = {};
+  for (const [name, sum] of parts.flatMap((sql) =>
+    Object.entries(ledger.get<Record<string, number>>(sql, values) ?? {}),
+  ))
+    sums[name] = (sums[name] ?? 0) + sum;
+  return toMetrics(sums);
 }
 
 /** Newest first. */
-export function listReceipts(ledger: Database, { session, by, text, show, limit, offset }: ReceiptsQuery): ReceiptList {
-  const [where, ...values] = whereGiven(
-    [
-      ['session_id = ?', session],
-      ['author = ?', by],
-      [`request || ' ' || id ${HOLDS}`, holding(text)],
-    ],
-    show ? [SHOWN[show]] : [],
-  );
+export function listReceipts(ledger: Database, { limit, offset, ...filter }: ReceiptsQuery): ReceiptList {
+  const { where, values } = receiptsMatching(ledger, filter);
   // The page is chosen first: with a GROUP BY, SQLite would sort every receipt before it took the limit.
-  const page = `SELECT rowid FROM receipts ${where} ${NEWEST_FIRST} LIMIT ? OFFSET ?`;
+  const page = `SELECT rowid FROM receipts WHERE ${where} ${NEWEST_FIRST} LIMIT @limit OFFSET @offset`;
   const sql = `${SUMMARIES} WHERE rowid IN (${page}) GROUP BY rowid ${NEWEST_FIRST}`;
-  const rows = ledger.all<SummaryRow>(sql, ...values, limit, offset);
-  // A page that is not full has searched to the end already.
-  const isLastPage = rows.length < limit && (rows.length > 0 || offset === 0);
-  return {
-    receipts: rows.map(toSummary),
-    total: isLastPage ? offset + rows.length : ledger.number(`SELECT count(*) FROM receipts ${where}`, ...values),
-    authors: ledger.column<string>('SELECT DISTINCT author FROM receipt_tallies ORDER BY author LIMIT 100'),
-  };
+  return ledger.read(() => {
+    const totals = totalsOfReceipts(ledger, filter);
+    return {
+      receipts:
+        totals.receipts > offset ? ledger.all<SummaryRow>(sql, { ...values, limit, offset }).map(toSummary) : [],
+      total: totals.receipts,
+      totals,
+      authors: ledger.column<string>('SELECT DISTINCT author FROM receipt_tallies ORDER BY author LIMIT 100'),
+    };
+  });
 }
 
 export function evidenceFor(ledger: Database, receipt: string, fact: string): Evidence[] {
@@ -84,9 +97,9 @@ export function showReceipt(ledger: Database, id: string): ReceiptDetail {
        WHERE receipt_id = ? ORDER BY position`,
       id,
     );
-    const missed = ledger.all<RevisionRow & { file: string; at: string }>(
-      `SELECT ${REVISION_COLUMNS}, line, file, at FROM misses JOIN revisions ON revisions.id = fact_id
-       WHERE receipt_id = ? ORDER BY at, key`,
+    const event = ledger.get<{ id: string; already_sent: number }>(
+      'SELECT id, already_sent FROM events WHERE session_id = ? AND receipt_id = ?',
+      summary.session,
       id,
     );
     return {
@@ -102,7 +115,9 @@ export function showReceipt(ledger: Database, id: string): ReceiptDetail {
         leaves_trace: row.leaves_trace === 1,
         evidence: evidenceFor(ledger, id, row.id),
       })),
-      missed: missed.map((row) => ({ ...revisionSummary(row), file: row.file, at: row.at })),
+      already_sent: event?.already_sent ?? 0,
+      event_id: event?.id ?? null,
+      missed: missedFacts(ledger, 'receipt_id', id),
     };
   });
 }

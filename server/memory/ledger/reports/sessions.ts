@@ -1,10 +1,12 @@
-import { holding, type Database } from '#platform/sqlite';
+import type { Database } from '#platform/sqlite';
+import { searchFor, type WordSearch } from '#platform/sqlite-search';
 import type { Session, SessionDetail, SessionList, SessionsQuery, SessionSummary } from '#shared/sessions';
+import { VIA_HOST } from '#shared/vocabulary';
 import { METRIC_SUMS, toMetrics, type MetricSums } from '../metrics';
 import { liveSince, requireSession } from '../sessions';
 import { findTeamSession, sharedRecordOf, withSharedMetrics } from '../team/sessions';
 import { breakers } from './outcomes';
-import { COUNTED, IN_SPAN, spanOf, teamInSpan, valuesOf, type Counted, type Span } from './span';
+import { COUNTED, SESSION_IN_SPAN, SESSIONS, spanOf, teamInSpan, valuesOf, type Counted, type Span } from './span';
 import { EVENT_COUNTS, timelineOf, type EventCounts } from './timeline';
 
 function withMetrics(ledger: Database, session: Session): SessionSummary {
@@ -33,47 +35,46 @@ export function agentsOfSessions(ledger: Database): string[] {
   );
 }
 
-const HOLDS = "LIKE @text ESCAPE '\\'";
+/** A session that was imported has prompts and no packs, and one that only asks for packs has no prompts. */
+function holdsWords({ foundIn }: WordSearch): [own: string, team: string] {
+  const named = `id || ' ' || coalesce(branch, '')`;
+  const prompts = `SELECT session_id FROM events INDEXED BY events_prompts
+    WHERE kind = 'prompt' AND ${foundIn("coalesce(payload ->> 'text', summary)")}`;
+  const requests = `SELECT session_id FROM receipts NOT INDEXED WHERE via != '${VIA_HOST}' AND ${foundIn('request')}`;
+  return [
+    `(${foundIn(`${named} || ' ' || coalesce(title, '')`)} OR id IN (${prompts} UNION ALL ${requests}))`,
+    foundIn(named),
+  ];
+}
 
 /** The conditions of a query on this clone's sessions, and on teammates'. */
-function conditionsOf({ status, text, broken }: SessionsQuery, span: Span): [own: string, team: string] {
+function conditionsOf({ status, broken }: SessionsQuery, span: Span, search: WordSearch | null): string[] {
   const [ownBreakers, teamBreakers] = breakers(span);
   const isLive = `${status === 'active' ? '' : 'NOT '}(state = 'active' AND last_seen_at >= @live)`;
-  const named = `id || ' ' || coalesce(branch, '')`;
   const conditions = [
-    [IN_SPAN, `state != 'expired' AND ${teamInSpan(span)}`],
+    [SESSION_IN_SPAN, `state != 'expired' AND ${teamInSpan(span)}`],
     status && [isLive, isLive],
     broken && [`id IN (${ownBreakers})`, `row IN (${teamBreakers})`],
-    text !== undefined && [
-      `(${named} || ' ' || coalesce(title, '') ${HOLDS} OR id IN (SELECT session_id FROM receipts NOT INDEXED WHERE request ${HOLDS}))`,
-      `${named} ${HOLDS}`,
-    ],
+    search && holdsWords(search),
   ].filter((pair) => Array.isArray(pair));
   return [conditions.map(([own]) => own).join(' AND '), conditions.map(([, team]) => team).join(' AND ')];
 }
 
 /** Newest first. Only the `rules` can have been broken. */
 export function listSessions(ledger: Database, query: SessionsQuery, rules: Counted[] = []): Sessions {
-  const span = spanOf(query, rules);
+  const [span, search] = [spanOf(query, rules), searchFor(ledger, query.text)];
   const { limit, offset } = query;
-  const values = { ...valuesOf(span), live: liveSince(), text: holding(query.text) ?? null, limit, offset };
-  const [isOwn, isTeams] = conditionsOf(query, span);
-  const own = `FROM (SELECT *, rowid AS row, id AS session_id, agent_id AS agent, last_seen_at AS at, status AS state
-    FROM sessions) WHERE ${isOwn}`;
-  const team = `FROM team_sessions WHERE ${isTeams}`;
-  const ids = ledger.column<string>(
-    `${COUNTED} SELECT id, started_at, row ${own} UNION ALL SELECT id, started_at, row ${team}
-     ORDER BY 2 DESC, 3 DESC LIMIT @limit OFFSET @offset`,
-    values,
-  );
-  return {
-    sessions: ids.map((id) => summaryOf(ledger, id)),
-    total: ledger.number(`${COUNTED} SELECT (SELECT count(*) ${own}) + (SELECT count(*) ${team})`, values),
-    agents: agentsOfSessions(ledger),
-  };
+  const values = { ...valuesOf(span), ...search?.values, live: liveSince(), limit, offset };
+  const [isOwn, isTeams] = conditionsOf(query, span, search);
+  const found = `SELECT id, started_at, row FROM ${SESSIONS} WHERE ${isOwn}
+    UNION ALL SELECT id, started_at, row FROM team_sessions WHERE ${isTeams}`;
+  const ids = ledger.column<string>(`${COUNTED} ${found} ORDER BY 2 DESC, 3 DESC LIMIT @limit OFFSET @offset`, values);
+  const counts = `${COUNTED} SELECT count(*), total(id GLOB 'rcpt_*') FROM (${found})`;
+  const [[total, lone_packs] = [0, 0]] = ledger.tuples<[number, number]>(counts, values);
+  return { sessions: ids.map((id) => summaryOf(ledger, id)), total, lone_packs, agents: agentsOfSessions(ledger) };
 }
 
-/** With its latest events, oldest first. A teammate's has none. */
-export function showSession(ledger: Database, id: string): SessionDetail {
-  return { ...summaryOf(ledger, id), events: timelineOf(ledger, id) };
+/** With its events, oldest first. A teammate's has none. */
+export function showSession(ledger: Database, id: string, hasPayloads = true): SessionDetail {
+  return { ...summaryOf(ledger, id), events: timelineOf(ledger, id, hasPayloads) };
 }

@@ -1,7 +1,9 @@
+import { CtxkitError } from '#platform/errors';
 import { fromStored, type Database } from '#platform/sqlite';
-import { LIMITS } from '#shared/limits';
-import type { CallRecord, SessionEvent, SessionSummary } from '#shared/sessions';
+import type { CallRecord, EventDetail, SessionEvent, SessionSummary } from '#shared/sessions';
 import type { EventKind } from '#shared/vocabulary';
+import { REVISION_COLUMNS, revisionSummary, type RevisionRow } from '../revisions';
+import { missedFacts } from './misses';
 
 export const TOOL_KINDS: EventKind[] = ['read', 'edit', 'run', 'tool'];
 
@@ -22,17 +24,48 @@ export function withOutcome<Row extends EventRow>(row: Row): Row & { failed: boo
   return { ...row, failed: row.event_type === 'tool_failure' };
 }
 
-/** A session's latest events, oldest first. */
-export function timelineOf(ledger: Database, session: string): SessionEvent[] {
-  const rows = ledger.all<EventRow & { payload: string | null }>(
-    `SELECT ${EVENT_COLUMNS}, payload FROM events LEFT JOIN receipts ON receipts.id = receipt_id
-     WHERE events.session_id = ? ORDER BY at DESC, seq DESC LIMIT ?`,
-    session,
-    LIMITS.timelineEvents,
+type PayloadRow = EventRow & { payload: string | null };
+
+function toEvent(row: PayloadRow): SessionEvent {
+  return { ...withOutcome(row), payload: row.payload && fromStored<unknown>(row.payload) };
+}
+
+const EVENTS = 'events LEFT JOIN receipts ON receipts.id = receipt_id WHERE events.session_id = ?';
+
+/** A session's events, oldest first. */
+export function timelineOf(ledger: Database, session: string, hasPayloads: boolean): SessionEvent[] {
+  const sql = `SELECT ${EVENT_COLUMNS}, ${hasPayloads ? '' : 'NULL AS'} payload FROM ${EVENTS} ORDER BY at, seq`;
+  return ledger.all<PayloadRow>(sql, session).map(toEvent);
+}
+
+function factsBorneOut(ledger: Database, event: string): EventDetail['bore_out'] {
+  const rows = ledger.all<RevisionRow & { receipt_id: string; found: string }>(
+    `SELECT ${REVISION_COLUMNS}, line, receipt_id, json_group_array(json_object('kind', kind, 'detail', detail, 'at', at)) AS found
+     FROM evidence JOIN deliveries USING (receipt_id, fact_id) JOIN revisions ON revisions.id = fact_id
+     WHERE event_id = ? GROUP BY fact_id ORDER BY source, line`,
+    event,
   );
-  return rows
-    .toReversed()
-    .map((row) => ({ ...withOutcome(row), payload: row.payload && fromStored<unknown>(row.payload) }));
+  return rows.map((row) => ({ ...revisionSummary(row), receipt_id: row.receipt_id, evidence: fromStored(row.found) }));
+}
+
+/** One event, with all that was said in it and the facts that it bore out or went without. */
+export function showEvent(ledger: Database, session: string, id: string): EventDetail {
+  const row = ledger.get<PayloadRow & { text: string | null; is_text_cut: number | null }>(
+    `SELECT ${EVENT_COLUMNS}, payload, payload ->> 'is_cut' AS is_text_cut, CASE
+       WHEN kind = 'prompt' THEN coalesce(payload ->> 'text', request, summary)
+       WHEN kind IN ('subagent', 'turn_end') THEN coalesce(payload ->> 'text', summary) END AS text
+     FROM ${EVENTS} AND events.id = ?`,
+    session,
+    id,
+  );
+  if (!row) throw new CtxkitError('not_found', `Session ${session} has no event ${id}.`);
+  return {
+    ...toEvent(row),
+    text: row.text,
+    is_text_cut: row.text !== null && row.is_text_cut === 1,
+    bore_out: factsBorneOut(ledger, id),
+    missed: missedFacts(ledger, 'event_id', id),
+  };
 }
 
 export interface Step {

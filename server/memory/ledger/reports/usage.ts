@@ -3,7 +3,7 @@ import { whereGiven, type Database, type Value } from '#platform/sqlite';
 import { parseSince } from '#platform/time';
 import type { Overview } from '#shared/overview';
 import type { Metrics, UsageQuery, UsageReport } from '#shared/usage';
-import { METRIC_SUMS, TALLIED_SUMS, toMetrics, type MetricSums } from '../metrics';
+import { METRIC_SUMS, TALLIED_SUMS, toMetrics, UNTOLD_SUMS, type MetricSums } from '../metrics';
 import { requireReceipt } from '../receipts';
 
 /** Refuses a receipt that is unknown, or that belongs to another session than the one named. */
@@ -25,6 +25,7 @@ const ITEM_SUMS = `
   count(DISTINCT receipts.id) AS receipts, count(*) AS served_facts, total(used) AS used_facts,
   ${withEvidence('cited')} AS cited_facts, ${withEvidence('touched')} AS touch_facts,
   ${withEvidence('edited')} AS edit_facts, ${withEvidence('ran')} AS ran_facts,
+  total(NOT used AND NOT leaves_trace) AS untold_facts, total(tokens * (NOT used AND NOT leaves_trace)) AS untold_tokens,
   total(tokens) AS served_tokens, total(tokens * used) AS used_tokens,
   count(DISTINCT receipts.id) AS filled_receipts, count(DISTINCT iif(used, receipts.id, NULL)) AS converted_receipts`;
 
@@ -34,10 +35,10 @@ const ITEMS_BY_FACT = `revisions CROSS JOIN json_each(items) AS item CROSS JOIN 
 const ITEMS_BY_RECEIPT = `receipts CROSS JOIN deliveries ON receipt_id = receipts.id
   CROSS JOIN revisions ON revisions.id = fact_id CROSS JOIN json_each(items) AS item`;
 
-/** For the tallies, which lack it. `where` may name `author` and `served_at`. */
+/** For the tallies, which lack those sums. `where` may name `author` and `served_at`. */
 function withUntold(ledger: Database, sums: MetricSums | undefined, where: string, ...values: Value[]): Metrics {
-  const sql = `SELECT total(untold_tokens) FROM receipts ${where || 'WHERE true'} AND untold_tokens > 0`;
-  return toMetrics({ untold_tokens: sums?.untold_tokens ?? ledger.number(sql, ...values), ...sums });
+  const sql = `SELECT ${UNTOLD_SUMS} FROM receipts ${where || 'WHERE true'} AND untold_facts > 0`;
+  return toMetrics({ ...(sums?.untold_facts === undefined && ledger.get<MetricSums>(sql, ...values)), ...sums });
 }
 
 type Row<Extra extends string> = MetricSums & Record<Extra, string>;
@@ -102,9 +103,4 @@ export function seriesOf(ledger: Database, starts: string[], prefixLength: numbe
     const { served = 0, used = 0, cited = 0 } = rows.find(({ bucket }) => start.startsWith(bucket)) ?? {};
     return { start, served, used, cited };
   });
-}
-
-export function totalsSince(ledger: Database, since: string): Metrics {
-  const sums = ledger.get<MetricSums>(`SELECT ${TALLIED_SUMS} FROM receipt_tallies WHERE ${SINCE_HOUR}`, since);
-  return withUntold(ledger, sums, 'WHERE served_at >= ?', since);
 }

@@ -1,6 +1,6 @@
-import { PULL_REQUEST_LIMITS } from '#shared/limits/pull-request';
 import { sumBy, unique } from '#platform/collections';
 import { fromStored, LIST, type Database } from '#platform/sqlite';
+import { PULL_REQUEST_LIMITS } from '#shared/limits/pull-request';
 import type { Session, SessionSummary } from '#shared/sessions';
 import type { SharedFact } from '#shared/team-snapshot';
 import type { EvidenceKind } from '#shared/vocabulary';
@@ -59,6 +59,7 @@ export function withSharedMetrics(session: Session, { counts, facts }: SharedRec
   const tokens = (among: DeliveredFact[]): number => sumBy(among, (fact) => fact.tokens);
   const having = (kind: EvidenceKind): number => facts.filter(({ evidence }) => evidence.includes(kind)).length;
   const used = facts.filter(({ evidence }) => evidence.length > 0);
+  const untold = facts.filter(({ evidence, leaves_trace }) => evidence.length === 0 && !leaves_trace);
   return {
     ...session,
     from_teammate: true,
@@ -76,7 +77,8 @@ export function withSharedMetrics(session: Session, { counts, facts }: SharedRec
       ran_facts: having('ran'),
       served_tokens: tokens(facts),
       used_tokens: tokens(used),
-      untold_tokens: tokens(facts.filter(({ evidence, leaves_trace }) => evidence.length === 0 && !leaves_trace)),
+      untold_facts: untold.length,
+      untold_tokens: tokens(untold),
     }),
   };
 }
