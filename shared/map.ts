@@ -1,12 +1,14 @@
 import * as z from 'zod/mini';
+import { diagnostic } from './diagnostics';
 import { driftReason } from './drift';
-import { paging, path, wholeNumber } from './fields';
+import { name, paging, path, wholeNumber } from './fields';
 import { factSummary } from './packs';
+import { OMISSION_REASONS } from './vocabulary';
 
 /** The repository's root is the empty path. */
 const folder = z._default(path, '');
 
-/** `served` and `used` count deliveries of facts over the 30 days up to the latest. `stale` counts findings. */
+/** `served` and `used` count deliveries of facts over the 30 days up to the latest. `stale` counts findings, and `broken` the sources with an error. */
 const mapTotals = z.object({
   sources: z.number(),
   facts: z.number(),
@@ -15,6 +17,7 @@ const mapTotals = z.object({
   used: z.number(),
   stale: z.number(),
   conflicts: z.number(),
+  broken: z.number(),
 });
 export type MapTotals = z.infer<typeof mapTotals>;
 
@@ -71,12 +74,16 @@ export const mapLinks = z.object({
 });
 export type MapLinks = z.infer<typeof mapLinks>;
 
-/** GET /map/facts. `own` is the folder's facts, or one source's. `effective` adds what it inherits and refers to. */
+/** GET /map/facts. `own` is the folder's facts, or one source's. `effective` is what agents get for the folder's files. */
 export const mapFactsQuery = z.object({
   folder,
   source: z.optional(path),
   /** Narrows `own` to one section of the source. */
   section: z.optional(z.string()),
+  /** Narrows `effective` to one file. */
+  file: z.optional(path),
+  /** And to one agent, with the rule files that its host loads. */
+  agent: z.optional(name),
   view: z._default(z.enum(['own', 'effective']), 'own'),
   ...paging(50),
 });
@@ -84,6 +91,10 @@ export type MapFactsQuery = z.infer<typeof mapFactsQuery>;
 
 const mapFact = z.extend(factSummary, {
   origin: z.enum(['own', 'inherited', 'ref']),
+  /** In `effective`: what first brings it. The agent's host loads it, a session starts, a file is opened, or a request names one. */
+  arrives: z.nullable(z.enum(['host', 'start', 'file', 'request'])),
+  /** In `effective`: why it does not arrive, although it is for these files. */
+  withheld: z.nullable(z.enum(OMISSION_REASONS)),
   /** The key of the nearer fact that replaces it here. */
   overridden_by: z.nullable(z.string()),
   muted: z.boolean(),
@@ -97,6 +108,8 @@ export const mapFacts = z.object({
   folder: z.string(),
   /** The sources that speak for the folder. */
   sources: z.array(z.string()),
+  /** The errors in them, or in `source`. */
+  problems: z.array(diagnostic),
   /** Whatever the view. */
   own: z.object({ facts: z.number(), tokens: z.number() }),
   inherited: z.number(),

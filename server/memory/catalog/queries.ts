@@ -147,6 +147,17 @@ export function rowsHolding(catalog: Database, text: string, limit: number): num
   return catalog.column<number>("SELECT row FROM facts WHERE instr(lower(fact ->> 'content'), ?) LIMIT ?", text, limit);
 }
 
+/** One fact for each different set of globs. */
+export function factOfEachScope(catalog: Database): Fact[] {
+  const sql = `SELECT min(fact) FROM facts WHERE fact ->> 'globs' != '[]' GROUP BY fact ->> 'patterns'`;
+  return catalog.column<string>(sql).map(fromStored<Fact>);
+}
+
+/** The paths that facts name. A folder ends in a slash. */
+export function namedPaths(catalog: Database): string[] {
+  return catalog.column("SELECT DISTINCT value FROM links WHERE kind = 'file' ORDER BY value");
+}
+
 /** Each fact's headings and text, in the order of the files. SQLite could match them itself, but knows only ASCII's cases. */
 export function factTexts(catalog: Database): [row: number, text: string][] {
   return catalog.tuples(`SELECT row, (fact ->> 'context') || ' ' || (fact ->> 'content') FROM facts

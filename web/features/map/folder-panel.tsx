@@ -6,43 +6,53 @@ import { useAddress } from '../../domain/address';
 import { FactContent } from '../../domain/fact-text';
 import { AppLink, factPath, rulesPath, timelinePath } from '../../domain/links';
 import { Loaded } from '../../domain/page';
-import { DRIFT_NAMES } from '../../domain/wording';
+import { ProblemRows } from '../../domain/problem-rows';
+import { DRIFT_NAMES, OMISSIONS } from '../../domain/wording';
 import { Badge } from '../../ui/badge';
 import { Button } from '../../ui/button';
 import { Card, Rows } from '../../ui/card';
 import { classes } from '../../ui/classes';
+import { Select, type Choice } from '../../ui/fields';
 import { count, plural } from '../../ui/format';
 import { ROW_LINK, TEXT_LINK } from '../../ui/link-styles';
 import { Meter } from '../../ui/meter';
 import { Pager } from '../../ui/pager';
+import { Code } from '../../ui/prose';
 import { Tabs } from '../../ui/tabs';
 import { Time } from '../../ui/time';
 import { ProposeFact } from './propose-fact';
 
 const PAGE_SIZE = 8;
 
-function FactRow({ fact }: { fact: MapFact }): ReactNode {
-  const { key, origin, source, overridden_by, muted, served, used, drift } = fact;
+const ARRIVALS: Record<NonNullable<MapFact['arrives']>, string> = {
+  host: 'Host loads it',
+  start: 'At the start',
+  file: 'With a file',
+  request: 'On request',
+};
+
+function FactRow({ fact, namesSource }: { fact: MapFact; namesSource: boolean }): ReactNode {
+  const { key, origin, source, overridden_by, arrives, withheld, muted, served, used, drift } = fact;
   return (
     <AppLink to={factPath(key)} className={ROW_LINK}>
       <span className={classes('line-clamp-3', overridden_by && 'line-through')}>
         <FactContent fact={fact} />
       </span>
-      {origin !== 'own' && (
+      {(origin !== 'own' || namesSource) && (
         <span className="text-muted block truncate font-mono text-xs/5">
           {origin === 'ref' ? 'by ref from' : 'from'} {source}
         </span>
       )}
       <span className="text-muted mt-0.5 flex flex-wrap items-center gap-x-2.5 gap-y-1">
-        <Meter share={used / Math.max(1, served)} />
-        {served === 0 ? 'not served' : `used ${count(used)} of ${count(served)}`}
+        {arrives && <Badge tone={arrives === 'request' ? 'neutral' : 'accent'}>{ARRIVALS[arrives]}</Badge>}
+        {served > 0 && <Meter share={used / served} />}
+        {served > 0 ? `used ${count(used)} of ${count(served)}` : !arrives && !withheld && 'not served'}
         {drift.map((reason) => (
           <Badge key={reason} tone="warn" icon={<TriangleAlert />}>
             {DRIFT_NAMES[reason]}
           </Badge>
         ))}
-        {overridden_by && <Badge>Overridden</Badge>}
-        {muted && <Badge>Muted</Badge>}
+        {withheld ? <Badge tone="warn">{OMISSIONS[withheld]}</Badge> : muted && <Badge>Muted</Badge>}
       </span>
     </AppLink>
   );
@@ -75,6 +85,30 @@ function History({ path }: { path: string | undefined }): ReactNode {
   );
 }
 
+function EffectiveNote({ file, isEmpty }: { file: string | undefined; isEmpty: boolean }): ReactNode {
+  const [read, change] = useAddress();
+  const hosts = useApi(['hosts'], (api) => api.hosts.$get()).data?.hosts ?? [];
+  return (
+    <div className="flex flex-col gap-2 px-4 py-2.5">
+      <Select
+        aria-label="Agent"
+        value={read('agent')}
+        choices={[['', 'Any agent'], ...hosts.map(({ name, title }): Choice => [name, title])]}
+        onChange={(event) => change({ agent: event.target.value, page: 0 })}
+      />
+      <p className="text-muted">
+        {isEmpty ? 'It gets nothing' : 'What it gets'} for {file ? <Code>{file}</Code> : 'this folder’s files'}, besides
+        facts that match a request’s words.{' '}
+        {file && (
+          <button type="button" onClick={() => change({ for: '', page: 0 })} className={TEXT_LINK}>
+            Show the whole folder
+          </button>
+        )}
+      </p>
+    </div>
+  );
+}
+
 interface FolderPanelProps {
   folder: string;
   /** Narrows the folder's own facts to one source. */
@@ -91,6 +125,8 @@ export function FolderPanel({ folder, source, section, onZoom }: FolderPanelProp
     folder,
     source: source || undefined,
     section: section || undefined,
+    file: read('for') || undefined,
+    agent: read('agent') || undefined,
     view: read('tab') === 'effective' ? 'effective' : 'own',
     offset,
     limit: PAGE_SIZE,
@@ -98,14 +134,19 @@ export function FolderPanel({ folder, source, section, onZoom }: FolderPanelProp
   const query = useApi(['map-facts', asked], (api) => api.map.facts.$get({ query: asked }), { keepPrevious: true });
   return (
     <Loaded query={query}>
-      {({ facts, total, own, inherited, sources }) => {
+      {({ facts, total, own, inherited, sources, problems }) => {
         const list = (
           <>
-            {total === 0 && <p className="text-muted px-4 py-3">No facts stand in this folder itself.</p>}
+            {asked.view === 'effective' && <EffectiveNote file={asked.file} isEmpty={total === 0} />}
+            {asked.view === 'own' && total === 0 && (
+              <p className="text-muted px-4 py-3">
+                {source ? 'It has no facts.' : 'No facts stand in this folder itself.'}
+              </p>
+            )}
             <Rows label="Facts">
               {facts.map((fact) => (
                 <li key={fact.key}>
-                  <FactRow fact={fact} />
+                  <FactRow fact={fact} namesSource={sources.length > 1 && (!source || asked.view !== 'own')} />
                 </li>
               ))}
             </Rows>
@@ -118,7 +159,7 @@ export function FolderPanel({ folder, source, section, onZoom }: FolderPanelProp
           {
             id: 'history',
             label: 'History',
-            content: <History path={(source ? [source] : sources).find((path) => path.endsWith('.ctx'))} />,
+            content: <History path={source || (sources.find((path) => path.endsWith('.ctx')) ?? sources[0])} />,
           },
         ];
         return (
@@ -127,7 +168,8 @@ export function FolderPanel({ folder, source, section, onZoom }: FolderPanelProp
             actions={onZoom && <Button onClick={onZoom}>{source ? 'Show its sections' : 'Zoom in'}</Button>}
           >
             <p className="text-muted -mt-1.5 px-4 pb-2">
-              {plural(own.facts, 'fact')} · {plural(own.tokens, 'token')} · inherits {count(inherited)}
+              {plural(own.facts, 'fact')} · {plural(own.tokens, 'token')}
+              {inherited > 0 && ` · inherits ${count(inherited)}`}
               {source && (
                 <>
                   {' '}
@@ -138,6 +180,7 @@ export function FolderPanel({ folder, source, section, onZoom }: FolderPanelProp
                 </>
               )}
             </p>
+            {problems.length > 0 && <ProblemRows problems={problems} />}
             <Tabs
               label="About this folder"
               tabs={tabs}

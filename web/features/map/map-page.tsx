@@ -45,10 +45,14 @@ function Trail({ folder, onZoom }: { folder: string; onZoom: (folder: string) =>
 
 function describe({ nodes: [root] }: MapTree, view: string): string {
   const legend = {
-    '': ' · area is tokens · colour is reported use over the latest 30 days of activity',
+    '': ` · area is tokens · ${root?.served ? 'colour is use over the latest 30 days of activity' : 'none has been served yet'}`,
     links: ' · solid lines inherit, dashed lines are refs',
   }[view];
   return `${plural(root?.facts ?? 0, 'fact')} in ${plural(root?.sources ?? 0, 'source')}${legend ?? ''}`;
+}
+
+function isEmpty({ nodes: [root] }: MapTree): boolean {
+  return !root || root.facts + root.broken === 0;
 }
 
 export function MapPage(): ReactNode {
@@ -58,7 +62,7 @@ export function MapPage(): ReactNode {
   const picked = read('picked') || (source ? '' : folder);
   const place = { folder, source: file || undefined };
   const query = useApi(['map', place], (api) => api.map.$get({ query: place }), { keepPrevious: true });
-  const unpicked = { picked: '', source: '', section: '', offset: 0, page: 0 };
+  const unpicked = { picked: '', source: '', section: '', for: '', offset: 0, page: 0 };
   const zoom = (to: string): void => change({ ...unpicked, folder: to, file: '' });
   const open = (path: string, owner: string): void =>
     change({ ...unpicked, file: path, picked: owner, view: view === 'links' ? '' : view });
@@ -70,7 +74,7 @@ export function MapPage(): ReactNode {
     pick: (node) => {
       if (node.kind === 'rest') change({ folder: file ? folder : node.path, view: 'table', offset: 0 });
       else if (node.section) change({ section: node.section, page: 0 });
-      else change({ picked: node.folder, source: node.kind === 'source' ? node.path : '', page: 0 });
+      else change({ picked: node.folder, source: node.kind === 'source' ? node.path : '', for: '', page: 0 });
     },
     zoom: (node) => (node.kind === 'source' ? open(node.path, node.folder) : zoom(node.path)),
   };
@@ -82,9 +86,9 @@ export function MapPage(): ReactNode {
           <>
             <PageHeader
               title="Where memory lives, and where it earns its tokens"
-              subtitle={tree.children > 0 && describe(tree, view)}
+              subtitle={!isEmpty(tree) && describe(tree, view)}
             >
-              {tree.children > 0 && (
+              {!isEmpty(tree) && (
                 <ToggleGroup
                   label="View"
                   choices={VIEWS.filter(([name]) => !file || name !== 'links')}
@@ -93,7 +97,7 @@ export function MapPage(): ReactNode {
                 />
               )}
             </PageHeader>
-            {tree.children === 0 && folder === '' && !file ? (
+            {isEmpty(tree) && folder === '' && !file ? (
               <Bootstrap />
             ) : (
               <div className="grid items-start gap-3.5 lg:grid-cols-[minmax(0,1fr)_21rem]">

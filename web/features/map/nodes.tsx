@@ -11,7 +11,8 @@ export interface Picking {
   zoom: (node: MapNode) => void;
 }
 
-export function describeUse({ served, used }: MapNode): string {
+export function describeUse({ served, used, facts, broken }: MapNode): string {
+  if (facts === 0) return broken > 0 ? 'cannot be read' : 'no facts';
   return served === 0 ? 'not served' : `${percent(used / served)} used`;
 }
 
@@ -21,9 +22,10 @@ export function shadeOf({ served, used }: MapNode): string | undefined {
   return served === 0 ? undefined : `color-mix(in srgb, var(--color-heat) ${strength}%, var(--color-hover))`;
 }
 
-export function NodeMarks({ node: { stale, conflicts } }: { node: MapNode }): ReactNode {
+export function NodeMarks({ node: { stale, conflicts, broken } }: { node: MapNode }): ReactNode {
   return (
     <span className="flex flex-wrap gap-1">
+      {broken > 0 && <Badge tone="bad">{count(broken)} broken</Badge>}
       {stale > 0 && (
         <Badge tone="warn" icon={<TriangleAlert />}>
           {count(stale)} stale

@@ -14,6 +14,7 @@ const SMALLEST_TARGET = 24;
 const LETTER_WIDTH = 8;
 /** A narrower tile has smaller type. */
 const ROOMY = 104;
+const BROKEN_SHARE = 0.05;
 
 type Tile = HierarchyRectangularNode<MapNode>;
 
@@ -23,10 +24,12 @@ function hasRoomForLabel({ depth, x0, x1, y0, y1 }: Tile): boolean {
 
 function layOut(nodes: MapNode[], width: number): Tile {
   const parents = new Set(nodes.map(({ parent }) => parent));
+  // A source that cannot be read has no tokens, and is the one that most needs to be seen.
+  const leastIfBroken = Math.max(1, (nodes[0]?.tokens ?? 0) * BROKEN_SHARE);
   const root = stratify<MapNode>()
     .id(({ id }) => `node ${id}`)
     .parentId(({ parent }) => (parent === null ? null : `node ${parent}`))(nodes)
-    .sum(({ id, tokens }) => (parents.has(id) ? 0 : tokens));
+    .sum(({ id, tokens, broken }) => (parents.has(id) ? 0 : Math.max(tokens, broken > 0 ? leastIfBroken : 0)));
   return treemap<MapNode>()
     .size([width, HEIGHT])
     .round(true)

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { mapFacts, mapLinks, mapTree } from '#shared/map';
-import { makeRepo } from '#testing/repo';
+import { TestAgent } from '#testing/agent';
+import { contents, makeRepo, type TestRepo } from '#testing/repo';
 import { ClaudeTranscript } from '#testing/transcripts';
 
 const FILES = {
@@ -53,18 +54,89 @@ test('links show inheritance and refs, also to sources outside the folder', asyn
   ]);
 });
 
-test("a folder's effective context is its own facts, those from above that reach it, and its refs", async () => {
-  const api = makeRepo(FILES).api();
-  const { facts } = mapFacts.parse((await api('GET', '/map/facts?folder=src/pay&view=effective')).body);
-  expect(facts.map(({ content, origin, overridden_by, drift }) => [content, origin, overridden_by, drift])).toEqual([
-    ['Payments.', 'own', null, []],
-    ['gone.ts', 'own', null, ['file_deleted']],
-    ['The shop.', 'inherited', 'src/pay/.ctx#summary/summary', []],
-    ['Prices are in cents.', 'inherited', null, []],
-    ['Round half to even.', 'ref', null, []],
+async function effective(repo: TestRepo, query: string) {
+  return mapFacts.parse((await repo.api()('GET', `/map/facts?view=effective&${query}`)).body).facts;
+}
+
+const SCOPED = {
+  'AGENTS.md': '- Never commit to main.\n- Always sign commits.\n',
+  'docs/money.md': '- Never keep money in floats.\n',
+  'pay/CLAUDE.md': '@../docs/money.md\n',
+  'shop/CLAUDE.md': '@../docs/money.md\n',
+  'shop/deep/AGENTS.md': '- Never nest further.\n',
+  'specs/.ctx':
+    'contracts:\n  - name: totals\n    scope: {paths: ["shop/src/*.ts"]}\n    content: Totals include tax.\n',
+  '.cursor/rules/ts.mdc': '---\nglobs: "**/*.ts"\n---\n- Never use any.\n',
+  '.cursor/rules/py.mdc': '---\nglobs: "**/*.py"\n---\n- Never use print.\n',
+  '.cursor/rules/release.mdc': '---\ndescription: When releasing\n---\n- Always tag a release.\n',
+  'shop/package.json': '{}',
+  'shop/src/cart.ts': '',
+  'shop/deep/tool.py': '',
+  'pay/charge.py': '',
+};
+
+test("a folder's effective context has imports, contracts from elsewhere and the globs of its own files", async () => {
+  const repo = makeRepo(SCOPED);
+  const sorted = async (query: string) => (await effective(repo, query)).map(({ content }) => content).sort();
+  const everywhere = ['Always sign commits.', 'Never commit to main.', 'Never keep money in floats.'];
+  expect(await sorted('folder=shop')).toEqual([...everywhere, 'Never use any.', 'totals: Totals include tax.']);
+  expect(await sorted('folder=pay')).toEqual([...everywhere, 'Never use print.']);
+  expect(await sorted('folder=shop&file=shop/package.json')).toEqual(everywhere);
+  expect((await repo.api()('GET', '/map?folder=nowhere')).status).toBe(404);
+  expect((await repo.api()('GET', '/map/facts?folder=../..')).status).toBe(400);
+});
+
+test.each(['shop/src/cart.ts', 'shop/deep/tool.py'])('what the Map lists for %s is what is served', async (file) => {
+  const repo = makeRepo(SCOPED);
+  const listed = await effective(repo, `file=${file}`);
+  const served = contents(await repo.preview('zzz', { files: [file] }));
+  expect(listed.map(({ content }) => content).sort()).toEqual(served.sort());
+  const agent = new TestAgent(repo);
+  await agent.start();
+  await agent.read(file);
+  const forClaude = await effective(repo, `file=${file}&agent=claude`);
+  for (const [arrives, isLoaded] of [
+    ['host', true],
+    ['file', false],
+  ]) {
+    const receipts = agent.receipts.filter(({ via }) => (via !== 'hook') === isLoaded);
+    const ids = forClaude.filter((fact) => fact.arrives === arrives).map(({ id }) => id);
+    expect(ids.sort()).toEqual(receipts.flatMap(({ facts }) => facts.map(({ id }) => id)).sort());
+    expect(ids).not.toEqual([]);
+  }
+});
+
+test('planning documents stand together in their own folder', async () => {
+  const state = '# State\n\n## Decisions\n\n- Prices are kept in cents everywhere.\n';
+  const api = makeRepo({ 'AGENTS.md': '- Use tabs.\n', '.planning/STATE.md': state }).api();
+  const names = async (query: string) =>
+    mapTree.parse((await api('GET', `/map?depth=1${query}`)).body).nodes.map(({ name }) => name);
+  expect((await names('')).sort()).toEqual(['', '.planning', 'AGENTS.md']);
+  expect(await names('&folder=.planning')).toEqual(['.planning', 'STATE.md']);
+});
+
+test('what is meant for the files and kept back says why, and a ref is told from what is inherited', async () => {
+  const repo = makeRepo({
+    ...FILES,
+    'src/.ctx': 'summary: All code.\ngotchas:\n  - {id: old, text: Use the old client.}\n',
+    'src/pay/card.ts': '',
+    '.ctxl/config.yaml': 'mutes: ["src/.ctx#gotchas/old"]\nscoring: {floor: 0}\n',
+  });
+  const facts = await effective(repo, 'folder=src/pay');
+  expect(facts.map((fact) => [fact.content, fact.origin, fact.arrives ?? fact.withheld, fact.overridden_by])).toEqual([
+    ['Payments.', 'own', 'file', null],
+    ['Round half to even.', 'ref', 'request', null],
+    ['All code.', 'inherited', 'OVERRIDDEN', 'src/pay/.ctx#summary/summary'],
+    ['Use the old client.', 'inherited', 'MUTED', null],
   ]);
-  expect((await api('GET', '/map?folder=nowhere')).status).toBe(404);
-  expect((await api('GET', '/map/facts?folder=../..')).status).toBe(400);
+});
+
+test('a broken source stays on the map, with its error', async () => {
+  const api = makeRepo({ ...FILES, 'src/auth/.ctx': 'gotchas:\n\t- One.\n' }).api();
+  const { nodes } = mapTree.parse((await api('GET', '/map')).body);
+  expect(nodes.find(({ name }) => name === 'auth')).toMatchObject({ facts: 0, broken: 1 });
+  const { problems } = mapFacts.parse((await api('GET', '/map/facts?folder=src/auth')).body);
+  expect(problems).toMatchObject([{ path: 'src/auth/.ctx', line: 2 }]);
 });
 
 test('a source opens into its sections, and a section into its facts', async () => {

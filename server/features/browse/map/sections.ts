@@ -28,6 +28,7 @@ export async function sectionNodes(workspace: Workspace, source: MapNode): Promi
     used: sumBy(own, ({ key }) => usage.get(key)?.used ?? 0),
     stale: sumBy(own, ({ key }) => stale.get(key)?.length ?? 0),
     conflicts: 0,
+    broken: 0,
   }));
   return nodes.sort((a, b) => b.tokens - a.tokens || compareText(a.id, b.id));
 }

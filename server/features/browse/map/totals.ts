@@ -27,7 +27,7 @@ export interface SourceTotals extends MapTotals {
 }
 
 export function sumTotals(parts: MapTotals[]): MapTotals {
-  const sum: MapTotals = { sources: 0, facts: 0, tokens: 0, served: 0, used: 0, stale: 0, conflicts: 0 };
+  const sum: MapTotals = { sources: 0, facts: 0, tokens: 0, served: 0, used: 0, stale: 0, conflicts: 0, broken: 0 };
   for (const part of parts) {
     sum.sources += part.sources;
     sum.facts += part.facts;
@@ -36,6 +36,7 @@ export function sumTotals(parts: MapTotals[]): MapTotals {
     sum.used += part.used;
     sum.stale += part.stale;
     sum.conflicts += part.conflicts;
+    sum.broken += part.broken;
   }
   return sum;
 }
@@ -49,7 +50,8 @@ export function requireFolder({ repository }: Workspace, written: string): strin
 /** Every source, in order of its path. */
 export async function sourceTotals(workspace: Workspace): Promise<SourceTotals[]> {
   const stale = groupBy((await currentDrift(workspace, true)).findings, ({ source }) => source);
-  const { catalog } = await workspace.memory();
+  const { catalog, survey } = await workspace.memory();
+  const broken = new Set(survey.diagnostics.flatMap(({ severity, path }) => (severity === 'error' ? path : [])));
   const { ledger } = workspace;
   const usage = usageBySource(ledger, usageStart(workspace));
   const conflicts = groupBy(await currentConflicts(workspace), ({ dispute }) => dispute.path);
@@ -60,5 +62,6 @@ export async function sourceTotals(workspace: Workspace): Promise<SourceTotals[]
     used: usage.get(source.path)?.used ?? 0,
     stale: stale.get(source.path)?.length ?? 0,
     conflicts: conflicts.get(source.path)?.length ?? 0,
+    broken: Number(broken.has(source.path)),
   }));
 }

@@ -1,7 +1,8 @@
+import { PLANNING_FORMAT } from '#memory/sources/formats';
 import type { Workspace } from '#memory/workspace';
 import { compareText, groupBy } from '#platform/collections';
 import { CtxkitError } from '#platform/errors';
-import { childOf, isWithin, lineageOf, nameOf } from '#platform/repo-path';
+import { childOf, folderOf, isWithin, lineageOf, nameOf } from '#platform/repo-path';
 import type { MapNode, MapQuery, MapTree } from '#shared/map';
 import { sectionNodes } from './sections';
 import { requireFolder, sourceTotals, sumTotals, type SourceTotals } from './totals';
@@ -19,6 +20,11 @@ function below(folder: string, path: string): string {
   return folder !== '' && isWithin(path, folder) ? path.slice(folder.length + 1) : path;
 }
 
+/** Planning documents speak for the root, where a hundred of them would bury its rule files. */
+function placeOf({ format, path, folder }: SourceTotals): string {
+  return format === PLANNING_FORMAT ? folderOf(path) : folder;
+}
+
 export function sourceNode(source: SourceTotals, parent: string | null, name: string): MapNode {
   const { path, folder } = source;
   return { id: path, parent, kind: 'source', path, name, folder, has_more: false, ...sumTotals([source]) };
@@ -31,13 +37,13 @@ function folderBranch(folder: string, parent: string | null, name: string, sourc
 
 function childrenOf({ node: { id, folder }, sources }: Branch): Branch[] {
   const nextFolder = (source: SourceTotals): string | null =>
-    source.folder === folder ? null : childOf(folder, below(folder, source.folder).split('/')[0] ?? '');
+    placeOf(source) === folder ? null : childOf(folder, below(folder, placeOf(source)).split('/')[0] ?? '');
   const children = [...groupBy(sources, nextFolder)].flatMap(([child, group]): Branch[] => {
     if (child === null) {
       return group.map((source) => ({ node: sourceNode(source, id, below(folder, source.path)), sources: [] }));
     }
-    const holdsAll = (candidate: string): boolean => group.every((source) => isWithin(source.folder, candidate));
-    const deepest = lineageOf(group[0]?.folder ?? child).find(holdsAll) ?? child;
+    const holdsAll = (candidate: string): boolean => group.every((source) => isWithin(placeOf(source), candidate));
+    const deepest = lineageOf(group[0] ? placeOf(group[0]) : child).find(holdsAll) ?? child;
     return [folderBranch(deepest, id, below(folder, deepest), group)];
   });
   return children.sort((a, b) => b.node.tokens - a.node.tokens || compareText(a.node.id, b.node.id));
@@ -67,7 +73,7 @@ async function showSections(workspace: Workspace, path: string, limit: number, o
 export async function showMap(workspace: Workspace, { depth, limit, offset, ...query }: MapQuery): Promise<MapTree> {
   if (query.source !== undefined) return showSections(workspace, query.source, limit, offset);
   const folder = requireFolder(workspace, query.folder);
-  const sources = (await sourceTotals(workspace)).filter((source) => isWithin(source.folder, folder));
+  const sources = (await sourceTotals(workspace)).filter((source) => isWithin(placeOf(source), folder));
   const root = folderBranch(folder, null, nameOf(folder), sources);
   const children = childrenOf(root);
   let level = fitted(root, children, limit - 1, offset);
