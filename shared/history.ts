@@ -97,7 +97,7 @@ const auditEntry = z.object({
   proposal_id: z.nullable(z.string()),
   conflict_id: z.nullable(z.string()),
   revision_id: z.nullable(z.string()),
-  /** The revision that an undo took back. */
+  /** The revision, or the change of a setting, that an undo took back. */
   undoes: z.nullable(z.string()),
   created_at: z.string(),
 });

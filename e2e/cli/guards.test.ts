@@ -84,6 +84,8 @@ function argumentsFor(repo: TestRepo, ids: Record<string, string>): Record<strin
   return {
     inject: [['--request', REQUEST]],
     search: [['planted']],
+    'config set': [['budget', '3000']],
+    'config unset': [['budget']],
     'index select': [['--request', REQUEST]],
     'index generate': [['--force']],
     'rules excuse': [[ids.rule, ids.event]],

@@ -1,4 +1,4 @@
-import { createTwoFilesPatch, diffArrays, FILE_HEADERS_ONLY } from 'diff';
+import { applyPatch, createTwoFilesPatch, diffArrays, FILE_HEADERS_ONLY, parsePatch, reversePatch } from 'diff';
 import type { DiffSegment } from '#shared/ctx';
 import { unique } from './collections';
 import { withNewlines } from './text';
@@ -122,4 +122,11 @@ export function unifiedDiff(path: string, before: string, after: string): string
     undefined,
     options,
   );
+}
+
+/** The text as it was before a unified diff. Null when the lines around that have changed since. */
+export function withoutDiff(text: string, diff: string): string | null {
+  const [patch] = parsePatch(diff);
+  const earlier = patch ? applyPatch(text, reversePatch(patch)) : false;
+  return earlier === false ? null : earlier;
 }

@@ -40,6 +40,8 @@ const SAMPLES: Values = {
   ids: ['x'],
   url: 'x',
   config: 'budget: 1000',
+  'POST /config key': 'budget',
+  'POST /config value': '1000',
   'GET /rules/file source': '.ctx',
   'POST /rules/move-entries keys': ['x'],
   'POST /rules/move-entries to': 'src',

@@ -64,8 +64,8 @@ export function useResults(typed: string): Results {
   const byId = /^f-[0-9a-f]{6,12}$/.test(text) ? [{ to: factPath(text), text: `Open ${text}` }] : [];
   const inMemory = facts.map(({ key, content, source, line }) => ({
     to: factPath(key),
-    text: content,
-    detail: `${source}:${line}`,
+    text: content.replaceAll(/`|\*\*/g, ''),
+    detail: `${source.replace(/^.{12,}\//, '…/')}:${line}`,
   }));
   const groups: Group[] = [
     ['Facts', [...byId, ...inMemory]],

@@ -43,6 +43,13 @@ export function diffOfRevision(ledger: Database, revision: string | null): strin
   return ledger.column<string>('SELECT diff_content FROM audit WHERE revision_id = ?', revision)[0] ?? '';
 }
 
+/** The changes to a file of `.ctxl` that have not been undone, newest first. */
+export function standingConfigChanges(ledger: Database, path: string): AuditEntry[] {
+  const stands = 'undoes IS NULL AND id NOT IN (SELECT undoes FROM audit WHERE undoes IS NOT NULL)';
+  const where = `ctx_path = ? AND change_type = 'config' AND ${stands}`;
+  return ledger.all(`SELECT * FROM audit WHERE ${where} ORDER BY created_at DESC, rowid DESC`, path);
+}
+
 export function isUndone(ledger: Database, revision: string): boolean {
   return ledger.number('SELECT 1 FROM audit WHERE undoes = ?', revision) === 1;
 }

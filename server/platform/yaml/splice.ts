@@ -52,6 +52,10 @@ function editValue(source: YamlSource, member: Member, current: Data, target: Da
 function editRoot(source: YamlSource, root: unknown, current: Data, target: DataMap): Edit[] {
   const { text } = source;
   if (!yaml.isMap(root)) return [insertion(text.length, `${/[^\n]$/.test(text) ? '\n' : ''}${renderDocument(target)}`)];
+  const [only, ...others] = root.flow || Object.keys(target).length > 0 ? [] : source.membersOf(root);
+  // A file without settings needs no `{}` to say so.
+  if (only && others.length === 0)
+    return [{ start: source.lineStart(only.start), end: source.lineEnd(only.end) + 1, text: '' }];
   const edits =
     root.items.length > 0 && isMap(current) ? editMap(source, source.membersOf(root), current, target) : null;
   return edits ?? [{ start: startOf(root), end: root.range?.[1] ?? text.length, text: renderDocument(target) }];

@@ -1,12 +1,15 @@
 import type { ReactNode } from 'react';
-import type { ConfigReport } from '#shared/config';
+import type { ConfigReport, SettingReport } from '#shared/config';
+import { wordTest } from '#shared/word-test';
 import { useApi } from '../../api/queries';
-import { useAddress } from '../../domain/address';
+import { useAddress, useTypedText } from '../../domain/address';
+import { SearchFilter } from '../../domain/filters';
 import { Loaded, Page, PageHeader } from '../../domain/page';
 import { ProblemRows } from '../../domain/problem-rows';
 import { Card, CardBody } from '../../ui/card';
 import { Select, ToggleGroup, type Choice } from '../../ui/fields';
 import { Code } from '../../ui/prose';
+import { Empty } from '../../ui/states';
 import { AutoApprovals } from './auto-approval';
 import { ConfigChecker } from './config-checker';
 import { Health } from './health';
@@ -18,22 +21,12 @@ const SHOW_CHOICES: Choice[] = [
   ['changed', 'Changed'],
 ];
 
-function Files({ sources }: Pick<ConfigReport, 'sources'>): ReactNode {
+function Files({ global_path }: Pick<ConfigReport, 'global_path'>): ReactNode {
   return (
     <Card title="Where settings come from">
-      <CardBody className="flex flex-col gap-2">
-        <p className="text-muted">
-          The first of these that sets a value wins: the request, the agent’s profile, this workspace, your global file,
-          the default.
-        </p>
-        {sources.map((source) => (
-          <Code key={source}>{source}</Code>
-        ))}
-        {sources.length === 0 && (
-          <p>
-            There is no config file. To change a setting, create <Code>.ctxl/config.yaml</Code>.
-          </p>
-        )}
+      <CardBody className="text-muted">
+        The first of these that sets a value wins: the request, the agent’s profile, the repository’s{' '}
+        <Code>.ctxl/config.yaml</Code>, your own <Code>{global_path}</Code>, the default.
       </CardBody>
     </Card>
   );
@@ -43,11 +36,20 @@ export function ConfigPage(): ReactNode {
   const [read, change] = useAddress();
   const agent = read('agent') || undefined;
   const query = useApi(['config', agent], (api) => api.config.$get({ query: { agent } }), { keepPrevious: true });
-  const agents = query.data?.agents ?? [];
+  const hosts = useApi(['hosts'], (api) => api.hosts.$get()).data?.hosts.map(({ name }) => name);
+  const agents = [...new Set([...(query.data?.agents ?? []), ...(hosts ?? []), ...(agent ? [agent] : [])])];
+  const search = useTypedText('find');
+  const matches = wordTest(search.text);
+  const isShown = ({ key, description, layer }: SettingReport): boolean =>
+    matches(`${key} ${description}`) && (read('show') !== 'changed' || layer !== 'default');
   return (
     <Page name="Config">
-      <PageHeader title="Why does it behave so?" subtitle="Each setting in force, and the layer that set it">
-        <div className="flex flex-wrap gap-2">
+      <PageHeader
+        title="Why does it behave so?"
+        subtitle="Each setting in force. A change here goes into the repository’s config, for you to commit."
+      >
+        <div className="flex flex-wrap gap-2 max-sm:*:first:min-w-full">
+          <SearchFilter label="Find a setting" typed={search} />
           {agents.length > 0 && (
             <Select
               aria-label="Agent"
@@ -65,7 +67,7 @@ export function ConfigPage(): ReactNode {
         </div>
       </PageHeader>
       <Loaded query={query}>
-        {({ settings, sources, problems, auto_approve }) => (
+        {({ settings, global_path, problems, auto_approve }) => (
           <div className="grid items-start gap-3.5 lg:grid-cols-[minmax(0,1fr)_22rem]">
             <div className="flex flex-col gap-3.5">
               {problems.length > 0 && (
@@ -74,14 +76,19 @@ export function ConfigPage(): ReactNode {
                 </Card>
               )}
               <AutoApprovals approvals={auto_approve} />
-              <SettingGroups
-                settings={read('show') === 'changed' ? settings.filter(({ layer }) => layer !== 'default') : settings}
-              />
+              {!settings.some(isShown) && (
+                <Card>
+                  <Empty
+                    title={search.text.trim() ? 'No setting has these words' : 'Every setting has its default value'}
+                  />
+                </Card>
+              )}
+              <SettingGroups settings={settings.filter(isShown)} agent={agent} />
             </div>
             <div className="flex flex-col gap-3.5">
               <Health />
               <SpeckitSync />
-              <Files sources={sources} />
+              <Files global_path={global_path} />
               <ConfigChecker />
             </div>
           </div>

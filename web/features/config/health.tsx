@@ -4,6 +4,7 @@ import { useApi } from '../../api/queries';
 import { ErrorNotice } from '../../domain/page';
 import { Badge, type Tone } from '../../ui/badge';
 import { Card, Rows } from '../../ui/card';
+import { plural } from '../../ui/format';
 import { Prose } from '../../ui/prose';
 
 const STATUSES: Record<DoctorCheck['status'], [Tone, string]> = {
@@ -29,17 +30,31 @@ function CheckRow({ check: { title, status, message, details, hint } }: { check:
   );
 }
 
-/** What `ctxkit doctor` finds. */
+function Checks({ label, checks }: { label: string; checks: DoctorCheck[] }): ReactNode {
+  return (
+    <Rows label={label}>
+      {checks.map((check) => (
+        <CheckRow key={check.id} check={check} />
+      ))}
+    </Rows>
+  );
+}
+
+/** What `ctxkit doctor` finds, with what needs doing in sight. */
 export function Health(): ReactNode {
   const { data, error } = useApi(['doctor'], (api) => api.doctor.$get());
+  const passing = data?.checks.filter(({ status }) => status === 'ok') ?? [];
+  const failing = data?.checks.filter(({ status }) => status !== 'ok') ?? [];
   return (
     <Card title="Health" note={data ? `ctxkit ${data.version}` : !error && 'Checking…'}>
       <ErrorNotice error={error} />
-      <Rows label="Health checks">
-        {data?.checks.map((check) => (
-          <CheckRow key={check.id} check={check} />
-        ))}
-      </Rows>
+      {failing.length > 0 && <Checks label="Health checks" checks={failing} />}
+      {passing.length > 0 && (
+        <details className="border-t">
+          <summary className="text-muted cursor-pointer px-4 py-2.5">{plural(passing.length, 'check')} passed</summary>
+          <Checks label="Checks that passed" checks={passing} />
+        </details>
+      )}
     </Card>
   );
 }

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { MODES } from '#shared/vocabulary';
 import { useApi } from '../../api/queries';
 import { useAddress, useTypedText } from '../../domain/address';
+import { Bootstrap } from '../../domain/bootstrap';
 import { ErrorNotice } from '../../domain/page';
 import { offerOmitted, SaveExpectation } from '../../domain/save-expectation';
 import { Card, CardBody } from '../../ui/card';
@@ -34,6 +35,7 @@ export function PackTab(): ReactNode {
     enabled: hasRequest,
     keepPrevious: true,
   });
+  const hasNoFacts = useApi(['any-fact'], (api) => api.facts.$get({ query: { limit: 1 } })).data?.total === 0;
   const served = data?.pack.items
     .toSorted((a, b) => b.score - a.score)
     .map((item) => ({ ...item, standing: 'Served' }));
@@ -73,7 +75,8 @@ export function PackTab(): ReactNode {
           </div>
         </CardBody>
       </Card>
-      {!hasRequest && (
+      {hasNoFacts && !hasRequest && <Bootstrap />}
+      {!hasNoFacts && !hasRequest && (
         <Card>
           <Empty title="Type a request">Try a task from your tracker, a file name or a pasted stack trace.</Empty>
         </Card>

@@ -106,7 +106,10 @@ export function RulesPage(): ReactNode {
       <Loaded query={query}>
         {({ sources }) =>
           sources.length > 0 ? (
-            <FileReport sources={sources} />
+            <>
+              <FileReport sources={sources} />
+              {sources.every(({ tokens }) => tokens === 0) && <Bootstrap />}
+            </>
           ) : (
             <>
               <PageHeader title="No rules yet" subtitle="A CLAUDE.md, an AGENTS.md or a .ctx file would show here." />
