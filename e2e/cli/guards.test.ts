@@ -143,7 +143,7 @@ function argumentsFor(repo: TestRepo, ids: Record<string, string>): Record<strin
   };
 }
 
-test('no command prints an escape code or a secret, or runs a program of the repository', async () => {
+test('no command prints an escape code or a secret, or runs a program of the repository', async ({ signal }) => {
   forgetHostFolders();
   const { repo, programsRun } = await plantedRepo();
   const valid = argumentsFor(repo, await plantActivity(repo));
@@ -151,13 +151,19 @@ test('no command prints an escape code or a secret, or runs a program of the rep
   afterTest(() => process.chdir(started));
   process.chdir(repo.root);
 
+  // After a timeout the working folder is the developer's own checkout again, where no command may run.
+  const runHere = (args: string[]) => {
+    signal.throwIfAborted();
+    return run(args);
+  };
+
   let showingThePlant = 0;
   const refused: string[] = [];
   for (const [name, command] of await everyCommand()) {
     if (OF_THEIR_OWN.test(name)) continue;
     const words = name.split(' ');
     for (const args of (valid[name] ?? [[]]).flatMap((each) => [each, [...each, '--json']])) {
-      const { status, printed } = await run([...words, ...args]);
+      const { status, printed } = await runHere([...words, ...args]);
       expectClean(`${name} ${args.join(' ')}`, printed);
       if (printed.includes('planted')) showingThePlant++;
       if (status === 2 && !args.includes('--json')) refused.push(`${name}: ${printed}`);
@@ -165,7 +171,7 @@ test('no command prints an escape code or a secret, or runs a program of the rep
     // A refusal repeats what it was given.
     const given = command.registeredArguments.map(() => `missing/${PLANT}`);
     for (const args of [given, [...given, '--json'], [`--${PLANT}`]].filter((each) => each.length > 0))
-      expectClean(`${name}, refusing`, (await run([...words, ...args])).printed);
+      expectClean(`${name}, refusing`, (await runHere([...words, ...args])).printed);
   }
   expect.soft(refused, 'a command that refuses its arguments has not been tested').toEqual([]);
   expect(showingThePlant).toBeGreaterThan(40);
