@@ -138,3 +138,26 @@ test('a server leaves no sign behind', async () => {
   await host.client.close();
   expect(readdirSync(signs)).toEqual([]);
 });
+
+test('an event over the limit leaves a gap, as in a process, and the server goes on', async () => {
+  const host = await hostWith('claude');
+  const withOutput = (id, mebibytes) =>
+    host.call('PostToolUse', id, `make ${id}`, { tool_response: { stdout: '"'.repeat(mebibytes * 2 ** 19) } });
+  await host.byServer(withOutput('a', 6));
+  await host.byServer(withOutput('b', 11));
+  await host.byServer(withOutput('c', 0));
+  expect(host.timeline()).toEqual(['make a', 'gap', 'make c']);
+});
+
+test('calls that come at once from many worktrees are each recorded, and a fact is sent once', async () => {
+  const host = await hostWith('claude');
+  const roots = ['a', 'b', 'c', 'd', 'e'].map((name) => join(scratchFolder(), name));
+  for (const root of roots) host.repo.git('worktree', 'add', '--detach', root);
+  const readAll = (round) =>
+    Promise.all(
+      roots.map((cwd, at) => host.byServer(host.call('PostToolUse', `${round}${at}`, `cat ${LOGIN}`, { cwd }))),
+    );
+  const answers = [...(await readAll('first')), ...(await readAll('second'))];
+  expect(answers.filter((answer) => answer.includes('[f-'))).toHaveLength(1);
+  expect(host.timeline()).toEqual(Array(10).fill(expect.stringContaining(LOGIN)));
+});

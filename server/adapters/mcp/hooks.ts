@@ -9,22 +9,34 @@ import { messageOf } from '#platform/errors';
 import { uptime } from '#platform/time';
 import { HOOK_LIMITS } from '#shared/limits/hooks';
 
+/** Each subagent may work in a worktree of its own, whose open databases would add up. */
+const MOST_KEPT_OPEN = 3;
+
 /** Answers a host's tool events in the MCP server, which saves each of them the start of a process. */
 export class WarmHooks {
   private readonly signs = new Signs();
+  /** By their root, the last used last. */
   private readonly workspaces = new Map<string, Workspace>();
   private underWay = 0;
 
   private readonly open: Opener = (host, event, deadline) => {
     const repository = homeForHook(host, event, deadline);
     const known = this.workspaces.get(repository.root);
-    // After `git init` the folder is another repository, with its state elsewhere.
-    if (known?.repository.id === repository.id) return known;
-    known?.close();
-    const workspace = hookWorkspace(repository, () => uptime() + HOOK_LIMITS.indexMs);
+    // After `git init`, or as a new worktree, the folder has its state elsewhere.
+    const isSame = known !== undefined && known.repository.git?.dir === repository.git?.dir;
+    if (!isSame) known?.close();
+    const workspace = isSame ? known : hookWorkspace(repository, () => uptime() + HOOK_LIMITS.indexMs);
+    this.workspaces.delete(repository.root);
     this.workspaces.set(repository.root, workspace);
     return workspace;
   };
+
+  private closeLeastUsed(): void {
+    for (const [root, workspace] of [...this.workspaces].slice(0, -MOST_KEPT_OPEN)) {
+      workspace.close();
+      this.workspaces.delete(root);
+    }
+  }
 
   private async respondTo(args: Payload, meta: Payload): Promise<string> {
     const host = findHost(textField(args, 'host') ?? undefined);
@@ -47,7 +59,7 @@ export class WarmHooks {
       logHookProblem(null, `mcp: ${messageOf(error)}`);
       return '';
     } finally {
-      this.underWay--;
+      if (--this.underWay === 0) this.closeLeastUsed();
     }
   }
 
