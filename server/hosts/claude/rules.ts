@@ -43,6 +43,7 @@ export const rules: RuleLoading = {
   loadsAt,
   startsBare: (type) => type === 'Explore' || type === 'Plan',
   importDepth: 4,
+  trimsImports: true,
   scopedFormats: ['claude-rules'],
   globs: { ignoresCase: true, neverMatches: /^\.\.?\// },
   mostBytes: Infinity,
