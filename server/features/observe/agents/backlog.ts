@@ -20,6 +20,7 @@ import { agentOf } from './agent';
 import type { Entry } from './entry';
 import { logHookProblem } from './hook-log';
 import { recordEntry } from './record';
+import { remindLater } from './remind';
 
 // Events that came while the ledger was locked or the index was being built. One file each, so that writers never race.
 
@@ -93,7 +94,9 @@ function recordLate(ledger: Database, memory: Memory, entry: Entry): void {
   const checked =
     'call' in entry ? { ...entry, call: recheckedCall(entry.call, privatePatterns(memory.survey)) } : entry;
   const agent = agentOf(ledger, memory, checked);
-  if (!recordEntry(agent)) return;
+  const recorded = recordEntry(agent);
+  if (!recorded) return;
+  remindLater(agent, recorded);
   if (entry.type === 'prompt') agent.state.note('unanswered', entry.text);
   else if (opensWork(entry)) agent.state.note('owed');
   else if (entry.type === 'gap' && entry.cause === 'no_receipt') agent.state.clear('unanswered');

@@ -66,7 +66,8 @@ function objections(agent: Agent, keys: string[], attempt: Pick<Deed, 'action' |
   if (triggers.length === 0) return [];
   const before = (event: string): Action[] =>
     findSession(ledger, entry.session) ? record.before(event) : [{ kind: 'gap' }];
-  const deed = { ...attempt, event: entry.id, past: { before }, memory };
+  const past = { before, isWaitingAt: (event: string) => record.isWaitingAt(event) };
+  const deed = { ...attempt, event: entry.id, past, memory };
   return keys.flatMap((key) => {
     const rule = ruleInForce(agent, key);
     const ruling = rule && isTriggered(rule.check, triggers) && rulingOn(rule.check, rule.fact.content, deed);
@@ -84,6 +85,7 @@ function block(agent: Agent, attempt: Entry, found: Objection[], advice: string)
     if (event) addReminder(agent.ledger, { ...fault, kind: 'blocked', event, at: attempt.at });
   }
   const cited = found
+    .filter(({ ruling }, at) => found.findIndex((each) => each.ruling.reason === ruling.reason) === at)
     .slice(0, HOOK_LIMITS.citedRules)
     .map(({ fact, check, ruling }) => citation(fact, check, ruling.condition, redact(ruling.reason)));
   return `${BLOCK_MARK} ${cited.join(' Also ')} ${advice}`;

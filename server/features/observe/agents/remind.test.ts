@@ -108,6 +108,35 @@ describe('a reminder', () => {
     expect(await rule(4)).toMatchObject({ broken: 1, reminded: 0, blocked: 0 });
   });
 
+  test('of a call that waited in the backlog comes with the next, once', async () => {
+    const { repo, agent, rule } = await shop();
+    repo.workspace.ledger.run('BEGIN IMMEDIATE');
+    const call = { tool_name: 'Bash', tool_input: { command: 'npm install' }, tool_use_id: 'late' };
+    expect(await agent.send('PostToolUse', call)).toBe('');
+    repo.workspace.ledger.run('ROLLBACK');
+    expect(await agent.run('ls')).toMatch(/^ctxkit reminder: an earlier call broke CLAUDE.md:4/);
+    expect(await agent.run('npm install')).toBe('');
+    expect(await rule(4)).toMatchObject({ broken: 2, reminded: 1 });
+  });
+
+  test('is one line for a rule that the file states twice', async () => {
+    const { agent, rule } = await shop({}, { 'CLAUDE.md': '- Never run `git stash`.\n- Do not use `git stash`.\n' });
+    expect(await agent.run('git stash')).toMatch(/^ctxkit reminder: [^\n]* The same goes for CLAUDE.md:\d\.$/);
+    expect(await agent.run('git stash')).toBe('');
+    expect([await rule(1), await rule(2)]).toMatchObject([{ reminded: 1 }, { reminded: 1 }]);
+  });
+
+  const FILLER = 'This sentence only tells how the shop came to be as it is. '.repeat(6);
+  test.each([
+    ['- No tabs\n- Never push to main\n- Keep it short', {}, 'git push origin main', ':2, "Never push to main"'],
+    ['- No tabs\n\n- Be brief\n\n- No curl', { 1: { never_run: 'curl' } }, 'curl x', ':5, "No curl"'],
+    ['- No tabs\n- Be brief\n- No net', { 1: { never_run: 'curl' } }, 'curl x', ':1, "No tabs; Be brief; No net"'],
+    [`${FILLER}Never run \`git stash\`. ${FILLER}`, {}, 'git stash', '… Never run `git stash`."'],
+  ])('quotes the part of a rule that was broken: %#', async (text, checks, command, cited) => {
+    const { agent } = await shop(checks, { 'CLAUDE.md': `${text}\n` });
+    expect(await agent.run(command)).toContain(cited);
+  });
+
   test('is not given for a rule that the file no longer has', async () => {
     const { repo, agent } = await shop();
     repo.write({ 'CLAUDE.md': '- Keep the logs quiet.\n' });
@@ -187,6 +216,21 @@ describe('a block', () => {
     await agent.edit('fr.json');
     await stop({ stop_hook_active: true });
     expect(await rule(5)).toMatchObject({ blocked: 2, broken: 2, followed: 1 });
+  });
+
+  test('asks nothing of an agent that waits for a subagent, whose work is judged once it has finished', async () => {
+    const { agent, rule, stop } = await shop({ 5: BLOCK });
+    const helper = { agent_id: 'helper', agent_type: 'general-purpose' };
+    await agent.edit('en.json', helper);
+    expect((await stop()).demand).toBeUndefined();
+    expect(await rule(5)).toMatchObject({ blocked: 0, broken: 0 });
+    await agent.send('SubagentStop', helper);
+    expect((await stop()).demand).toContain('en.json changed, and `fr.json` did not.');
+
+    await agent.prompt('Once more, and wait for it.');
+    await agent.edit('en.json', { agent_id: 'other' });
+    await agent.tool('Agent', { prompt: 'Translate.' });
+    expect((await stop()).demand).toBeDefined();
   });
 
   test('lets the call through while the ledger is locked', async () => {

@@ -2,6 +2,7 @@ import { lastCompaction } from '#memory/ledger/outcomes';
 import { addReminder, markRepaired, unrepairedReminders, wasTold, type Fault } from '#memory/ledger/reminders';
 import { redact } from '#platform/secrets';
 import { fromStored } from '#platform/sqlite';
+import { oneLine } from '#platform/text';
 import { HOOK_LIMITS } from '#shared/limits/hooks';
 import { isMoment } from '../checks/git-steps';
 import { runsIn } from '../checks/history';
@@ -51,8 +52,23 @@ function noteRepairs(agent: Agent, entry: CallEntry, event: string): void {
   }
 }
 
-/** The line for a break and the way to record that it was sent. Null when the agent is not to hear of it, or not again. */
-function reminderOf(agent: Agent, untold: Untold): { line: string; record: () => void } | null {
+function canRemind({ config, host }: Agent): boolean {
+  return config.get('hooks.serve') && !!host?.heeds.includes('context_after_call');
+}
+
+function keepUntold({ state }: Agent, untold: Untold): void {
+  state.note('untold', JSON.stringify(untold));
+}
+
+interface Reminder {
+  line: string;
+  /** Goes after the line of another rule that was broken in the same way, since rule files often say a thing twice. */
+  postscript: string;
+  record: () => void;
+}
+
+/** Null when the agent is not to hear of the break, or not again. */
+function reminderOf(agent: Agent, untold: Untold, isLate: boolean): Reminder | null {
   const { ledger, entry, memory } = agent;
   const rule = ruleInForce(agent, untold.key);
   const condition = rule?.check.compiled.conditions[untold.condition];
@@ -63,10 +79,12 @@ function reminderOf(agent: Agent, untold: Untold): { line: string; record: () =>
   if (wasTold(ledger, entry, untold, since) || isMutedFor(agent, rule)) return null;
   const { by, path, reason } = untold;
   const cited = citation(rule.fact, rule.check, untold.condition, reason);
-  const line = `ctxkit reminder: ${by === 'turn' ? 'your last turn' : 'you'} broke ${cited}`;
+  const breaker = by === 'turn' ? 'your last turn' : isLate ? 'an earlier call' : 'you';
+  const line = `ctxkit reminder: ${breaker} broke ${cited}`;
   const told = { ...untold, at: entry.at, isRepairable: isRepairable(condition, path) };
   return {
     line: by === 'history' ? `${line} ${KEEP_HISTORY}` : line,
+    postscript: `The same goes for ${oneLine(rule.fact.source)}:${rule.fact.line}.`,
     record: () => addReminder(ledger, { ...told, kind: 'reminded' }),
   };
 }
@@ -76,22 +94,32 @@ function reminderOf(agent: Agent, untold: Untold): { line: string; record: () =>
  * the end of a turn, waits for the next call or prompt. Call it in the transaction that recorded the event.
  */
 export function withReminders(agent: Agent, { event }: Recorded, facts: string): string {
-  const { entry, host, state, config } = agent;
-  if (event === null || !config.get('hooks.serve') || !host?.heeds.includes('context_after_call')) return facts;
+  const { entry, state } = agent;
+  if (event === null || !canRemind(agent)) return facts;
   if (entry.type === 'after_tool') noteRepairs(agent, entry, event);
   const fresh = agent.breaks.map((each) => untoldOf(agent, event, each));
   const canTell = (entry.type === 'after_tool' && !entry.isUnheard) || entry.type === 'prompt';
   const waiting = canTell ? state.notes('untold').map((note) => fromStored<Untold>(note)) : [];
   if (waiting.length > 0) state.clear('untold');
-  const lines: string[] = [];
+  const lines = new Map<string, string>();
   for (const untold of [...waiting, ...fresh]) {
-    const reminder = reminderOf(agent, untold);
+    const reminder = reminderOf(agent, untold, untold.event !== event);
     if (!reminder) continue;
-    const bytes = Buffer.byteLength([...lines, reminder.line, facts].join('\n'));
-    if (canTell && lines.length < HOOK_LIMITS.citedRules && bytes <= HOOK_LIMITS.answerBytes) {
-      lines.push(reminder.line);
+    const fault = `${untold.event} ${untold.reason}`;
+    const twin = lines.get(fault);
+    const added = twin === undefined ? reminder.line : reminder.postscript;
+    const bytes = Buffer.byteLength([...lines.values(), added, facts].join('\n'));
+    if (canTell && (twin !== undefined || lines.size < HOOK_LIMITS.citedRules) && bytes <= HOOK_LIMITS.answerBytes) {
+      lines.set(fault, twin === undefined ? added : `${twin} ${added}`);
       reminder.record();
-    } else state.note('untold', JSON.stringify(untold));
+    } else keepUntold(agent, untold);
   }
-  return [...lines, facts].filter(Boolean).join('\n');
+  return [...lines.values(), facts].filter(Boolean).join('\n');
+}
+
+/** For an event that was recorded after its answer had gone. What it broke is told with the next call or prompt. */
+export function remindLater(agent: Agent, { event }: Recorded): void {
+  if (event === null || !canRemind(agent)) return;
+  if (agent.entry.type === 'after_tool') noteRepairs(agent, agent.entry, event);
+  for (const each of agent.breaks) keepUntold(agent, untoldOf(agent, event, each));
 }

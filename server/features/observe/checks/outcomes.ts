@@ -13,7 +13,7 @@ import type { PastActions } from './past-actions';
 export interface Deed {
   event: string;
   action: Action;
-  past: Pick<PastActions, 'before'>;
+  past: Pick<PastActions, 'before' | 'isWaitingAt'>;
   memory: Memory;
   /** Set for a call of which the ledger may keep no content: the paths of it that may not be named. */
   privatePaths?: string[];
@@ -47,6 +47,7 @@ export function rulingOn(
   { event, action, past, privatePaths, memory }: Deed,
 ): Ruling | null {
   if (!isTriggered(check, triggersOf(action))) return null;
+  if (action.kind === 'turn_end' && past.isWaitingAt(event)) return null;
   const [earlier, isIgnored] = [
     (): Action[] => past.before(event),
     (path: string): boolean => isGitIgnored(memory, path),

@@ -38,6 +38,10 @@ export class PastActions {
   private lastRow = 0;
   /** Whether a subagent's calls have been seen since the main agent's last prompt. */
   private hasSubagentWorked = false;
+  /** Those among them that have not finished. */
+  private readonly atWork = new Set<string>();
+  /** For each end of a turn, whether any was at work. */
+  private readonly waits = new Map<string, boolean>();
 
   constructor(ledger: Database, session: string, host: Host | undefined) {
     this.ledger = ledger;
@@ -45,20 +49,33 @@ export class PastActions {
     this.host = host;
   }
 
-  private actionOf({ kind, type, tool, subagent, text, call, loaded }: PastEvent): Action | null {
-    if (subagent !== null && call) this.hasSubagentWorked = true;
-    if (kind === 'prompt' && subagent === null) {
-      this.hasSubagentWorked = false;
-      return { kind, text };
-    }
+  private delegates(tool: string | null): boolean {
+    return this.host?.delegatingTools.includes(tool ?? '') ?? false;
+  }
+
+  private followSubagents({ kind, type, tool, subagent, call }: PastEvent): void {
+    if (subagent === null) {
+      if (kind === 'prompt') this.hasSubagentWorked = false;
+      // Not every host reports a subagent's end, but the call that waited for it returns.
+      if (kind === 'prompt' || (call && this.delegates(tool))) this.atWork.clear();
+    } else if (call) {
+      this.hasSubagentWorked = true;
+      this.atWork.add(subagent);
+    } else if (type === 'subagent_end') this.atWork.delete(subagent);
+  }
+
+  private actionOf({ id, kind, type, tool, subagent, text, call, loaded }: PastEvent): Action | null {
+    if (kind === 'prompt' && subagent === null) return { kind, text };
     if (kind === 'gap') return { kind };
-    if (type === 'turn_end') return subagent === null ? { kind: type } : null;
+    if (type === 'turn_end') {
+      this.waits.set(id, this.atWork.size > 0);
+      return subagent === null && this.atWork.size === 0 ? { kind: type } : null;
+    }
     if (kind === 'host_rules') return { kind: 'call', outcome: 'passed', steps: [], files: loaded, edited: [] };
     if (!call) return null;
     if (call.outcome === 'refused')
       return { kind: 'refused', commands: shellSteps(text ?? '').map(({ words }) => words) };
-    if (this.host?.delegatingTools.includes(tool ?? ''))
-      return { kind: 'delegation', isRecorded: this.hasSubagentWorked };
+    if (this.delegates(tool)) return { kind: 'delegation', isRecorded: this.hasSubagentWorked };
     if (call.steps.length === 0 && RUNS_COMMANDS.test(tool ?? '')) return { kind: 'delegation', isRecorded: false };
     // It may have been refused, or be running still.
     if (type === STARTED) return actionOfCall({ ...call, edited: [], steps: inDoubt(call.steps) });
@@ -67,11 +84,18 @@ export class PastActions {
 
   all(): PastAction[] {
     for (const event of pastEvents(this.ledger, this.session, this.lastRow)) {
+      this.followSubagents(event);
       const action = this.actionOf(event);
       if (action) this.known.push({ event, action });
       this.lastRow = Math.max(this.lastRow, event.row);
     }
     return this.known;
+  }
+
+  /** An agent that stops to wait for a subagent in the background has not finished. The end that follows answers for both. */
+  isWaitingAt(turnEnd: string): boolean {
+    this.all();
+    return this.waits.get(turnEnd) ?? this.atWork.size > 0;
   }
 
   before(event: string): Action[] {

@@ -1,5 +1,6 @@
 import type { List, Nodes } from 'mdast';
 import { clip, oneLine } from '#platform/text';
+import { hasTinyCount, joinedIfTiny } from './tiny-lists';
 
 // How a block of Markdown reads when it is served.
 
@@ -8,7 +9,6 @@ const LONGEST_LABEL = 2000;
 /** Nobody wraps prose narrower than this, so a shorter line was ended on purpose. */
 const WRAPPED_LINE = 55;
 const LONGEST_TITLE = 40;
-const TINY_ITEM_BYTES = 22;
 
 const CODE_LINE = /[{};]$|^(\/\/|\/\*|\$ |\})|\s(\/\/|#) /;
 const SENTENCE_END = /[.!?。！？][*_)"”]{0,4}$/;
@@ -109,10 +109,8 @@ export function wordingOf(text: string, node: Nodes): string {
 
 /** A list of single words, such as names of languages, on one line. Null for any other. */
 export function asOneLine(text: string, list: List): string | null {
-  if (list.children.length < 3 || list.children.length > 30) return null;
-  const items = list.children.map((item, index) => `${numberOf(list, index)}${wordingOf(text, item)}`);
-  const areTiny = Buffer.byteLength(items.join('')) <= TINY_ITEM_BYTES * items.length;
-  return areTiny && !items.some((item) => /[\n`]/.test(item)) ? items.join('; ') : null;
+  if (!hasTinyCount(list.children)) return null;
+  return joinedIfTiny(list.children.map((item, index) => `${numberOf(list, index)}${wordingOf(text, item)}`));
 }
 
 /** A whole list, with each item unwrapped. */
