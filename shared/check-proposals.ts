@@ -16,8 +16,8 @@ export const proposeChecksInput = z.object({
 });
 export type ProposeChecksInput = z.infer<typeof proposeChecksInput>;
 
-/** `replaced` is one whose author has proposed another check for the same rule. */
-const status = z.enum(['pending', 'applied', 'rejected', 'replaced']);
+/** `replaced` is one whose author has proposed another check for the same rule. Nobody reviewed an `expired` one in time. */
+const status = z.enum(['pending', 'applied', 'rejected', 'replaced', 'expired']);
 export type CheckProposalStatus = z.infer<typeof status>;
 
 export const checkProposal = z.object({
@@ -68,7 +68,7 @@ export type ProposedChecks = z.infer<typeof proposedChecks>;
 export const checkProposalList = z.extend(proposedChecks, { total: z.number(), counts: z.record(status, z.number()) });
 export type CheckProposalList = z.infer<typeof checkProposalList>;
 
-/** `undo` makes an applied or a rejected one pending again. */
+/** `undo` makes any other pending again. */
 export const checkDecisionInput = z.object({ decision: z.enum(['apply', 'reject', 'undo']) });
 export type CheckDecision = z.infer<typeof checkDecisionInput>['decision'];
 

@@ -16,8 +16,8 @@ import { Code, Prose } from '../../ui/prose';
 import { Notice } from '../../ui/states';
 import { Time } from '../../ui/time';
 
-const STATUSES = { pending: 'Pending', applied: 'Applied', rejected: 'Rejected' } as const;
-const STATUS_ORDER = ['pending', 'applied', 'rejected'] as const;
+const STATUSES = { pending: 'Pending', applied: 'Applied', rejected: 'Rejected', expired: 'Expired' } as const;
+const STATUS_ORDER = ['pending', 'applied', 'rejected', 'expired'] as const;
 const LIMIT = 10;
 
 function Past({ id, past }: { id: string; past: NonNullable<CheckProposal['past']> }): ReactNode {
@@ -123,7 +123,8 @@ export function ProposedChecks(): ReactNode {
   );
   if (!data || STATUS_ORDER.every((name) => data.counts[name] === 0)) return <ErrorNotice error={error} />;
   const last = decide.data;
-  const filters = STATUS_ORDER.map((name) => (
+  const offered = STATUS_ORDER.filter((name) => name !== 'expired' || name === status || data.counts.expired > 0);
+  const filters = offered.map((name) => (
     <Button key={name} aria-pressed={name === status} onClick={() => change({ checks: name, checks_offset: 0 })}>
       {STATUSES[name]} {count(data.counts[name])}
     </Button>

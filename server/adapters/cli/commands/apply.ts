@@ -1,7 +1,9 @@
 import type { Command } from 'commander';
 import { reviewProposal } from '#features/review/changes/proposals/apply';
 import { decideProposal } from '#features/review/changes/proposals/decide';
+import { isProposedCheck } from '#memory/ledger/check-proposals';
 import { expandId } from '#memory/ledger/short-ids';
+import { decidedCheck } from '../check-decision';
 import { addCommand, daemonOption, textOption, type Call } from '../command';
 import type { Outcome } from '../output';
 import { appliedOutcome } from '../proposal-output';
@@ -9,7 +11,9 @@ import { appliedOutcome } from '../proposal-output';
 async function run(call: Call): Promise<Outcome> {
   const { args, options } = call;
   const workspace = call.workspace();
-  const id = expandId(workspace.ledger, ['proposals'], args[0] ?? '');
+  const id = expandId(workspace.ledger, ['proposals', 'check_proposals'], args[0] ?? '');
+  if (isProposedCheck(workspace.ledger, id))
+    return decidedCheck(workspace, id, options.reject === true ? 'reject' : 'apply');
   const version = textOption(call, 'reviewed');
   if (options.reject !== true)
     return appliedOutcome(

@@ -2,7 +2,6 @@ import { resolve } from 'node:path';
 import { Option, type Command } from 'commander';
 import { hostSession } from '#features/observe/sessions/current';
 import { setCheck, setOnBreak } from '#features/review/changes/set-check';
-import { decideCheck } from '#features/review/proposed-checks/decide';
 import { listProposedChecks } from '#features/review/proposed-checks/list';
 import { proposeChecks } from '#features/review/proposed-checks/propose';
 import { listUnchecked } from '#features/review/proposed-checks/unchecked';
@@ -20,6 +19,7 @@ import {
 } from '#shared/check-proposals';
 import { onBreak } from '#shared/checks';
 import { onBreakInput, setCheckInput } from '#shared/rules';
+import { decidedCheck } from '../check-decision';
 import { addCommand, addGroup, sessionOf, type Call } from '../command';
 import { readJsonInput } from '../json-input';
 import type { Outcome } from '../output';
@@ -61,11 +61,13 @@ async function list({ options, workspace }: Call): Promise<Outcome> {
   const query = parseInput(checkProposalsQuery, options);
   const found = await listProposedChecks(workspace(), query);
   const more = found.total - found.proposals.length;
+  const expired = query.status === 'pending' ? found.counts.expired : 0;
   const blocks = [
     ...found.proposals.map(described),
     more > 0 && `${more} more; raise --limit.`,
     found.total === 0 && `No proposed check is ${query.status}. \`/ctxkit checks\` has your agent draft some.`,
     found.total > 0 && query.status === 'pending' && NEXT,
+    expired > 0 && `${plural(expired, 'proposed check')} expired. See \`ctxkit checks --status expired\`.`,
   ];
   return { json: found, text: blocks.filter(Boolean).join('\n\n') };
 }
@@ -100,11 +102,9 @@ async function propose(call: Call): Promise<Outcome> {
 }
 
 function decide(decision: CheckDecision): (call: Call) => Promise<Outcome> {
-  return async ({ args: [written = ''], workspace: open }) => {
+  return ({ args: [written = ''], workspace: open }) => {
     const workspace = open();
-    const proposal = await decideCheck(workspace, expandId(workspace.ledger, ['check_proposals'], written), decision);
-    const where = proposal.status === 'applied' ? ' It is in .ctxl/checks.yaml.' : '';
-    return { json: proposal, text: `${proposal.id} is now ${proposal.status}.${where}` };
+    return decidedCheck(workspace, expandId(workspace.ledger, ['check_proposals'], written), decision);
   };
 }
 
@@ -131,7 +131,7 @@ export function register(program: Command): void {
     { usage: 'list', summary: 'Proposed checks, with what they would have flagged', example, isDefault: true },
     list,
   )
-    .option('--status <status>', 'pending (default), applied, rejected or replaced')
+    .option('--status <status>', 'pending (default), applied, rejected, replaced or expired')
     .option('--breaks <count>', 'most flagged actions shown for each (default: 5)')
     .option('--limit <count>', 'most checks (default: 20)');
   addCommand(

@@ -24,7 +24,7 @@ async function list({ options, workspace }: Call): Promise<Outcome> {
   ]);
   const head = ['PROPOSAL', 'STATUS', 'AUTHOR', 'CREATED', 'FILE', 'TITLE'];
   const expired = query.status === 'pending' ? found.counts.expired : 0;
-  const { pending: checks } = countProposedChecks(opened.ledger);
+  const { pending: checks } = countProposedChecks(opened.ledger, await opened.config());
   const lines = [
     rows.length > 0 && table([head, ...rows]),
     rows.length + checks === 0 &&

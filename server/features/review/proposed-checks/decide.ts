@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { ruleRecord } from '#features/observe/rules/record';
 import { CHECKS_FILE } from '#memory/catalog/named-facts';
-import { requireProposedCheck, withStatus, type ProposedCheck } from '#memory/ledger/check-proposals';
+import { requireProposedCheck, withCheckExpiry, withStatus, type ProposedCheck } from '#memory/ledger/check-proposals';
 import { record as recordWrites } from '#memory/ledger/writes';
 import type { Workspace } from '#memory/workspace';
 import { CtxkitError } from '#platform/errors';
@@ -11,23 +11,27 @@ import { asData, entryEdit } from '../changes/set-check';
 import { editSettingsFile } from '../changes/settings-file';
 import { showProposedChecks } from './list';
 
-function requireStatus({ ledger }: Workspace, id: string, ...wanted: CheckProposalStatus[]): ProposedCheck {
-  const proposed = requireProposedCheck(ledger, id);
+/** Reads one proposed check as it stands at that moment. */
+type Lookup = () => ProposedCheck;
+
+function requireStatus(current: Lookup, ...wanted: CheckProposalStatus[]): ProposedCheck {
+  const proposed = current();
+  const { id } = proposed;
   if (wanted.includes(proposed.status)) return proposed;
   const hint = proposed.status === 'pending' ? undefined : `\`ctxkit checks undo ${id}\` makes it pending again.`;
   throw new CtxkitError('conflict', `${id} is ${proposed.status}.`, { code: 'NOT_PENDING', hint });
 }
 
 /** What a person set for a break stays, since a proposal has no say in that. */
-async function apply(workspace: Workspace, id: string): Promise<void> {
-  const { key, definition } = requireStatus(workspace, id, 'pending');
+async function apply(workspace: Workspace, current: Lookup): Promise<void> {
+  const { id, key, definition } = requireStatus(current, 'pending');
   const record = await ruleRecord(workspace);
   const fact = record.require(key);
   const on_break = record.memory.checks.get(fact.key)?.onBreak;
   let replaced: Data = null;
   const edit = entryEdit(record, fact, (entry) => {
     // Another reviewer may have decided while this one waited for the lock.
-    requireStatus(workspace, id, 'pending');
+    requireStatus(current, 'pending');
     replaced = entry ?? null;
     return asData({ ...definition, on_break });
   });
@@ -53,18 +57,19 @@ async function takeBack(workspace: Workspace, { id, key, definition, replaced }:
   ]);
 }
 
-function move(workspace: Workspace, id: string, from: CheckProposalStatus[], to: CheckProposalStatus): void {
-  const { ledger } = workspace;
-  ledger.write(() => recordWrites(ledger, [withStatus(requireStatus(workspace, id, ...from).id, to)]));
+function move({ ledger }: Workspace, current: Lookup, from: CheckProposalStatus[], to: CheckProposalStatus): void {
+  ledger.write(() => recordWrites(ledger, [withStatus(requireStatus(current, ...from).id, to)]));
 }
 
 export async function decideCheck(workspace: Workspace, id: string, decision: CheckDecision): Promise<CheckProposal> {
-  const before = requireProposedCheck(workspace.ledger, id);
-  if (decision === 'apply') await apply(workspace, id);
-  else if (decision === 'reject') move(workspace, id, ['pending'], 'rejected');
+  const config = await workspace.config();
+  const current: Lookup = () => withCheckExpiry(config, requireProposedCheck(workspace.ledger, id));
+  const before = current();
+  if (decision === 'apply') await apply(workspace, current);
+  else if (decision === 'reject') move(workspace, current, ['pending', 'expired'], 'rejected');
   else if (before.status === 'applied') await takeBack(workspace, before);
-  else move(workspace, id, ['rejected', 'replaced'], 'pending');
-  const [decided] = await showProposedChecks(workspace, [requireProposedCheck(workspace.ledger, id)]);
+  else move(workspace, current, ['rejected', 'replaced', 'expired'], 'pending');
+  const [decided] = await showProposedChecks(workspace, [current()]);
   if (!decided) throw new Error('A proposed check was not shown.');
   return decided;
 }

@@ -71,7 +71,8 @@ export async function listProposedChecks(
   workspace: Workspace,
   { status, id, breaks, limit, offset }: CheckProposalsQuery,
 ): Promise<CheckProposalList> {
-  const all = proposedChecks(workspace.ledger, status).filter((each) => each.id === (id ?? each.id));
+  const config = await workspace.config();
+  const all = proposedChecks(workspace.ledger, config, status).filter((each) => each.id === (id ?? each.id));
   const proposals = await showProposedChecks(workspace, all.slice(offset, offset + limit), breaks);
-  return { total: all.length, counts: countProposedChecks(workspace.ledger), proposals };
+  return { total: all.length, counts: countProposedChecks(workspace.ledger, config), proposals };
 }

@@ -44,8 +44,11 @@ function draftsOf(record: RuleRecord, { checks, session: id, author: named }: Pr
 }
 
 /** One that waits already, or that a person rejected, is returned as it stands. An author's second try replaces the first. */
-function enqueue({ ledger, factOf }: RuleRecord, drafts: ProposedCheck[]): ProposedCheck[] {
-  const known = [...proposedChecks(ledger, 'pending'), ...proposedChecks(ledger, 'rejected')];
+function enqueue({ ledger, memory, factOf }: RuleRecord, drafts: ProposedCheck[]): ProposedCheck[] {
+  const known = [
+    ...proposedChecks(ledger, memory.config, 'pending'),
+    ...proposedChecks(ledger, memory.config, 'rejected'),
+  ];
   return drafts.map((draft) => {
     const rivals = known.filter(({ key }) => factOf(key)?.key === draft.key);
     const same = rivals.find(({ definition }) => isDeepStrictEqual(definition, draft.definition));

@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { ruleDetail } from '#features/observe/rules/rules';
+import { daysAgo } from '#platform/time';
 import { check as checkSchema } from '#shared/checks';
 import { TestAgent } from '#testing/agent';
 import { makeRepo } from '#testing/repo';
+import { countWaiting } from '../changes/conflicts/conflicts';
 import { setCheck } from '../changes/set-check';
 import { decideCheck } from './decide';
 import { listProposedChecks } from './list';
@@ -101,4 +103,19 @@ test('one bad check is named, and none of its list is queued', async () => {
 
 test('the guide names every key of a check', () => {
   expect(Object.keys(checkSchema.shape).filter((key) => !CHECK_GUIDE.includes(key))).toEqual([]);
+});
+
+test('one that nobody reviews expires, frees its rule for another draft, and can be reopened', async () => {
+  const { workspace, unchecked, propose, pending } = await shop();
+  const { id } = await propose(PUBLISH);
+  workspace.ledger.run('UPDATE check_proposals SET changed_at = ?', daysAgo(8));
+  expect([await pending(), (await countWaiting(workspace)).proposals]).toEqual([[], 0]);
+  expect(await listProposedChecks(workspace, { status: 'expired', ...PAGE })).toMatchObject({
+    counts: { pending: 0, expired: 1 },
+    proposals: [{ id, status: 'expired' }],
+  });
+  expect(await unchecked()).toHaveLength(2);
+  await expect(decideCheck(workspace, id, 'apply')).rejects.toThrow('is expired');
+  await decideCheck(workspace, id, 'undo');
+  expect((await decideCheck(workspace, id, 'apply')).status).toBe('applied');
 });

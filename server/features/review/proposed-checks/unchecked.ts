@@ -38,7 +38,10 @@ export async function listUnchecked(
   { source, limit, offset }: UncheckedQuery,
 ): Promise<UncheckedRules> {
   const { ledger, memory, factOf } = await ruleRecord(workspace);
-  const proposed = [...proposedChecks(ledger, 'pending'), ...proposedChecks(ledger, 'rejected')];
+  const proposed = [
+    ...proposedChecks(ledger, memory.config, 'pending'),
+    ...proposedChecks(ledger, memory.config, 'rejected'),
+  ];
   const taken = new Set(proposed.map(({ key }) => factOf(key)?.key));
   const isOpen = ({ key, check, section, superseded }: Fact): boolean => {
     const written = memory.checks.get(key);

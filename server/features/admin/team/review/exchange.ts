@@ -101,7 +101,7 @@ function ownOffers(record: RuleRecord, sharer: Sharer, all: Map<string, Tracked>
   const proposals = pendingProposals(ledger, memory.config).filter(
     ({ worktree, session_id }) => worktree !== OF_A_TEAMMATE && (sharer.roots.includes(worktree) || isOwnSession(session_id)),
   );
-  const checks = proposedChecks(ledger, 'pending').filter(
+  const checks = proposedChecks(ledger, memory.config, 'pending').filter(
     ({ id, session_id }) => !all.get(id)?.member && (session_id === null || isOwnSession(session_id)),
   );
   const made = [
@@ -152,7 +152,7 @@ export async function exchangeReviews(
   const paths = [
     ...reviews.flatMap(({ offers }) => offers.flatMap(pathsOfOffer)),
     ...pendingProposals(ledger, memory.config).flatMap(({ ctx_path, changes }) => pathsOf(ctx_path, changes)),
-    ...proposedChecks(ledger, 'pending').map(({ key }) => sourceOfKey(key)),
+    ...proposedChecks(ledger, memory.config, 'pending').map(({ key }) => sourceOfKey(key)),
   ];
   if (paths.length + followedProposals(ledger).length === 0) return { file: { offers: [], decisions: [] }, heldBack: [] };
   const privacy = await privacyIn(memory, paths);

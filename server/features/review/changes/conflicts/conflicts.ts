@@ -162,8 +162,9 @@ export async function resolveConflict(workspace: Workspace, id: string, input: R
 export async function countWaiting(workspace: Workspace): Promise<ReviewCounts> {
   const { conflicts, current } = await readQueue(workspace);
   const states = proposalStates(workspace.ledger).map(current);
+  const checks = countProposedChecks(workspace.ledger, await workspace.config());
   return {
-    proposals: states.filter(isPending).length + countProposedChecks(workspace.ledger).pending,
+    proposals: states.filter(isPending).length + checks.pending,
     expired: states.filter(({ status, resolved_by }) => status === 'expired' && resolved_by === null).length,
     conflicts: conflicts.length + (await unmergedConflicts(workspace)).length,
   };
