@@ -88,12 +88,14 @@ function History({ path }: { path: string | undefined }): ReactNode {
 function EffectiveNote({ file, isEmpty }: { file: string | undefined; isEmpty: boolean }): ReactNode {
   const [read, change] = useAddress();
   const hosts = useApi(['hosts'], (api) => api.hosts.$get()).data?.hosts ?? [];
+  const agents = new Map<string, string>([['', 'Any agent'], ...hosts.map(({ name, title }): Choice => [name, title])]);
+  if (!agents.has(read('agent'))) agents.set(read('agent'), read('agent'));
   return (
     <div className="flex flex-col gap-2 px-4 py-2.5">
       <Select
         aria-label="Agent"
         value={read('agent')}
-        choices={[['', 'Any agent'], ...hosts.map(({ name, title }): Choice => [name, title])]}
+        choices={[...agents]}
         onChange={(event) => change({ agent: event.target.value, page: 0 })}
       />
       <p className="text-muted">

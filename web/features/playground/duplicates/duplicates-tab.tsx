@@ -2,11 +2,13 @@ import type { ReactNode } from 'react';
 import type { RuleFilesReport } from '#shared/optimize';
 import { useApi } from '../../../api/queries';
 import { useAddress } from '../../../domain/address';
+import { AppLink } from '../../../domain/links';
 import { PackWarnings } from '../../../domain/pack-parts';
 import { Loaded } from '../../../domain/page';
 import { Card, CardBody, Rows } from '../../../ui/card';
 import { Snippet } from '../../../ui/copy';
 import { count } from '../../../ui/format';
+import { TEXT_LINK } from '../../../ui/link-styles';
 import { Empty } from '../../../ui/states';
 import { Stats } from '../../../ui/stats';
 import { FileList } from './file-list';
@@ -29,7 +31,15 @@ function NearCopies({ near_copies }: Pick<RuleFilesReport, 'near_copies'>): Reac
           ))}
         </Rows>
       ) : (
-        <Empty title="No copy has drifted">A file shows here when most of its wording is another’s.</Empty>
+        <Empty title="No two files are nearly the same">
+          <p>
+            Files that share only some of their rules are compared on{' '}
+            <AppLink to="/rules" className={TEXT_LINK}>
+              Rules
+            </AppLink>
+            .
+          </p>
+        </Empty>
       )}
     </Card>
   );
@@ -40,10 +50,10 @@ function Report({ report }: { report: RuleFilesReport }): ReactNode {
   const stats = [
     { value: count(sources.length), label: 'rule files' },
     { value: count(sources.length - documents.length), label: 'only repeat another' },
-    { value: count(near_copies.filter(({ drifted }) => drifted).length), label: 'drifted apart' },
+    { value: count(near_copies.length), label: 'nearly repeat another' },
     {
-      value: count(Math.abs(saved_bytes)),
-      label: saved_bytes < 0 ? 'bytes more if packed' : `of ${count(input_bytes)} bytes saved`,
+      value: count(saved_bytes),
+      label: `of ${count(input_bytes)} bytes saved`,
       hint: 'All of the files, against one pack with separators. No agent loads them all at once.',
     },
   ];
@@ -51,7 +61,7 @@ function Report({ report }: { report: RuleFilesReport }): ReactNode {
     <>
       <Card>
         <CardBody>
-          <Stats stats={stats} />
+          <Stats stats={saved_bytes > 0 ? stats : stats.slice(0, -1)} />
         </CardBody>
       </Card>
       <div className="grid items-start gap-3.5 lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">
