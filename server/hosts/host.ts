@@ -92,6 +92,8 @@ export interface Host {
   delegatingTools: string[];
   /** Its subagents' calls come under their parent's name, between the two events of the call that started them. */
   hidesSubagents?: true;
+  /** A command that outlasts its call may never be heard of again. */
+  mayLoseResults?: true;
   /** What a hook says at a session's start does not last, so it waits for the first prompt. */
   losesStartContext?: true;
   rules: RuleLoading;

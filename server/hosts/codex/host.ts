@@ -24,6 +24,7 @@ export const codex: Host = {
   answer: standardAnswer,
   heeds: ['context_before_call', 'context_after_call', 'refusal', 'demand'],
   tools,
+  mayLoseResults: true,
   delegatingTools: ['spawn_agent', 'wait_agent', 'wait'],
   rules,
   transcripts: async () => (await import('./transcripts')).transcripts,

@@ -33,7 +33,11 @@ export function eventOfCall({ callId, call: { tool, kind, summary, record } }: C
   return { type, kind, tool, summary, isRedacted: true, call: callId, exitCode: record.exit_code, payload: record };
 }
 
-/** The call stays off the timeline for now, since it may yet be refused. */
+export function isKeptAtStart({ host }: Agent, { call }: CallEntry): boolean {
+  return host?.mayLoseResults === true && call.kind === 'run';
+}
+
+/** Most calls stay off the timeline for now, since they may yet be refused. */
 export function recordCallStart(agent: Agent, entry: CallEntry): Recorded {
   if (entry.delegates && agent.host?.hidesSubagents) {
     const { type: tool, task } = entry.delegates;
@@ -45,7 +49,7 @@ export function recordCallStart(agent: Agent, entry: CallEntry): Recorded {
   }
   recordHostRules(agent);
   recordCallRules(agent, entry);
-  return { event: null };
+  return { event: isKeptAtStart(agent, entry) ? addToTimeline(agent, { ...eventOfCall(entry), type: STARTED }) : null };
 }
 
 /** A call as it is judged: before anything of it is cut or left out, where that is still at hand. */
@@ -83,5 +87,5 @@ export function recordCall(agent: Agent, entry: CallEntry): Recorded {
 
   observeAction(agent, { ...observedIn(entry, event), lateReceipts });
   if (report) observeMessage(ledger, { session, event, subagent: report.subagent, text: report.message });
-  return { event, wasServed: started !== undefined };
+  return { event, wasServed: started !== undefined && lateReceipts.length > 0 };
 }

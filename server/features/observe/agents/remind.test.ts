@@ -41,6 +41,16 @@ async function shop(checks = {}, files = {}, host = 'claude') {
 }
 
 describe('a reminder', () => {
+  test('is not given for a step that Codex began, and never reported the end of', async () => {
+    const { agent, rule, tryRun } = await shop({}, { 'AGENTS.md': RULES }, 'codex');
+    await agent.run('sed -i s/a/b/ src/cart.ts');
+    await tryRun('make lint');
+    expect(await agent.run(COMMIT)).not.toContain('reminder');
+    expect(await rule(3)).toMatchObject({ broken: 0 });
+    await agent.run('sed -i s/b/c/ src/cart.ts');
+    expect(await agent.run(`${COMMIT} --quiet`)).toContain('`make lint`');
+  });
+
   test('cites the rule and what is missing, once, and the repair is counted', async () => {
     const { agent, rule, tryRun } = await shop();
     await agent.edit('src/cart.ts');

@@ -8,7 +8,7 @@ import { unique } from '#platform/collections';
 import { STARTED } from '../checks/past-actions';
 import { addToTimeline, type Agent } from './agent';
 import { deliver, draftFor, NOTHING, requireCurrent, undelivered, type Sent } from './deliver';
-import { eventOfCall, touchedFiles, type CallEntry } from './record-call';
+import { eventOfCall, isKeptAtStart, touchedFiles, type CallEntry } from './record-call';
 
 function getsFacts({ config }: Agent, { call }: CallEntry): boolean {
   const allowed = config.get('hooks.preToolUse.allowlist').map((name) => name.toLowerCase());
@@ -49,6 +49,7 @@ export function serveCall(agent: Agent, entry: CallEntry): Sent {
   const sent = isPrivate
     ? deliver(agent, draft, request)
     : deliver(agent, draft, request, { kind: 'tool', command, folders }, files);
-  if (entry.type === 'before_tool') addToTimeline(agent, { ...eventOfCall(entry), ...sent, type: STARTED });
+  if (entry.type === 'before_tool' && !isKeptAtStart(agent, entry))
+    addToTimeline(agent, { ...eventOfCall(entry), ...sent, type: STARTED });
   return sent;
 }
