@@ -73,7 +73,10 @@ async function pagesOf(api: ReturnType<Member['api']>): Promise<Record<string, s
   const [{ id }] = (await api('GET', '/sessions?person=Person+1')).body.sessions;
   const inPeriod = (period: string): Record<string, string[]> => ({
     [`Rules ${period}`]: [
-      ...['/rules/summary?', '/rules/sources?', '/rules?source=CLAUDE.md', `/rules/detail?key=${key}`],
+      '/rules/summary?',
+      '/rules/sources?',
+      '/rules?source=CLAUDE.md',
+      `/rules/detail?key=${key}`,
       ...['broken', 'excused'].map((outcome) => `/rules/outcomes?key=${key}&outcome=${outcome}&limit=3`),
     ].map((path) => `${path}&${period}`),
     [`Overview ${period}`]: [`/rules/summary?${period}`, '/overview?days=1', `/suggestions?${period}`],

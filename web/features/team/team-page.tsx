@@ -63,8 +63,7 @@ function HeldBack({ held_back }: Pick<TeamStatus, 'held_back'>): ReactNode {
       <Rows>
         {held_back.map(({ id, reason }) => (
           <li key={id} className="px-4 py-2.5 wrap-anywhere">
-            <span className="font-mono text-xs">{id}</span>{' '}
-            <span className="text-muted">{reason}</span>
+            <span className="font-mono text-xs">{id}</span> <span className="text-muted">{reason}</span>
           </li>
         ))}
       </Rows>

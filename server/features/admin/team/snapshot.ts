@@ -1,5 +1,3 @@
-import { REVIEW_FILE } from '#memory/ledger/team/review';
-import { reviewFile, type ReviewFile } from '#shared/team-review';
 import { join } from 'node:path';
 import type * as z from 'zod/mini';
 import { identitiesIn } from '#features/observe/rules/identities';
@@ -7,6 +5,7 @@ import type { RuleRecord } from '#features/observe/rules/record';
 import { sourceOfKey } from '#memory/fact-keys';
 import { successions } from '#memory/ledger/successors';
 import { ownKeysWithRecord, ownSessions, ownWordings, type OwnSession, type Sharer } from '#memory/ledger/team/own';
+import { REVIEW_FILE } from '#memory/ledger/team/review';
 import { groupBy, sumBy, unique } from '#platform/collections';
 import { readTextOrNull, writeAtomically } from '#platform/files';
 import { shortHash } from '#platform/ids';
@@ -16,6 +15,7 @@ import { fromStored } from '#platform/sqlite';
 import { DAY_MS } from '#platform/time';
 import { giveWay } from '#platform/turns';
 import { TEAM_LIMITS } from '#shared/limits/team';
+import { reviewFile, type ReviewFile } from '#shared/team-review';
 import { memberFile, sessionsFile, SNAPSHOT_FORMAT, type MemberFile } from '#shared/team-snapshot';
 import { cleanKey, sessionsFileOf, type Scope } from './own-sessions';
 import type { Store } from './store';
@@ -80,7 +80,12 @@ async function scopeOf(record: RuleRecord, keys: string[]): Promise<Scope> {
 }
 
 /** Brings this clone's snapshot up to date, and returns its commit. That stays the same while nothing shared changes. */
-export async function buildSnapshot(store: Store, record: RuleRecord, sharer: Sharer, review: ReviewFile): Promise<string> {
+export async function buildSnapshot(
+  store: Store,
+  record: RuleRecord,
+  sharer: Sharer,
+  review: ReviewFile,
+): Promise<string> {
   const cache = join(store.folder, 'built.json');
   const stored = fromStored<Built | null>(readTextOrNull(cache) ?? 'null');
   const built = stored && stored.commit === (await store.tips()).own ? stored : null;

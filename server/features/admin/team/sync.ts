@@ -1,4 +1,3 @@
-import { dropTeammatesProposals, exchangeReviews } from './review/exchange';
 import { join } from 'node:path';
 import { ruleRecord } from '#features/observe/rules/record';
 import { readLedgerMeta, writeLedgerMeta } from '#memory/ledger/meta';
@@ -21,6 +20,7 @@ import type { Attendance } from './network';
 import { cleanName } from './own-sessions';
 import { dropMembers, receive } from './receive';
 import { findRemote, shownUrl, type Remote } from './remote';
+import { dropTeammatesProposals, exchangeReviews } from './review/exchange';
 import { buildSnapshot } from './snapshot';
 import { teamStatusOf } from './status';
 import { discardStore, isStoreSound, Store } from './store';

@@ -102,7 +102,13 @@ function storeSessions(ledger: Database, member: string, file: number, { facts, 
 }
 
 /** Call it in `writeTeam`. */
-export function storeFile(ledger: Database, member: string, name: string, blob: string, read: SessionsFile | ReviewFile): void {
+export function storeFile(
+  ledger: Database,
+  member: string,
+  name: string,
+  blob: string,
+  read: SessionsFile | ReviewFile,
+): void {
   removeFile(ledger, member, name);
   const kept: StoredFacts | ReviewFile = 'sessions' in read ? { facts: read.facts, lists: read.lists } : read;
   const file = ledger.insert('team_files', { member, name, blob, content: JSON.stringify(kept) }).rowid;

@@ -69,7 +69,9 @@ export function ownWordings(ledger: Database): Wording[] {
 }
 
 export function ownKeysWithRecord(ledger: Database): string[] {
-  return ledger.column('SELECT DISTINCT key FROM uses UNION SELECT DISTINCT key FROM outcomes UNION SELECT key FROM reminders');
+  return ledger.column(
+    'SELECT DISTINCT key FROM uses UNION SELECT DISTINCT key FROM outcomes UNION SELECT key FROM reminders',
+  );
 }
 
 export interface OwnUse {

@@ -49,15 +49,20 @@ export function saveFollowed(ledger: Database, { id, member, ...state }: Followe
 }
 
 export function isProposalKnown(ledger: Database, id: string): boolean {
-  return ledger.number('SELECT 1 FROM proposals WHERE id = @id UNION SELECT 1 FROM check_proposals WHERE id = @id', { id }) > 0;
+  return (
+    ledger.number('SELECT 1 FROM proposals WHERE id = @id UNION SELECT 1 FROM check_proposals WHERE id = @id', { id }) >
+    0
+  );
 }
 
 export function removeFollowed(ledger: Database, id: string): void {
-  for (const table of ['team_proposals', 'proposals', 'check_proposals']) ledger.run(`DELETE FROM ${table} WHERE id = ?`, id);
+  for (const table of ['team_proposals', 'proposals', 'check_proposals'])
+    ledger.run(`DELETE FROM ${table} WHERE id = ?`, id);
 }
 
 /** The id under which this clone has that member's session, if it has. */
 export function sessionOfMember(ledger: Database, member: string, id: string): string | null {
-  const sql = "SELECT id FROM team_sessions WHERE id IN (@id, @id || '@' || substr(@member, 1, 6)) AND member = @member";
+  const sql =
+    "SELECT id FROM team_sessions WHERE id IN (@id, @id || '@' || substr(@member, 1, 6)) AND member = @member";
   return ledger.column<string>(sql, { member, id })[0] ?? null;
 }

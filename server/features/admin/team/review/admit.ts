@@ -4,7 +4,13 @@ import { defaultTitle } from '#features/review/changes/proposals/title';
 import { sourceOfKey } from '#memory/fact-keys';
 import { insertProposedCheck } from '#memory/ledger/check-proposals';
 import { USER } from '#memory/ledger/history';
-import { insertProposal, OF_A_TEAMMATE, requireProposal, withStates, type ProposedChange } from '#memory/ledger/proposals';
+import {
+  insertProposal,
+  OF_A_TEAMMATE,
+  requireProposal,
+  withStates,
+  type ProposedChange,
+} from '#memory/ledger/proposals';
 import { sessionOfMember, type MemberReview } from '#memory/ledger/team/review';
 import { record as recordWrites } from '#memory/ledger/writes';
 import { entryFault } from '#memory/sources/checks/written-check';
@@ -28,7 +34,9 @@ export function pathsOfOffer(offer: Offer): string[] {
 function isWellFormed({ memory }: RuleRecord, { path, changes }: Changes): boolean {
   const fits = ({ section, before, after, rule }: SharedChange): boolean =>
     (before ?? after) !== null &&
-    (isCtxPath(path) ? section !== 'rules' && !rule : section === 'rules' && Boolean(before ? rule?.mark : rule?.place));
+    (isCtxPath(path)
+      ? section !== 'rules' && !rule
+      : section === 'rules' && Boolean(before ? rule?.mark : rule?.place));
   if (!changes.every(fits)) return false;
   const file = readIfSound(memory.repository, path);
   try {
@@ -42,7 +50,8 @@ function isWellFormed({ memory }: RuleRecord, { path, changes }: Changes): boole
 /** Why it cannot join this clone's queue, if it cannot. */
 export function refusalOf(record: RuleRecord, offer: Offer, { isTeamFile }: Privacy): string | null {
   if (isTooLarge(offer)) return 'It is too large.';
-  if (!pathsOfOffer(offer).every(isTeamFile)) return 'It is for a file that is not one of this clone’s tracked sources.';
+  if (!pathsOfOffer(offer).every(isTeamFile))
+    return 'It is for a file that is not one of this clone’s tracked sources.';
   if (offer.id.startsWith('chk_') !== (offer.kind === 'check')) return 'It is damaged.';
   if (offer.kind === 'changes') return isWellFormed(record, offer) ? null : 'It is damaged.';
   if (!record.factOf(offer.key)) return 'It is for a rule that this checkout does not have.';
@@ -100,7 +109,8 @@ export function revise({ ledger }: RuleRecord, offer: Changes, privacy: Privacy)
   const isDecided = new Set(decided.map(hashOf));
   const waiting = pendingChanges(offer, privacy).filter((change) => !isDecided.has(hashOf(change)));
   const opened_at = [proposal.opened_at, notLater(offer.opened_at)].sort()[1] ?? now();
-  const isSame = JSON.stringify(waiting) === JSON.stringify(proposal.changes.filter(({ state }) => state === 'pending'));
+  const isSame =
+    JSON.stringify(waiting) === JSON.stringify(proposal.changes.filter(({ state }) => state === 'pending'));
   const changes = [...decided, ...waiting];
   recordWrites(ledger, [
     isSame

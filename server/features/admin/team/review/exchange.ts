@@ -54,7 +54,12 @@ function noteOwnDecisions(ledger: Database, followed: Followed, person: string):
   return { ...followed, fresh };
 }
 
-function takeOffers(record: RuleRecord, reviews: MemberReview[], all: Map<string, Tracked>, privacy: Privacy): HeldBack {
+function takeOffers(
+  record: RuleRecord,
+  reviews: MemberReview[],
+  all: Map<string, Tracked>,
+  privacy: Privacy,
+): HeldBack {
   return reviews.flatMap((review) =>
     review.offers.flatMap((offer) => {
       const [{ id }, { member, person }, known] = [offer, review, all.get(offer.id)];
@@ -75,7 +80,10 @@ function takeDecisions(workspace: Workspace, tracked: Tracked, theirs: Standing[
   const news = new Map<string, News>();
   for (const { change } of partsOf(workspace.ledger, tracked.id)) {
     const known = tracked.standing[change] ?? null;
-    const standing = standingOf([...(known ? [known] : []), ...theirs.filter((each) => each.change === change)], ownMember);
+    const standing = standingOf(
+      [...(known ? [known] : []), ...theirs.filter((each) => each.change === change)],
+      ownMember,
+    );
     if (!standing || isSameDecision(standing, known)) continue;
     const overrules = known?.member === null && (known.round === standing.round || tracked.fresh.has(change));
     news.set(change, { standing, overrules });
@@ -85,7 +93,11 @@ function takeDecisions(workspace: Workspace, tracked: Tracked, theirs: Standing[
 }
 
 /** One that its author took back, or let expire, leaves the queue. So do those of a member who has left. */
-function isWithdrawn(ledger: Database, { id, member, standing }: Followed, reviews: Map<string, MemberReview>): boolean {
+function isWithdrawn(
+  ledger: Database,
+  { id, member, standing }: Followed,
+  reviews: Map<string, MemberReview>,
+): boolean {
   const review = member === null ? undefined : reviews.get(member);
   if (member === null || review?.offers.some((offer) => offer.id === id)) return false;
   // A proposal that someone has reopened is offered again only after its author's next sync.
@@ -99,7 +111,8 @@ function ownOffers(record: RuleRecord, sharer: Sharer, all: Map<string, Tracked>
   const sessions = memoized(() => new Set(ownSessions(ledger, sharer).map(({ id }) => id)));
   const isOwnSession = (id: string | null): boolean => id !== null && sessions('').has(id);
   const proposals = pendingProposals(ledger, memory.config).filter(
-    ({ worktree, session_id }) => worktree !== OF_A_TEAMMATE && (sharer.roots.includes(worktree) || isOwnSession(session_id)),
+    ({ worktree, session_id }) =>
+      worktree !== OF_A_TEAMMATE && (sharer.roots.includes(worktree) || isOwnSession(session_id)),
   );
   const checks = proposedChecks(ledger, memory.config, 'pending').filter(
     ({ id, session_id }) => !all.get(id)?.member && (session_id === null || isOwnSession(session_id)),
@@ -123,8 +136,10 @@ function ownDecisions(ledger: Database, all: Followed[], { objection }: Privacy)
   const decisions = all.flatMap(({ id, member, own }) =>
     Object.values(own).flatMap(({ change, round, state, at, wrote, is_for_rival, note }) => {
       if (at < oldest) return [];
-      const known = wrote && proposalsWith(ledger, { id })[0]?.changes.map(({ before, proposed }) => [before, proposed]);
-      const isFit = wrote && objection(wrote, known) === null && JSON.stringify(wrote).length < TEAM_LIMITS.wordingCharacters;
+      const known =
+        wrote && proposalsWith(ledger, { id })[0]?.changes.map(({ before, proposed }) => [before, proposed]);
+      const isFit =
+        wrote && objection(wrote, known) === null && JSON.stringify(wrote).length < TEAM_LIMITS.wordingCharacters;
       const told = member !== null && objection(note) === null ? note : null;
       return { proposal: id, change, round, state, at, wrote: isFit ? wrote : null, is_for_rival, note: told };
     }),
@@ -154,10 +169,13 @@ export async function exchangeReviews(
     ...pendingProposals(ledger, memory.config).flatMap(({ ctx_path, changes }) => pathsOf(ctx_path, changes)),
     ...proposedChecks(ledger, memory.config, 'pending').map(({ key }) => sourceOfKey(key)),
   ];
-  if (paths.length + followedProposals(ledger).length === 0) return { file: { offers: [], decisions: [] }, heldBack: [] };
+  if (paths.length + followedProposals(ledger).length === 0)
+    return { file: { offers: [], decisions: [] }, heldBack: [] };
   const privacy = await privacyIn(memory, paths);
   const theirs = groupBy(
-    reviews.flatMap(({ decisions, ...maker }) => decisions.map((each) => ({ ...each, member: maker.member, person: maker.person }))),
+    reviews.flatMap(({ decisions, ...maker }) =>
+      decisions.map((each) => ({ ...each, member: maker.member, person: maker.person })),
+    ),
     ({ proposal }) => proposal,
   );
   const byMember = new Map(reviews.map((review) => [review.member, review]));
@@ -176,7 +194,10 @@ export async function exchangeReviews(
     for (const { id } of offers.filter((offer) => !all.has(offer.id)))
       all.set(id, noteOwnDecisions(ledger, { id, member: null, mark: '', standing: {}, own: {} }, sharer.person));
     for (const { fresh: _fresh, ...followed } of all.values()) saveFollowed(ledger, followed);
-    return { file: { offers, decisions: ownDecisions(ledger, [...all.values()], privacy) }, heldBack: [...held, ...refused] };
+    return {
+      file: { offers, decisions: ownDecisions(ledger, [...all.values()], privacy) },
+      heldBack: [...held, ...refused],
+    };
   };
   return withWriter(workspace, ({ config }) => {
     const exchanged = ledger.write(exchange);
@@ -192,7 +213,8 @@ export async function dropTeammatesProposals(workspace: Workspace): Promise<void
   await withWriter(workspace, ({ config }) => {
     ledger.write(() => {
       for (const followed of followedProposals(ledger))
-        if (!isProposalKnown(ledger, followed.id) || isWithdrawn(ledger, followed, new Map())) removeFollowed(ledger, followed.id);
+        if (!isProposalKnown(ledger, followed.id) || isWithdrawn(ledger, followed, new Map()))
+          removeFollowed(ledger, followed.id);
     });
     syncQueue(workspace, config);
   });

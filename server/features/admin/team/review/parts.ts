@@ -40,7 +40,11 @@ export function partsOf(ledger: Database, id: string): Part[] {
   const isRivalled = ({ section, key, before }: Change): boolean =>
     appliedProposals(ledger, ctx_path).some((other) =>
       other.changes.some(
-        (each) => each.revision && each.section === section && each.key === key && fingerprint(each.before) === fingerprint(before),
+        (each) =>
+          each.revision &&
+          each.section === section &&
+          each.key === key &&
+          fingerprint(each.before) === fingerprint(before),
       ),
     );
   return changes.map((change) => {

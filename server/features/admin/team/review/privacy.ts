@@ -46,7 +46,8 @@ export async function privacyIn(memory: Memory, paths: string[]): Promise<Privac
   const { catalog, repository } = memory;
   const [checkouts, tracked] = [listCheckouts(repository), await trackedFiles(repository)];
   const sources = new Set(sourcePaths(catalog));
-  const isPlain = (path: string): boolean => joinInside('', path) === path && resolveInside(repository.root, path) === path && !isPrivate(memory, path);
+  const isPlain = (path: string): boolean =>
+    joinInside('', path) === path && resolveInside(repository.root, path) === path && !isPrivate(memory, path);
   const unmade = paths.filter(
     (path) => isPlain(path) && sourceAt(path) && !/\.(local|override)\./.test(path) && !isOnDisk(checkouts, path),
   );
@@ -56,7 +57,9 @@ export async function privacyIn(memory: Memory, paths: string[]): Promise<Privac
 
   const own = [...sources].filter((path) => !tracked.has(path) || isPrivate(memory, path));
   const quotes = new Map(
-    factsWith(catalog, 'source', own).flatMap(({ content, source }) => quotesOf(content).map((quote) => [quote, source])),
+    factsWith(catalog, 'source', own).flatMap(({ content, source }) =>
+      quotesOf(content).map((quote) => [quote, source]),
+    ),
   );
   const folders = [homedir(), ...checkouts.map(({ root }) => root)].filter((folder) => folder.length > 1);
   const folderIn = (data: unknown): boolean =>

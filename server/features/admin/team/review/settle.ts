@@ -2,7 +2,14 @@ import { asProposed, reworded } from '#features/review/changes/proposals/rewordi
 import { defaultTitle } from '#features/review/changes/proposals/title';
 import { withStatus } from '#memory/ledger/check-proposals';
 import { USER } from '#memory/ledger/history';
-import { insertProposal, OF_A_TEAMMATE, requireProposal, withStates, type Proposal, type ProposedChange } from '#memory/ledger/proposals';
+import {
+  insertProposal,
+  OF_A_TEAMMATE,
+  requireProposal,
+  withStates,
+  type Proposal,
+  type ProposedChange,
+} from '#memory/ledger/proposals';
 import type { Standing } from '#memory/ledger/team/review';
 import { record } from '#memory/ledger/writes';
 import type { Workspace } from '#memory/workspace';
@@ -39,9 +46,14 @@ function describe({ state, person, is_for_rival, note }: Standing): string {
 
 /** What was written here and then overruled goes back to the queue, where the whole team sees it beside the winner. */
 function proposeAgain({ ledger, repository }: Workspace, overruled: Proposal, lost: ProposedChange[]): string {
-  const changes = lost.map(
-    ({ section, key, before, after, rule }): ProposedChange => ({ section, key, before, after, rule, state: 'pending' }),
-  );
+  const changes = lost.map(({ section, key, before, after, rule }): ProposedChange => ({
+    section,
+    key,
+    before,
+    after,
+    rule,
+    state: 'pending',
+  }));
   const id = newId('prop');
   insertProposal(ledger, {
     ...overruled,
@@ -83,7 +95,8 @@ export function settle(workspace: Workspace, id: string, news: Map<string, News>
     if (overrules && change.state === 'applied' && !isProposedAnyway) lost.push(change);
     return decided;
   });
-  const again = lost.length > 0 ? ` What you wrote at the same time waits as ${proposeAgain(workspace, proposal, lost)}.` : '';
+  const again =
+    lost.length > 0 ? ` What you wrote at the same time waits as ${proposeAgain(workspace, proposal, lost)}.` : '';
   const isOpen = changes.some(({ state }) => state === 'pending');
   const wasOwn = [...news.values()].some(({ overrules }) => overrules) && again === '';
   const note = `${clip(describe(latest), 400)}${again}${wasOwn ? ' You decided at the same time, and this one holds.' : ''}`;

@@ -38,7 +38,9 @@ function isAsBefore(file: RuleText, change: ProposedChange): boolean {
  * revision is there, someone has changed the entry since, on purpose. What a teammate applied was never here to be discarded.
  */
 export function discardedChanges(proposal: Proposal, checkout: Repository, file: CtxText): ProposedChange[] {
-  const missing = missingChanges(proposal, file).filter(({ by, revision }) => by === undefined || revision !== undefined);
+  const missing = missingChanges(proposal, file).filter(
+    ({ by, revision }) => by === undefined || revision !== undefined,
+  );
   if (isRuleText(file)) return missing.filter((change) => isAsBefore(file, change));
   const revisions = missing.length > 0 ? revisionsOf(checkout, file.path, file.data) : [];
   return missing.filter(({ revision }) => !revisions.some(({ id }) => id === revision));
