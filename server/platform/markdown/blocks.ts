@@ -3,6 +3,7 @@ import { fromMarkdown } from 'mdast-util-from-markdown';
 import { gfmTableFromMarkdown } from 'mdast-util-gfm-table';
 import { gfmTable } from 'micromark-extension-gfm-table';
 import { LIMITS } from '#shared/limits';
+import { memoized } from '../collections';
 import { lineAt, type Refusal } from '../text';
 
 // The parser's time grows with the square of the nesting, and of the lists and quotes in its input. So it is given a
@@ -14,6 +15,7 @@ const UNWANTED = ['htmlFlow', 'htmlText', 'codeIndented', 'attention', 'labelSta
 const PARSER = { extensions: [gfmTable(), { disable: { null: UNWANTED } }], mdastExtensions: [gfmTableFromMarkdown()] };
 
 const WINDOW_LINES = 100;
+const WINDOWS_REMEMBERED = 400;
 const CONTAINER = String.raw`[ \t]{0,4}(?:>|[-*+][ \t]|\d{1,9}[.)][ \t])`;
 const TOO_DEEP = new RegExp(
   String.raw`^(?:${CONTAINER}){${LIMITS.markdownDepth + 1}}|^[ \t]{${LIMITS.markdownIndent + 1},}[-*+] `,
@@ -32,6 +34,15 @@ function windowEnd(text: string, start: number, lines: number): number {
   for (let count = 0; count < lines; count++) if (!line.test(text)) return text.length;
   return line.lastIndex;
 }
+
+/** A window that ends with the next heading is the same text in most versions of a file, and is parsed once for all. */
+function sectionEnd(text: string, start: number, end: number): number {
+  const heading = /\n#{2,3} [^\r\n]*/.exec(text.slice(start, end));
+  return heading ? start + heading.index + heading[0].length : end;
+}
+
+/** As JSON, since each use moves the nodes to its own place. */
+const parsedWindow = memoized((text) => JSON.stringify(fromMarkdown(text, PARSER).children), WINDOWS_REMEMBERED);
 
 function shift(node: Nodes, by: Place): void {
   if (node.position) {
@@ -68,8 +79,9 @@ export function parseBlocks(text: string, windowLines = WINDOW_LINES): RootConte
 
   const blocks: RootContent[] = [];
   for (let start: Place = { offset: 0, line: 1 }, lines = windowLines; ;) {
-    const end = windowEnd(text, start.offset, lines);
-    const nodes = fromMarkdown(text.slice(start.offset, end), PARSER).children;
+    const most = windowEnd(text, start.offset, lines);
+    const end = lines === windowLines ? sectionEnd(text, start.offset, most) : most;
+    const nodes: RootContent[] = JSON.parse(parsedWindow(text.slice(start.offset, end)));
     for (const node of nodes) shift(node, start);
     const parts = nodes.flatMap((node): Nodes[] => (node.type === 'list' ? node.children : [node]));
     const long = parts.find(isTooLong);

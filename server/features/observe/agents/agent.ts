@@ -23,6 +23,8 @@ export interface SessionCache {
   ruleFilesAt?: (entry: Entry) => RuleFiles;
   /** A receipt for each set of rule facts that a host has loaded. The sessions of one import share it. */
   hostReceipts?: Map<string, string>;
+  /** Where a path leads on the disk. The sessions of one import share it. */
+  realPathOf?: (path: string) => string | null;
   /** The files whose rule files have been looked for, by subagent. An agent is missing until those of its start have. */
   explored?: Map<string | null, Set<string>>;
 }

@@ -123,7 +123,7 @@ export function recordHostRules(agent: Agent): void {
 export function recordCallRules(agent: Agent, entry: EntryOf<'before_tool' | 'after_tool'>): void {
   const { memory, state, session } = agent;
   const { loads = 'all', callId } = entry;
-  const realPathOf = (path: string): string | null => resolveInside(memory.repository.root, path);
+  const { realPathOf = (path: string) => resolveInside(memory.repository.root, path) } = session;
   if (entry.rules || loads === 'none') return;
   if (typeof loads !== 'string') {
     const listed = unique(loads.flatMap((path) => realPathOf(path) ?? []));

@@ -3,6 +3,8 @@ import type { RuleText } from '#hosts/events';
 import type { Memory } from '#memory/catalog/refresh';
 import type { Claim } from '#memory/ledger/transcripts';
 import type { Workspace } from '#memory/workspace';
+import { memoized } from '#platform/collections';
+import { resolveInside } from '#platform/files';
 import { quickHash } from '#platform/ids';
 import type { SessionCache } from '../agents/agent';
 import { gapAt } from '../agents/backlog';
@@ -11,6 +13,8 @@ import { History } from './history';
 import { PastRules } from './past-rules';
 import type { Batch, KeyedEntry } from './read-entries';
 import { batchesOf } from './reading-thread';
+
+const PATHS_REMEMBERED = 20_000;
 
 /** Some past sessions, and what they share while they are read. */
 export interface Past {
@@ -29,11 +33,12 @@ export async function pastOf(workspace: Workspace, sessions: PastSession[]): Pro
   const { repository, survey } = memory;
   const rules = new PastRules(memory, history);
   const hostReceipts = new Map<string, string>();
+  const realPathOf = memoized((path) => resolveInside(repository.root, path), PATHS_REMEMBERED);
   const named = sessions.map(({ host, parts, root }) => ({ host: host.name, parts, root }));
   return {
     memory,
     rules,
-    newCache: () => ({ receipts: 0, ruleFilesAt: (entry) => rules.at(entry), hostReceipts }),
+    newCache: () => ({ receipts: 0, ruleFilesAt: (entry) => rules.at(entry), hostReceipts, realPathOf }),
     batches: batchesOf({ repository, survey, sessions: named }),
   };
 }

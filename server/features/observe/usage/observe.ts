@@ -112,6 +112,16 @@ function verdictOn(
   return written?.isOff ? null : byText;
 }
 
+const offLimits = new WeakMap<Delivery, Map<string, boolean>>();
+
+/** An agent edits one file many times. */
+function isOffLimits(delivery: Delivery, path: string): boolean {
+  const known = offLimits.get(delivery) ?? new Map<string, boolean>();
+  const isOff = known.get(path) ?? forbidsEditing(delivery, path);
+  offLimits.set(delivery, known.set(path, isOff));
+  return isOff;
+}
+
 function holdsName(code: string, name: string): boolean {
   const isPartOfName = (at: number): boolean => /[\w$]/.test(code[at] ?? '');
   for (let at = code.indexOf(name); at !== -1; at = code.indexOf(name, at + 1))
@@ -167,7 +177,7 @@ function creditFacts(observer: Observer, deliveries: Delivery[], observed: Obser
     const bearing = mayBeRun ? bearingOf(delivery, steps, placesOf(memory, delivery)) : null;
     if (verdict?.outcome === 'broken') observer.breaks.push({ delivery, ruling: verdict });
     // An action that breaks a fact is no use of it, whatever else it does.
-    if (verdict?.outcome === 'broken' || bearing?.isBreak || edited.some((path) => forbidsEditing(delivery, path)))
+    if (verdict?.outcome === 'broken' || bearing?.isBreak || edited.some((path) => isOffLimits(delivery, path)))
       continue;
     const credit = (kind: EvidenceKind, detail: string | undefined): void => {
       if (detail === undefined || credited.has(mark(kind))) return;
