@@ -2,6 +2,7 @@ import { fromStored, LIST, whereGiven, type Database } from '#platform/sqlite';
 import type { EntryFields } from '#shared/ctx';
 import type { FactsQuery } from '#shared/facts';
 import type { Fact } from '../fact';
+import { CTX_FORMAT } from '../sources/formats';
 import type { SourceEntry, SourceTraits } from '../sources/source';
 import type { LinkKind } from './store';
 
@@ -67,6 +68,13 @@ export function sourcesWith(catalog: Database, column: 'path' | 'format' | 'fold
   return catalog
     .all<SourceEntry & { traits: string }>(sql, JSON.stringify(values))
     .map((row) => ({ ...row, traits: fromStored<SourceTraits>(row.traits) }));
+}
+
+/** The folders for which some source other than a `.ctx` speaks, leaving out these sources. */
+export function ruleFileFolders(catalog: Database, except: string[]): Set<string> {
+  const sql = `SELECT folder, other_folders FROM sources WHERE format != ? AND path NOT IN ${LIST}`;
+  const rows = catalog.tuples<[string, string]>(sql, CTX_FORMAT, JSON.stringify(except));
+  return new Set(rows.flatMap(([folder, others]) => [folder, ...fromStored<string[]>(others)]));
 }
 
 /** The `.ctx` entry behind a fact. Null for a fact from a rule file. */

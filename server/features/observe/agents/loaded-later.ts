@@ -1,10 +1,11 @@
 import type { Ranked } from '#features/packs/ranking/ranked';
 import type { Selection } from '#features/packs/selection';
 import type { Host } from '#hosts/host';
-import { sourcesWith } from '#memory/catalog/queries';
+import { ruleFileFolders, sourcesWith } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
 import { wordingOf } from '#memory/fact';
 import { memoized } from '#platform/collections';
+import { lineageOf } from '#platform/repo-path';
 import { currentRuleFiles, factsLoadedFrom, liveGlobs, ruleFilesAt } from '../host-files/rule-files';
 
 /** Leaves out what the host will load once the agent touches a file in its scope. `loaded` are the files that it has read, or will not. */
@@ -20,7 +21,12 @@ export function withoutLoadedLater(
   const byGlob = sourcesWith(memory.catalog, 'format', rules.scopedFormats ?? [])
     .filter(({ path, traits }) => liveGlobs(rules, traits.globs).length > 0 && !loaded.includes(path))
     .map(({ path }) => path);
-  const inFolder = memoized((cwd) => ruleFilesAt(currentRuleFiles(memory), rules, { cwd, files: [] }, loaded));
+  const [ruleFiles, unloaded] = [currentRuleFiles(memory), ruleFileFolders(memory.catalog, loaded)];
+  const inFolder = memoized((cwd) =>
+    lineageOf(cwd).some((folder) => unloaded.has(folder))
+      ? ruleFilesAt(ruleFiles, rules, { cwd, files: [] }, loaded)
+      : [],
+  );
   const screened = (each: Ranked): Ranked => {
     const { fact, leftOut, required } = each;
     if (leftOut || required === 'pin') return each;

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { factsQuotedIn } from '#features/packs/record-text';
 import type { RuleLoading } from '#hosts/rule-loading';
 import { factsWith, sourcesWith } from '#memory/catalog/queries';
@@ -8,7 +7,7 @@ import { bodyText } from '#memory/fact-text';
 import { CANONICAL_RULES, sealOf } from '#memory/sources/compiled';
 import { isProse } from '#memory/sources/links';
 import type { Link } from '#memory/sources/source';
-import { unique } from '#platform/collections';
+import { memoized, unique } from '#platform/collections';
 import { readInside, resolveInside, statOrNull } from '#platform/files';
 import { compileScope } from '#platform/globs';
 import { matchesAny, matchesAnyCase } from '#platform/path-pattern';
@@ -30,9 +29,10 @@ export interface RuleFiles {
   bytesOf: (path: string) => Buffer | null;
 }
 
+/** It looks for each path once, so use one for each request. */
 export function currentRuleFiles({ catalog, repository: { root } }: Memory): RuleFiles {
   return {
-    find: (path) => (statOrNull(join(root, path)) ? resolveInside(root, path) : null),
+    find: memoized((path) => (statOrNull(`${root}/${path}`) ? resolveInside(root, path) : null)),
     importsOf: (path) => sourcesWith(catalog, 'path', [path]).flatMap(({ traits }) => traits.imports),
     withFormat: (format) =>
       sourcesWith(catalog, 'format', [format]).map(({ path, folder, traits }) => ({
