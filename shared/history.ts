@@ -27,11 +27,13 @@ export const revision = z.object({
 });
 export type Revision = z.infer<typeof revision>;
 
-/** Newest first. `paths` lists every file that has a history, whatever the filter. */
+/** Newest first. `paths` lists every rule file and every `.ctx` that has a history, whatever the filter. */
 export const history = z.object({
   history: z.array(revision),
   total: z.number(),
   paths: z.array(z.string()),
+  /** The latest commits of rule files, which are all the history that a fresh clone has. Their `version` is 0. */
+  commits: z.array(revision),
   selected: z.optional(revision),
 });
 export type History = z.infer<typeof history>;

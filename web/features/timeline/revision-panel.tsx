@@ -16,9 +16,15 @@ import { Tabs } from '../../ui/tabs';
 
 const MOST_TO_COMPARE = 200;
 
-export function revisionTitle({ reason, changes, version }: Revision): string {
+/** A commit has no number, and is named by its hash. */
+export function revisionName({ id, version }: Revision): string {
+  return version === 0 && /^[0-9a-f]{12}$/.test(id) ? `Commit ${id.slice(0, 7)}` : `Revision ${version}`;
+}
+
+export function revisionTitle(revision: Revision): string {
+  const { reason, changes } = revision;
   // An undo by 0.1.0 names the other revision only by its id.
-  return reason?.replace(/^Undo rev_\w+$/, 'Undo an earlier revision') ?? changes[0]?.summary ?? `Revision ${version}`;
+  return reason?.replace(/^Undo rev_\w+$/, 'Undo an earlier revision') ?? changes[0]?.summary ?? revisionName(revision);
 }
 
 interface PanelProps {
@@ -29,9 +35,10 @@ interface PanelProps {
 function Comparison({ revision: { id, ctx_path: path }, onCompare }: PanelProps): ReactNode {
   const [read] = useAddress();
   const other = read('from');
-  const others =
-    useApi(['timeline', path], (api) => api.timeline.$get({ query: { path, limit: MOST_TO_COMPARE } })).data?.history ??
-    [];
+  const past = useApi(['timeline', path], (api) => api.timeline.$get({ query: { path, limit: MOST_TO_COMPARE } })).data;
+  const others = [...(past?.history ?? []), ...(past?.commits ?? [])].sort(
+    (a, b) => Date.parse(b.timestamp) - Date.parse(a.timestamp),
+  );
   const isLater =
     other === 'current' ||
     others
@@ -49,7 +56,7 @@ function Comparison({ revision: { id, ctx_path: path }, onCompare }: PanelProps)
     ['current', 'The file now'],
     ...others
       .filter((each) => each.id !== id)
-      .map((each): Choice => [each.id, `Revision ${each.version} · ${each.author}`]),
+      .map((each): Choice => [each.id, `${revisionName(each)} · ${each.author}`]),
   ];
   return (
     <>
@@ -86,7 +93,7 @@ function WholeFile({ revision: { id, ctx_path: path } }: { revision: Revision })
 }
 
 export function RevisionPanel({ revision, onCompare }: PanelProps): ReactNode {
-  const { id, ctx_path: path, version, changes, session_id, proposal_id, conflict_id } = revision;
+  const { id, ctx_path: path, changes, session_id, proposal_id, conflict_id } = revision;
   const [read, change] = useAddress();
   const revert = useAction(
     (api, before: boolean) => api.timeline.revert.$post({ json: { path, revision: id, before } }),
@@ -120,7 +127,7 @@ export function RevisionPanel({ revision, onCompare }: PanelProps): ReactNode {
     </>
   );
   return (
-    <Card title={`Revision ${version}`} note={<Code>{path}</Code>} actions={actions}>
+    <Card title={revisionName(revision)} note={<Code>{path}</Code>} actions={actions}>
       <div className="flex flex-col gap-1.5 px-4 pb-2">
         {changes.map(({ summary }, index) => (
           <p key={index} className="wrap-anywhere">

@@ -12,7 +12,7 @@ import { plural } from '../../ui/format';
 import { PICKED_ROW, TEXT_LINK } from '../../ui/link-styles';
 import { Empty } from '../../ui/states';
 import { Time } from '../../ui/time';
-import { RevisionPanel, revisionTitle } from './revision-panel';
+import { revisionName, RevisionPanel, revisionTitle } from './revision-panel';
 
 /** ctxl's revisions have only a number, which is unique within one file. */
 function addressOf({ ctx_path, id }: Revision): string {
@@ -33,7 +33,10 @@ export function TimelinePage(): ReactNode {
   );
   const paths = [...new Set([...(query.data?.paths ?? []), ...(path ? [path] : [])])];
   // The open revision is named in the address, so that a new write cannot take its place under the Revert button.
-  const newest = named || query.isPlaceholderData || query.isFetching ? undefined : query.data?.history[0];
+  const newest =
+    named || query.isPlaceholderData || query.isFetching
+      ? undefined
+      : (query.data?.history[0] ?? query.data?.commits[0]);
   const toPin = newest && addressOf(newest);
   const pin = useEffectEvent((revision: string) => change({ revision }, true));
   useEffect(() => {
@@ -41,7 +44,13 @@ export function TimelinePage(): ReactNode {
   }, [toPin]);
   return (
     <Page name="Timeline">
-      <PageHeader title="How did memory change?" subtitle={query.data && plural(query.data.total, 'revision')}>
+      <PageHeader
+        title="How did memory change?"
+        subtitle={
+          query.data &&
+          `${plural(query.data.total, 'revision')}${query.data.commits.length > 0 ? ', and the latest commits of rule files' : ''}`
+        }
+      >
         <Select
           aria-label="File"
           value={path ?? ''}
@@ -51,9 +60,10 @@ export function TimelinePage(): ReactNode {
         />
       </PageHeader>
       <Loaded query={query}>
-        {({ history, total, selected }) => {
+        {({ history: revisions, commits, total, selected }) => {
+          const history = [...revisions, ...(page.offset + revisions.length < total ? [] : commits)];
           const open = history.find((revision) => addressOf(revision) === named) ?? (named ? selected : history[0]);
-          if (total === 0) {
+          if (total + commits.length === 0) {
             return (
               <Card>
                 <Empty title="No revisions yet">
@@ -83,7 +93,7 @@ export function TimelinePage(): ReactNode {
                       >
                         <span className="line-clamp-2 font-semibold wrap-anywhere">{revisionTitle(revision)}</span>
                         <span className="text-muted block font-mono text-xs/5 wrap-anywhere">
-                          {revision.ctx_path} · revision {revision.version}
+                          {revision.ctx_path} · {revisionName(revision).toLowerCase()}
                         </span>
                         <span className="text-muted wrap-anywhere">
                           {revision.author} · <Time at={revision.timestamp} />

@@ -25,14 +25,16 @@ async function run({ args: [written = '.'], options, workspace }: Call): Promise
     workspace(),
     parseInput(historyQuery, { ...options, path: options.all === true ? undefined : path }),
   );
-  const rows = found.history.map(({ version, id, timestamp, author, ctx_path, reason, changes }) => [
-    version,
-    id,
-    shortTime(timestamp),
-    author,
-    ctx_path,
-    clip(reason ?? changes.map(({ summary }) => summary).join('; '), 80) || (version === 1 ? 'First revision' : '-'),
-  ]);
+  const rows = [...found.history, ...found.commits].map(
+    ({ version, id, timestamp, author, ctx_path, reason, changes }) => [
+      found.history.some((revision) => revision.id === id) ? version : 'commit',
+      id,
+      shortTime(timestamp),
+      author,
+      ctx_path,
+      clip(reason ?? changes.map(({ summary }) => summary).join('; '), 80) || (version === 1 ? 'First revision' : '-'),
+    ],
+  );
   return {
     json: found,
     text: rows.length > 0 ? table([['REVISION', 'ID', 'TIME', 'AUTHOR', 'FILE', 'CHANGE'], ...rows]) : 'No revisions.',

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { sourcePaths } from '#memory/catalog/sources';
+import { allSources, sourcePaths } from '#memory/catalog/sources';
 import { hasSnapshots } from '#memory/ledger/history';
-import { CTX_FORMAT } from '#memory/sources/formats';
+import { CTX_FORMAT, PLANNING_FORMAT } from '#memory/sources/formats';
 import type { Workspace } from '#memory/workspace';
 import { archiveFolderOf, byNewest, revisionsOf, ruleRevisions } from '#memory/writer/archive';
 import { isCtxPath } from '#memory/writer/ctx-text';
@@ -12,6 +12,7 @@ import { matchesAny } from '#platform/path-pattern';
 import type { History, HistoryQuery } from '#shared/history';
 import { settle } from '../conflicts/sync';
 import { resolveSource } from '../proposals/open';
+import { commitsOf } from './commits';
 
 /** The `.ctx` or rule file whose past is asked for. It may have been deleted since. */
 export async function pathWithHistory(workspace: Workspace, written: string): Promise<string> {
@@ -46,13 +47,19 @@ export async function listHistory(
     .flatMap((path) => revisionsOf(repository, path))
     .concat(ruleRevisions(workspace.ledger).filter(({ ctx_path }) => !matchesAny(survey.neverRead, ctx_path)));
   const revisions = all.filter(({ ctx_path }) => wanted === null || ctx_path === wanted).sort(byNewest);
-  const selected = revisions.find(
+  const ruleFiles = allSources(catalog)
+    .filter(({ format }) => format !== CTX_FORMAT && format !== PLANNING_FORMAT)
+    .map(({ path }) => path);
+  const committed = wanted === null ? ruleFiles : [wanted].filter((path) => !isCtxPath(path));
+  const commits = await commitsOf(repository, committed, limit);
+  const selected = [...revisions, ...commits].find(
     ({ id, ctx_path, version }) => named !== undefined && [id, `${ctx_path}@${id}`, String(version)].includes(named),
   );
   return {
     history: withoutSecrets(revisions.slice(offset, offset + limit)),
     total: revisions.length,
     ...(selected && { selected: withoutSecrets(selected) }),
-    paths: [...new Set(all.map(({ ctx_path }) => ctx_path))],
+    paths: [...new Set([...all.map(({ ctx_path }) => ctx_path), ...ruleFiles])],
+    commits,
   };
 }
