@@ -12,6 +12,7 @@ import {
 } from '#memory/ledger/proposals';
 import { findSession } from '#memory/ledger/sessions';
 import { record } from '#memory/ledger/writes';
+import { sourceAt } from '#memory/sources/formats';
 import type { Workspace } from '#memory/workspace';
 import { diffCtx, findEntry, isCtxPath } from '#memory/writer/ctx-text';
 import { applyChanges } from '#memory/writer/edit';
@@ -27,13 +28,14 @@ import type { Proposed } from '#shared/proposals';
 import { syncQueue } from '../changes/conflicts/sync';
 import type { Viewpoint } from '../changes/proposals/bases';
 import { inProposals, inSources } from '../changes/proposals/duplicates';
+import { isEditable } from '../changes/proposals/open';
 import { submit, viewOf, type Authorship } from '../changes/proposals/submit';
 import { correctionFor, oneForEachEntry } from './corrections';
 import { detectDrift, type Drift } from './detect';
 import { actionsFor } from './finding';
 import { commandLessons, keyFileLessons, type Lesson } from './lessons';
-import { proposeRuleUpdate } from './rule-update';
-import { proposalsForMissingFiles, TITLE, withdrawOutdated } from './withdraw';
+import { proposeRenames, proposeRuleUpdate } from './rule-update';
+import { callsFor, proposalsForMissingFiles, TITLE, withdrawOutdated } from './withdraw';
 
 interface Suggestion {
   change: Change;
@@ -118,9 +120,10 @@ async function proposeFor(
 ): Promise<Proposed> {
   // The wording on disk is the base, whichever one the session was served.
   const view = await viewOf(workspace, path, undefined);
-  if (isRuleText(view.file)) return proposeRuleUpdate(workspace, view, lessons, by);
+  if (isRuleText(view.file))
+    return isRequested ? proposeRuleUpdate(workspace, view, lessons, by) : proposeRenames(workspace, view, by);
   const drift = await detectDrift(view.memory, view.file.path);
-  withdrawOutdated(workspace, view, drift.findings);
+  withdrawOutdated(workspace, view, (change) => drift.findings.some((finding) => callsFor(finding, change)));
   const earlier = proposalsWith(workspace.ledger, { ctx_path: view.file.path });
   const suggestions = [...fromDrift(view, drift, isRequested), ...fromLessons(view, lessons, earlier)];
   const mine = earlier.filter(
@@ -145,7 +148,7 @@ export async function proposeUpdate(workspace: Workspace, input: Authorship & { 
   return proposeFor(workspace, input.ctx_path, lessons, input, true);
 }
 
-/** The same for every `.ctx` at or below `scope` that has something to change. Returns what could not be proposed. */
+/** The same for every source at or below `scope` that has something to change. Returns what could not be proposed. */
 export async function proposeAfterWork(workspace: Workspace, session: string, scope = ''): Promise<string[]> {
   const memory = await workspace.memory();
   const lessons = await lessonsOf(workspace, memory, session);
@@ -161,10 +164,13 @@ export async function proposeAfterWork(workspace: Workspace, session: string, sc
     ...withDeadRefs,
     ...withProposals.map(({ path }) => path),
   ]);
-  const inScope = paths.filter((path) => isCtxPath(path) && isWithin(folderOf(path), scope));
+  const inScope = paths
+    .filter((path) => isWithin(sourceAt(path)?.folder ?? folderOf(path), scope))
+    .sort((a, b) => Number(isCtxPath(b)) - Number(isCtxPath(a)));
   const problems: string[] = [];
   let made = 0;
   for (const path of inScope.slice(0, DRIFT_LIMITS.filesInTurn)) {
+    if (!isCtxPath(path) && !isEditable(memory, path)) continue;
     try {
       if ((await proposeFor(workspace, path, lessons, { session }, false)).diff !== '') made++;
     } catch (error) {

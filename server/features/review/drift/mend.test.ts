@@ -4,7 +4,7 @@ import { driftMend, type DriftAction } from '#shared/drift';
 import { ChangeRepo } from '#testing/changes';
 import { undo } from '../changes/history/undo';
 import { propose } from '../changes/proposals/propose';
-import { proposeUpdate } from './auto-update';
+import { proposeAfterWork, proposeUpdate } from './auto-update';
 import { reportDrift } from './drift';
 import { resolveDrift } from './resolve';
 
@@ -90,6 +90,16 @@ describe('a finding in a rule file', () => {
     expect(notes).toEqual([expect.stringMatching(/^Line 3 needs rewording \(f-\w+\): src\/tax.ts was deleted/)]);
     await repo.apply(id);
     expect(repo.read('AGENTS.md')).toBe(lines('- Retry with `src/again.ts`.', '- Be brief, as `src/tax.ts` is.'));
+  });
+
+  test('is proposed after a turn only if it is a rename, once, and is withdrawn when the file is back', async () => {
+    const repo = moved({ 'AGENTS.md': lines('- `src/tax.ts`: rates', '- Retry with `src/retry.ts`.') });
+    for (const session of ['one', 'two']) expect(await proposeAfterWork(repo.workspace, session)).toEqual([]);
+    expect(await repo.waiting()).toMatchObject([{ changes: [{ after: { content: 'Retry with `src/again.ts`.' } }] }]);
+    repo.git('mv', 'src/again.ts', 'src/retry.ts');
+    repo.workspace.invalidate();
+    await proposeAfterWork(repo.workspace, 'two');
+    expect(await repo.waiting()).toEqual([]);
   });
 
   test('is mended when it is an import, unless that stands in a sentence', async () => {

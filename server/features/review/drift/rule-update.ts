@@ -13,6 +13,7 @@ import { detectDrift } from './detect';
 import { actionsFor, type Finding } from './finding';
 import type { Lesson } from './lessons';
 import { mendsFor } from './rule-mends';
+import { TITLE as AFTER_TURN, withdrawOutdated } from './withdraw';
 
 const TITLE = 'Mend what the code has left behind';
 
@@ -21,15 +22,8 @@ function asRule({ section, key, fields: { command, path, why } }: Lesson): strin
   return why === undefined ? [] : [`\`${path}\`: ${why}`];
 }
 
-/** Proposes the mends that need no new words. What needs a person's is named in the notes. */
-export async function proposeRuleUpdate(
-  workspace: Workspace,
-  view: Viewpoint,
-  lessons: Lesson[],
-  by: Authorship,
-): Promise<Proposed> {
-  const { memory, file } = view;
-  const { findings } = await detectDrift(memory, file.path);
+/** The edits that need no new words, and the findings that they mend. */
+function readyMends(view: Viewpoint, findings: Finding[]): { mended: Finding[]; changes: Change[] } {
   const mended: Finding[] = [];
   const changes: Change[] = [];
   // Mending an import changes the whole file, so it waits until no rule is being mended.
@@ -48,6 +42,31 @@ export async function proposeRuleUpdate(
       if (!(error instanceof CtxkitError)) throw error;
     }
   }
+  return { mended, changes };
+}
+
+/** What is proposed unasked: a path that has moved. To drop a team's line, or add one, is left to whoever asks. */
+export async function proposeRenames(workspace: Workspace, view: Viewpoint, by: Authorship): Promise<Proposed> {
+  const { findings } = await detectDrift(view.memory, view.file.path);
+  const moved = findings.filter((finding) => finding.fact && actionsFor(finding)[0] === 'follow');
+  const { mended, changes } = readyMends(view, moved);
+  withdrawOutdated(workspace, view, ({ key, after }) =>
+    changes.some((change) => change.key === key && change.after?.content === after?.content),
+  );
+  const reason = clip(unique(mended.map(({ details }) => details)).join(' '), 1000);
+  return submit(workspace, view, { changes, notes: [] }, { ...by, title: AFTER_TURN, reason });
+}
+
+/** Proposes the mends that need no new words. What needs a person's is named in the notes. */
+export async function proposeRuleUpdate(
+  workspace: Workspace,
+  view: Viewpoint,
+  lessons: Lesson[],
+  by: Authorship,
+): Promise<Proposed> {
+  const { memory, file } = view;
+  const { findings } = await detectDrift(memory, file.path);
+  const { mended, changes } = readyMends(view, findings);
   const notes = findings
     .filter((finding) => !mended.includes(finding))
     .map(({ line, details, fact }) =>

@@ -23,7 +23,7 @@ export function proposalsForMissingFiles({ ledger, repository }: Workspace): Pro
   );
 }
 
-function callsFor(finding: Finding, { section, key, after }: ProposedChange): boolean {
+export function callsFor(finding: Finding, { section, key, after }: ProposedChange): boolean {
   const { fact, entryId, reason, newPath } = finding;
   if ((fact?.section ?? 'refs') !== section || entryId !== key) return false;
   return after === null ? reason === 'file_deleted' : newPath !== undefined || actionsFor(finding).includes('narrow');
@@ -39,12 +39,14 @@ function withdrawal(proposal: Proposal, outdated: ProposedChange[]): LedgerWrite
   return { table: 'proposals', id, row };
 }
 
-/** Takes back what was proposed for a file that is no longer deleted or moved. `findings` are those of this `.ctx`. */
-export function withdrawOutdated(workspace: Workspace, { memory, file }: Viewpoint, findings: Finding[]): void {
+/** Takes back what was proposed for a file that is no longer deleted or moved. */
+export function withdrawOutdated(
+  workspace: Workspace,
+  { memory, file }: Viewpoint,
+  isDue: (change: ProposedChange) => boolean,
+): void {
   const isOutdated = (change: ProposedChange): boolean =>
-    isForMissingFile(change) &&
-    Boolean(findEntry(file, change.section, change.key)) &&
-    !findings.some((finding) => callsFor(finding, change));
+    isForMissingFile(change) && Boolean(findEntry(file, change.section, change.key)) && !isDue(change);
   const plan = (): LedgerWrite[] =>
     proposalsForMissingFiles(workspace)
       .filter(({ ctx_path, changes }) => ctx_path === file.path && changes.some(isOutdated))
