@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { connectMcp } from '#testing/programs';
 import { makeRepo } from '#testing/repo';
+import { AGENTS, MOCK } from '#testing/rule-files';
 import { SHOP } from '#testing/shop';
 
 const FACTS = ['Credit notes reuse the invoice number.', 'Totals in invoice.ts are cents: never $(floats).'];
@@ -30,6 +31,29 @@ test('a proposal joins the queue, and is applied only once a person has approved
   expect((await json('history.show', { ctx_path: 'src/billing/.ctx', count: 1 })).history).toMatchObject([
     { author: 'claude', proposal_id: id },
   ]);
+});
+
+test('a rule file is reworded, added to and corrected, and only once a person approves', async () => {
+  const repo = makeRepo({ 'AGENTS.md': AGENTS });
+  const [api, { json }] = [repo.api(), await connectMcp(repo)];
+  const operations = [
+    { op: 'update', key: 'payment gateway', value: { content: 'Stub the bank.' } },
+    { op: 'add', heading: 'Testing', value: 'Seed the database.' },
+  ];
+  const proposals = [
+    await json('propose_update', { ctx_path: 'AGENTS.md', operations }),
+    await json('propose_update', { learned_facts: ['Prices are kept as decimals.'], replaces: 'integer cents' }),
+  ];
+  for (const { id } of proposals)
+    expect((await json('apply_proposal', { proposal_id: id })).error.code).toBe('NOT_APPROVED');
+  expect(repo.read('AGENTS.md')).toBe(AGENTS);
+  for (const { id } of proposals) {
+    await api('PATCH', `/proposals/${id}`, { status: 'approved' });
+    await json('apply_proposal', { proposal_id: id });
+  }
+  expect(repo.read('AGENTS.md')).toBe(
+    AGENTS.replace(MOCK, 'Stub the bank.\n* Seed the database.').replace('in integer cents', 'as decimals'),
+  );
 });
 
 test('no argument unlocks an entry, and rejecting cannot be turned into approving', async () => {

@@ -8,12 +8,12 @@ export const HOW_TO_CITE: Phrase = {
   tokens: 32,
 };
 export const PROPOSE_BY_COMMAND: Phrase = {
-  text: 'A lasting discovery can be proposed for the team to review with: ctxkit remember "TEXT" --session',
-  tokens: 21,
+  text: 'A lasting discovery, or with --replaces "OLD WORDS" a correction to a rule, can be proposed for the team to review with: ctxkit remember "TEXT" --session',
+  tokens: 38,
 };
 export const PROPOSE_BY_TOOL: Phrase = {
-  text: 'A lasting discovery can be proposed for the team to review with the MCP tool ctxkit.propose_update, giving this session_id:',
-  tokens: 26,
+  text: 'A lasting discovery, or a correction to a rule, can be proposed for the team to review with the MCP tool ctxkit.propose_update, giving this session_id:',
+  tokens: 34,
 };
 
 /** How to cite a fact, and for a main agent how to propose one. It goes with the first facts, since it is about them. */

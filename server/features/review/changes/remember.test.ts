@@ -48,6 +48,7 @@ test('it goes under a heading that fits, and never among steps or bans', async (
   const cases = [
     ['Unit tests need the gateway stub running.', 'Testing'],
     ['A release tag is pushed to the remote on Fridays.', 'Notes'],
+    ['Tests of the dev server wait for the gateway.', 'Notes'],
     ['The number of a card is masked in the log.', 'Notes'],
   ];
   for (const [text, heading] of cases) {
@@ -70,4 +71,32 @@ test('a correction names its fact by id or words, in any source', async () => {
   expect(repo.body('api/billing/.ctx')).toMatch(/Invoices round up\./);
   await expect(correct('integer cents', 'x')).rejects.toMatchObject({ code: 'AMBIGUOUS_KEY' });
   await expect(correct('no such words', 'x')).rejects.toMatchObject({ code: 'UNKNOWN_KEY' });
+});
+
+const THREE = 'We deploy on Fridays. Tests run with jest, e.g. `jest -i`. Never skip the review.';
+const SETUP = 'Set it up:\n\n```sh\nnpm ci\nmake seed\n```';
+
+test.each([
+  [THREE, 'run with jest', 'Tests run with vitest.', THREE.replace(/jest.*`/, 'vitest')],
+  [THREE, 'on Fridays. Tests run', 'Ship daily.', 'Ship daily. Never skip the review.'],
+  [THREE, 'run with jest', THREE.replaceAll('jest', 'ava'), THREE.replaceAll('jest', 'ava')],
+  [
+    '- Ask before a deploy.\n  - The owner decides.',
+    'before a deploy',
+    'Ask twice.',
+    '- Ask twice.\n  - The owner decides.',
+  ],
+  [SETUP, 'npm ci', 'pnpm install', SETUP.replace('npm ci', 'pnpm install')],
+])('a correction by words keeps the rest of the fact: %j, %j', async (was, replaces, text, is) => {
+  const repo = ruleRepo({ 'AGENTS.md': `${was}\n` });
+  await repo.apply((await repo.remember(text, { replaces })).id);
+  expect(repo.read('AGENTS.md')).toBe(`${is}\n`);
+});
+
+test('so it does in a .ctx, and it takes neither a part of a word nor a sentence for code', async () => {
+  const repo = ruleRepo({ '.ctx': BILLING, 'AGENTS.md': `${SETUP}\n\n## Web\n\nRun pnpm install first.\n` });
+  await repo.apply((await repo.remember('Each attempt has a new key.', { replaces: 'reuses the key' })).id);
+  expect(repo.body()).toBe(BILLING.replace('reuses the key', 'has a new key'));
+  await expect(repo.remember('Run yarn.', { replaces: 'npm install' })).rejects.toMatchObject({ code: 'UNKNOWN_KEY' });
+  await expect(repo.remember('Use yarn.', { replaces: 'npm ci' })).rejects.toMatchObject({ code: 'BREAKS_OUT' });
 });

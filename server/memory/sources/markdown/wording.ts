@@ -30,6 +30,11 @@ export function looksLikeCode(lines: string[]): boolean {
   return marked.length > 0 && marked.length >= lines.length / 4;
 }
 
+/** Whether it is sentences, as no command or row of a tree is. */
+export function readsAsProse(text: string): boolean {
+  return /^(\p{Lu}\p{Ll}*,? |\p{Lo})/u.test(text) && endsSentence(text) && !looksLikeCode(text.split('\n'));
+}
+
 export function isBoldLine(text: string): boolean {
   return /^[^\p{L}\p{N}*_\n]{0,4}(\*\*|__)(?:(?!\1).)+\1[:：]?$/u.test(text);
 }

@@ -2,8 +2,9 @@ import type { Workspace } from '#memory/workspace';
 import { requirePathInRepository } from '#memory/workspace/repository';
 import type { LearnedInput, LearnedPlace } from '#shared/learned';
 import type { Proposed } from '#shared/proposals';
+import { proposeCorrection } from './correct';
 import { nearestSource, sourceForWork } from './nearest';
-import { proposeCorrection, proposeFacts } from './remember';
+import { proposeFacts } from './remember';
 
 function evidenceOf({ repository }: Workspace, input: LearnedPlace): string[] {
   return input.evidence_paths.map((path) => requirePathInRepository(repository, path));

@@ -12,6 +12,8 @@ const CATCH_ALL =
   /^\W*(?:\d+\W+)?(?:(?:general|important|other|additional|key|common|critical|agent|project) )?(gotchas|pitfalls|notes|lessons( learn\w+)?|learnings|tips|caveats|rules|conventions|guidelines)\W*$/i;
 /** What two words that only one section has add up to, or one word of its title. */
 const LEAST_FIT = 2;
+/** In real rule files, a section that leads the next by less is the wrong one about half the time. */
+const LEAST_LEAD = 3;
 
 /** Whether one more rule can stand there and mean what it says, which it cannot among steps, bans or examples. */
 function takesRules(file: RuleText, section: Section): boolean {
@@ -30,7 +32,7 @@ function takesRules(file: RuleText, section: Section): boolean {
 }
 
 /**
- * The section whose title and rules share the most telling words with a new rule. Failing that, one for odds and ends,
+ * The section whose title and rules share far more telling words with a new rule than any other's. Failing that, one for odds and ends,
  * or the title of a new one. Undefined for a file with no chapters, where it goes at the end.
  */
 export function fittingSection(file: RuleText, content: string): Section | string | undefined {
@@ -56,8 +58,9 @@ export function fittingSection(file: RuleText, content: string): Section | strin
     return LEAST_FIT * inTitle + sumBy(terms, ({ term, weight }) => (bodies.get(section)?.has(term) ? weight : 0));
   };
   const chapters = sections.filter(({ depth }) => depth >= (chapterDepth(file) ?? 0));
-  const [best] = chapters.map((section) => ({ section, fit: fitOf(section) })).sort((a, b) => b.fit - a.fit);
-  if (best && best.fit >= LEAST_FIT) return best.section;
+  const [best, next] = file.sections.map((section) => ({ section, fit: fitOf(section) })).sort((a, b) => b.fit - a.fit);
+  if (best && chapters.includes(best.section) && best.fit >= Math.max(LEAST_FIT, LEAST_LEAD * (next?.fit ?? 0)))
+    return best.section;
   const isTop = ({ depth }: Section): boolean => depth <= (chapterDepth(file) ?? 0);
   const general = chapters.find((section) => isTop(section) && CATCH_ALL.test(section.fields.title ?? ''));
   return (

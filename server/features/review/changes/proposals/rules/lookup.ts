@@ -69,8 +69,10 @@ export function requireSection(file: RuleText, written: string): Section {
   });
 }
 
-function inFile(file: RuleText, name: string): RuleEntry | undefined {
-  const rules = file.entries.filter(({ kind }) => kind === 'fact' || kind === 'part');
+function inFile(file: RuleText, name: string, within?: Section): RuleEntry | undefined {
+  const rules = file.entries.filter(
+    (entry) => (entry.kind === 'fact' || entry.kind === 'part') && isInside(entry, within ?? entry),
+  );
   if (FACT_ID.test(name)) {
     const keys = file.facts.filter(({ id }) => id.startsWith(name)).map(({ entryId }) => entryId);
     return theOne(
@@ -111,11 +113,18 @@ function fromThePast({ ledger, memory, file }: RuleView, name: string): Seen | '
 }
 
 /** The rule with this `f-` id, key or wording. An earlier wording is its base, so that a later edit shows as a conflict. */
-export function requireRuleNamed(view: RuleView, written: string): Seen {
+export function requireRuleNamed(view: RuleView, written: string, heading?: string): Seen {
   const { file, memory } = view;
   const [, source = file.path, name = written.trim()] = /^(\S+)#rules\/(\S+)$/.exec(written.trim()) ?? [];
-  const entry = source === file.path ? inFile(file, name) : undefined;
-  if (entry) return { entry, before: entry.fields };
+  const within = heading === undefined ? undefined : requireSection(file, heading);
+  const entry = source === file.path ? (inFile(file, name, within) ?? inFile(file, name)) : undefined;
+  if (entry && isInside(entry, within ?? entry)) return { entry, before: entry.fields };
+  if (entry) {
+    throw new CtxkitError('not_found', `${file.path} has no rule ${quoted(written)} under ${quoted(heading ?? '')}.`, {
+      code: 'UNKNOWN_KEY',
+      hint: `It is at line ${entry.line}. To put it elsewhere, use "move".`,
+    });
+  }
   const past = source === file.path ? fromThePast(view, name) : undefined;
   if (typeof past === 'object') return past;
   refuseGeneratedLines(file, (text) => matchWords([text], name, String).length > 0);

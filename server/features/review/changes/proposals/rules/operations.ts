@@ -63,6 +63,7 @@ function withCopies(
 
 function addition(view: RuleView, operation: Operation): Change {
   const given = withFields(null, readValue('rules', operation.value));
+  if ((given.title ?? given.content) === undefined) throw invalid('An addition needs a value with its content.');
   const isRule = given.title === undefined && given.content !== undefined;
   const after = isRule ? { content: withoutBullet(given.content ?? '') } : given;
   const { place, beside } = placeIn(view, operation, after);
@@ -77,7 +78,7 @@ function subjectOf(view: RuleView, { op, key, heading, base }: Operation): Seen 
     return { entry, before: entry.fields };
   }
   if (!name?.trim()) throw invalid(`To ${op} a rule, give its key. For a whole section, give its heading.`);
-  const named = requireRuleNamed(view, name);
+  const named = requireRuleNamed(view, name, op === 'move' ? undefined : heading);
   const seen = base === undefined ? named : requireRuleNamed(view, base);
   if (seen.entry === named.entry) return seen;
   throw invalid(`The base ${base} is a wording of another rule.`);
