@@ -177,7 +177,8 @@ function ctxContents({ lease, config }: Writer, draft: RevisionDraft, id: string
 
 function ruleContents({ lease }: Writer, draft: RevisionDraft, id: string): Contents {
   const rewrites = ruleRewritesIn(draft.rewrites);
-  for (const rewrite of rewrites) refuseNewSecrets(rewrite);
+  // An undo brings back only what the file had.
+  if (draft.type !== 'undo') for (const rewrite of rewrites) refuseNewSecrets(rewrite);
   const { writes, summaries, successions } = ruleWrites(rewrites, draft.settings);
   const versions = new Map(
     rewrites.map(({ target, after }) => [target.path, nextVersion(lease.ledger, target.checkout, after)]),

@@ -1,5 +1,6 @@
 import { escapePattern, replacePaths } from '#memory/catalog/drift/rewrite';
 import type { Change } from '#memory/ledger/proposals';
+import { depthOfRow } from '#memory/sources/markdown/code-blocks';
 import { asLabel } from '#memory/sources/markdown/wording';
 import type { RuleEntry } from '#memory/writer/rules/entries';
 import { isRuleText, type RuleText } from '#memory/writer/rules/rule-text';
@@ -45,10 +46,6 @@ export function entryOf({ file }: Viewpoint, finding: Finding): RuleEntry {
   const entry = isRuleText(file) ? entryIn(file, finding) : undefined;
   if (entry) return entry;
   throw byHand(finding);
-}
-
-function depthOfRow(line: string): number {
-  return line.search(/[^\s│|├└─`+-]/);
 }
 
 /** The text without the finding's line of code or row of a tree. Null when all of it has to go. */

@@ -19,6 +19,11 @@ const SHELL = /^(|sh|bash|zsh|shell|console|text|txt|plaintext|powershell)$/i;
 const SETS_UP = /^(cd|pushd|export|source) [^&;]*$/;
 const LONG_BLOCK_LINES = 12;
 
+/** Where the name starts in a row of a tree. */
+export function depthOfRow(line: string): number {
+  return line.search(/[^\s│|├└─`+-]/);
+}
+
 /** A row with no remark says only that its file exists, so a run of those in one folder is one part. */
 function withBareRowsJoined(rows: CodePart[]): CodePart[] {
   const parts: CodePart[] = [];

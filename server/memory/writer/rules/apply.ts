@@ -9,6 +9,7 @@ import { findMarked, findRule, hashOf, holdsRule, markOf, says } from './find';
 import { refuseGeneratedIn } from './generated';
 import { requireBody, requireRule, requireTitle } from './guard';
 import { chapterDepth, insert, sectionAt } from './insert';
+import { banIn, keepingBans } from './labels';
 import { newRule, newSection, passageOf, requireSameImports } from './passage';
 import { removeEntry } from './remove';
 import { reword } from './reword';
@@ -49,9 +50,11 @@ function add(file: RuleText, change: Change, { title, content }: EntryFields): R
 function edit(file: RuleText, change: Change, entry: RuleEntry | undefined): RuleText {
   const laid = overlay(entry?.fields ?? null, change);
   if (differingFields('rules', entry?.fields ?? null, laid).length === 0) return file;
-  if (!entry) return laid ? add(file, change, laid) : file;
+  if (!entry) return laid ? keepingBans(file, add(file, change, laid)) : file;
   if (entry.kind !== 'file' && laid?.content !== entry.fields.content) refuseGeneratedIn(file, entry);
-  return laid ? reword(file, entry, laid) : removeEntry(file, entry);
+  if (!laid) return keepingBans(file, removeEntry(file, entry));
+  // New words for a heading or a lead-in are meant for what stands under it.
+  return entry.kind === 'fact' ? keepingBans(file, reword(file, entry, laid)) : reword(file, entry, laid);
 }
 
 function isThere(file: RuleText, entry: RuleEntry, place: RulePlace): boolean {
@@ -70,6 +73,13 @@ function holdsAlready(file: RuleText, { title, content }: EntryFields): boolean 
   return file.sections.some(({ fields }) => differingFields('rules', fields, { title, content }).length === 0);
 }
 
+/** The same words under "Never" and under "Always" are two rules. */
+function hasTwin(file: RuleText, { fields, context }: RuleEntry): boolean {
+  const twins = file.entries.filter((entry) => differingFields('rules', entry.fields, fields).length === 0);
+  if (twins.length === 0) return holdsAlready(file, fields);
+  return twins.some((twin) => (banIn(twin.context) === undefined) === (banIn(context) === undefined));
+}
+
 function move(desk: Desk, file: RuleText, change: Change, places: RulePlace[]): void {
   const entry = findRule(file, change);
   if (!entry) {
@@ -84,17 +94,18 @@ function move(desk: Desk, file: RuleText, change: Change, places: RulePlace[]): 
   if (only?.path === file.path && more.length === 0 && isThere(file, entry, only)) return;
   refuseGeneratedIn(file, entry);
   const passage = passageOf(file, entry);
-  desk.set(removeEntry(file, entry));
+  desk.set(keepingBans(file, removeEntry(file, entry)));
   for (const [index, place] of places.entries()) {
     requireSameImports(file, entry, place.path);
     const there = desk.get(place.path);
-    if (!there || (place.path !== file.path && holdsAlready(there, entry.fields))) continue;
+    if (!there || (place.path !== file.path && hasTwin(there, entry))) continue;
     const lines = passage.lines.map(({ text, origin }) => ({
       text,
       origin: index === 0 ? origin : undefined,
       end: there.text === '' ? lineEndOf(file.text) : undefined,
     }));
-    desk.set(insert(withScope(there, place.paths ?? [], lineEndOf(file.text)), place, { ...passage, lines }));
+    const result = insert(withScope(there, place.paths ?? [], lineEndOf(file.text)), place, { ...passage, lines });
+    desk.set(keepingBans(there, keepingBans(file, result, entry)));
   }
 }
 

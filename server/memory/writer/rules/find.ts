@@ -3,7 +3,7 @@ import { closestRewording } from '../../identity';
 import type { Change, RuleMark } from '../../ledger/proposals';
 import { textId } from '../../sources/ctx/reader';
 import type { RuleEntry } from './entries';
-import { marksOf } from './layout';
+import { CHECKBOX, marksOf } from './layout';
 import type { RuleText } from './rule-text';
 
 // A rule's key is a hash of its words, so a rewording takes the key away. A mark holds enough to find the rule anyway.
@@ -92,7 +92,7 @@ function isWhereAdded({ kind, headings }: RuleEntry, rule: Subject['rule']): boo
 }
 
 function bare(line: string): string {
-  return line.slice(marksOf(line).join('').length).replaceAll(/[\s|]/g, '');
+  return line.slice(marksOf(line).join('').length).replace(CHECKBOX, '').replaceAll(/[\s|]/g, '');
 }
 
 /** Whether whole lines of the file are this text. It may be read as several facts, and so be no one entry. */

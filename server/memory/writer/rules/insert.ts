@@ -7,7 +7,18 @@ import { announcesBan } from '../../sources/stance';
 import type { RuleEntry, Section } from './entries';
 import { findMarked } from './find';
 import { requireTitle } from './guard';
-import { endOfText, holdsLine, indented, indentUnder, isInside, isRow, rangeOf, type Item, type Range } from './layout';
+import {
+  CHECKBOX,
+  endOfText,
+  holdsLine,
+  indented,
+  indentUnder,
+  isInside,
+  isRow,
+  rangeOf,
+  type Item,
+  type Range,
+} from './layout';
 import { countingOn, countsUp, numberIn, openingOf, renumbered, siblingsOf } from './numbers';
 import { asLeadIn, atDepth, newSection, type Passage } from './passage';
 import { withoutOuterPipes } from './reword';
@@ -56,6 +67,15 @@ function putItem(file: RuleText, line: number, item: Item, lines: Line[]): RuleT
   return put(renumbered(file, countingOn(file, item), 1), line, added);
 }
 
+/** A new item of a checklist gets a box like the others. */
+function withBox(file: RuleText, item: Item, lines: Line[]): Line[] {
+  const { outer, mark } = openingOf(file, item);
+  const isChecklist = CHECKBOX.test(file.lines[item.line - 1]?.text.slice(outer.length + mark.length) ?? '');
+  return lines.map((line, index) =>
+    isChecklist && index === 0 && !CHECKBOX.test(line.text) ? { ...line, text: `[ ] ${line.text}` } : line,
+  );
+}
+
 function putRow(file: RuleText, line: number, [row, ...others]: Line[]): RuleText {
   if (!row || others.length > 0) throw breaksOut(file, 'a table’s row is one line');
   const above = file.lines[line - 1]?.text ?? '';
@@ -77,7 +97,8 @@ function putRule(file: RuleText, spot: Spot, passage: Passage): RuleText {
   const labels = (passage.labels ?? []).filter((label) => !labelsOf(spot.context).includes(label));
   const isFree = labels.length === 0;
   if (spot.isRow && isFree && (form === 'row' || !passage.labels)) return putRow(file, spot.line, lines);
-  if (spot.item && isFree && (form === 'text' || form === 'item')) return putItem(file, spot.line, spot.item, lines);
+  if (spot.item && isFree && (form === 'text' || form === 'item'))
+    return putItem(file, spot.line, spot.item, passage.labels ? lines : withBox(file, spot.item, lines));
   const block = file.layout.blocks.find((each) => holdsLine(each, spot.line));
   const bullet = bulletOf(file, spot.line);
   // An item straight after a list would join it, and so come under its lead-in.
@@ -95,7 +116,11 @@ function spotAfter({ layout }: RuleText, entry: RuleEntry): Spot {
   const own = layout.items.findLast((item) => item.depth === first?.depth && holdsLine(entry, item.line));
   const holder = layout.items.findLast((item) => isInside(entry, item));
   if (own) return { line, context, item: own };
-  return holder ? { line: holder.endLine, context, item: holder } : { line, context };
+  if (holder) return { line: holder.endLine, context, item: holder };
+  // Nothing comes between a lead-in and its list, so what is to follow the one joins the other.
+  const next = layout.blocks.find((block) => block.line > line);
+  const last = entry.kind === 'part' ? layout.items.findLast(({ list }) => list === next?.node) : undefined;
+  return last ? { line: last.endLine, context, item: last } : { line, context };
 }
 
 /** The list that a rule can join and still mean what it says: one with no lead-in, or the only one if it is no ban. */
@@ -122,7 +147,7 @@ export function ownRange(file: RuleText, section: Section | undefined): Range {
   return { line: top + 1, endLine: endOfText(file.layout, top, file.sections[0]?.line ?? Infinity) };
 }
 
-function spotUnder(file: RuleText, section: Section | undefined, { form, lines }: Passage): Spot {
+function spotUnder(file: RuleText, section: Section | undefined, { form, lines, header }: Passage): Spot {
   const { layout, facts } = file;
   const range = ownRange(file, section);
   const context = [...(section?.headings ?? []), asLabel(section?.fields.title ?? '')].join(' › ');
@@ -131,7 +156,10 @@ function spotUnder(file: RuleText, section: Section | undefined, { form, lines }
   const cells = withoutOuterPipes(text).split(/(?<!\\)\|/).length;
   const isCells = form === 'row' || text.replaceAll(/`[^`]*`/g, '').includes('|');
   const table = blocks.findLast(({ node }) => node?.type === 'table' && node.children[0]?.children.length === cells);
-  if (table && isCells) return { line: table.endLine, context, isRow: true };
+  // A row says something else under other column titles.
+  const titlesOf = (line: Line | undefined): string | undefined => line?.text.replaceAll(/[\s|>]/g, '').toLowerCase();
+  const isAlike = table && (!header || titlesOf(header[0]) === titlesOf(file.lines[table.line - 1]));
+  if (table && isCells && isAlike) return { line: table.endLine, context, isRow: true };
   const list = openList(file, range)?.node;
   const item = layout.items.findLast((each) => each.list === list);
   if (!item) {

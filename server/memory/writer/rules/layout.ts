@@ -107,9 +107,13 @@ export function marksOf(line: string): string[] {
   return line.match(MARK) ?? [];
 }
 
+/** The box that an item of a checklist opens with. */
+export const CHECKBOX = /^\[[ xX]\] /;
+
 /** What keeps a further line inside the item or quote whose first line opens with `prefix`. */
 export function indentUnder(prefix: string): string {
-  return prefix.replaceAll(/[^>\t]/g, ' ');
+  // Git takes a space before a tab for a fault.
+  return prefix.replaceAll(/[^>\t]/g, ' ').replaceAll(/(?<=^|\t) +(?=\t)/g, ({ length }) => '\t'.repeat(length / 4));
 }
 
 export function indented(line: string, indent: string): string {

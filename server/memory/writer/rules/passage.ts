@@ -1,10 +1,11 @@
 import { CtxkitError } from '#platform/errors';
 import { folderOf } from '#platform/repo-path';
+import { findSecrets } from '#platform/secrets';
 import { labelsOf } from '#shared/headings';
 import { asLabel, endsSentence } from '../../sources/markdown/wording';
 import { announcesBan } from '../../sources/stance';
 import type { RuleEntry, Section } from './entries';
-import { holdsLine, indentUnder, isInCode, isRow, layoutOf, marksOf, rangeOf } from './layout';
+import { holdsLine, isInCode, isRow, layoutOf, marksOf, rangeOf } from './layout';
 import { prefixOf, withoutBullet } from './reword';
 import type { Line, RuleText } from './rule-text';
 import { linesIn } from './splice';
@@ -48,7 +49,7 @@ export function atDepth({ lines }: Passage, depth: number): Line[] {
 }
 
 function without(lines: Line[], prefix: string): Line[] {
-  const indent = new RegExp(`^[ \\t${prefix.includes('>') ? '>' : ''}]{0,${indentUnder(prefix).length}}`);
+  const indent = new RegExp(`^[ \\t${prefix.includes('>') ? '>' : ''}]{0,${prefix.length}}`);
   return lines.map(({ text, origin }, index) => ({
     text: index === 0 ? text.slice(prefix.length) : text.replace(indent, ''),
     origin,
@@ -86,6 +87,12 @@ export function passageOf(file: RuleText, entry: RuleEntry | Section): Passage {
   if (kind === 'section') return { form: 'section', lines: without(lines, '') };
   const [labels, shape, prefix] = [labelsFor(file, entry), layout.shapes.get(line), prefixOf(file, entry)];
   if (isInCode(layout, line) || (shape?.node.type === 'heading' && line === endLine)) {
+    // Such a rule is moved in the words that it is served in.
+    if (lines.some(({ text }) => findSecrets(text).length > 0))
+      throw new CtxkitError('invalid', `${file.path}:${line} holds what looks like a secret.`, {
+        code: 'SECRET',
+        hint: 'Move it by hand.',
+      });
     const own = newLines(fields.content ?? '').map((each) => ({ ...each, origin: lines[0]?.origin }));
     return { form: own.length > 1 ? 'block' : 'text', lines: own, labels };
   }

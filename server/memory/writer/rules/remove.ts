@@ -1,32 +1,27 @@
 import { CtxkitError } from '#platform/errors';
-import { labelsOf } from '#shared/headings';
 import type { Block } from '../../sources/markdown/blocks';
+import { depthOfRow } from '../../sources/markdown/code-blocks';
 import { isLabel } from '../../sources/markdown/wording';
 import type { RuleEntry } from './entries';
-import { isInCode, isInside, isRow, type Range } from './layout';
+import { gainsLabel } from './labels';
+import { isInCode, isInside, isRow, rangeOf, type Range } from './layout';
 import { countingOn, renumbered } from './numbers';
-import { originOf, type RuleText } from './rule-text';
+import type { RuleText } from './rule-text';
 import { firstDisturbed, isBlankAt, replaceLines, splice } from './splice';
 
 /** Takes the lines out with one of the blank lines around them, or leaves a blank one where two blocks would join. */
 function cut(file: RuleText, { line, endLine }: Range): RuleText {
-  const isLast = endLine >= file.lines.length;
-  const isApart = isBlankAt(file, line - 1) && isBlankAt(file, endLine + 1);
+  // A code block's fences are like the ends of a file.
+  const code = isInCode(file.layout, line) ? file.layout.shapes.get(line)?.node : undefined;
+  const fences = code && rangeOf(code);
+  const isLast = endLine >= (fences ? fences.endLine - 1 : file.lines.length);
+  const isAfterGap = isBlankAt(file, line - 1);
+  const isApart = (isAfterGap || fences?.line === line - 1) && isBlankAt(file, endLine + 1);
   const range = isLast
-    ? { line: Math.max(1, line - Number(isApart)), endLine }
+    ? { line: Math.max(1, line - Number(isAfterGap)), endLine }
     : { line, endLine: endLine + Number(isApart) };
   const result = replaceLines(file, range, []);
   return firstDisturbed(file, result, range) === null ? result : splice(file, { line, endLine }, [{ text: '' }]);
-}
-
-/** Whether a fact now stands under words that it did not, as when "Never:" has lost its list and meets the next one. */
-function gainsLabel(before: RuleText, after: RuleText): boolean {
-  const originAt = (file: RuleText, line: number): string => file.lines[line - 1]?.origin ?? originOf('', line);
-  const contexts = new Map(before.facts.map(({ line, context }) => [originAt(before, line), labelsOf(context)]));
-  return after.facts.some(({ line, context }) => {
-    const had = contexts.get(originAt(after, line));
-    return had !== undefined && labelsOf(context).some((label) => !had.includes(label));
-  });
 }
 
 /** The lead-in that introduces nothing but this entry. */
@@ -42,7 +37,8 @@ export function removeEntry(file: RuleText, entry: RuleEntry): RuleText {
   const item = layout.items.find((each) => each.line === entry.line && each.endLine === entry.endLine);
   const counted = item ? renumbered(file, countingOn(file, item), -1) : file;
   const result = cut(counted, entry);
-  if (isInCode(layout, entry.line) && gainsLabel(file, result))
+  const [own = 0, next = 0] = [entry.line - 1, entry.endLine].map((at) => depthOfRow(file.lines[at]?.text ?? ''));
+  if (isInCode(layout, entry.line) && (next > own || gainsLabel(file, result)))
     throw new CtxkitError('invalid', `The rows below ${file.path}:${entry.line} depend on it.`, {
       hint: 'Remove those first.',
     });

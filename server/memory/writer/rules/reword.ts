@@ -2,9 +2,12 @@ import { CtxkitError } from '#platform/errors';
 import { REDACTED } from '#platform/secrets';
 import { alignSides, wordsOf } from '#platform/text-diff';
 import type { EntryFields } from '#shared/ctx';
+import { fenced } from '#shared/fenced';
+import { readsAsProse } from '../../sources/markdown/wording';
 import type { RuleEntry, Section } from './entries';
 import { requireBody, requireRule, requireTitle } from './guard';
-import { indentUnder, isInCode, isRow, marksOf, type Range } from './layout';
+import { gainsLabel } from './labels';
+import { CHECKBOX, indented, indentUnder, isInCode, isRow, marksOf, type Range } from './layout';
 import type { RuleText } from './rule-text';
 import { breaksOut, gapAfter, isBlankAt, linesIn, replaceLines, splice, succeeding } from './splice';
 
@@ -38,15 +41,17 @@ function merged(file: RuleText, served: string, written: string, wanted: string,
   if (written === served) return lines(wanted);
   const parts = alignSides(wordsOf(served), [wordsOf(written), wordsOf(wanted)]).map(({ base, sides }) => {
     const [inFile = '', inNew = ''] = sides;
-    if (inNew === base) return inFile;
-    if (inFile === base) return lines(inNew);
-    const text = inPlaceOf(base, inFile, inNew, lines);
-    const hidden = (inFile.match(COMMENT) ?? []).filter(
-      (comment) => !base.includes(comment) && !text.includes(comment),
-    );
-    return text.replace(/\s*$/, (trail) => `${hidden.map((comment) => ` ${comment}`).join('')}${trail}`);
+    if (inNew === base) return { part: inFile, hidden: [] };
+    const part = inFile === base ? lines(inNew) : inPlaceOf(base, inFile, inNew, lines);
+    const hidden = (inFile.match(COMMENT) ?? []).filter((each) => !base.includes(each) && !part.includes(each));
+    return { part, hidden };
   });
-  const text = parts.join('');
+  // A comment whose words are gone goes to the end of its line, where it parts no sentence.
+  const text = parts.reduceRight((rest, { part, hidden }) => {
+    const words = part.trimEnd();
+    const comments = hidden.map((comment) => ` ${comment}`).join('');
+    return `${words}${`${part.slice(words.length)}${rest}`.replace(/ *$/m, (trail) => `${comments}${trail}`)}`;
+  }, '');
   if (!text.includes(REDACTED) || written.includes(REDACTED) || !served.includes(REDACTED)) return text;
   throw new CtxkitError('invalid', `The change touches what looks like a secret in ${file.path}.`, {
     code: 'SECRET',
@@ -86,8 +91,16 @@ function inServedForm(file: RuleText, entry: RuleEntry, content: string, written
   const served = entry.fields.content ?? '';
   if (isRow(file.layout, entry.line)) return withoutOuterPipes(content);
   const [own] = marksOf(served);
-  if (own === undefined)
-    return file.layout.items.some(({ line }) => line === entry.line) ? withoutBullet(content) : content;
+  if (own === undefined) {
+    if (!file.layout.items.some(({ line }) => line === entry.line)) return content;
+    const bare = withoutBullet(content);
+    return CHECKBOX.test(bare) ? bare : `${CHECKBOX.exec(served)?.[0] ?? ''}${bare}`;
+  }
+  if (own.includes('>') && !content.startsWith('>'))
+    return content
+      .split('\n')
+      .map((line) => indented(line, own))
+      .join('\n');
   if (marksOf(content).length === 0 && withoutBullet(served) !== served)
     return `${own}${content.replaceAll('\n', `\n${indentUnder(own)}`)}`;
   // A list is served with `-` and `1.` whatever its own marks. New items take those of the file.
@@ -102,9 +115,13 @@ function rewordRule(file: RuleText, entry: RuleEntry, content: string | undefine
   const [prefix, whole, served] = [prefixOf(file, entry), textOf(file, entry), entry.fields.content ?? ''];
   const suffix = (isCells ? /\s*(?<!\\)\|?\s*$/ : /\s*$/).exec(whole)?.[0] ?? '';
   const written = whole.slice(prefix.length, whole.length - suffix.length);
-  const given = requireRule(file, content, served);
+  // A comment in code would otherwise be taken for a heading.
+  const isBareCode = isCode && content !== undefined && served !== unfenced(served) && content === unfenced(content);
+  const given = requireRule(file, isBareCode ? fenced('', content) : content, served);
   const wanted = isCode ? unfenced(given) : inServedForm(file, entry, given, written);
   if (isCode && /^\s*(```|~~~)/m.test(wanted)) throw breaksOut(file, 'a fence would end the code block');
+  if (isCode && readsAsProse(wanted) && !readsAsProse(unfenced(served)))
+    throw breaksOut(file, 'it is a sentence, and would stand in a code block', 'Give code, or add it as a new rule.');
   if ((isCells || prefix.includes('#')) && !isCode && wanted.split('\n').length > served.split('\n').length)
     throw breaksOut(file, `${isCells ? 'a table’s row' : 'a heading'} is one line`);
   const text = merged(file, unfenced(served), written, wanted, isCells ? '' : indentUnder(prefix));
@@ -149,6 +166,10 @@ export function reword(file: RuleText, entry: RuleEntry, after: EntryFields): Ru
   const section = file.sections.find((each) => each === entry);
   if (section) return rewordSection(file, section, after);
   if (after.title !== undefined) throw new CtxkitError('invalid', 'Only a section has a title.');
-  if (entry.kind !== 'file') return rewordRule(file, entry, after.content);
-  return withBody(file, entry, entry.fields.content ?? '', after.content ?? '', replaceLines);
+  const [served = '', wanted = ''] = [entry.fields.content, after.content];
+  if (entry.kind === 'file') return withBody(file, entry, served, wanted, replaceLines);
+  const result = rewordRule(file, entry, after.content);
+  // A list that became a paragraph would leave its lead-in to reach over the paragraphs after it.
+  const staysList = /^(-|\d+\.) /.test(served) && marksOf(wanted).length === 0 && gainsLabel(file, result);
+  return staysList ? rewordRule(file, entry, `- ${wanted.replaceAll('\n', '\n  ')}`) : result;
 }

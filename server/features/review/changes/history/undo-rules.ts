@@ -4,10 +4,40 @@ import type { FileWrite } from '#memory/writer/journal';
 import type { Rewrite } from '#memory/writer/plan';
 import { withText } from '#memory/writer/rules/splice';
 import { takenBack } from '#memory/writer/rules/take-back';
-import { readRuleFile, readTarget } from '#memory/writer/target';
+import { readRuleFile, readTarget, type Target } from '#memory/writer/target';
 import type { RevisionDraft } from '#memory/writer/writer';
+import { groupBy, unique } from '#platform/collections';
 import { CtxkitError } from '#platform/errors';
+import { gitNow } from '#platform/git';
+import { redact, REDACTED } from '#platform/secrets';
+import { withNewlines, withoutByteOrderMark } from '#platform/text';
 import { checkoutFor } from '../origin';
+
+function committedText({ checkout, path }: Target): string {
+  try {
+    return withoutByteOrderMark(gitNow(checkout.root, ['cat-file', 'blob', `HEAD:${path}`]));
+  } catch (error) {
+    if (error instanceof CtxkitError) return '';
+    throw error;
+  }
+}
+
+/** The ledger keeps no secret, so a line that had one comes back from the file as it is, or from its last commit. */
+function withSecrets(target: Target, text: string): string {
+  if (!text.includes(REDACTED)) return text;
+  const known = [target.text, committedText(target)].map((each) =>
+    groupBy(unique(withNewlines(each).split('\n')), (line) => redact(line)),
+  );
+  return text.replaceAll(/[^\r\n]+/g, (line) => {
+    if (!line.includes(REDACTED) || known[0]?.get(line)?.includes(line)) return line;
+    const [only, ...others] = unique(known.flatMap((lines) => lines.get(line) ?? []));
+    if (only !== undefined && others.length === 0) return only;
+    throw new CtxkitError('conflict', `Undoing would bring back a line of ${target.path} that held a secret.`, {
+      code: 'SECRET',
+      hint: 'ctxkit keeps no secret, and the last commit does not tell which it was. Put the line back by hand.',
+    });
+  });
+}
 
 /** Undoes a revision of rule files line by line, so that later edits survive. Null when no file holds it any more. */
 export function takeBackRules(
@@ -37,7 +67,7 @@ export function takeBackRules(
         },
       );
     }
-    rewrites.push({ target, before: file, after: withText(file, text) });
+    rewrites.push({ target, before: file, after: withText(file, withSecrets(target, text)) });
     if (snapshot.is_new === 1) unmade.push(target);
   }
   const [first, ...others] = rewrites;

@@ -4,6 +4,7 @@ import type { Memory } from '#memory/catalog/refresh';
 import type { Fact } from '#memory/fact';
 import { sourceAt } from '#memory/sources/formats';
 import { pathsIn } from '#memory/sources/mentions';
+import { banIn } from '#memory/writer/rules/labels';
 import { compareText, groupBy, sumBy, unique } from '#platform/collections';
 import { folderOf, isWithin, nameOf } from '#platform/repo-path';
 import { findSecrets } from '#platform/secrets';
@@ -94,6 +95,8 @@ function judge(history: History, timing: Timing, section: Section, titles: strin
   const named = tokens < FEWEST_TOKENS ? [] : placesNamed(memory, section, titles);
   if (named.length === 0 || named.length > SUGGESTION_LIMITS.places) return null;
   if (facts.some((each) => mustStay(memory, each, named))) return null;
+  // Away from a heading such as "Never", it would say the opposite.
+  if (banIn(heading) !== banIn(section.title)) return null;
 
   const needs = timing.needsOf(new Set(facts.map(({ key }) => key)), fact.source);
   // Further files may fill gaps, but cannot make the case: they are chosen to fit these very sessions.
