@@ -15,6 +15,8 @@ import { Code } from '../../ui/prose';
 import { Tabs } from '../../ui/tabs';
 
 const MOST_TO_COMPARE = 200;
+/** A moved section has a line for each rule, which would push the diff off the screen. */
+const MOST_SUMMARIES = 6;
 
 /** A commit has no number, and is named by its hash. */
 export function revisionName({ id, version }: Revision): string {
@@ -129,11 +131,12 @@ export function RevisionPanel({ revision, onCompare }: PanelProps): ReactNode {
   return (
     <Card title={revisionName(revision)} note={<Code>{path}</Code>} actions={actions}>
       <div className="flex flex-col gap-1.5 px-4 pb-2">
-        {changes.map(({ summary }, index) => (
+        {changes.slice(0, MOST_SUMMARIES).map(({ summary }, index) => (
           <p key={index} className="wrap-anywhere">
             {summary}
           </p>
         ))}
+        {changes.length > MOST_SUMMARIES && <p className="text-muted">The rest are in the changes below.</p>}
         <ErrorNotice error={revert.error} />
         <NotQueued result={revert.data} />
       </div>
