@@ -61,8 +61,8 @@ export function BrokenRules({ report }: { report: PullRequest }): ReactNode {
           Broken {count(broken)} of {count(broken + followed)}
         </Badge>{' '}
         {check && <Prose text={check} />}{' '}
-        <AppLink to={rulePath(fact)} className={TEXT_LINK}>
-          See where
+        <AppLink to={`${rulePath(fact)}&days=`} className={TEXT_LINK}>
+          See every break
         </AppLink>
       </>
     ),
@@ -114,10 +114,12 @@ export function Doubts({ report }: { report: PullRequest }): ReactNode {
       </>
     ),
   }));
-  const actions = report.doubts.some(({ broken }) => broken) && (
+  const actions = report.doubts.some(({ broken }) => broken) ? (
     <AppLink to="/drift" className={TEXT_LINK}>
       Correct in Drift
     </AppLink>
+  ) : (
+    rows.length > 0 && <span className="text-muted">Their files change. None is known to be wrong.</span>
   );
   return <FactCard title="Facts in doubt" empty="This diff puts no fact in doubt." rows={rows} actions={actions} />;
 }

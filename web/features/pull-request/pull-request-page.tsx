@@ -77,12 +77,13 @@ function Header({ report }: { report: PullRequest | undefined }): ReactNode {
     </>
   );
   const used = facts.filter(({ evidence }) => evidence.length > 0);
+  const wrong = doubts.filter(({ broken }) => broken).length;
   const missed = missedContracts(report).length;
   const stats = [
     { label: broken_rules.length === 1 ? 'rule broken' : 'rules broken', value: count(broken_rules.length) },
     { label: used.length === 1 ? 'fact used' : 'facts used', value: count(used.length) },
     hasContracts(report) && { label: missed === 1 ? 'contract missed' : 'contracts missed', value: count(missed) },
-    base !== null && { label: doubts.length === 1 ? 'fact in doubt' : 'facts in doubt', value: count(doubts.length) },
+    base !== null && { label: wrong === 1 ? 'fact made wrong' : 'facts made wrong', value: count(wrong) },
   ].filter((stat) => stat !== false);
   return (
     <PageHeader title={base === null ? 'The work of these sessions' : (branch ?? 'Pull request')} subtitle={subtitle}>

@@ -29,7 +29,7 @@ export function commitsWithSessions(ledger: Database, { commits }: Range): PullR
 export function sessionsOfRange(ledger: Database, root: string, range: Range): FoundSession[] {
   const { since, commits, files, ownBranch: branch, baseBranch: base } = range;
   const work = { root, since, branch };
-  // Another clone has no reflog to say when a rebased branch was made, but its commits keep their dates.
+  // Merging the base in, or a rebase, moves the fork forward, and the reflog may be another clone's. Commits keep their dates.
   const [began = since] = [since, ...commits.map(({ authoredAt }) => new Date(authoredAt * 1000).toJSON())].sort();
   const signs: [FoundSession['foundBy'], string[]][] = [
     ['trailer', commits.flatMap(({ sessions }) => sessions)],
@@ -47,7 +47,10 @@ export function sessionsOfRange(ledger: Database, root: string, range: Range): F
         commits.map(({ id }) => id),
       ),
     ],
-    ['branch', [...sessionsOnBranch(ledger, work), ...teamSessionsLinkedTo(ledger, range.names, began)]],
+    [
+      'branch',
+      [...sessionsOnBranch(ledger, { ...work, since: began }), ...teamSessionsLinkedTo(ledger, range.names, began)],
+    ],
     [
       'worktree',
       sessionsBeforeBranch(

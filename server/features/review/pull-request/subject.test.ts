@@ -46,6 +46,18 @@ test('sessions are found by trailer, commit, branch and worktree, and bystanders
   });
 });
 
+test('a branch that was fetched after it took in its base keeps its earlier sessions', async () => {
+  const repo = onBranch();
+  const earlier = Date.parse(repo.git('log', '-1', '--format=%cI')) - DAY_MS;
+  await withClock(
+    () => earlier,
+    async () => (await agentAsked(repo, 'first', 'Begin')).edit(LOGIN),
+  );
+  repo.write({ [LOGIN]: '' });
+  repo.git('commit', '-am', 'Begin', `--date=${new Date(earlier - 1000).toJSON()}`);
+  expect(await found(repo)).toEqual(['first by branch']);
+});
+
 test('a session that served two branches gives each its own part', async () => {
   const repo = onBranch({ 'package.json': '{"scripts": {"test:auth": "x", "test:billing": "x"}}' });
   const agent = await agentAsked(repo, 'long', 'Shorten the cookie');
