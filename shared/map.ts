@@ -3,18 +3,23 @@ import { diagnostic } from './diagnostics';
 import { driftReason } from './drift';
 import { name, paging, path, wholeNumber } from './fields';
 import { factSummary } from './packs';
+import { periodQuery } from './period';
 import { OMISSION_REASONS } from './vocabulary';
 
 /** The repository's root is the empty path. */
 const folder = z._default(path, '');
 
-/** `served` and `used` count deliveries of facts over the 30 days up to the latest. `stale` counts findings, and `broken` the sources with an error. */
+/**
+ * `served`, `used` and `cannot_tell` count deliveries of facts in the period.
+ * `stale` counts findings, and `broken` the sources with an error.
+ */
 const mapTotals = z.object({
   sources: z.number(),
   facts: z.number(),
   tokens: z.number(),
   served: z.number(),
   used: z.number(),
+  cannot_tell: z.number(),
   stale: z.number(),
   conflicts: z.number(),
   broken: z.number(),
@@ -43,7 +48,7 @@ const mapNode = z.object({
 export type MapNode = z.infer<typeof mapNode>;
 
 /** GET /map: the tree below a folder, or the sections of `source`. `limit` bounds the nodes, and `offset` skips the folder's largest children. */
-export const mapQuery = z.object({
+export const mapQuery = z.extend(periodQuery, {
   folder,
   source: z.optional(path),
   depth: z._default(wholeNumber(1, 6), 2),
@@ -61,7 +66,7 @@ export const mapTree = z.object({
 export type MapTree = z.infer<typeof mapTree>;
 
 /** GET /map/links: the sources in a folder, nearest first, with those that they inherit from or refer to. */
-export const mapLinksQuery = z.object({ folder, limit: paging(60).limit });
+export const mapLinksQuery = z.extend(periodQuery, { folder, limit: paging(60).limit });
 export type MapLinksQuery = z.infer<typeof mapLinksQuery>;
 
 export const mapLinks = z.object({
@@ -75,7 +80,7 @@ export const mapLinks = z.object({
 export type MapLinks = z.infer<typeof mapLinks>;
 
 /** GET /map/facts. `own` is the folder's facts, or one source's. `effective` is what agents get for the folder's files. */
-export const mapFactsQuery = z.object({
+export const mapFactsQuery = z.extend(periodQuery, {
   folder,
   source: z.optional(path),
   /** Narrows `own` to one section of the source. */
@@ -100,6 +105,7 @@ const mapFact = z.extend(factSummary, {
   muted: z.boolean(),
   served: z.number(),
   used: z.number(),
+  cannot_tell: z.number(),
   drift: z.array(driftReason),
 });
 export type MapFact = z.infer<typeof mapFact>;

@@ -11,7 +11,7 @@ export function SearchFilter({ label, typed }: { label: string; typed: TypedText
       maxLength={500}
       value={typed.text}
       onChange={(event) => typed.setText(event.target.value)}
-      className="max-w-64 flex-1"
+      className="flex-1 basis-52 sm:max-w-64"
     />
   );
 }

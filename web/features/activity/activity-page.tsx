@@ -40,7 +40,7 @@ export function ActivityPage(): ReactNode {
   );
   const feed = (
     <>
-      <div className="px-4 py-2">
+      <div hidden={stats?.events === 0} className="px-4 py-2">
         <SelectFilter label="Kind of event" name="type" choices={TYPES} />
       </div>
       <Feed filter={{ ...period, type: read('type') || undefined }} />

@@ -41,7 +41,8 @@ export function About({ detail: { fact, current, usage } }: { detail: FactDetail
 }
 
 export function Revisions({ detail: { fact, current, revisions, leaves_trace } }: { detail: FactDetail }): ReactNode {
-  if (revisions.length === 0) return null;
+  // The present wording alone would only repeat the rest of the page.
+  if (revisions.every(({ id }) => id === fact.id)) return null;
   return (
     <Card title="Wordings served">
       <Rows label="Wordings">

@@ -99,15 +99,17 @@ export function Deliveries({ detail, page }: { detail: FactDetail; page: Slice }
     { id: 'unused', label: 'No evidence', count: served - used - cannot_tell, rows },
     { id: 'missed', label: 'Missed', count: missed, rows: <MissRows misses={detail.misses} /> },
   ];
-  const tabs = lists.map(({ rows: listed, ...tab }) => ({
-    ...tab,
-    content: (
-      <>
-        {tab.count > 0 ? listed : served === 0 ? <NotServed detail={detail} /> : <Empty title="There are none" />}
-        <Pages page={page} total={tab.count} />
-      </>
-    ),
-  }));
+  const tabs = lists
+    .filter(({ id, count }) => count > 0 || id === 'served' || id === read('show'))
+    .map(({ rows: listed, ...tab }) => ({
+      ...tab,
+      content: (
+        <>
+          {tab.count > 0 ? listed : served === 0 ? <NotServed detail={detail} /> : <Empty title="There are none" />}
+          <Pages page={page} total={tab.count} />
+        </>
+      ),
+    }));
   return (
     <Card title="Deliveries" className="@container">
       <Tabs label="Deliveries" tabs={tabs} selected={read('show')} onSelect={(show) => change({ show, offset: 0 })} />

@@ -37,7 +37,11 @@ function Wording({ detail: { fact, current } }: { detail: FactDetail }): ReactNo
     </>
   );
   return (
-    <Card title="What the agent reads" note={fact.section === 'rules' && fact.context} actions={marks}>
+    <Card
+      title="What the agent reads"
+      note={fact.section === 'rules' && fact.context.replaceAll('`', '')}
+      actions={marks}
+    >
       <CardBody className="text-[0.9375rem]/6">
         <FactContent fact={fact} />
       </CardBody>

@@ -6,7 +6,9 @@ import { useAddress } from '../../domain/address';
 import { FactContent } from '../../domain/fact-text';
 import { AppLink, factPath, rulesPath, timelinePath } from '../../domain/links';
 import { Loaded } from '../../domain/page';
+import { usePeriod } from '../../domain/period';
 import { ProblemRows } from '../../domain/problem-rows';
+import { UseMeter } from '../../domain/usage-stats';
 import { DRIFT_NAMES, OMISSIONS } from '../../domain/wording';
 import { Badge } from '../../ui/badge';
 import { Button } from '../../ui/button';
@@ -15,7 +17,6 @@ import { classes } from '../../ui/classes';
 import { Select, type Choice } from '../../ui/fields';
 import { count, plural } from '../../ui/format';
 import { ROW_LINK, TEXT_LINK } from '../../ui/link-styles';
-import { Meter } from '../../ui/meter';
 import { Pager } from '../../ui/pager';
 import { Code } from '../../ui/prose';
 import { Tabs } from '../../ui/tabs';
@@ -32,7 +33,7 @@ const ARRIVALS: Record<NonNullable<MapFact['arrives']>, string> = {
 };
 
 function FactRow({ fact, namesSource }: { fact: MapFact; namesSource: boolean }): ReactNode {
-  const { key, origin, source, overridden_by, arrives, withheld, muted, served, used, drift } = fact;
+  const { key, origin, source, overridden_by, arrives, withheld, muted, served, drift } = fact;
   return (
     <AppLink to={factPath(key)} className={ROW_LINK}>
       <span className={classes('line-clamp-3', overridden_by && 'line-through')}>
@@ -45,8 +46,7 @@ function FactRow({ fact, namesSource }: { fact: MapFact; namesSource: boolean })
       )}
       <span className="text-muted mt-0.5 flex flex-wrap items-center gap-x-2.5 gap-y-1">
         {arrives && <Badge tone={arrives === 'request' ? 'neutral' : 'accent'}>{ARRIVALS[arrives]}</Badge>}
-        {served > 0 && <Meter share={used / served} />}
-        {served > 0 ? `used ${count(used)} of ${count(served)}` : !arrives && !withheld && 'not served'}
+        {served > 0 ? <UseMeter use={fact} /> : !arrives && !withheld && 'not served'}
         {drift.map((reason) => (
           <Badge key={reason} tone="warn" icon={<TriangleAlert />}>
             {DRIFT_NAMES[reason]}
@@ -93,7 +93,7 @@ function EffectiveNote({ file, isEmpty }: { file: string | undefined; isEmpty: b
   return (
     <div className="flex flex-col gap-2 px-4 py-2.5">
       <Select
-        aria-label="Agent"
+        aria-label="Whose context"
         value={read('agent')}
         choices={[...agents]}
         onChange={(event) => change({ agent: event.target.value, page: 0 })}
@@ -128,7 +128,7 @@ export function FolderPanel({ folder, source, section, onZoom }: FolderPanelProp
     source: source || undefined,
     section: section || undefined,
     file: read('for') || undefined,
-    agent: read('agent') || undefined,
+    ...usePeriod(),
     view: read('tab') === 'effective' ? 'effective' : 'own',
     offset,
     limit: PAGE_SIZE,

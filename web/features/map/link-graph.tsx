@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import type { MapLinks, MapNode } from '#shared/map';
 import { useApi } from '../../api/queries';
 import { Loaded } from '../../domain/page';
+import { usePeriod } from '../../domain/period';
 import { classes } from '../../ui/classes';
 import { plural } from '../../ui/format';
 import { describeUse, shadeOf, type Picking } from './nodes';
@@ -97,6 +98,7 @@ function Graph({ graph: { nodes, links, omitted }, picking }: { graph: MapLinks;
 }
 
 export function LinkGraph({ folder, picking }: { folder: string; picking: Picking }): ReactNode {
-  const query = useApi(['map-links', folder], (api) => api.map.links.$get({ query: { folder } }));
+  const asked = { folder, ...usePeriod() };
+  const query = useApi(['map-links', asked], (api) => api.map.links.$get({ query: asked }));
   return <Loaded query={query}>{(graph) => <Graph graph={graph} picking={picking} />}</Loaded>;
 }

@@ -4,6 +4,8 @@ import { useApi } from '../../api/queries';
 import { useAddress } from '../../domain/address';
 import { Bootstrap } from '../../domain/bootstrap';
 import { Loaded, Page, PageHeader } from '../../domain/page';
+import { EmptyPeriod, PeriodFilters, usePeriod } from '../../domain/period';
+import { useRulesSummary } from '../../domain/rules';
 import { Card } from '../../ui/card';
 import { DetailPane } from '../../ui/detail-pane';
 import { ToggleGroup, type Choice } from '../../ui/fields';
@@ -45,7 +47,7 @@ function Trail({ folder, onZoom }: { folder: string; onZoom: (folder: string) =>
 
 function describe({ nodes: [root] }: MapTree, view: string): string {
   const legend = {
-    '': ` · area is tokens · ${root?.served ? 'colour is use over the latest 30 days of activity' : 'none has been served yet'}`,
+    '': ` · area is tokens · ${root?.served ? 'colour is use' : 'none was served'}`,
     links: ' · solid lines inherit, dashed lines are refs',
   }[view];
   return `${plural(root?.facts ?? 0, 'fact')} in ${plural(root?.sources ?? 0, 'source')}${legend ?? ''}`;
@@ -60,7 +62,8 @@ export function MapPage(): ReactNode {
   const [folder, file, view, section] = [read('folder'), read('file'), read('view'), read('section')];
   const source = file || read('source');
   const picked = read('picked') || (source ? '' : folder);
-  const place = { folder, source: file || undefined };
+  const place = { folder, source: file || undefined, ...usePeriod() };
+  const summary = useRulesSummary().data;
   const query = useApi(['map', place], (api) => api.map.$get({ query: place }), { keepPrevious: true });
   const unpicked = { picked: '', source: '', section: '', for: '', offset: 0, page: 0 };
   const zoom = (to: string): void => change({ ...unpicked, folder: to, file: '' });
@@ -80,7 +83,7 @@ export function MapPage(): ReactNode {
   };
   const canZoom = source ? !file : picked !== folder;
   return (
-    <Page name={file || folder || 'All memory'} parent={{ label: 'Map', to: '/map' }}>
+    <Page name={file || folder || 'All memory'} parent={{ label: 'Map', to: '/map' }} filters={<PeriodFilters />}>
       <Loaded query={query}>
         {(tree) => (
           <>
@@ -97,6 +100,7 @@ export function MapPage(): ReactNode {
                 />
               )}
             </PageHeader>
+            {summary && <EmptyPeriod sessions={summary.sessions + summary.measured_sessions} />}
             {isEmpty(tree) && folder === '' && !file ? (
               <Bootstrap />
             ) : (

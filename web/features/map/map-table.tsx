@@ -3,6 +3,7 @@ import type { MapQuery } from '#shared/map';
 import { useApi } from '../../api/queries';
 import { Loaded } from '../../domain/page';
 import { Pages, usePage } from '../../domain/paging';
+import { shareUsed } from '../../domain/usage-stats';
 import { count } from '../../ui/format';
 import { QUIET_LINK } from '../../ui/link-styles';
 import { Meter } from '../../ui/meter';
@@ -13,7 +14,7 @@ export function MapTable({
   place,
   picking,
 }: {
-  place: Pick<MapQuery, 'folder' | 'source'>;
+  place: Omit<MapQuery, 'depth' | 'limit' | 'offset'>;
   picking: Picking;
 }): ReactNode {
   const page = usePage();
@@ -62,7 +63,7 @@ export function MapTable({
                     <td className="text-right tabular-nums max-sm:hidden">{count(node.facts)}</td>
                     <td className="text-right tabular-nums">{count(node.tokens)}</td>
                     <td className="text-muted whitespace-nowrap">
-                      <Meter share={node.used / Math.max(1, node.served)} className="mr-3 w-20 max-sm:hidden" />
+                      <Meter share={shareUsed(node) ?? 0} className="mr-3 w-20 max-sm:hidden" />
                       {describeUse(node)}
                     </td>
                   </tr>

@@ -1,6 +1,7 @@
 import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { MapNode } from '#shared/map';
+import { shareUsed } from '../../domain/usage-stats';
 import { Badge } from '../../ui/badge';
 import { count, percent, plural } from '../../ui/format';
 
@@ -11,15 +12,17 @@ export interface Picking {
   zoom: (node: MapNode) => void;
 }
 
-export function describeUse({ served, used, facts, broken }: MapNode): string {
-  if (facts === 0) return broken > 0 ? 'cannot be read' : 'no facts';
-  return served === 0 ? 'not served' : `${percent(used / served)} used`;
+export function describeUse(node: MapNode): string {
+  if (node.facts === 0) return node.broken > 0 ? 'cannot be read' : 'no facts';
+  if (node.served === 0) return 'not served';
+  return shareUsed(node) === null ? 'cannot tell' : `${percent(shareUsed(node))} used`;
 }
 
 /** Greener with more use. It stays pale enough for text in either theme. */
-export function shadeOf({ served, used }: MapNode): string | undefined {
-  const strength = 8 + Math.round(50 * Math.sqrt(used / Math.max(1, served)));
-  return served === 0 ? undefined : `color-mix(in srgb, var(--color-heat) ${strength}%, var(--color-hover))`;
+export function shadeOf(node: MapNode): string | undefined {
+  const share = shareUsed(node);
+  const strength = 8 + Math.round(50 * Math.sqrt(share ?? 0));
+  return share === null ? undefined : `color-mix(in srgb, var(--color-heat) ${strength}%, var(--color-hover))`;
 }
 
 export function NodeMarks({ node: { stale, conflicts, broken } }: { node: MapNode }): ReactNode {

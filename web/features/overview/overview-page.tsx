@@ -18,6 +18,7 @@ import { Loads } from './loads';
 import { Suggestions } from './suggestions';
 
 function describeMemory({ facts, sources, tokens }: Overview['memory']): string {
+  if (sources === 0) return 'This repository has no rule files or .ctx files.';
   return `${plural(facts, 'fact')} in ${plural(sources, 'source')} · ${plural(tokens, 'token')} if all were sent`;
 }
 

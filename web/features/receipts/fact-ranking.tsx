@@ -31,7 +31,10 @@ export function RankedFacts({ facts, list }: { facts: FactRanking['facts']; list
       </p>
       <Rows label="Facts">
         {facts.map(({ usage, is_gone, ...fact }) => (
-          <li key={fact.key} className="grid gap-x-6 gap-y-1 px-4 py-2.5 md:grid-cols-[minmax(0,1fr)_15rem]">
+          <li
+            key={fact.key}
+            className="grid grid-cols-1 gap-x-6 gap-y-1 px-4 py-2.5 md:grid-cols-[minmax(0,1fr)_15rem]"
+          >
             <div>
               <FactText fact={fact} />
               {is_gone && <Badge>No longer in its source</Badge>}

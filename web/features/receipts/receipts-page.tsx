@@ -84,6 +84,8 @@ export function ReceiptsPage(): ReactNode {
   const ranking = useApi(['ranking', ofFacts], (api) => api.usage.facts.$get({ query: ofFacts }), {
     keepPrevious: true,
   });
+  const isBare =
+    receipts.data?.total === 0 && !receipts.isPlaceholderData && !search.text && !Object.values(filter).some(Boolean);
   const pathOf = (facts: string): string =>
     pathWith('/receipts', { ...Object.fromEntries(OWN_FILTERS.map((name) => [name, read(name)])), facts });
   const factsIn = (name: RankingQuery['list']): ReactNode => (
@@ -102,12 +104,14 @@ export function ReceiptsPage(): ReactNode {
       <PageHeader
         title="Which facts were served, and which used?"
         subtitle={
-          receipts.data && `${plural(receipts.data.total, 'receipt')}, one for each time that an agent was given facts`
+          receipts.data &&
+          !isBare &&
+          `${plural(receipts.data.total, 'receipt')}, one for each time that an agent was given facts`
         }
       >
         {receipts.data && <UsageStats metrics={receipts.data.totals} pathOf={pathOf} />}
       </PageHeader>
-      <div className="flex flex-wrap gap-2">
+      <div hidden={isBare} className="flex flex-wrap gap-2">
         <SearchFilter label="Filter by request" typed={search} />
         <SelectFilter label="Sender" name="sender" choices={SENDER_CHOICES} />
         <SelectFilter label="Outcome" name="show" choices={SHOW_CHOICES} />

@@ -96,6 +96,7 @@ export function SessionsPage(): ReactNode {
     keepPrevious: true,
   });
   const isFiltered = page.offset > 0 || Object.values(filters).some(Boolean);
+  const isBare = query.data?.total === 0 && !query.isPlaceholderData && !search.text && !isFiltered;
   return (
     <Page name="Sessions" filters={<PeriodFilters />}>
       <PageHeader
@@ -115,12 +116,12 @@ export function SessionsPage(): ReactNode {
           </AppLink>
         )}
       </PageHeader>
-      <div className="flex flex-wrap gap-2">
+      <div hidden={isBare} className="flex flex-wrap gap-2">
         <SearchFilter label="Filter by request or branch" typed={search} />
         <SelectFilter label="Breaks" name="broken" choices={BREAK_CHOICES} />
         <ToggleFilter label="Status" name="status" choices={STATUS_CHOICES} />
       </div>
-      {query.data?.total === 0 && !isFiltered && <ImportSessions />}
+      {isBare && <ImportSessions />}
       <Loaded query={query}>
         {({ sessions, total }) => (
           <Card>

@@ -68,7 +68,7 @@ export async function showFact(workspace: Workspace, reference: string, query: F
   followRewordings(ledger, memory);
   const factOf = identitiesIn(ledger, memory);
   const current = factOf(key);
-  const keys = current ? keysOverTime(ledger, memory, factOf, current) : [key];
+  const keys = current ? keysOverTime(ledger, memory, factOf, [current]) : [key];
   const revisions = wordingsOfKeys(ledger, keys);
   const fact = current ? summarize(current) : revisions[0] && revisionSummary(revisions[0]);
   if (!fact || (current && isIgnored(current, memory))) {

@@ -1,10 +1,10 @@
+import { usageOfFacts } from '#features/observe/overview/ranking';
 import { isIgnored, muteTest } from '#features/packs/exclusions';
 import { currentDrift } from '#features/review/drift/current';
 import { factsWith, sourcesWith } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
 import { hasSource } from '#memory/catalog/sources';
 import { summarize } from '#memory/fact';
-import { usageOfKeys } from '#memory/ledger/reports/fact-usage';
 import type { Workspace } from '#memory/workspace';
 import { requirePathInRepository } from '#memory/workspace/repository';
 import { groupBy, sumBy, unique } from '#platform/collections';
@@ -12,7 +12,7 @@ import { CtxkitError } from '#platform/errors';
 import { sectionOf } from '#shared/headings';
 import type { MapFact, MapFacts, MapFactsQuery } from '#shared/map';
 import { effectiveFacts, plainEffect, type Effect } from './effective';
-import { requireFolder, usageStart } from './totals';
+import { requireFolder } from './totals';
 
 function ownEffects(memory: Memory, sources: string[]): Effect[] {
   return factsWith(memory.catalog, 'source', sources)
@@ -35,10 +35,10 @@ export async function showFolderFacts(workspace: Workspace, query: MapFactsQuery
   );
   const effective = effectiveFacts(memory, { folder, file, agent: query.agent });
   const page = (query.view === 'own' ? own : effective).slice(query.offset, query.offset + query.limit);
-  const usage = usageOfKeys(
-    workspace.ledger,
-    page.map(({ fact }) => fact.key),
-    usageStart(workspace),
+  const usage = await usageOfFacts(
+    workspace,
+    page.map(({ fact }) => fact),
+    query,
   );
   const isMuted = muteTest(memory, memory.config);
   const originOf = ({ fact, isReferred }: Effect): MapFact['origin'] => {
@@ -62,6 +62,7 @@ export async function showFolderFacts(workspace: Workspace, query: MapFactsQuery
         muted: isMuted(fact),
         served: usage.get(fact.key)?.served ?? 0,
         used: usage.get(fact.key)?.used ?? 0,
+        cannot_tell: usage.get(fact.key)?.cannot_tell ?? 0,
         drift: unique((drift.get(fact.key) ?? []).map(({ reason }) => reason)),
       };
     }),

@@ -8,7 +8,7 @@ import { sourceNode } from './tree';
 
 export async function showLinks(workspace: Workspace, query: MapLinksQuery): Promise<MapLinks> {
   const folder = requireFolder(workspace, query.folder);
-  const all = await sourceTotals(workspace);
+  const all = await sourceTotals(workspace, query);
   const { refs } = (await workspace.memory()).survey;
   const byFolder = groupBy(all, (source) => source.folder);
   const byPath = new Map(all.map((source) => [source.path, source]));

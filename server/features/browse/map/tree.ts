@@ -61,19 +61,20 @@ function fitted({ node }: Branch, children: Branch[], room: number, offset = 0):
   return [...shown, { node: { ...node, ...rest, kind: 'rest', ...sumTotals(others) }, sources: [] }];
 }
 
-async function showSections(workspace: Workspace, path: string, limit: number, offset: number): Promise<MapTree> {
-  const source = (await sourceTotals(workspace)).find((each) => each.path === path);
+async function showSections(workspace: Workspace, path: string, query: MapQuery): Promise<MapTree> {
+  const source = (await sourceTotals(workspace, query)).find((each) => each.path === path);
   if (!source) throw new CtxkitError('not_found', `${path} is not a source that ctxkit reads.`);
   const root: Branch = { node: sourceNode(source, null, nameOf(path)), sources: [] };
-  const sections = (await sectionNodes(workspace, root.node)).map((node) => ({ node, sources: [] }));
-  const nodes = [root, ...fitted(root, sections, limit - 1, offset)].map(({ node }) => node);
+  const sections = (await sectionNodes(workspace, root.node, query)).map((node) => ({ node, sources: [] }));
+  const nodes = [root, ...fitted(root, sections, query.limit - 1, query.offset)].map(({ node }) => node);
   return { folder: source.folder, nodes, children: sections.length };
 }
 
-export async function showMap(workspace: Workspace, { depth, limit, offset, ...query }: MapQuery): Promise<MapTree> {
-  if (query.source !== undefined) return showSections(workspace, query.source, limit, offset);
+export async function showMap(workspace: Workspace, query: MapQuery): Promise<MapTree> {
+  const { depth, limit, offset } = query;
+  if (query.source !== undefined) return showSections(workspace, query.source, query);
   const folder = requireFolder(workspace, query.folder);
-  const sources = (await sourceTotals(workspace)).filter((source) => isWithin(placeOf(source), folder));
+  const sources = (await sourceTotals(workspace, query)).filter((source) => isWithin(placeOf(source), folder));
   const root = folderBranch(folder, null, nameOf(folder), sources);
   const children = childrenOf(root);
   let level = fitted(root, children, limit - 1, offset);

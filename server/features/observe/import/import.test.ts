@@ -246,6 +246,18 @@ test('an import that was stopped goes on from there', async () => {
   expect((await run(repo)).tool_calls).toBe(3000 - kept);
 });
 
+test('an imported wording dates from its session, and not from the import', async () => {
+  const repo = makeRepo(FILES);
+  new ClaudeTranscript(repo, { at: '2026-03-02T09:00:00Z' })
+    .instructions({ 'CLAUDE.md': '- Run `make`.\n' })
+    .prompt('Go.')
+    .save();
+  await run(repo);
+  const [{ key }] = (await repo.api()('GET', '/usage/facts')).body.facts;
+  const { revisions } = (await repo.api()('GET', `/facts/${encodeURIComponent(key)}`)).body;
+  expect(revisions.at(-1).first_seen_at).toMatch(/^2026-03-02T09/);
+});
+
 test('progress counts a session only once it is recorded', async () => {
   const repo = makeRepo(FILES);
   for (let count = 0; count < 20; count++)

@@ -7,7 +7,7 @@ import { compareText, groupBy } from '#platform/collections';
 import type { FactRanking, FactUsage, RankingQuery } from '#shared/facts';
 import type { ReceiptFilter } from '#shared/receipts';
 import { PASSING_SECTIONS } from '#shared/vocabulary';
-import { followRewordings, identitiesIn } from '../rules/identities';
+import { followRewordings, identitiesIn, keysOverTime } from '../rules/identities';
 
 export interface UsedFact {
   key: string;
@@ -27,13 +27,23 @@ const MEASURES: Record<RankingQuery['list'], Measure> = {
 };
 
 /** Each fact that these receipts served or missed, with its earlier wordings counted in. */
-export async function usedFacts(workspace: Workspace, filter: ReceiptFilter): Promise<UsedFact[]> {
+export async function usedFacts(workspace: Workspace, filter: ReceiptFilter, among?: Fact[]): Promise<UsedFact[]> {
   const [memory, { ledger }] = [await workspace.memory(), workspace];
   followRewordings(ledger, memory);
   const factOf = identitiesIn(ledger, memory);
-  return [...groupBy(usageBy(ledger, 'key', filter), ([key]) => factOf(key)?.key ?? key)]
+  const keys = among && keysOverTime(ledger, memory, factOf, among);
+  return [...groupBy(usageBy(ledger, 'key', filter, keys), ([key]) => factOf(key)?.key ?? key)]
     .map(([key, wordings]) => ({ key, fact: factOf(key), usage: sumUsage(wordings.map(([, usage]) => usage)) }))
     .filter(({ fact }) => !(fact && isIgnored(fact, memory)));
+}
+
+/** By their keys. One that was neither served nor missed is left out. */
+export async function usageOfFacts(
+  workspace: Workspace,
+  facts: Fact[],
+  filter: ReceiptFilter,
+): Promise<Map<string, FactUsage>> {
+  return new Map((await usedFacts(workspace, filter, facts)).map(({ key, usage }) => [key, usage]));
 }
 
 /** Those that are gone come last, since there is nothing to do about them. */

@@ -34,10 +34,11 @@ export function identitiesIn(ledger: Database, memory: Memory, whose: 'own' | 'e
   return identitiesBy(memory, whose === 'own' ? own() : [...everyonesSuccessors(ledger), ...traced()]);
 }
 
-/** A fact's key, and those that it had before it was reworded or moved. */
-export function keysOverTime(ledger: Database, memory: Memory, factOf: Identity, fact: Fact): string[] {
+/** The keys of these facts, and those that they had before they were reworded or moved. */
+export function keysOverTime(ledger: Database, memory: Memory, factOf: Identity, facts: Fact[]): string[] {
+  const own = new Set(facts.flatMap(keysOf));
   const former = [...memory.formerKeys, ...everyonesSuccessors(ledger)].map(([key]) => key);
-  return unique([...keysOf(fact), ...former]).filter((key) => factOf(key)?.key === fact.key);
+  return unique([...own, ...former.filter((key) => own.has(factOf(key)?.key ?? ''))]);
 }
 
 /** One report asks after the same keys several times. */

@@ -8,6 +8,7 @@ import { groupBy, sumBy, unique } from '#platform/collections';
 import type { TrendQuery } from '#shared/period';
 import type { Load, RulesSummary } from '#shared/rules';
 import type { SessionList, SessionsQuery } from '#shared/sessions';
+import { RULE_STATUSES } from '#shared/vocabulary';
 import { ruleRecord } from './record';
 import { byStatus, weeksOf } from './rules';
 
@@ -29,7 +30,11 @@ function loadsOf(rows: LoadRow[]): Load[] {
   return [...files, ...groups.filter(([source]) => source === null)].map(([source, own]) => {
     const [sessions, parts] = [countSessions(own), groupBy(own, ({ status }) => status)];
     const agents = unique(own.flatMap(({ agent }) => agent ?? []));
-    return { source, agents, sessions, tokens: byStatus((status) => average(parts.get(status) ?? [], sessions)) };
+    const tokens = byStatus((status) => average(parts.get(status) ?? [], sessions));
+    // The largest part takes up the rounding, so that the parts add up to the figure that heads the page.
+    const largest = RULE_STATUSES.reduce((a, b) => (tokens[b] > tokens[a] ? b : a));
+    tokens[largest] += average(own, sessions) - sumBy(RULE_STATUSES, (status) => tokens[status]);
+    return { source, agents, sessions, tokens };
   });
 }
 

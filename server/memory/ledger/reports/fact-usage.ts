@@ -52,21 +52,8 @@ export function usageBy(
   return new Map(rows.map(({ name, ...usage }) => [name, usage]));
 }
 
-export function usageOfKeys(ledger: Database, keys: string[], since?: string): Map<string, FactUsage> {
-  return usageBy(ledger, 'key', { since }, keys);
-}
-
 export function usageOfKey(ledger: Database, key: string): FactUsage {
   return usageBy(ledger, 'key', {}, [key]).get(key) ?? NO_USAGE;
-}
-
-export function usageBySource(ledger: Database, since: string): Map<string, FactUsage> {
-  return usageBy(ledger, 'source', { since });
-}
-
-/** The latest UTC day on which a fact was served or missed. */
-export function lastDayOfUse(ledger: Database): string | undefined {
-  return ledger.column<string>('SELECT day FROM fact_tallies ORDER BY day DESC LIMIT 1')[0];
 }
 
 /** Past this many deliveries, the latest receipts hold a page of them sooner than all of them can be sorted. */
@@ -98,13 +85,18 @@ export function deliveriesOfKeys(ledger: Database, keys: string[], served: numbe
   });
 }
 
+/** A wording is stored when its session is imported, which may be long after an agent had it. */
+const FIRST_SERVED = `SELECT served_at FROM receipts CROSS JOIN deliveries ON receipt_id = receipts.id AND fact_id = revisions.id
+  WHERE served_at >= (SELECT min(day) FROM fact_tallies WHERE fact_id = revisions.id AND served > 0) ORDER BY served_at LIMIT 1`;
+
 /** Each wording that was served or missed, the latest first. */
 export function wordingsOfKeys(
   ledger: Database,
   keys: string[],
 ): (RevisionRow & { first_seen_at: string; leaves_trace: number })[] {
   return ledger.all(
-    `SELECT ${REVISION_COLUMNS}, first_seen_at, leaves_trace,
+    `SELECT ${REVISION_COLUMNS}, leaves_trace,
+       min(revisions.first_seen_at, coalesce((${FIRST_SERVED}), revisions.first_seen_at)) AS first_seen_at,
        coalesce((SELECT line FROM deliveries WHERE fact_id = revisions.id ORDER BY rowid DESC), 1) AS line
      FROM revisions WHERE key IN ${LIST} ORDER BY first_seen_at DESC`,
     JSON.stringify(keys),

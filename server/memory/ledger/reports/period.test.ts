@@ -50,6 +50,7 @@ test('every report covers the same sessions, wherever the period cuts through da
     const period = { since: at(from), until, ...whose };
     const [receipts, { facts }] = [await get('/receipts', period), await get('/usage/facts', period)];
     const fact = await get(`/facts/${encodeURIComponent(missed.key)}`, period);
+    const [map] = (await get('/map', period)).nodes;
     const sum = (name: string) => facts.reduce((total, { usage }) => total + usage[name], 0);
     expect(
       [
@@ -64,12 +65,14 @@ test('every report covers the same sessions, wherever the period cuts through da
         sum('served') / one.served_facts,
         sum('used') / one.used_facts,
         sum('cannot_tell') / one.cannot_tell_facts,
+        map.served / one.served_facts,
+        map.cannot_tell / one.cannot_tell_facts,
         fact.usage.missed,
         fact.misses.length,
         fact.deliveries.length,
       ],
       JSON.stringify(period),
-    ).toEqual(Array(16).fill(count));
+    ).toEqual(Array(18).fill(count));
   }
 });
 
@@ -119,4 +122,5 @@ test('a fact keeps its deliveries when it is reworded', async () => {
   expect(facts).toMatchObject([{ is_gone: false, usage: { served: 2 } }]);
   const { body } = await repo.api()('GET', `/facts/${encodeURIComponent(facts[0].key)}`);
   expect(body).toMatchObject({ usage: { served: 2 }, revisions: [{ served: 1 }, { served: 1 }] });
+  expect((await repo.api()('GET', '/map/facts')).body.facts).toMatchObject([{ served: 2 }]);
 });
