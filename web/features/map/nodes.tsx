@@ -21,8 +21,9 @@ export function describeUse(node: MapNode): string {
 /** Greener with more use. It stays pale enough for text in either theme. */
 export function shadeOf(node: MapNode): string | undefined {
   const share = shareUsed(node);
-  const strength = 8 + Math.round(50 * Math.sqrt(share ?? 0));
-  return share === null ? undefined : `color-mix(in srgb, var(--color-heat) ${strength}%, var(--color-hover))`;
+  if (share === null) return node.served === 0 ? undefined : 'var(--color-hover)';
+  const strength = 8 + Math.round(50 * Math.sqrt(share));
+  return `color-mix(in srgb, var(--color-heat) ${strength}%, var(--color-hover))`;
 }
 
 export function NodeMarks({ node: { stale, conflicts, broken } }: { node: MapNode }): ReactNode {
