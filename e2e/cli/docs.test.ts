@@ -18,7 +18,9 @@ function table(head: string[], rows: string[][]) {
   return [head, head.map(() => '---'), ...rows].map(line).join('\n');
 }
 
-function describeCommands(repo: Checkout, path: string[]): string[] {
+type Command = { name: string; usage: string; summary: string; example: string; flags: string[][] };
+
+function readCommands(repo: Checkout, path: string[]): Command[] {
   const help = repo.run([...path, '--help']).stdout;
   expect(help, path.join(' ')).toMatch(/Example:\n.*ctxkit/);
   const block = (title: string) =>
@@ -28,45 +30,60 @@ function describeCommands(repo: Checkout, path: string[]): string[] {
       .replaceAll(/\n {3,}/g, ' ')
       .trimEnd()
       .split('\n') ?? [];
-  const children = (path.length === 0 ? Object.keys(COMMANDS) : ['Commands'])
-    .flatMap(block)
+  const children = block('Commands')
     .map((line) => line.trim().split(' ')[0])
     .filter((name) => name !== 'help');
-  if (children.length > 0) return children.flatMap((name) => describeCommands(repo, [...path, name]));
+  if (children.length > 0) return children.flatMap((name) => readCommands(repo, [...path, name]));
   const [usage, summary] = help.split('\n\n');
-  const flags = block('Options')
-    .map((line) => line.trim().split(/ {2,}/))
-    .filter(([flag]) => !/^--json|--help$/.test(flag));
-  const parts = [
-    `## \`${usage.replace('Usage: ctxkit ', '').replace(' [options]', '')}\``,
-    `${summary.replaceAll('\n', ' ')}.`,
-    `\`\`\`sh\n${block('Example')
-      .map((line) => line.trim())
-      .join('\n')}\n\`\`\``,
-    flags.length > 0 &&
-      table(
-        ['Flag', 'Meaning'],
-        flags.map(([flag, meaning]) => [`\`${flag}\``, meaning]),
-      ),
+  return [
+    {
+      name: path.join(' '),
+      usage: usage.replace('Usage: ctxkit ', '').replace(' [options]', ''),
+      summary: summary.replaceAll('\n', ' '),
+      example: block('Example')[0].trim(),
+      flags: block('Options')
+        .map((line) => line.trim().split(/ {2,}/))
+        .filter(([flag]) => !/^--json|--help$/.test(flag)),
+    },
   ];
-  return [parts.filter(Boolean).join('\n\n')];
+}
+
+/** A flag is explained once. A later command with the same flag and meaning only names it. */
+function describeCommand({ name, usage, summary, example, flags }: Command, all: Command[]) {
+  const firstWith = (flag: string[]) => all.find((command) => command.flags.some((it) => `${it}` === `${flag}`))?.name;
+  const lines = [...new Set(flags.map(firstWith))].flatMap((owner) => {
+    const its = flags.filter((flag) => firstWith(flag) === owner);
+    if (owner === name) return its.map(([flag, meaning]) => `- \`${flag}\`: ${meaning}`);
+    return `- ${its.map(([flag]) => `\`${flag.split(' ')[0]}\``).join(', ')}: as for \`${owner}\``;
+  });
+  const shown = example !== `ctxkit ${name}` && `\`\`\`sh\n${example}\n\`\`\``;
+  return [`### \`${usage}\``, `${summary}.`, shown, lines.join('\n')].filter(Boolean).join('\n\n');
 }
 
 test('every command has help with an example, and is in the manual', async () => {
+  const repo = new Checkout();
+  const groups = Object.entries(COMMANDS).map(([title, commands]) => ({
+    title,
+    commands: Object.keys(commands).flatMap((name) => readCommands(repo, [name])),
+  }));
+  const all = groups.flatMap(({ commands }) => commands);
+  const parts = groups.flatMap(({ title, commands }) => [
+    `## ${title}`,
+    ...commands.map((command) => describeCommand(command, all)),
+  ]);
   const path = packagePath('docs/cli.md');
-  await expect(pageWith(path, describeCommands(new Checkout(), []).join('\n\n'))).toMatchFileSnapshot(path);
+  await expect(pageWith(path, parts.join('\n\n'))).toMatchFileSnapshot(path);
 });
 
 test('every route is in the manual', async () => {
   const { paths } = (await makeRepo().api()('GET', '/openapi.json')).body;
-  const rows = Object.entries(paths).flatMap(([route, methods]) =>
-    Object.entries(methods).map(([method, { summary }]) => [
-      `\`${method.toUpperCase()} ${route.replace('/api/v1', '')}\``,
-      summary,
-    ]),
+  const lines = Object.entries(paths).flatMap(([route, methods]) =>
+    Object.entries(methods).map(
+      ([method, { summary }]) => `- \`${method.toUpperCase()} ${route.replace('/api/v1', '')}\`: ${summary}`,
+    ),
   );
   const path = packagePath('docs/api.md');
-  await expect(pageWith(path, table(['Route under `/api/v1`', 'Does'], rows))).toMatchFileSnapshot(path);
+  await expect(pageWith(path, lines.join('\n'))).toMatchFileSnapshot(path);
 });
 
 test('every setting is in the manual', async () => {
@@ -82,13 +99,17 @@ test('every setting is in the manual', async () => {
 const SUBJECT = /\/\*\* ([^*\n]*?)\.? \*\/\nexport const (\w*LIMITS) = \{\n([^]*?)\n\}/g;
 const LIMIT = /\/\*\*((?:[^*]|\*(?!\/))*)\*\/\n {2}(\w+):/g;
 
-function amount(value: number, meaning: string) {
-  const [unit] = ['MiB', 'KiB'].filter((name) => value % (name === 'MiB' ? 2 ** 20 : 2 ** 10) === 0);
-  if (!unit || !/\bbytes\b/i.test(meaning.split('.')[0])) return value.toLocaleString('en-US');
-  return `${(value / (unit === 'MiB' ? 2 ** 20 : 2 ** 10)).toLocaleString('en-US')} ${unit}`;
+/** "Bytes in a file." reads "1 MiB in a file.", and "Files in a commit." reads "100 files in a commit." */
+function describeLimit(value: number, meaning: string) {
+  const bold = (amount: number, unit = '') => `- **${amount.toLocaleString('en-US')}${unit}**`;
+  if (meaning.startsWith('Bytes ') && value % 2 ** 10 === 0) {
+    const size = value % 2 ** 20 === 0 ? bold(value / 2 ** 20, ' MiB') : bold(value / 2 ** 10, ' KiB');
+    return meaning.replace('Bytes', size);
+  }
+  return `${bold(value)} ${meaning[0].toLowerCase()}${meaning.slice(1)}`;
 }
 
-/** The comment on a list of limits is its heading, and the comment on each limit is its row. */
+/** The comment on a list of limits is its heading, and the comment on each limit is its line. */
 async function describeLimits(file: string) {
   const lists = await import(file);
   const subjects = [...readFileSync(file, 'utf8').matchAll(SUBJECT)];
@@ -96,18 +117,17 @@ async function describeLimits(file: string) {
     subjects.map(([, , name]) => name).sort(),
     `${file}: each list needs a comment that names its subject`,
   ).toEqual(Object.keys(lists).sort());
-  return subjects.map(([, subject, list, source]) => {
+  return subjects.flatMap(([, subject, list, source]) => {
     const limits = [...source.matchAll(LIMIT)];
     expect(limits.map(([, , name]) => name)).toEqual(Object.keys(lists[list]));
-    const rows = limits.map(([, comment, name]) => {
-      const meaning = comment.replaceAll(/\s*\n\s*\*?\s*/g, ' ').trim();
-      return [amount(lists[list][name], meaning), meaning];
-    });
-    return `## ${subject}\n\n${table(['Limit', 'Of'], rows)}`;
+    const lines = limits
+      .filter(([, comment]) => !`${subject}${comment}`.includes('@unlisted'))
+      .map(([, comment, name]) => describeLimit(lists[list][name], comment.replaceAll(/\s*\n\s*\*?\s*/g, ' ').trim()));
+    return lines.length === 0 ? [] : `## ${subject}\n\n${lines.join('\n')}`;
   });
 }
 
-test('every limit is in the manual', async () => {
+test('every limit that a user can meet is in the manual', async () => {
   const describe = async (...files: string[]) => (await Promise.all(files.map(describeLimits))).flat();
   const others = readdirSync(packagePath('shared/limits')).map((name) => packagePath('shared/limits', name));
   const sections = [...(await describe(packagePath('shared/limits.ts'))), ...(await describe(...others)).sort()];

@@ -4,10 +4,10 @@ export const BOOTSTRAP_LIMITS = {
   bootstrapFilesRead: 50_000,
   /** Commands in one drafted `.ctx`. */
   draftedCommands: 10,
-  /** Entry points in one drafted `.ctx`. */
+  /** Entry points in one drafted `.ctx`. @unlisted */
   draftedEntryPoints: 5,
-  /** Much-imported files in one drafted `.ctx`. */
+  /** Much-imported files in one drafted `.ctx`. @unlisted */
   draftedHubs: 8,
-  /** Bytes of a `.ctxl` index file from which `migrate` reads settings. A larger one is still kept. */
+  /** Bytes of a `.ctxl` index file from which `migrate` reads settings. A larger one is still kept. @unlisted */
   migratedIndexBytes: 32 * 2 ** 20,
 };

@@ -18,6 +18,6 @@ export const OPTIMIZE_LIMITS = {
   seconds: 30,
   /** Differences listed for one near-copy. The rest are counted. */
   differences: 100,
-  /** Lines in a compiled file, unless `--max-lines` allows more. */
+  /** Lines in a compiled file, unless `--max-lines` allows more. @unlisted */
   compiledLines: 300,
 };

@@ -8,9 +8,9 @@ export const PLANNING_LIMITS = {
   planningBytes: 32 * MIB,
   /** Paths and patterns in one list of `context-manifest.json`. */
   manifestPaths: 200,
-  /** Tokens in the extract of one summary. */
+  /** Tokens in the extract of one summary. @unlisted */
   extractTokens: 500,
-  /** Tokens in a context window. */
+  /** Tokens in a context window. @unlisted */
   windowTokens: 10_000_000,
   /** Characters in the task given to `ctxkit plan`. */
   taskCharacters: 20_000,

@@ -2,7 +2,7 @@
 export const REPLAY_LIMITS = {
   /** Requests in one replay. */
   requests: 5000,
-  /** Receipts of a session, before those replayed, that are read to learn what its agent already had. */
+  /** Receipts of a session, before those replayed, that are read to learn what its agent already had. @unlisted */
   earlierReceipts: 200,
   /** Facts, and packs, in each list of a replay's report. */
   listed: 50,

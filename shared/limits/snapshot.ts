@@ -1,7 +1,7 @@
 const KIB = 2 ** 10;
 const MIB = 2 ** 20;
 
-/** Snapshots. */
+/** Snapshots. @unlisted */
 export const SNAPSHOT_LIMITS = {
   /** Bytes of a snapshot in Markdown. A section that does not fit is omitted, with all after it. */
   markdownBytes: 96 * KIB,

@@ -1,4 +1,4 @@
-/** Spec-kit. */
+/** Spec-kit. @unlisted */
 export const SPECKIT_LIMITS = {
   /** Paths in the scope of an imported requirement. Beyond it, files are gathered into their folders. */
   scopePaths: 24,

@@ -4,7 +4,7 @@ const KIB = 2 ** 10;
 export const CHECK_LIMITS = {
   /** Bytes in a packet or a manifest, and the largest byte budget. */
   packetBytes: 256 * KIB,
-  /** Bytes in the smallest byte budget. */
+  /** Bytes in the smallest byte budget. @unlisted */
   leastBudgetBytes: 512,
   /** Sections in a freshness packet. */
   freshnessSections: 256,
