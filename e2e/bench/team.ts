@@ -55,8 +55,8 @@ function filesOfOther(files: Record<string, string>, member: number): Record<str
       .replace('"Person 0"', `"Person ${member}"`)
       .replaceAll(/("(?:id|event|call)":"(?!f-)[^"]*)"/g, `$1${tag}"`)
       .replaceAll('"claude"', member % 3 ? '"claude"' : '"codex"')
-      // The pull request is of one session from each of twenty members.
-      .replace('"branches":["main"]', member <= 20 && name === latestOf(files) ? '"branches":["topic"]' : '$&'),
+      // The pull request is of a whole file of sessions from each of twenty members.
+      .replaceAll('"branches":["main"]', member <= 20 && name === latestOf(files) ? '"branches":["topic"]' : '$&'),
   ]);
   return Object.fromEntries(entries);
 }

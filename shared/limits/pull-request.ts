@@ -6,7 +6,7 @@ export const PULL_REQUEST_LIMITS = {
   pullRequestFullBytes: 60_000,
   /** Latest commits of a branch that `ctxkit pr` reads. */
   pullRequestCommits: 1000,
-  /** Latest sessions of a branch that `ctxkit pr` describes. */
+  /** Latest sessions of a branch that `ctxkit pr` describes. Broken rules are counted over all of them. */
   pullRequestSessions: 100,
   /** Contracts, and facts that name a changed file, that `ctxkit pr` weighs. */
   pullRequestFacts: 5000,

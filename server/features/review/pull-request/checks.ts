@@ -42,7 +42,9 @@ function resultOf({ outcome, steps }: CallRecord, step: CallStep): Check['result
 }
 
 function runsOf(works: Work[], memory: Memory, range: Range | null): Run[] {
-  const onOtherCode = new Set(works.flatMap((work) => [...stepsOnOtherCode(work, memory.repository, range)]));
+  const onOtherCode = new Set(
+    works.flatMap((work) => (work.shared ? [] : [...stepsOnOtherCode(work, memory.repository, range)])),
+  );
   const checksOf = checkNamer(memory);
   const named = memoized((json) => checksOf(fromStored<string[]>(json)));
   const isFolder = memoized((path) => statOrNull(join(memory.repository.root, path))?.isDirectory() === true);

@@ -1,7 +1,7 @@
 import { linksOfCommits, sessionsBeforeBranch, sessionsOfCommit, sessionsOnBranch } from '#memory/ledger/commits';
 import { findSession } from '#memory/ledger/sessions';
 import { findTeamSession, teamSessionsLinkedTo } from '#memory/ledger/team/sessions';
-import { compareText } from '#platform/collections';
+import { compareText, unique } from '#platform/collections';
 import type { Database } from '#platform/sqlite';
 import type { PullRequestRow } from '#shared/pull-request';
 import type { Session } from '#shared/sessions';
@@ -21,7 +21,10 @@ export function commitsWithSessions(ledger: Database, { commits }: Range): PullR
   return commits.map(({ id, subject, sessions }) => ({
     id,
     subject,
-    sessions: sessions.length > 0 ? sessions : [...sessionsOfCommit(ledger, id), ...teamSessionsLinkedTo(ledger, [id])],
+    sessions:
+      sessions.length > 0
+        ? sessions
+        : [...sessionsOfCommit(ledger, id), ...teamSessionsLinkedTo(ledger, [id]).map((session) => session.id)],
   }));
 }
 
@@ -31,42 +34,18 @@ export function sessionsOfRange(ledger: Database, root: string, range: Range): F
   const work = { root, since, branch };
   // Merging the base in, or a rebase, moves the fork forward, and the reflog may be another clone's. Commits keep their dates.
   const [began = since] = [since, ...commits.map(({ authoredAt }) => new Date(authoredAt * 1000).toJSON())].sort();
-  const signs: [FoundSession['foundBy'], string[]][] = [
-    ['trailer', commits.flatMap(({ sessions }) => sessions)],
-    [
-      'commit',
-      linksOfCommits(
-        ledger,
-        commits.map(({ id }) => id),
-      ).map(({ session_id }) => session_id),
-    ],
-    [
-      'commit',
-      teamSessionsLinkedTo(
-        ledger,
-        commits.map(({ id }) => id),
-      ),
-    ],
-    [
-      'branch',
-      [...sessionsOnBranch(ledger, { ...work, since: began }), ...teamSessionsLinkedTo(ledger, range.names, began)],
-    ],
-    [
-      'worktree',
-      sessionsBeforeBranch(
-        ledger,
-        work,
-        base,
-        files.map(({ path }) => path),
-      ),
-    ],
+  const named = (ids: string[]): Session[] => unique(ids).flatMap((id) => findAnySession(ledger, id) ?? []);
+  const [ids, paths] = [commits.map(({ id }) => id), files.map(({ path }) => path)];
+  const signs: [FoundSession['foundBy'], Session[]][] = [
+    ['trailer', named(commits.flatMap(({ sessions }) => sessions))],
+    ['commit', named(linksOfCommits(ledger, ids).map(({ session_id }) => session_id))],
+    ['commit', teamSessionsLinkedTo(ledger, ids)],
+    ['branch', named(sessionsOnBranch(ledger, { ...work, since: began }))],
+    ['branch', teamSessionsLinkedTo(ledger, range.names, began)],
+    ['worktree', named(sessionsBeforeBranch(ledger, work, base, paths))],
   ];
   const found = new Map<string, FoundSession>();
-  for (const [foundBy, ids] of signs) {
-    for (const id of ids) {
-      const session = found.has(id) ? undefined : findAnySession(ledger, id);
-      if (session) found.set(id, { ...session, foundBy });
-    }
-  }
+  for (const [foundBy, sessions] of signs)
+    for (const session of sessions) if (!found.has(session.id)) found.set(session.id, { ...session, foundBy });
   return [...found.values()].sort((a, b) => compareText(a.started_at, b.started_at));
 }

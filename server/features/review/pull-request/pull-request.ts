@@ -57,6 +57,13 @@ function noteOnUnrecorded(ledger: Database, commits: PullRequestRow<'commits'>[]
   return [`Trailers name ${plural(absent.length, 'session')} of which this clone has no record.`];
 }
 
+function noteOnLeftOut(described: Work[], all: Work[]): string[] {
+  if (described.length === all.length) return [];
+  return [
+    `Only the latest ${described.length} sessions are described. Broken rules are counted over all ${all.length}.`,
+  ];
+}
+
 function noteOnTeammates(works: Work[]): string[] {
   const count = works.filter(({ shared }) => shared).length;
   return count === 0 ? [] : [`For ${plural(count, 'session')}, the edits and commands are on a teammate’s machine.`];
@@ -92,7 +99,7 @@ async function gather(workspace: Workspace, ledger: Database, input: PullRequest
     sessions: works.map((work) => describeWork(work, changed, input)),
     commits,
     files,
-    broken_rules: rulesBrokenIn(ledger, memory, works),
+    broken_rules: rulesBrokenIn(ledger, memory, authors),
     ...contractsOver(ledger, memory, { paths: [...changed], works, branchFacts }),
     doubts: await doubtsFrom(memory, { files: diff, findings: drift?.findings ?? [], branchFacts }),
     decisions: input.include_decisions ? decisionsOf(ledger, ctxFiles, works) : [],
@@ -103,7 +110,7 @@ async function gather(workspace: Workspace, ledger: Database, input: PullRequest
     prompts: input.include_prompts ? promptsOf(works) : [],
     notes: [
       ...notes,
-      ...(works.length < authors.length ? [`Only the latest ${works.length} sessions are described.`] : []),
+      ...noteOnLeftOut(works, authors),
       ...noteOnUnrecorded(ledger, commits),
       ...noteOnTeammates(works),
       ...noteOnDamage(workspace, range),

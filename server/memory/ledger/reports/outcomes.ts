@@ -108,6 +108,36 @@ export function breaksBySession(ledger: Database, span: Span, sessions: string[]
   return new Map(ledger.tuples<[string, number]>(sql, { ...valuesOf(span), sessions: JSON.stringify(sessions) }));
 }
 
+/** The part of a session between two times. It has no end where `until` is null. */
+export type Stretch = [session: string, since: string, until: string | null];
+
+/** For each rule, what came of it in these stretches of this clone's or teammates' sessions. */
+export function outcomeCountsIn(
+  ledger: Database,
+  span: Span,
+  stretches: Stretch[],
+): Omit<RuleCounts, 'last_broken_at'>[] {
+  const within = 'at > since AND coalesce(at < until, true)';
+  const sql = `${COUNTED}, stretches AS MATERIALIZED (
+      SELECT CAST(value ->> 0 AS TEXT) AS id, value ->> 1 AS since, value ->> 2 AS until FROM json_each(@stretches))
+    SELECT current AS key, ${SUMS} FROM (
+      SELECT current, outcome, 1 AS times FROM counted CROSS JOIN stretches ON id = session_id
+        WHERE session_id IN (SELECT id FROM stretches) AND ${within}
+      UNION ALL SELECT current, outcome, times FROM (
+        SELECT key, check_id, outcome, count(*) AS times
+        FROM stretches CROSS JOIN team_sessions USING (id) CROSS JOIN team_outcomes ON session = row
+        WHERE ${within} GROUP BY 1, 2, 3
+      ) JOIN rules USING (key, check_id)) GROUP BY current`;
+  return ledger.all(sql, { ...valuesOf(span), stretches: JSON.stringify(stretches) });
+}
+
+/** The reason that the most of this clone's breaks give. Teammates share none. */
+export function commonestReason(ledger: Database, span: Span): { reason: string; times: number } | undefined {
+  const sql = `${COUNTED} SELECT reason, count(*) AS times FROM counted WHERE outcome = 'broken'
+    GROUP BY reason ORDER BY times DESC, max(at) DESC LIMIT 1`;
+  return ledger.get(sql, valuesOf(span));
+}
+
 export interface OutcomeFilter {
   session: string | null;
   outcome: OutcomeKind | null;

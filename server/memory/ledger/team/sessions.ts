@@ -1,6 +1,5 @@
-import { sumBy, unique } from '#platform/collections';
+import { groupBy, sumBy, unique } from '#platform/collections';
 import { fromStored, LIST, type Database } from '#platform/sqlite';
-import { PULL_REQUEST_LIMITS } from '#shared/limits/pull-request';
 import type { Session, SessionSummary } from '#shared/sessions';
 import type { SharedFact } from '#shared/team-snapshot';
 import type { EvidenceKind } from '#shared/vocabulary';
@@ -18,11 +17,11 @@ export function findTeamSession(ledger: Database, id: string): Session | undefin
   return ledger.all<Session>(`SELECT ${COLUMNS} FROM team_sessions WHERE id = ?`, id).map(withStatusNow)[0];
 }
 
-/** The latest of those that worked on one of these branches or made one of these commits, and went on until `since`. */
-export function teamSessionsLinkedTo(ledger: Database, names: string[], since = ''): string[] {
-  const sql = `SELECT DISTINCT id FROM team_links CROSS JOIN team_sessions ON row = session
-    WHERE name IN ${LIST} AND last_seen_at >= ? ORDER BY last_seen_at DESC LIMIT ?`;
-  return ledger.column(sql, JSON.stringify(names), since, 2 * PULL_REQUEST_LIMITS.pullRequestSessions);
+/** Those that worked on one of these branches or made one of these commits, and went on until `since`. */
+export function teamSessionsLinkedTo(ledger: Database, names: string[], since = ''): Session[] {
+  const sql = `SELECT ${COLUMNS} FROM team_sessions
+    WHERE row IN (SELECT session FROM team_links WHERE name IN ${LIST}) AND last_seen_at >= ?`;
+  return ledger.all<Session>(sql, JSON.stringify(names), since).map(withStatusNow);
 }
 
 export interface DeliveredFact extends SharedFact {
@@ -31,27 +30,39 @@ export interface DeliveredFact extends SharedFact {
 }
 
 export interface SharedRecord extends Pick<Detail, 'counts' | 'commits'> {
-  facts: DeliveredFact[];
+  /** Read when first asked for, as a pull request weighs more sessions than it describes. */
+  readonly facts: DeliveredFact[];
+}
+
+function factsDelivered(ledger: Database, file: number, { loaded, sent, evidence }: Detail): DeliveredFact[] {
+  const stored = ledger.column<string>('SELECT content FROM team_files WHERE row = ?', file);
+  const kinds = groupBy(evidence, ([fact]) => fact);
+  return stored.map(fromStored<StoredFacts>).flatMap(({ facts, lists }) => {
+    const delivered = (list: number, via: DeliveredFact['via']): DeliveredFact[] =>
+      (lists[list] ?? []).flatMap((place) => {
+        const fact = facts[place];
+        if (!fact) return [];
+        const [{ key, id, tokens, leaves_trace }, signs] = [fact, kinds.get(place)];
+        return { key, id, tokens, leaves_trace, via, evidence: signs ? unique(signs.map(([, kind]) => kind)) : [] };
+      });
+    return [...delivered(loaded, 'host'), ...delivered(sent, 'ctxkit')];
+  });
 }
 
 /** Undefined for a session that is no teammate's. */
 export function sharedRecordOf(ledger: Database, id: string): SharedRecord | undefined {
-  const row = ledger.get<{ detail: string; facts: string }>(
-    `SELECT detail, content AS facts FROM team_sessions JOIN team_details ON session = team_sessions.row
-     JOIN team_files ON team_files.row = file WHERE id = ?`,
-    id,
-  );
+  const sql = 'SELECT detail, file FROM team_sessions JOIN team_details ON session = row WHERE id = ?';
+  const row = ledger.get<{ detail: string; file: number }>(sql, id);
   if (!row) return undefined;
-  const { counts, commits, loaded, sent, evidence } = fromStored<Detail>(row.detail);
-  const { facts, lists } = fromStored<StoredFacts>(row.facts);
-  const kinds = new Map<number, EvidenceKind[]>();
-  for (const [fact, kind] of evidence) kinds.set(fact, unique([...(kinds.get(fact) ?? []), kind]));
-  const delivered = (list: number, via: DeliveredFact['via']): DeliveredFact[] =>
-    (lists[list] ?? []).flatMap((place) => {
-      const fact = facts[place];
-      return fact ? { ...fact, via, evidence: kinds.get(place) ?? [] } : [];
-    });
-  return { counts, commits, facts: [...delivered(loaded, 'host'), ...delivered(sent, 'ctxkit')] };
+  const detail = fromStored<Detail>(row.detail);
+  let facts: DeliveredFact[] | undefined;
+  return {
+    counts: detail.counts,
+    commits: detail.commits,
+    get facts() {
+      return (facts ??= factsDelivered(ledger, row.file, detail));
+    },
+  };
 }
 
 /** Its figures count each shared fact once. */
