@@ -1,4 +1,4 @@
-import { fromStored, type Database } from '#platform/sqlite';
+import { fromStored, LIST, type Database } from '#platform/sqlite';
 import { now } from '#platform/time';
 import type { Matched } from '#shared/packs';
 import type { Asked } from '#shared/receipts';
@@ -32,6 +32,19 @@ export function latestReceipts(ledger: Database, limit: number): SampledReceipt[
 export function fatesIn(ledger: Database, receipt: string): [fact: string, used: number, verdict: string | null][] {
   const sql = 'SELECT json_group_array(json_array(fact_id, used, verdict)) FROM deliveries WHERE receipt_id = ?';
   return fromStored(ledger.column<string>(sql, receipt)[0] ?? '[]');
+}
+
+/** For each of these facts: how many of these receipts had it, and whether it was wanted in any. */
+export function tallyOfFates(
+  ledger: Database,
+  receipts: string[],
+  facts: string[],
+): Map<string, { times: number; wanted: number }> {
+  const sql = `SELECT fact_id, count(*) AS times, max(verdict IS 'helpful' OR (used AND verdict IS NOT 'harmful')) AS wanted
+    FROM deliveries WHERE receipt_id IN ${LIST} AND +fact_id IN ${LIST} GROUP BY 1`;
+  type Row = { fact_id: string; times: number; wanted: number };
+  const rows = facts.length === 0 ? [] : ledger.all<Row>(sql, JSON.stringify(receipts), JSON.stringify(facts));
+  return new Map(rows.map((row) => [row.fact_id, row]));
 }
 
 export function factsMissedBy(ledger: Database, receipt: string): string[] {

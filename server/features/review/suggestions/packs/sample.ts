@@ -3,7 +3,13 @@ import { factsWith } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
 import type { Fact } from '#memory/fact';
 import { isMuted } from '#memory/fact-keys';
-import { factsMissedBy, fatesIn, latestReceipts, type SampledReceipt } from '#memory/ledger/reports/samples';
+import {
+  factsMissedBy,
+  fatesIn,
+  latestReceipts,
+  tallyOfFates,
+  type SampledReceipt,
+} from '#memory/ledger/reports/samples';
 import { groupBy, unique } from '#platform/collections';
 import type { Database } from '#platform/sqlite';
 import { SUGGESTION_LIMITS } from '#shared/limits/suggestions';
@@ -65,10 +71,19 @@ export function readSample(ledger: Database, memory: Memory): Sample {
   const missed = receipts
     .filter(({ misses }) => misses > 0)
     .flatMap((receipt) => factsMissedBy(ledger, receipt.id).map((id) => ({ id, receipt })));
-  const [deliveries, misses] = [readDeliveries(ledger, receipts), groupBy(missed, ({ id }) => id)];
-  const frequent = [...deliveries, ...misses].filter(([, rows]) => rows.length >= FEWEST_SESSIONS).map(([id]) => id);
+  const packs = receipts.filter(({ via }) => via !== VIA_HOST);
+  const [deliveries, misses] = [readDeliveries(ledger, packs), groupBy(missed, ({ id }) => id)];
+  // A host loads every fact of a file for every session, so its loads are only counted, and only for these facts.
+  const ids = unique([...deliveries.keys(), ...misses.keys()]);
+  const loads = tallyOfFates(
+    ledger,
+    receipts.flatMap(({ id, via }) => (via === VIA_HOST ? id : [])),
+    ids,
+  );
+  const served = (id: string): number => (deliveries.get(id)?.length ?? 0) + (loads.get(id)?.times ?? 0);
+  const frequent = ids.filter((id) => Math.max(served(id), misses.get(id)?.length ?? 0) >= FEWEST_SESSIONS);
   const mutes = new Set(memory.config.all('mutes'));
-  const facts = factsWith(memory.catalog, 'id', unique(frequent)).filter(
+  const facts = factsWith(memory.catalog, 'id', frequent).filter(
     (fact) => fact.section !== 'history' && !fact.superseded && !isMuted(fact, mutes) && !isIgnored(fact, memory),
   );
   return {
@@ -78,9 +93,9 @@ export function readSample(ledger: Database, memory: Memory): Sample {
     observed: new Set(receipts.filter(({ used_facts }) => used_facts > 0).map(({ session }) => session)),
     records: facts.map((fact) => ({
       fact,
-      deliveries: (deliveries.get(fact.id) ?? []).filter(({ receipt }) => receipt.via !== VIA_HOST),
+      deliveries: deliveries.get(fact.id) ?? [],
       missedBy: (misses.get(fact.id) ?? []).map(({ receipt }) => receipt),
-      wasWanted: (deliveries.get(fact.id) ?? []).some(isWanted),
+      wasWanted: loads.get(fact.id)?.wanted === 1 || (deliveries.get(fact.id) ?? []).some(isWanted),
     })),
   };
 }

@@ -1,28 +1,15 @@
-import { countBreakingSessions, outcomeCounts, pageOfOutcomes, type Span } from '#memory/ledger/reports/outcomes';
-import { groupBy } from '#platform/collections';
+import { commonestReason, countBreakingSessions, outcomeCounts, type Span } from '#memory/ledger/reports/outcomes';
 import { plural } from '#platform/text';
 import { SUGGESTION_LIMITS } from '#shared/limits/suggestions';
 import type { Finding } from '../finding';
 import { FEWEST_REPEATS, type History } from './history';
 
 const LEAST_BROKEN = 0.15;
-const BREAKS_READ = 200;
 
 /** The reason that the most breaks share, if several do. */
 function usualReason({ record }: History, own: Span): string {
-  const [breaks] = pageOfOutcomes(record.ledger, own, {
-    session: null,
-    outcome: 'broken',
-    limit: BREAKS_READ,
-    offset: 0,
-  });
-  const [usual] = [
-    ...groupBy(
-      breaks.flatMap(({ reason }) => reason ?? []),
-      String,
-    ),
-  ].sort(([, a], [, b]) => b.length - a.length);
-  return usual && usual[1].length >= FEWEST_REPEATS ? ` Most often: ${usual[0]}` : '';
+  const usual = commonestReason(record.ledger, own);
+  return usual && usual.times >= FEWEST_REPEATS ? ` Most often: ${usual.reason}` : '';
 }
 
 /** Rules that are often broken as they are worded now, and that nothing blocks. A rewording starts the count again. */
@@ -33,13 +20,14 @@ export function findOftenBroken(history: History): Finding[] {
   const span = { ...record.span, since, rules: record.span.rules.filter(([key, current]) => key === current) };
   return outcomeCounts(record.ledger, span).flatMap(({ key, broken, followed }): Finding[] => {
     if (broken < Math.max(FEWEST_REPEATS, (broken + followed) * LEAST_BROKEN)) return [];
+    if (record.memory.checks.get(key)?.onBreak === 'block') return [];
+    const fact = record.require(key);
+    if (record.checkInWords(fact) === null) return [];
     const own = { ...span, rules: span.rules.filter(([, current]) => current === key) };
     const breakers = countBreakingSessions(record.ledger, own);
     if (breakers < FEWEST_REPEATS) return [];
-    const fact = record.require(key);
-    const { check, broken: ever } = record.ruleOf(fact);
-    if (!check || check.on_break === 'block') return [];
-    const when = ever > broken ? ' in its present wording' : '';
+    const [ever] = outcomeCounts(record.ledger, record.spanOf(fact));
+    const when = ever && ever.broken > broken ? ' in its present wording' : '';
     return [
       {
         kind: 'enforce',
