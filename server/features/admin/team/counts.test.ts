@@ -157,3 +157,68 @@ test('a read-only clone reports the rules that a teammate broke on a branch', as
   expect((await describe({ person: 'Person 2' })).broken_rules).toEqual([]);
   expect(team.refs).toHaveLength(1);
 });
+
+test('of two copies of one session every clone counts the fuller, whichever it read first', async () => {
+  const team = new Team(FILES);
+  const [one, early, late] = ['Person 1', 'Person 2', 'Person 3'].map((name) => team.clone(name));
+  const agent = await work(one, '0bb9a2d9-a51e-4d5a-8275-566c766a0ff2');
+  await agent.edit('src/invoice.ts');
+  await agent.run('git commit -am again');
+  const { ref } = await one.join();
+  const whole = team.files(ref);
+  const [name] = Object.keys(whole).filter((each) => each.startsWith('sessions'));
+  const having = (outcomes: number) => {
+    const file = JSON.parse(whole[name]);
+    file.sessions[0].outcomes = file.sessions[0].outcomes.filter(({ check }) => check === 'text').slice(0, outcomes);
+    return { ...whole, [name]: JSON.stringify(file) };
+  };
+  team.remote.git('update-ref', '-d', ref);
+  team.forge('refs/ctxkit/team/0', having(1));
+  await early.sync(true);
+  for (const [files, expected] of [
+    [whole, 'broken 0 2 0'],
+    [having(0), 'broken 0 1 0'],
+  ]) {
+    team.forge(ref, files);
+    for (const member of [early, late]) {
+      await member.sync(true);
+      expect((await counts(member)).slice(0, 2)).toEqual([1, expected]);
+    }
+  }
+});
+
+test('a break on a branch is reported however many sessions came after it', async () => {
+  const team = new Team(FILES);
+  const one = team.clone('Person 1');
+  one.git('switch', '--quiet', '--create', 'topic');
+  await work(one, 'on-topic');
+  one.commit('Round', { 'src/invoice.ts': 'b\n' }).git('push', '--quiet', 'origin', 'topic');
+  const files = team.files((await one.join()).ref);
+  const file = JSON.parse(Object.entries(files).find(([name]) => name.startsWith('sessions'))[1]);
+  const at = new Date().toISOString();
+  const later = [0, 1, 2].map((part) => {
+    const sessions = Array.from({ length: 100 }, (_, index) => ({
+      ...file.sessions[0],
+      id: `later-${part}-${index}`,
+      started_at: at,
+      last_seen_at: at,
+      uses: [],
+      outcomes: [],
+    }));
+    return [`sessions-${part}.json`, JSON.stringify({ ...file, sessions })];
+  });
+  team.forge('refs/ctxkit/team/0', {
+    'member.json': files['member.json'].replace('Person 1', 'Person 2'),
+    ...Object.fromEntries(later),
+  });
+
+  const ci = team.clone('CI');
+  ci.git('checkout', '--quiet', '--detach', 'origin/topic');
+  await ci.sync(true);
+  const describe = (input = {}) =>
+    describePullRequest(ci.workspace, parseInput(pullRequestInput, { base: 'origin/main', ...input }));
+  const report = await describe();
+  expect(report.broken_rules).toMatchObject([{ broken: 1 }]);
+  expect(report.notes).toContain('Only the latest 100 sessions are described. Broken rules are counted over all 301.');
+  expect((await describe({ person: 'Person 1' })).sessions).toMatchObject([{ id: 'on-topic' }]);
+});

@@ -1,3 +1,4 @@
+import { compareText } from '#platform/collections';
 import { LIST, type Database } from '#platform/sqlite';
 import type { ReviewFile } from '#shared/team-review';
 import type { SessionsFile, SharedSession } from '#shared/team-snapshot';
@@ -52,13 +53,47 @@ function withMember(id: string, member: string): string {
   return `${id}@${member.slice(0, 6)}`;
 }
 
-/** The id to keep a session under. Null when this clone or another member has that same session. */
-function freeId(ledger: Database, member: string, { id, started_at }: SharedSession): string | null {
+/** One member's record of a session. */
+interface Copy {
+  member: string;
+  breaks: number;
+  outcomes: number;
+  last_seen_at: string;
+}
+
+type KeptCopy = Copy & { id: string; row: number; file: number };
+
+const KEPT_COPIES = `SELECT id, row, file, member, last_seen_at,
+    (SELECT count(*) FROM team_outcomes WHERE session = row AND outcome = 'broken') AS breaks,
+    (SELECT count(*) FROM team_outcomes WHERE session = row) AS outcomes FROM team_sessions`;
+
+/** Every clone picks the same of two copies, whichever it read first. Breaks come first, so that a copy cannot hide one. */
+function isFuller(a: Copy, b: Copy): boolean {
+  const order = a.breaks - b.breaks || a.outcomes - b.outcomes || compareText(a.last_seen_at, b.last_seen_at);
+  return (order || compareText(b.member, a.member)) > 0;
+}
+
+function copyOf(member: string, { outcomes, last_seen_at }: SharedSession): Copy {
+  const breaks = outcomes.filter(({ outcome }) => outcome === 'broken').length;
+  return { member, breaks, outcomes: outcomes.length, last_seen_at };
+}
+
+function setAside(ledger: Database, { row, file, id }: Pick<KeptCopy, 'row' | 'file' | 'id'>): void {
+  removeSessions(ledger, [row]);
+  ledger.insert('team_twins', { file, id }, true);
+}
+
+/** Makes room for a session, and returns the id to keep it under. Null when this clone has it, or a fuller copy of it. */
+function claimId(ledger: Database, member: string, file: number, shared: SharedSession): string | null {
   const sql = `SELECT started_at FROM (${OWN_STARTS} UNION ALL SELECT id, started_at FROM team_sessions) WHERE id = ?`;
-  for (const candidate of [id, withMember(id, member)]) {
-    const [start] = ledger.column<string>(sql, candidate);
-    if (start === undefined) return candidate;
-    if (start === started_at || MACHINE_MADE.test(id)) return null;
+  for (const id of [shared.id, withMember(shared.id, member)]) {
+    const [start] = ledger.column<string>(sql, id);
+    if (start === undefined) return id;
+    if (start !== shared.started_at && !MACHINE_MADE.test(shared.id)) continue;
+    const kept = ledger.get<KeptCopy>(`${KEPT_COPIES} WHERE id = ?`, id);
+    if (!kept || kept.file === file || !isFuller(copyOf(member, shared), kept)) return null;
+    setAside(ledger, kept);
+    return id;
   }
   return null;
 }
@@ -78,7 +113,7 @@ function storeSessions(ledger: Database, member: string, file: number, { facts, 
   const [keys, sourceOf] = [facts.map(({ key }) => key), facts.map(({ key }) => sourceOfKey(key))];
   const sources = lists.map((list) => [...new Set(list.map((fact) => sourceOf[fact] ?? ''))]);
   const rows = sessions.flatMap((shared) => {
-    const id = freeId(ledger, member, shared);
+    const id = claimId(ledger, member, file, shared);
     if (id === null) {
       ledger.insert('team_twins', { file, id: shared.id }, true);
       return [];
@@ -109,10 +144,21 @@ export function storeFile(
   blob: string,
   read: SessionsFile | ReviewFile,
 ): void {
+  const winners = ledger.all<KeptCopy>(
+    `${KEPT_COPIES} WHERE file = (SELECT row FROM team_files WHERE member = ? AND name = ?) AND id IN (SELECT id FROM team_twins)`,
+    member,
+    name,
+  );
   removeFile(ledger, member, name);
   const kept: StoredFacts | ReviewFile = 'sessions' in read ? { facts: read.facts, lists: read.lists } : read;
   const file = ledger.insert('team_files', { member, name, blob, content: JSON.stringify(kept) }).rowid;
   if ('sessions' in read) storeSessions(ledger, member, file, read);
+  // A copy that has shrunk may no longer be the fullest, so the others are read again.
+  for (const was of winners) {
+    const is = ledger.get<KeptCopy>(`${KEPT_COPIES} WHERE id = ?`, was.id);
+    if (is && isFuller(was, is))
+      ledger.run('UPDATE team_files SET blob = NULL WHERE row IN (SELECT file FROM team_twins WHERE id = ?)', was.id);
+  }
 }
 
 /** This clone may come to record a session after a teammate has shared one under its id. Its own record then counts. */
@@ -126,17 +172,16 @@ export function preferOwnSessions(ledger: Database): void {
       const rename = 'UPDATE OR IGNORE team_sessions SET id = ? WHERE row = ?';
       const isOther = !is_same && !MACHINE_MADE.test(id);
       if (isOther && ledger.run(rename, withMember(id, member), row).changes > 0) continue;
-      removeSessions(ledger, [row]);
-      ledger.insert('team_twins', { file, id }, true);
+      setAside(ledger, { row, file, id });
     }
   });
 }
 
-/** Marks as unread the files that lack a session whose other copy has gone. True if there are any. */
+/** Marks as unread the files that lack a session whose other copy has gone or shrunk. True if there are any. */
 export function forgetFilesWithLostTwins(ledger: Database): boolean {
   const isIn = (table: string): string => `EXISTS (SELECT 1 FROM ${table} WHERE id = twin.id)`;
   const files = ledger.column<number>(
-    `SELECT DISTINCT file FROM team_twins AS twin
+    `SELECT row FROM team_files WHERE blob IS NULL UNION SELECT file FROM team_twins AS twin
      WHERE NOT (${['sessions', 'expired_sessions', 'team_sessions'].map(isIn).join(' OR ')})`,
   );
   if (files.length === 0) return false;
