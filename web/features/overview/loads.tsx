@@ -1,3 +1,4 @@
+import { useHasTeammates } from '../../domain/team';
 import type { ReactNode } from 'react';
 import type { Load, RulesSummary, RuleStatus } from '#shared/rules';
 import { useApi } from '../../api/queries';
@@ -69,6 +70,7 @@ function FactLists(): ReactNode {
   const query = { ...usePeriod(), limit: 1 };
   const counts = useApi(['ranking', query], (api) => api.usage.facts.$get({ query }), { keepPrevious: true }).data
     ?.counts;
+  const where = useHasTeammates() ? ' on this machine' : '';
   const lists = [
     ['never_used', 'served and never used'],
     ['missed', 'missed'],
@@ -78,7 +80,7 @@ function FactLists(): ReactNode {
       counts &&
       counts[list] > 0 && (
         <AppLink key={list} to={`/receipts?facts=${list}`} className={TEXT_LINK}>
-          {plural(counts[list], 'fact')} {what}
+          {plural(counts[list], 'fact')} {what}{where}
         </AppLink>
       ),
   );

@@ -1,3 +1,4 @@
+import { useHasTeammates } from '../../domain/team';
 import { useState, type ReactNode } from 'react';
 import type { Suggestion } from '#shared/suggestions';
 import { useAction } from '../../api/queries';
@@ -55,6 +56,7 @@ function Row({ suggestion, children }: { suggestion: Suggestion; children: React
 export function Suggestions(): ReactNode {
   const { data, error } = useSuggestions();
   const isFiltered = isNarrowed(usePeriod());
+  const where = useHasTeammates() ? ' on this machine' : '';
   const [showsAll, setShowsAll] = useState(false);
   const [showsDismissed, setShowsDismissed] = useState(false);
   const dismiss = useAction((api, { id }: Suggestion) => api.suggestions[':id'].dismiss.$post({ param: { id } }));
@@ -69,7 +71,7 @@ export function Suggestions(): ReactNode {
   const put = dismiss.isSuccess ? dismiss.variables : undefined;
   const note =
     suggestions.length > 0
-      ? `each becomes a diff to review · from the last ${plural(sessions, 'session')}${isFiltered ? ', whatever the filters' : ''}`
+      ? `each becomes a diff to review · from the last ${plural(sessions, 'session')}${where}${isFiltered ? ', whatever the filters' : ''}`
       : `Nothing now. Most patterns must show in ${fewest_sessions} sessions.`;
   return (
     <Card
