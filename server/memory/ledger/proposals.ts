@@ -84,6 +84,8 @@ export interface ProposedChange extends Change {
   revision?: string;
   /** A person made it and applied it in one step, so undoing it leaves nothing to review. */
   isDirect?: true;
+  /** For a teammate's change, the hash by which the team knows it, whatever it is made into here. */
+  offeredAs?: string;
   /** The teammate who decided it. Unless it has a `revision` too, this clone wrote nothing. */
   by?: string;
   /** What its author wrote, where a reviewer or a merge has changed that. */

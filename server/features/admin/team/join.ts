@@ -12,7 +12,7 @@ const TERMS = {
   shared: [
     'Your name in git, and each session’s id, agent, branches, commit ids, times, and numbers of prompts and tool calls',
     'Which facts each session was given, by key, with their evidence and whether their checks held',
-    'The text that your waiting proposals would write, and your decisions on proposals, with the note of a rejection',
+    'The text that your waiting proposals would write and replace, and your decisions on proposals, with the note of a rejection',
   ],
   never_shared: [
     'Prompts, answers, command lines, output, and the names of the files that an agent read or edited',

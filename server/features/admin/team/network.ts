@@ -26,14 +26,24 @@ const SETTINGS = [
 const MOST_PRINTED = 2 ** 24;
 const PROGRESS =
   /^(remote: )?((Enumerating|Counting|Compressing|Writing|Receiving|Unpacking|Resolving|Delta|Total) |To |From )/;
+/** Git ends most failures with these, whatever their cause. */
+const STOCK_ADVICE =
+  /^(fatal: Could not read from remote|Please make sure you|and the repository exists|error: failed to push)/;
 const NEEDS_CREDENTIALS =
   /could not read (Username|Password)|Authentication failed|Permission denied \(|Host key verif/;
 
 export const REMOTE_SILENT = 'REMOTE_SILENT';
 
 function failure(doing: string, stderr: string): CtxkitError {
-  const lines = stderr.split(/[\r\n]+/).filter((line) => line.trim() !== '' && !PROGRESS.test(line));
-  const said = lines.slice(0, 3).map((line) => line.replace(/^(fatal|error): /, ''));
+  const lines = stderr
+    .split(/[\r\n]+/)
+    .filter((line) => line.trim() !== '' && !PROGRESS.test(line) && !STOCK_ADVICE.test(line));
+  const said = lines.slice(0, 3).map((line) =>
+    line
+      .replace(/^(fatal|error): /, '')
+      .trim()
+      .replace(/(?<![.:])$/, '.'),
+  );
   const reason = clip(oneLine(said.join(' ')).replaceAll(/(?<=:\/\/)[^/\s]*@/g, ''), 400) || 'git gave no reason.';
   const hint = NEEDS_CREDENTIALS.test(stderr)
     ? 'Git needs credentials that it could not get. Run `ctxkit team sync` in a terminal, or set up a credential helper or an SSH agent.'

@@ -11,14 +11,8 @@ import {
   type Wording,
 } from '#memory/ledger/team/own';
 import { groupBy, unique } from '#platform/collections';
-import { sanitize } from '#platform/secrets';
-import {
-  KEY_CHARACTERS,
-  NAME_CHARACTERS,
-  type SessionsFile,
-  type SharedFact,
-  type SharedSession,
-} from '#shared/team-snapshot';
+import type { SessionsFile, SharedFact, SharedSession } from '#shared/team-snapshot';
+import { cleanKey, cleanName } from './names';
 
 export interface Scope {
   record: RuleRecord;
@@ -27,18 +21,6 @@ export interface Scope {
   /** The sources that may be named, and those that may not. */
   shared: Set<string>;
   withheld: string[];
-}
-
-/** Most names are such ids, in which there is nothing to search for. */
-const HEX_ID = /^(evt_|sess_|rcpt_)?[\da-f-]{1,64}$/;
-
-export function cleanName(text: string): string {
-  if (HEX_ID.test(text)) return text;
-  return sanitize(text, NAME_CHARACTERS).replaceAll(/[\n\t]/g, ' ') || '?';
-}
-
-export function cleanKey(text: string): string {
-  return sanitize(text, KEY_CHARACTERS) || '?';
 }
 
 /** Gives each distinct value a place in a list. */

@@ -16,7 +16,8 @@ import {
   type SessionsFile,
   type SharedSession,
 } from '#shared/team-snapshot';
-import { cleanKey, cleanName } from './own-sessions';
+import { cleanKey, cleanName } from './names';
+import { isTooLong } from './review/offers';
 import { MEMBER_FILE, SESSIONS_FILE } from './snapshot';
 import type { Entry, Store } from './store';
 
@@ -102,17 +103,26 @@ function cleanSessions({ facts, lists, sessions }: SessionsFile): SessionsFile {
 
 function cleanReview(review: ReviewFile): ReviewFile {
   const { offers, decisions } = withoutSecrets(review);
-  return { offers: offers.map((offer) => ({ ...offer, author: cleanName(offer.author) })), decisions };
+  return {
+    offers: offers.map((offer) => ({
+      ...offer,
+      author: cleanName(offer.author),
+      ...(offer.kind === 'changes' && { branch: offer.branch && cleanName(offer.branch) }),
+    })),
+    decisions: decisions.map((each) => (isTooLong(each.wrote) ? { ...each, wrote: null } : each)),
+  };
 }
 
+/** Of two successors of one key the later counts, so one from the future would outrank every other for good. */
 function cleanMember({ format, person, successors }: MemberFile): MemberFile {
+  const present = now();
   return {
     format,
     person: cleanName(person),
     successors: successors.map(({ key, successor, at }) => ({
       key: keyOf(key),
       successor: successor && keyOf(successor),
-      at,
+      at: at !== null && at > present ? present : at,
     })),
   };
 }

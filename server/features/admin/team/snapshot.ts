@@ -17,7 +17,8 @@ import { giveWay } from '#platform/turns';
 import { TEAM_LIMITS } from '#shared/limits/team';
 import { reviewFile, type ReviewFile } from '#shared/team-review';
 import { memberFile, sessionsFile, SNAPSHOT_FORMAT, type MemberFile } from '#shared/team-snapshot';
-import { cleanKey, sessionsFileOf, type Scope } from './own-sessions';
+import { cleanKey } from './names';
+import { sessionsFileOf, type Scope } from './own-sessions';
 import type { Store } from './store';
 import { teamSources } from './tracked';
 

@@ -123,7 +123,7 @@ test('a member’s text is redacted again, and it cannot replace another’s row
 test('leaving removes the ref and what was fetched, and is finished later if the remote is away', async () => {
   const { team, one, two, ref } = await pair();
   renameSync(team.remote.root, `${team.remote.root}.away`);
-  await expect(one.sync()).rejects.toThrow(/Could not reach .*remote\.git/);
+  await expect(one.sync()).rejects.toThrow(/Could not reach .*remote\.git.* a git repository\.$/);
   expect(await counts(one)).toEqual(BOTH);
   await expect(leaveTeam(one.workspace, 'script')).rejects.toThrow('Could not reach');
   expect(teamStatusOf(one.workspace)).toMatchObject({ state: 'leaving', error: expect.stringContaining('next sync') });

@@ -68,6 +68,11 @@ export function ownWordings(ledger: Database): Wording[] {
   return ledger.all('SELECT id, key, source, tokens, leaves_trace FROM revisions');
 }
 
+/** The words that agents were given from these sources. They are read to keep them here. */
+export function wordingsFrom(ledger: Database, sources: string[]): { content: string; source: string }[] {
+  return ledger.all(`SELECT content, source FROM revisions WHERE source IN ${LIST}`, JSON.stringify(sources));
+}
+
 export function ownKeysWithRecord(ledger: Database): string[] {
   return ledger.column(
     'SELECT DISTINCT key FROM uses UNION SELECT DISTINCT key FROM outcomes UNION SELECT key FROM reminders',

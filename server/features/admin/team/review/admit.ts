@@ -1,5 +1,6 @@
 import type { RuleRecord } from '#features/observe/rules/record';
 import { readIfSound } from '#features/review/changes/origin';
+import { isAddedByReviewer } from '#features/review/changes/proposals/rewording';
 import { defaultTitle } from '#features/review/changes/proposals/title';
 import { sourceOfKey } from '#memory/fact-keys';
 import { insertProposedCheck } from '#memory/ledger/check-proposals';
@@ -63,7 +64,10 @@ function notLater(time: string): string {
 }
 
 function pendingChanges({ changes }: Changes, privacy: Privacy): ProposedChange[] {
-  return changes.map((change) => ({ ...sharedChangeOf(change, privacy), state: 'pending' }));
+  return changes.map((offered) => {
+    const change: ProposedChange = { ...sharedChangeOf(offered, privacy), state: 'pending' };
+    return { ...change, offeredAs: hashOf(change) };
+  });
 }
 
 export function admit(record: RuleRecord, { member, person }: MemberReview, offer: Offer, privacy: Privacy): void {
@@ -101,17 +105,18 @@ export function admit(record: RuleRecord, { member, person }: MemberReview, offe
   });
 }
 
-/** Its author has changed it. What was decided stays, and an approval does not cover other changes than it was given for. */
+/** Its author has changed it. What was decided or edited here stays, and an approval does not cover other changes than it was given for. */
 export function revise({ ledger }: RuleRecord, offer: Changes, privacy: Privacy): void {
   const proposal = requireProposal(ledger, offer.id);
   if (proposal.ctx_path !== offer.path) return;
-  const decided = proposal.changes.filter(({ state }) => state !== 'pending');
-  const isDecided = new Set(decided.map(hashOf));
-  const waiting = pendingChanges(offer, privacy).filter((change) => !isDecided.has(hashOf(change)));
+  const offered = pendingChanges(offer, privacy);
+  const [wanted, had] = [new Set(offered.map(hashOf)), new Set(proposal.changes.map(hashOf))];
+  const kept = proposal.changes.filter(
+    (change) => change.state !== 'pending' || isAddedByReviewer(change) || wanted.has(hashOf(change)),
+  );
+  const changes = [...kept, ...offered.filter((change) => !had.has(hashOf(change)))];
+  const isSame = kept.length === proposal.changes.length && kept.length === changes.length;
   const opened_at = [proposal.opened_at, notLater(offer.opened_at)].sort()[1] ?? now();
-  const isSame =
-    JSON.stringify(waiting) === JSON.stringify(proposal.changes.filter(({ state }) => state === 'pending'));
-  const changes = [...decided, ...waiting];
   recordWrites(ledger, [
     isSame
       ? { table: 'proposals', id: offer.id, row: { opened_at } }

@@ -2,8 +2,8 @@ import type { RuleRecord } from '#features/observe/rules/record';
 import { syncQueue } from '#features/review/changes/conflicts/sync';
 import { sourceOfKey } from '#memory/fact-keys';
 import { proposedChecks } from '#memory/ledger/check-proposals';
-import { OF_A_TEAMMATE, pendingProposals, proposalsWith } from '#memory/ledger/proposals';
-import { ownSessions, type Sharer } from '#memory/ledger/team/own';
+import { pendingProposals } from '#memory/ledger/proposals';
+import type { Sharer } from '#memory/ledger/team/own';
 import {
   followedProposals,
   isProposalKnown,
@@ -16,24 +16,20 @@ import {
 } from '#memory/ledger/team/review';
 import type { Workspace } from '#memory/workspace';
 import { withWriter } from '#memory/writer/writer';
-import { compareText, groupBy, memoized } from '#platform/collections';
+import { groupBy } from '#platform/collections';
 import { shortHash } from '#platform/ids';
 import type { Database } from '#platform/sqlite';
-import { daysAgo } from '#platform/time';
 import { fingerprint } from '#platform/yaml/data';
-import { TEAM_LIMITS } from '#shared/limits/team';
-import type { TeamStatus } from '#shared/team';
-import { LAST_ROUND, type Decision, type ReviewFile } from '#shared/team-review';
+import { LAST_ROUND, type ReviewFile } from '#shared/team-review';
 import { admit, pathsOfOffer, refusalOf, revise } from './admit';
-import { offerOfCheck, offerOfProposal, pathsOf } from './offers';
+import { isTooLarge, pathsOf } from './offers';
+import { ownDecisions, ownOffers, type HeldBack } from './outgoing';
 import { partsOf } from './parts';
 import { privacyIn, type Privacy } from './privacy';
 import { settle, type News } from './settle';
 import { isSameDecision, standingOf } from './standing';
 
 // Only its author's clone says what a proposal is. Any clone may say what it decided, and each works out the result alike.
-
-type HeldBack = TeamStatus['held_back'];
 
 /** A followed proposal during one exchange. `fresh` holds the changes that were decided here since the last. */
 type Tracked = Followed & { fresh: Set<string> };
@@ -64,6 +60,8 @@ function takeOffers(
     review.offers.flatMap((offer) => {
       const [{ id }, { member, person }, known] = [offer, review, all.get(offer.id)];
       const mark = shortHash(16, JSON.stringify(offer));
+      if (known?.member && known.member !== member && known.mark !== mark)
+        return { id, reason: `${person} shares other changes under this id, and they are not in your queue.` };
       if (known ? known.member !== member || known.mark === mark : isProposalKnown(record.ledger, id)) return [];
       const refusal = refusalOf(record, offer, privacy);
       if (refusal !== null) return { id, reason: `${person} proposed it, and it is not in your queue. ${refusal}` };
@@ -105,48 +103,6 @@ function isWithdrawn(
   return partsOf(ledger, id).every(({ state }) => state !== 'applied');
 }
 
-function ownOffers(record: RuleRecord, sharer: Sharer, all: Map<string, Tracked>, privacy: Privacy) {
-  const { ledger, memory } = record;
-  // `ledger import` can bring in the proposals of someone who has joined no team.
-  const sessions = memoized(() => new Set(ownSessions(ledger, sharer).map(({ id }) => id)));
-  const isOwnSession = (id: string | null): boolean => id !== null && sessions('').has(id);
-  const proposals = pendingProposals(ledger, memory.config).filter(
-    ({ worktree, session_id }) =>
-      worktree !== OF_A_TEAMMATE && (sharer.roots.includes(worktree) || isOwnSession(session_id)),
-  );
-  const checks = proposedChecks(ledger, memory.config, 'pending').filter(
-    ({ id, session_id }) => !all.get(id)?.member && (session_id === null || isOwnSession(session_id)),
-  );
-  const made = [
-    ...proposals.map((proposal) => ({ id: proposal.id, offer: offerOfProposal(proposal, privacy) })),
-    ...checks.map((check) => ({ id: check.id, offer: offerOfCheck(check, privacy) })),
-  ];
-  const shareable = made.flatMap(({ offer }) => (typeof offer === 'string' ? [] : offer));
-  const [offers, beyond] = [shareable.slice(0, TEAM_LIMITS.proposals), shareable.slice(TEAM_LIMITS.proposals)];
-  const held: HeldBack = [
-    ...made.flatMap(({ id, offer }) => (typeof offer === 'string' ? { id, reason: `It is not shared. ${offer}` } : [])),
-    ...beyond.map(({ id }) => ({ id, reason: `It is not shared while ${offers.length} others of yours wait.` })),
-  ];
-  return { offers, held };
-}
-
-/** The latest, without any words that must stay here. */
-function ownDecisions(ledger: Database, all: Followed[], { objection }: Privacy): Decision[] {
-  const oldest = daysAgo(TEAM_LIMITS.decisionDays);
-  const decisions = all.flatMap(({ id, member, own }) =>
-    Object.values(own).flatMap(({ change, round, state, at, wrote, is_for_rival, note }) => {
-      if (at < oldest) return [];
-      const known =
-        wrote && proposalsWith(ledger, { id })[0]?.changes.map(({ before, proposed }) => [before, proposed]);
-      const isFit =
-        wrote && objection(wrote, known) === null && JSON.stringify(wrote).length < TEAM_LIMITS.wordingCharacters;
-      const told = member !== null && objection(note) === null ? note : null;
-      return { proposal: id, change, round, state, at, wrote: isFit ? wrote : null, is_for_rival, note: told };
-    }),
-  );
-  return decisions.sort((a, b) => compareText(b.at, a.at)).slice(0, TEAM_LIMITS.decisions);
-}
-
 export interface Exchanged {
   file: ReviewFile;
   heldBack: HeldBack;
@@ -165,13 +121,13 @@ export async function exchangeReviews(
   const { ledger, memory } = record;
   const reviews = reviewsOfMembers(ledger);
   const paths = [
-    ...reviews.flatMap(({ offers }) => offers.flatMap(pathsOfOffer)),
+    ...reviews.flatMap(({ offers }) => offers.filter((offer) => !isTooLarge(offer)).flatMap(pathsOfOffer)),
     ...pendingProposals(ledger, memory.config).flatMap(({ ctx_path, changes }) => pathsOf(ctx_path, changes)),
     ...proposedChecks(ledger, memory.config, 'pending').map(({ key }) => sourceOfKey(key)),
   ];
   if (paths.length + followedProposals(ledger).length === 0)
     return { file: { offers: [], decisions: [] }, heldBack: [] };
-  const privacy = await privacyIn(memory, paths);
+  const privacy = await privacyIn(record, paths);
   const theirs = groupBy(
     reviews.flatMap(({ decisions, ...maker }) =>
       decisions.map((each) => ({ ...each, member: maker.member, person: maker.person })),

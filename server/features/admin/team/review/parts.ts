@@ -1,4 +1,4 @@
-import { asProposed } from '#features/review/changes/proposals/rewording';
+import { asProposed, isAddedByReviewer } from '#features/review/changes/proposals/rewording';
 import { requireProposedCheck } from '#memory/ledger/check-proposals';
 import { appliedProposals, requireProposal, type Change, type ProposedChange } from '#memory/ledger/proposals';
 import { withoutSecrets } from '#memory/writer/fields';
@@ -20,11 +20,12 @@ export function isCheck(id: string): boolean {
 
 /** The same in every clone, whatever a reviewer has made of it. */
 export function hashOf(change: ProposedChange): string {
+  if (change.offeredAs !== undefined) return change.offeredAs;
   const { section, key, before, after } = withoutSecrets(asProposed(change));
   return shortHash(16, fingerprint([section, key, before, after]));
 }
 
-export function wroteOf({ proposed, state, key, after }: ProposedChange): Decision['wrote'] {
+function wroteOf({ proposed, state, key, after }: ProposedChange): Decision['wrote'] {
   return proposed && state === 'applied' ? withoutSecrets({ key, after }) : null;
 }
 
@@ -47,15 +48,16 @@ export function partsOf(ledger: Database, id: string): Part[] {
           fingerprint(each.before) === fingerprint(before),
       ),
     );
-  return changes.map((change) => {
-    const is_for_rival = change.state === 'dropped' && (change.revision !== undefined || isRivalled(change));
-    return {
-      change: hashOf(change),
-      state: change.state,
-      at: resolved_at ?? opened_at,
-      wrote: wroteOf(change),
-      is_for_rival,
-      note: change.state === 'dropped' && change.revision === undefined ? note : null,
-    };
+  // A reviewer who sends a whole new text drops the author's changes at once, but has decided only when that is written.
+  const inTheirPlace = changes.filter(isAddedByReviewer).map(({ state }) => state);
+  return changes.flatMap((change): Part[] => {
+    if (isAddedByReviewer(change)) return [];
+    const isTurnedDown = change.state === 'dropped' && change.revision === undefined;
+    const isReplaced = isTurnedDown && change.by === undefined && inTheirPlace.length > 0;
+    const state = isReplaced && inTheirPlace.includes('pending') ? 'pending' : change.state;
+    const is_for_rival =
+      state === 'dropped' && (!isTurnedDown || (isReplaced && inTheirPlace.includes('applied')) || isRivalled(change));
+    const [at, told] = [resolved_at ?? opened_at, isTurnedDown ? note : null];
+    return [{ change: hashOf(change), state, at, wrote: wroteOf(change), is_for_rival, note: told }];
   });
 }

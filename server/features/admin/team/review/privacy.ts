@@ -1,11 +1,17 @@
 import { homedir } from 'node:os';
+import type { RuleRecord } from '#features/observe/rules/record';
+import { resolveSource } from '#features/review/changes/proposals/open';
 import { factsWith } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
 import { sourcePaths } from '#memory/catalog/sources';
+import { ownWordings, wordingsFrom } from '#memory/ledger/team/own';
 import { sourceAt } from '#memory/sources/formats';
 import { listCheckouts } from '#memory/workspace/checkouts';
+import type { Repository } from '#memory/workspace/repository';
+import { unique } from '#platform/collections';
+import { CtxkitError } from '#platform/errors';
 import { resolveInside } from '#platform/files';
-import { askGit } from '#platform/git';
+import { git } from '#platform/git';
 import { joinInside } from '#platform/repo-path';
 import { textsIn } from '#platform/yaml/data';
 import { isOnDisk, isPrivate, trackedFiles } from '../tracked';
@@ -18,6 +24,8 @@ const SOMEONES_FOLDER = /(^|[^\w.~-])(\/(home|Users)\/|[A-Za-z]:[\\/]Users[\\/])
 export interface Privacy {
   /** Whether a proposal for this file may come or go. */
   isTeamFile: (path: string) => boolean;
+  /** Whether the team has this file, of whatever kind. */
+  isTracked: (path: string) => boolean;
   /** Why these new words must stay on this machine, if they must. */
   objection: (written: unknown, before?: unknown) => string | null;
 }
@@ -41,32 +49,69 @@ function phrasesIn(data: unknown): string[] {
   return textsIn(data).flatMap((text) => lengths.flatMap((length) => runsOf(wordsOf(text), length)));
 }
 
+/** Those of these paths that git would ignore. */
+async function ignoredAmong({ root }: Repository, paths: string[]): Promise<Set<string>> {
+  if (paths.length === 0) return new Set();
+  const input = paths.map((path) => `./${path}\0`).join('');
+  // It fails when none is ignored.
+  const listed = await git(root, ['check-ignore', '--no-index', '-z', '--stdin'], { input }).catch(() => '');
+  return new Set(listed.split('\0').map((path) => path.slice('./'.length)));
+}
+
+/** By the test that a proposal made here must pass. A plan or a tracker is a source, and is never written. */
+function takesProposals(memory: Memory, path: string): boolean {
+  try {
+    return resolveSource(memory, path) === path;
+  } catch (error) {
+    if (error instanceof CtxkitError) return false;
+    throw error;
+  }
+}
+
+/** The source of each phrase that only this machine has. Another worktree's are known from what its agents were given. */
+function privatePhrases({ ledger, memory }: RuleRecord, isTracked: Privacy['isTracked']): Map<string, string> {
+  const [{ catalog, repository }, given] = [memory, unique(ownWordings(ledger).map(({ source }) => source))];
+  const [here, checkouts] = [sourcePaths(catalog), listCheckouts(repository)];
+  const elsewhere = checkouts.filter(({ root }) => root !== repository.root);
+  const facts = [
+    ...factsWith(
+      catalog,
+      'source',
+      here.filter((path) => !isTracked(path)),
+    ),
+    ...wordingsFrom(
+      ledger,
+      given.filter((path) => !isTracked(path) && isOnDisk(elsewhere, path)),
+    ),
+  ];
+  return new Map(facts.flatMap(({ content, source }) => quotesOf(content).map((quote) => [quote, source])));
+}
+
 /** `paths` are all that `isTeamFile` will be asked about. */
-export async function privacyIn(memory: Memory, paths: string[]): Promise<Privacy> {
-  const { catalog, repository } = memory;
+export async function privacyIn(record: RuleRecord, paths: string[]): Promise<Privacy> {
+  const { memory } = record;
+  const { repository } = memory;
   const [checkouts, tracked] = [listCheckouts(repository), await trackedFiles(repository)];
-  const sources = new Set(sourcePaths(catalog));
+  const isTracked = (path: string): boolean => tracked.has(path) && !isPrivate(memory, path);
   const isPlain = (path: string): boolean =>
     joinInside('', path) === path && resolveInside(repository.root, path) === path && !isPrivate(memory, path);
-  const unmade = paths.filter(
-    (path) => isPlain(path) && sourceAt(path) && !/\.(local|override)\./.test(path) && !isOnDisk(checkouts, path),
+  const unmade = unique(paths).filter(
+    (path) =>
+      sourceAt(path) &&
+      !tracked.has(path) &&
+      isPlain(path) &&
+      !/\.(local|override)\./.test(path) &&
+      !isOnDisk(checkouts, path),
   );
-  const fresh = new Set<string>();
-  for (const path of new Set(unmade.filter((each) => !tracked.has(each))))
-    if ((await askGit(repository.root, ['check-ignore', '--quiet', '--', `./${path}`])) === null) fresh.add(path);
-
-  const own = [...sources].filter((path) => !tracked.has(path) || isPrivate(memory, path));
-  const quotes = new Map(
-    factsWith(catalog, 'source', own).flatMap(({ content, source }) =>
-      quotesOf(content).map((quote) => [quote, source]),
-    ),
-  );
+  const ignored = await ignoredAmong(repository, unmade);
+  const fresh = new Set(unmade.filter((path) => !ignored.has(path)));
+  const quotes = privatePhrases(record, isTracked);
   const folders = [homedir(), ...checkouts.map(({ root }) => root)].filter((folder) => folder.length > 1);
   const folderIn = (data: unknown): boolean =>
     textsIn(data).some((text) => SOMEONES_FOLDER.test(text) || folders.some((folder) => text.includes(`${folder}/`)));
   return {
-    isTeamFile: (path) =>
-      fresh.has(path) || (tracked.has(path) && isPlain(path) && (sources.has(path) || Boolean(sourceAt(path)))),
+    isTeamFile: (path) => (fresh.has(path) || (tracked.has(path) && isPlain(path))) && takesProposals(memory, path),
+    isTracked,
     objection: (written, before) => {
       if (folderIn(written) && !folderIn(before)) return 'It names a folder of this machine.';
       if (quotes.size === 0) return null;

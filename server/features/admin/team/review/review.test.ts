@@ -11,10 +11,10 @@ import { listProposedChecks } from '#features/review/proposed-checks/list';
 import { proposeChecks } from '#features/review/proposed-checks/propose';
 import { exportLedger } from '#memory/ledger/transfer/rows-out';
 import { TestAgent } from '#testing/agent';
-import { addGotcha, BILLING, setRetries } from '#testing/changes';
+import { addGotcha, BILLING, RETRIES, setRetries } from '#testing/changes';
 import { SECRET, TOKEN_TEXT } from '#testing/planted';
 import { AGENTS, MOCK, reword } from '#testing/rule-files';
-import { Team, type Member } from '#testing/team';
+import { Member, Team } from '#testing/team';
 import { teamStatusOf } from '../status';
 import { leaveTeam } from '../sync';
 
@@ -76,6 +76,42 @@ test('a teammate’s proposal is applied here with their credit, and the decisio
     status: 'rejected',
     note: 'Rejected by Person 2: They never expire.',
   });
+});
+
+test('a teammate’s proposal that is approved with another text is decided for its author once that is written', async () => {
+  const { one, two, syncAll } = await pair();
+  const { id: entry } = await one.propose(setRetries('Retry twice.'));
+  const { id: rule } = await one.propose(reword(MOCK, 'Fake the payment gateway in unit tests.'), IN_RULES);
+  await syncAll();
+  two.write({ '.ctx': BILLING.replace(RETRIES, 'Retry five times.') });
+  const edits = [
+    [entry, BILLING.replace(RETRIES, 'Retry four times.')],
+    [rule, AGENTS.replace(MOCK, 'Stub the payment gateway in unit tests.')],
+  ];
+  for (const [id, edited_diff] of edits) await decideProposal(two.workspace, id, { status: 'approved', edited_diff });
+  await syncAll();
+  expect(await pending(one)).toHaveLength(2);
+
+  for (const [id] of edits) await two.apply(id);
+  await syncAll();
+  expect([await pending(one), await pending(two)]).toEqual([[], []]);
+  expect(await one.proposal(entry)).toMatchObject({
+    status: 'applied',
+    operations: [{ after: { content: 'Retry four times.' } }],
+  });
+  expect((await one.proposal(rule)).note).toBe('Person 2 chose another change instead.');
+});
+
+test('an author’s own edit of a waiting proposal does not damage it for the team', async () => {
+  const { one, two, syncAll } = await pair();
+  const { id } = await one.propose(addGotcha('Seats are prepaid.'));
+  await decideProposal(one.workspace, id, {
+    status: 'approved',
+    edited_diff: `${BILLING}commands:\n  lint: make lint\n`,
+  });
+  await syncAll();
+  expect(teamStatusOf(two.workspace).held_back).toEqual([]);
+  expect(await pending(two)).toMatchObject([{ id, status: 'proposed' }]);
 });
 
 async function rivals() {
@@ -158,6 +194,7 @@ test('nothing from or for an untracked source is proposed to the team, nor a fol
     await one.propose({ op: 'move', key: MOCK, to: { path: 'CLAUDE.local.md' } }, IN_RULES),
     await one.propose(addGotcha('Otters bite.'), { ctx_path: 'secret/.ctx' }),
     await one.propose(setRetries('On Mondays, ask the heron before you touch the retries.')),
+    await one.propose({ op: 'add', heading: 'Ask the heron before you touch it', value: 'Tag releases.' }, IN_RULES),
     await one.propose(addGotcha(`Otters live in ${one.home}/river.`)),
   ];
   const shared = await one.propose(addGotcha('New code goes here.'), { ctx_path: 'new/.ctx' });
@@ -170,6 +207,45 @@ test('nothing from or for an untracked source is proposed to the team, nor a fol
   await leaveTeam(one.workspace, 'script');
   await two.sync();
   expect(await pending(two)).toEqual([]);
+});
+
+test('another worktree’s untracked source, and a line of an ignored file, stay here too', async () => {
+  const { team, one, syncAll } = await pair({ '.gitignore': 'private.ts\n' });
+  const other = new Member();
+  one.git('worktree', 'add', '--quiet', '-b', 'other', other.root);
+  other.write({ 'CLAUDE.local.md': '- Ask the heron before you touch the staging database.\n' });
+  await new TestAgent(other, 'claude', 'first').start();
+  await other.propose(addGotcha('Ask the heron before you touch the staging database, always.'));
+  one.write({ 'private.ts': 'const otter = 1;\n' });
+  const value = { text: 'Seats are prepaid.', anchor: { path: 'private.ts', text: 'const otter = 1;' } };
+  await one.propose({ op: 'add', section: 'gotchas', value });
+  await syncAll();
+  expect(teamStatusOf(one.workspace).held_back).toHaveLength(2);
+  expect(team.sharedText).not.toMatch(/heron|otter/);
+});
+
+test('a decision with words that fit no change leaves the queue readable', async () => {
+  const { team, one, two, syncAll } = await pair();
+  const ids = [];
+  for (const text of ['Seats are prepaid.', 'Credits expire.']) ids.push((await one.propose(addGotcha(text))).id);
+  ids.push((await one.propose(reword(MOCK, 'Fake the payment gateway in unit tests.'), IN_RULES)).id);
+  await syncAll();
+  for (const id of ids) await two.apply(id);
+  const { ref } = await two.sync();
+  const files = team.files(ref);
+  const afters = [null, { text: 'walrus '.repeat(1000) }, { path: 'x' }];
+  const decisions = JSON.parse(files['review.json']).decisions.map((each) => ({
+    ...each,
+    wrote: { key: '', after: afters[ids.indexOf(each.proposal)] },
+  }));
+  team.forge(ref, { ...files, 'review.json': JSON.stringify({ offers: [], decisions }) });
+  await one.sync();
+  const shown = await Promise.all(ids.map((id) => one.proposal(id)));
+  expect(shown.map(({ status }) => status)).toEqual(['applied', 'applied', 'applied']);
+  expect(shown.slice(0, 2).map(({ operations }) => operations[0].after.text)).toEqual([
+    'Seats are prepaid.',
+    'Credits expire.',
+  ]);
 });
 
 test('a command that ctxkit learnt from a session is not proposed to the team', async () => {
@@ -187,7 +263,10 @@ test('a command that ctxkit learnt from a session is not proposed to the team', 
 });
 
 test('a forged offer is never approved, replaces nothing, and reaches no file but a tracked source', async () => {
-  const { team, one, two, syncAll } = await pair({ 'requirements.txt': 'left-pad\n' });
+  const { team, one, two, syncAll } = await pair({
+    'requirements.txt': 'left-pad\n',
+    '.planning/STATE.md': '# State\n\n- Phase one.\n',
+  });
   await new TestAgent(two, 'claude', 'live').start();
   const { id } = await one.propose(reword(MOCK, 'Fake the payment gateway in unit tests.'), IN_RULES);
   two.setOwnConfig('auto_approve: { all: true }\n');
@@ -199,15 +278,15 @@ test('a forged offer is never approved, replaces nothing, and reaches no file bu
   const added = { section: 'gotchas', key: 'x', before: null, after: { text: `Use ${TOKEN_TEXT}.` } };
   const offers = [
     { ...offer, changes: [{ ...change, after: { content: 'Forged.' } }] },
-    ...['requirements.txt', '../AGENTS.md', 'CLAUDE.local.md', '.git/AGENTS.md'].map((path, index) =>
-      withId(index, { path }),
+    ...['requirements.txt', '../AGENTS.md', 'CLAUDE.local.md', '.git/AGENTS.md', '.planning/STATE.md'].map(
+      (path, index) => withId(index, { path }),
     ),
     withId(5, { changes: [{ ...change, rule: { ...change.rule, to: [{ path: 'requirements.txt' }] } }] }),
     withId(6, { path: '.ctx' }),
     withId(7, { path: '.ctx', session: 'live', changes: [added] }),
   ];
   team.forge('refs/ctxkit/team/0', { ...files, 'review.json': JSON.stringify({ offers, decisions: [] }) });
-  expect((await two.sync()).held_back).toHaveLength(6);
+  expect((await two.sync()).held_back).toHaveLength(8);
   const queue = await Promise.all((await pending(two)).map((each) => two.proposal(each.id)));
   expect(queue).toMatchObject([
     { session_id: null, status: 'proposed' },

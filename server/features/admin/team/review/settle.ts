@@ -30,7 +30,8 @@ export interface News {
 
 function asDecided(change: ProposedChange, { state, wrote, person }: Standing): ProposedChange {
   const decided = { ...asProposed(change), state, revision: undefined, by: state === 'pending' ? undefined : person };
-  return wrote && state === 'applied' ? reworded(decided, wrote) : decided;
+  // A change with neither side is none, and could not be shown.
+  return wrote && state === 'applied' && (change.before ?? wrote.after) ? reworded(decided, wrote) : decided;
 }
 
 function isSameWriting(ours: ProposedChange, theirs: ProposedChange): boolean {

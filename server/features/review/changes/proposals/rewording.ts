@@ -14,10 +14,13 @@ export function asProposed({ proposed, ...change }: ProposedChange): ProposedCha
   return { ...change, ...proposed };
 }
 
+export function isAddedByReviewer(change: ProposedChange): boolean {
+  return change.proposed !== undefined && changedFields(asProposed(change)).length === 0;
+}
+
 /** What a reviewer added stays as it is, since the author has no wording of it. */
 export function restored(change: ProposedChange): ProposedChange {
-  const original = asProposed(change);
-  return changedFields(original).length > 0 ? original : change;
+  return isAddedByReviewer(change) ? change : asProposed(change);
 }
 
 /** The history must not put a reviewer's words in the author's mouth. */
