@@ -80,7 +80,8 @@ function FactLists(): ReactNode {
       counts &&
       counts[list] > 0 && (
         <AppLink key={list} to={`/receipts?facts=${list}`} className={TEXT_LINK}>
-          {plural(counts[list], 'fact')} {what}{where}
+          {plural(counts[list], 'fact')} {what}
+          {where}
         </AppLink>
       ),
   );
