@@ -1,4 +1,5 @@
 import { sumBy, unique } from '#platform/collections';
+import { folderOf } from '#platform/repo-path';
 import { fromStored, LIST, type Database } from '#platform/sqlite';
 import { tagTerms } from '#platform/words';
 import { scopeFolders, type Fact } from '../fact';
@@ -33,12 +34,15 @@ function firstTerms(tags: string[]): string[] {
 
 export function resolveFiles(
   catalog: Database,
-  { folder }: Pick<Fact, 'folder'>,
+  { folder, source }: Pick<Fact, 'folder' | 'source'>,
   { subjects, others }: Mentions,
 ): string[] {
+  // A file in `.claude/rules` speaks for the folder above, but its links climb from where it lies.
+  const linked = (written: string): string | null =>
+    written.startsWith('../') ? resolveMention(catalog, folderOf(source), written) : null;
   const resolved = [
-    ...subjects.map((written) => resolveSubject(catalog, folder, written)),
-    ...others.map((written) => resolveMention(catalog, folder, written)),
+    ...subjects.map((written) => linked(written) ?? resolveSubject(catalog, folder, written)),
+    ...others.map((written) => linked(written) ?? resolveMention(catalog, folder, written)),
   ];
   return unique(resolved.filter((path) => path !== null));
 }

@@ -25,7 +25,7 @@ export interface FollowedLinks {
   awaited: string[];
 }
 
-const PROSE_FILE = /\.(md|mdc|mdx|markdown|txt)$/i;
+export const PROSE_FILE = /\.(md|mdc|mdx|markdown|txt)$/i;
 const NAME_IN_CAPITALS = /(^|\/)[A-Z]+$/;
 
 /** Whether an import of this name is read for facts. */

@@ -1,5 +1,7 @@
+import { join } from 'node:path';
 import { memoized } from '#platform/collections';
 import { CtxkitError } from '#platform/errors';
+import { statOrNull } from '#platform/files';
 import type { Change, RuleChange } from '../ledger/proposals';
 import { diffCtx, type CtxText } from './ctx-text';
 import { applyChanges } from './edit';
@@ -36,7 +38,12 @@ export function planChanges(target: Target, file: CtxText, changes: Change[]): [
     requireHandWritten(opened.file);
     return opened;
   });
-  const [after, ...others] = applyRuleChanges(read(file.path).file, changes, (path) => read(path).file);
+  const [after, ...others] = applyRuleChanges(
+    read(file.path).file,
+    changes,
+    (path) => read(path).file,
+    (path) => statOrNull(join(target.checkout.root, path)) !== null,
+  );
   return [
     { target, before: file, after, formerKeys: changes.flatMap(({ rule }) => rule?.formerKeys ?? []) },
     ...others.map((other) => ({ target: read(other.path).target, before: read(other.path).file, after: other })),

@@ -7,6 +7,7 @@ import { resolveFiles } from '#memory/catalog/store';
 import type { Fact } from '#memory/fact';
 import type { IndexedFact } from '#memory/sources/build-facts';
 import { IMPORT_FORMAT, sourceAt } from '#memory/sources/formats';
+import { PROSE_FILE } from '#memory/sources/links';
 import { readSource } from '#memory/sources/read-source';
 import type { SourceEntry, SourceTraits } from '#memory/sources/source';
 import { memoized, unique } from '#platform/collections';
@@ -19,7 +20,6 @@ import type { Entry } from '../agents/entry';
 import { currentRuleFiles, ruleFilesAt, type RuleFiles } from '../host-files/rule-files';
 import type { History, Tree } from './history';
 
-const PROSE_FILE = /\.(md|mdc|mdx|markdown|txt)$/i;
 const MOST_VERSIONS = 100;
 
 interface Version {
@@ -50,8 +50,8 @@ export class PastRules {
   });
 
   private readonly filesNamed = memoized((json) => {
-    const [folder, mentions] = fromStored<[string, IndexedFact['mentions']]>(json);
-    return resolveFiles(this.memory.catalog, { folder }, mentions);
+    const [folder, source, mentions] = fromStored<[string, string, IndexedFact['mentions']]>(json);
+    return resolveFiles(this.memory.catalog, { folder, source }, mentions);
   });
 
   private readonly versions = new Map<string, Map<string, Version>>();
@@ -66,7 +66,7 @@ export class PastRules {
     const { facts, traits } = readSource(source, bytes);
     const linked = facts.map(({ fact, mentions }) => ({
       ...fact,
-      files: this.filesNamed(JSON.stringify([fact.folder, mentions])),
+      files: this.filesNamed(JSON.stringify([fact.folder, fact.source, mentions])),
     }));
     const version = { bytes, facts: linked, traits };
     if (ofPath.size >= MOST_VERSIONS) ofPath.clear();

@@ -1,5 +1,6 @@
 import type { Memory } from '#memory/catalog/refresh';
 import { leavesTrace, type Fact } from '#memory/fact';
+import { sourceOfKey } from '#memory/fact-keys';
 import { FROM_TEXT } from '#memory/ledger/outcomes';
 import {
   keysWithRecord,
@@ -13,6 +14,7 @@ import {
   type Span,
 } from '#memory/ledger/reports/outcomes';
 import { spanOf } from '#memory/ledger/reports/span';
+import { everyonesSuccessors } from '#memory/ledger/successors';
 import { preferOwnSessions } from '#memory/ledger/team/files';
 import { hasTeam } from '#memory/ledger/team/members';
 import type { Workspace } from '#memory/workspace';
@@ -32,6 +34,8 @@ interface Counts {
   reminders: Map<string, ReminderCounts>;
   uses: Map<string, number>;
   served: Set<string>;
+  /** The rules that came from a file that was served, and may now be in one that no session has had. */
+  servedElsewhere: Set<string>;
 }
 
 /** A page asks for the same counts in several requests. A period such as "7 days" moves, so they are kept only briefly. */
@@ -82,11 +86,14 @@ export class RuleRecord {
   }
 
   private count(): Counts {
+    const served = sourcesServed(this.ledger, this.span);
+    const former = [...this.memory.formerKeys, ...everyonesSuccessors(this.ledger)].map(([key]) => key);
     return {
       outcomes: new Map(outcomeCounts(this.ledger, this.span).map((counts) => [counts.key, counts])),
       reminders: new Map(reminderCounts(this.ledger, this.span).map((counts) => [counts.key, counts])),
       uses: sessionsUsing(this.ledger, this.span),
-      served: sourcesServed(this.ledger, this.span),
+      served,
+      servedElsewhere: new Set(former.flatMap((key) => (served.has(sourceOfKey(key)) && this.factOf(key)?.key) || [])),
     };
   }
 
@@ -117,7 +124,8 @@ export class RuleRecord {
     const { followed = 0, broken = 0, last_broken_at = null } = this.counts.outcomes.get(key) ?? {};
     const counts = { followed, broken, last_broken_at, came_up: this.counts.uses.get(key) ?? 0 };
     const { blocked = 0, reminded = 0, repaired = null } = this.counts.reminders.get(key) ?? {};
-    const was_served = this.counts.served.has(source) || followed + broken + counts.came_up > 0;
+    const { served, servedElsewhere } = this.counts;
+    const was_served = served.has(source) || servedElsewhere.has(key) || followed + broken + counts.came_up > 0;
     const status = statusOf(
       counts,
       was_served && (definition !== undefined || leavesTrace({ ...fact, check: undefined })),

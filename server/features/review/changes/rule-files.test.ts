@@ -232,5 +232,5 @@ test('an addition stays above a dividing line, and a removal is not made twice',
     { op: 'remove', key: 'builds' },
   ]);
   expect(await repo.apply(id)).toMatchObject({ revision: null });
-  expect(repo.read('AGENTS.md')).toBe(text.replace('kind.', 'kind.\n\nBe brief.').replace('| make | builds |\n', ''));
+  expect(repo.read('AGENTS.md')).toBe('## Use\n\nBe kind.\n\nBe brief.\n\n---\n\n## Tools\n');
 });

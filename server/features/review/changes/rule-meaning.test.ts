@@ -54,6 +54,18 @@ test.each([
     { op: 'move', key: 'Test it', to: { heading: 'B' } },
     `## A\n\n${TABLE}\n## B\n\n${NEVER}\n${TABLE.replace('`a` | Build', '`b` | Test')}`,
   ],
+  ...['', 'The commands are:\n\n'].map((leadIn) => [
+    'a table goes with its last row',
+    `## A\n\n${leadIn}${TABLE}\n## B\n\n${NEVER}`,
+    { op: 'remove', key: 'Build it all' },
+    `## A\n\n## B\n\n${NEVER}`,
+  ]),
+  [
+    'also when that row moves',
+    `## A\n\n${TABLE}\n## B\n\n${TABLE.replace('`a` | Build', '`b` | Test')}`,
+    { op: 'move', key: 'Build it', to: { heading: 'B' } },
+    `## A\n\n## B\n\n${TABLE.replace('`a` | Build', '`b` | Test')}| \`a\` | Build it all |\n`,
+  ],
   [
     'code is reworded as code',
     COMMANDS,

@@ -28,7 +28,7 @@ export interface PreparedMarkdown {
 const LONE_TAG = /^\s*<(\/?)([A-Za-z][\w-]*)(\s[^<>]*)?>\s*$/;
 const CODE_SPAN = /`[^`]*`/g;
 /** In a sentence with no spaces, a name ends at its file ending. `@/routes` is an alias of a bundler's. */
-const IMPORT =
+export const IMPORT =
   /(?<![\w@/.[-])@((?:[\p{L}\p{M}\p{N}_~./-]|\\ ){1,300}?\.(?:md[cx]?|markdown|txt)(?![\w/-]|\.\w)|[\w~.][\w./-]*)/giu;
 const IMPORT_LINE = /^@(?!\/)(?:[\p{L}\p{M}\p{N}_~./-]|\\ )+$/u;
 

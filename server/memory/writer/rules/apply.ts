@@ -8,9 +8,11 @@ import { WHOLE_FILE, type RuleEntry } from './entries';
 import { findMarked, findRule, hashOf, holdsRule, markOf, says } from './find';
 import { refuseGeneratedIn } from './generated';
 import { requireBody, requireRule, requireTitle } from './guard';
-import { chapterDepth, insert, sectionAt } from './insert';
+import { chapterDepth, insert, putLast, sectionAt } from './insert';
 import { banIn, keepingBans } from './labels';
-import { newRule, newSection, passageOf, requireSameImports } from './passage';
+import { isInCode } from './layout';
+import { definitionsNeeded, relinked, requireOwnLabels, type Exists, type Journey } from './links';
+import { carried, newRule, newSection, passageOf } from './passage';
 import { removeEntry } from './remove';
 import { reword } from './reword';
 import type { RuleText } from './rule-text';
@@ -24,6 +26,7 @@ export type Opener = (path: string) => RuleText | null;
 interface Desk {
   get: Opener;
   set: (file: RuleText) => void;
+  exists: Exists;
 }
 
 /** Where an entry that is gone goes back to. */
@@ -73,6 +76,10 @@ function holdsAlready(file: RuleText, { title, content }: EntryFields): boolean 
   return file.sections.some(({ fields }) => differingFields('rules', fields, { title, content }).length === 0);
 }
 
+function fieldsAfter(journey: Journey, { title, content }: EntryFields): EntryFields {
+  return { title: title && relinked(journey, title), content: content && relinked(journey, content) };
+}
+
 /** The same words under "Never" and under "Always" are two rules. */
 function hasTwin(file: RuleText, { fields, context }: RuleEntry): boolean {
   const twins = file.entries.filter((entry) => differingFields('rules', entry.fields, fields).length === 0);
@@ -82,9 +89,11 @@ function hasTwin(file: RuleText, { fields, context }: RuleEntry): boolean {
 
 function move(desk: Desk, file: RuleText, change: Change, places: RulePlace[]): void {
   const entry = findRule(file, change);
+  const journeyTo = ({ path }: RuleText): Journey => ({ from: file, to: path, exists: desk.exists });
   if (!entry) {
-    const others = places.map(({ path }) => desk.get(path));
-    if (others.every((other) => other === null || (other !== file && holdsAlready(other, change.before ?? {})))) return;
+    const hasIt = (other: RuleText): boolean =>
+      other !== file && holdsAlready(other, fieldsAfter(journeyTo(other), change.before ?? {}));
+    if (places.flatMap(({ path }) => desk.get(path) ?? []).every(hasIt)) return;
     throw new CtxkitError('conflict', `${file.path} no longer has ${describeEntry('rules', change.before)}.`, {
       code: 'CHANGED_SINCE',
       hint: 'Reject this proposal, and make it again from the file as it is.',
@@ -93,12 +102,18 @@ function move(desk: Desk, file: RuleText, change: Change, places: RulePlace[]): 
   const [only, ...more] = places;
   if (only?.path === file.path && more.length === 0 && isThere(file, entry, only)) return;
   refuseGeneratedIn(file, entry);
-  const passage = passageOf(file, entry);
-  desk.set(keepingBans(file, removeEntry(file, entry)));
+  const written = passageOf(file, entry);
+  const left = keepingBans(file, removeEntry(file, entry));
+  const needed = places.some(({ path }) => path === file.path) ? [] : definitionsNeeded(file, entry);
+  desk.set(needed.length > 0 ? putLast(left, needed) : left);
+  const isCode = isInCode(file.layout, entry.line);
   for (const [index, place] of places.entries()) {
-    requireSameImports(file, entry, place.path);
     const there = desk.get(place.path);
-    if (!there || (place.path !== file.path && hasTwin(there, entry))) continue;
+    if (!there) continue;
+    const passage = isCode ? written : carried(journeyTo(there), written);
+    const fields = isCode ? entry.fields : fieldsAfter(journeyTo(there), entry.fields);
+    if (place.path !== file.path && hasTwin(there, { ...entry, fields })) continue;
+    if (place.path !== file.path) requireOwnLabels(there, passage.lines.map(({ text }) => text).join('\n'));
     const lines = passage.lines.map(({ text, origin }) => ({
       text,
       origin: index === 0 ? origin : undefined,
@@ -125,10 +140,19 @@ function inWritingOrder(changes: Change[]): Change[] {
 }
 
 /** The files after the changes, the given one first. One that is unchanged is the same object, or is left out. */
-export function applyRuleChanges(start: RuleText, changes: Change[], open: Opener): [RuleText, ...RuleText[]] {
+export function applyRuleChanges(
+  start: RuleText,
+  changes: Change[],
+  open: Opener,
+  exists: Exists = () => false,
+): [RuleText, ...RuleText[]] {
   const files = new Map<string, RuleText>();
   const original: Opener = (path) => (path === start.path ? start : open(path));
-  const desk: Desk = { get: (path) => files.get(path) ?? original(path), set: (file) => files.set(file.path, file) };
+  const desk: Desk = {
+    get: (path) => files.get(path) ?? original(path),
+    set: (file) => files.set(file.path, file),
+    exists,
+  };
   for (const change of inWritingOrder(changes)) {
     const { to, copies = [], inCopies } = change.rule ?? {};
     const file = desk.get(start.path) ?? start;

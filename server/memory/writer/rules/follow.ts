@@ -2,6 +2,7 @@ import { oneLine } from '#platform/text';
 import type { Fact } from '../../fact';
 import { keysOf } from '../../fact-keys';
 import { holdsLine } from './layout';
+import { withoutTargets } from './links';
 import type { RuleText } from './rule-text';
 
 /** One checkout's rule file, before and after. */
@@ -32,7 +33,7 @@ export function followFacts(steps: Step[]): Fate[] {
     ),
   );
   const had = new Set(steps.flatMap(({ before }) => before.facts.map(({ key }) => key)));
-  const all = steps.flatMap(({ after }) => after.facts);
+  const fresh = steps.flatMap(({ after }) => after.facts).filter(({ key }) => !had.has(key));
   return steps.flatMap(({ before }) =>
     before.facts.map((was): Fate => {
       const placeOf = (line: number): ReturnType<typeof places.get> => places.get(before.lines[line - 1]?.origin ?? '');
@@ -40,9 +41,10 @@ export function followFacts(steps: Step[]): Fate[] {
         const place = placeOf(line);
         return place?.after.facts.find((fact) => holdsLine(fact, place.line));
       };
-      // An undo brings lines back as text, with no origin.
-      const isSame = (fact: Fact): boolean => !had.has(fact.key) && oneLine(fact.content) === oneLine(was.content);
-      const is = linesOf(was).map(factAt).find(Boolean) ?? all.find(isSame) ?? null;
+      // An undo brings lines back as text, with no origin, and with the links that they had before a move.
+      const saying = (words: (text: string) => string): Fact | undefined =>
+        fresh.find((fact) => oneLine(words(fact.content)) === oneLine(words(was.content)));
+      const is = linesOf(was).map(factAt).find(Boolean) ?? saying((text) => text) ?? saying(withoutTargets) ?? null;
       const keyAt = (line: number, key: string): string | null => {
         const place = placeOf(line);
         if (!place) return (is && keysOf(is).find((other) => other.endsWith(key.slice(key.lastIndexOf('#'))))) ?? null;

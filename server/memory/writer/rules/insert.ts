@@ -182,11 +182,21 @@ export function chapterDepth({ sections }: RuleText): number | null {
   return least;
 }
 
+export function putLast(file: RuleText, lines: Line[]): RuleText {
+  return putBlock(file, endOfText(file.layout, frontMatterLines(file), Infinity), lines);
+}
+
+/** At this depth a section is a part of no other, though it may stand under the file's title. */
+function topDepth(file: RuleText): number {
+  const [first] = file.sections;
+  return Math.min(chapterDepth(file) ?? 2, first && first.depth > 1 ? first.depth : 6);
+}
+
 function putSection(file: RuleText, passage: Passage, parent: Section | undefined, after?: RuleEntry): RuleText {
   const sibling = after && file.sections.findLast((section) => holdsLine(section, after.line));
-  const depth = sibling?.depth ?? (parent ? parent.depth + 1 : chapterDepth(file));
-  const end = (sibling ?? parent)?.endLine ?? endOfText(file.layout, frontMatterLines(file), Infinity);
-  return putBlock(file, end, depth === null ? passage.lines : atDepth(passage, depth));
+  const depth = sibling?.depth ?? (parent ? parent.depth + 1 : topDepth(file));
+  const [end, lines] = [(sibling ?? parent)?.endLine, atDepth(passage, depth)];
+  return end === undefined ? putLast(file, lines) : putBlock(file, end, lines);
 }
 
 export function sectionAt(file: RuleText, { under, heading }: RulePlace): Section | undefined {

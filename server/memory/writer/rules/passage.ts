@@ -1,11 +1,11 @@
 import { CtxkitError } from '#platform/errors';
-import { folderOf } from '#platform/repo-path';
 import { findSecrets } from '#platform/secrets';
 import { labelsOf } from '#shared/headings';
 import { asLabel, endsSentence } from '../../sources/markdown/wording';
 import { announcesBan } from '../../sources/stance';
 import type { RuleEntry, Section } from './entries';
 import { holdsLine, isInCode, isRow, layoutOf, marksOf, rangeOf } from './layout';
+import { relinked, type Journey } from './links';
 import { prefixOf, withoutBullet } from './reword';
 import type { Line, RuleText } from './rule-text';
 import { linesIn } from './splice';
@@ -66,17 +66,18 @@ export function asLeadIn(label: string): string {
   return endsSentence(label) ? label : `${label}:`;
 }
 
-/** An import is looked for beside the file that has it. */
-export function requireSameImports(file: RuleText, entry: RuleEntry, destination: string): void {
-  const stranded = file.traits.imports.find(({ line, target }) => holdsLine(entry, line) && /\.\w+$/.test(target));
-  if (!stranded || folderOf(destination) === folderOf(file.path)) return;
-  throw new CtxkitError(
-    'invalid',
-    `${file.path}:${stranded.line} imports ${stranded.target}, which ${destination} would not find.`,
-    {
-      hint: 'Move the import by hand first.',
-    },
-  );
+/** The passage as it has to be written in another file. */
+export function carried(journey: Journey, passage: Passage): Passage {
+  const { lines, header = [], labels } = passage;
+  const all = [...header, ...lines];
+  const texts = relinked(journey, all.map(({ text }) => text).join('\n')).split('\n');
+  const written = all.map((line, index) => ({ ...line, text: texts[index] ?? '' }));
+  return {
+    ...passage,
+    lines: written.slice(header.length),
+    header: passage.header && written.slice(0, header.length),
+    labels: labels?.map((label) => relinked(journey, label)),
+  };
 }
 
 /** An entry as it is written, with its wraps and comments. */

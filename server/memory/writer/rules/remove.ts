@@ -31,7 +31,15 @@ function ownLeadIn({ layout, facts }: RuleText, entry: RuleEntry): Block | undef
   return block?.kind === 'prose' && isAlone && !facts.some((fact) => isInside(block, fact)) ? block : undefined;
 }
 
-export function removeEntry(file: RuleText, entry: RuleEntry): RuleText {
+/** A table's only row takes the header along. */
+function withSpentHeader({ layout }: RuleText, entry: RuleEntry): RuleEntry {
+  const header = isRow(layout, entry.line) ? layout.shapes.get(entry.line)?.header : undefined;
+  const isOnly = header && rangeOf(header).line + 2 === entry.line && !isRow(layout, entry.endLine + 1);
+  return isOnly ? { ...entry, line: entry.line - 2 } : entry;
+}
+
+export function removeEntry(file: RuleText, given: RuleEntry): RuleText {
+  const entry = withSpentHeader(file, given);
   if (entry.kind === 'file') return replaceLines(file, { line: 1, endLine: file.lines.length }, []);
   const { layout } = file;
   const item = layout.items.find((each) => each.line === entry.line && each.endLine === entry.endLine);

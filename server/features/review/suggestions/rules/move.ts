@@ -140,7 +140,7 @@ function movesIn(history: History, timing: Timing, source: string): Finding[] {
   let movedUpTo = 0;
   for (const section of sections) {
     const [first, ...rest] = all.filter((fact) => isInSection(fact, section));
-    // An import's path is relative to its file.
+    // The tokens of what an import brings in are not counted, nor when they were needed.
     const isFixed = rest.length + 1 === all.length || traits.imports.some((link) => isInSection(link, section));
     if (!first || isFixed || section.line <= movedUpTo) continue;
     const inner = sections.filter((each) => isInSection(each, section));
