@@ -1,6 +1,5 @@
 import { isRecord } from '#platform/collections';
 import { CtxkitError } from '#platform/errors';
-import { withoutByteOrderMark } from '#platform/text';
 import { LIMITS } from '#shared/limits';
 import { BLOCK_MARK, type Activity, type ToolCall, type ToolResult } from './events';
 import type { Tools } from './host';
@@ -12,15 +11,6 @@ export type Payload = Record<string, unknown>;
 
 export function badInput(problem: string): CtxkitError {
   return new CtxkitError('invalid', problem);
-}
-
-export function parseObject(text: string): Payload | null {
-  try {
-    const value: unknown = JSON.parse(withoutByteOrderMark(text));
-    return isRecord(value) ? value : null;
-  } catch {
-    return null;
-  }
 }
 
 export function fieldOf(value: unknown, name: string): unknown {

@@ -1,9 +1,9 @@
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { readTextOrNull } from '#platform/files';
-import { withoutComments } from '#platform/json-text';
+import { parseObject, withoutComments } from '#platform/json-text';
 import type { ToolCall } from './events';
-import { parseObject, type Payload } from './payload';
+import type { Payload } from './payload';
 
 /** Which of the rule files over its files a tool call makes the host load. */
 export type Loads = 'all' | 'all_but_agents_md' | 'none';

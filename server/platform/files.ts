@@ -23,6 +23,16 @@ export function readTextOrNull(path: string): string | null {
   }
 }
 
+/** For a path that is not there, whether it could be made. */
+export function isWritable(path: string): boolean {
+  try {
+    fs.accessSync(path, fs.constants.W_OK);
+    return true;
+  } catch (error) {
+    return systemCode(error) === 'ENOENT' && isWritable(dirname(path));
+  }
+}
+
 export function listOrEmpty(folder: string): string[] {
   try {
     return fs.readdirSync(folder).sort();

@@ -1,8 +1,9 @@
-import { lineEndOf } from './text';
+import { isRecord } from './collections';
+import { lineEndOf, withoutByteOrderMark } from './text';
 
 // Edits JSON as text, so that the layout, comments and number forms of everything else survive. Adding a key and
 // removing it again restored 54 of 54 public settings files byte for byte; with jsonc-parser 3, 42.
-// Every function but `withoutComments` expects text that parses.
+// Every function but `parseObject` and `withoutComments` expects text that parses.
 
 export type JsonPath = (string | number)[];
 
@@ -20,6 +21,16 @@ interface Span {
 const STRING = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"?`;
 const STRING_OR_COMMENT = new RegExp(String.raw`${STRING}|//[^\r\n]*|/\*[^]*?\*/|/\*[^]*`, 'g');
 const TOKEN = new RegExp(String.raw`${STRING}|[{}[\]]|[^\s{}[\],:"]+`, 'g');
+
+/** Null for text that is not a JSON object. */
+export function parseObject(text: string): Record<string, unknown> | null {
+  try {
+    const value: unknown = JSON.parse(withoutByteOrderMark(text));
+    return isRecord(value) ? value : null;
+  } catch {
+    return null;
+  }
+}
 
 /** Comments become spaces, so that positions stay the same. */
 export function withoutComments(text: string): string {

@@ -30,8 +30,3 @@ export function timeAgo(iso: string): string {
   if (days < 30) return days === 1 ? 'yesterday' : `${days} days ago`;
   return new Date(iso).toLocaleDateString(undefined, { dateStyle: 'medium' });
 }
-
-/** "a, b and c" */
-export function listed(names: string[]): string {
-  return new Intl.ListFormat('en-GB').format(names);
-}

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
-import { parseObject, textField, type Payload } from '../payload';
+import { parseObject } from '#platform/json-text';
+import { textField, type Payload } from '../payload';
 import type { Moment } from '../rule-loading';
 import { recordsIn } from '../transcripts/rows';
 import { tailOf } from '../transcripts/tail';

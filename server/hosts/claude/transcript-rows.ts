@@ -1,6 +1,7 @@
 import { isRecord } from '#platform/collections';
 import { readTextOrNull } from '#platform/files';
-import { callIn, fieldOf, parseObject, refusalOf, resultIn, textField, type Payload } from '../payload';
+import { parseObject } from '#platform/json-text';
+import { callIn, fieldOf, refusalOf, resultIn, textField, type Payload } from '../payload';
 import type { Conversation, Setting } from '../transcripts/conversation';
 import type { RowReader } from '../transcripts/reader';
 import { recordsIn, textsOf, timeOf } from '../transcripts/rows';

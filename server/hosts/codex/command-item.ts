@@ -1,5 +1,6 @@
 import { fileURLToPath } from 'node:url';
-import { fieldOf, parseObject, textField } from '../payload';
+import { parseObject } from '#platform/json-text';
+import { fieldOf, textField } from '../payload';
 import { tailOf } from '../transcripts/tail';
 
 /** The item of a command that printed little lies within this, so a long session is not read for each call. */

@@ -1,6 +1,7 @@
 import { isRecord } from '#platform/collections';
+import { parseObject } from '#platform/json-text';
 import type { Activity, ToolCall, ToolResult } from '../events';
-import { exitCodeIn, fieldOf, parseObject, refusalOf, resultIn, textField, toolCall, type Payload } from '../payload';
+import { exitCodeIn, fieldOf, refusalOf, resultIn, textField, toolCall, type Payload } from '../payload';
 import { commandIn } from '../tools';
 import { textsOf } from '../transcripts/rows';
 import { folderIn } from './command-item';

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
+import { parseObject } from '#platform/json-text';
 import { pause } from '#platform/time';
-import { fieldOf, parseObject, textField, type Payload } from '../payload';
+import { fieldOf, textField, type Payload } from '../payload';
 import { tailOf } from '../transcripts/tail';
 
 // The event at the end of a turn lacks the agent's last words, which are where it cites facts. The transcript has them.

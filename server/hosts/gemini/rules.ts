@@ -1,7 +1,8 @@
 import { dirname, join, resolve } from 'node:path';
 import { unique } from '#platform/collections';
+import { parseObject } from '#platform/json-text';
 import type { RuleText } from '../events';
-import { fieldOf, parseObject } from '../payload';
+import { fieldOf } from '../payload';
 import { settingsIn, userFolder, type Moment, type RuleLoading, type SessionPlace } from '../rule-loading';
 import { textsOf } from '../transcripts/rows';
 import { tailOf } from '../transcripts/tail';

@@ -1,8 +1,8 @@
 import { CtxkitError, messageOf } from '#platform/errors';
+import { parseObject } from '#platform/json-text';
 import { readForeign } from '#platform/sqlite';
 import type { Connection } from '#platform/sqlite-connection';
 import { IMPORT_LIMITS } from '#shared/limits/import';
-import { parseObject } from '../payload';
 import type { Row } from '../transcripts/reader';
 
 // OpenCode keeps every session of every project in one SQLite file, which can reach gigabytes and also holds its

@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { isRecord } from '#platform/collections';
 import { CtxkitError } from '#platform/errors';
 import { readBounded, statOrNull } from '#platform/files';
+import { parseObject } from '#platform/json-text';
 import { IMPORT_LIMITS } from '#shared/limits/import';
-import { fieldOf, parseObject, type Payload } from '../payload';
+import { fieldOf, type Payload } from '../payload';
 import type { Row, TranscriptFormat } from './reader';
 
 const NEWLINE = 10;

@@ -1,8 +1,8 @@
 import { join, resolve } from 'node:path';
 import { readInside, realPath, statOrNull } from '#platform/files';
+import { parseObject } from '#platform/json-text';
 import { childOf, joinInside } from '#platform/repo-path';
 import { LIMITS } from '#shared/limits';
-import { parseRecord } from './json-lines';
 
 // Beads keeps its issues in a database. What ctxkit reads is an export of it, and these files say where and how fresh.
 
@@ -33,7 +33,7 @@ export function redirectOf(base: string, root: string): string | null {
 
 /** The day on which the export was written, if nothing says that Beads keeps it up to date. */
 export function unkeptSince(base: string, root: string): string | null {
-  const { backend, database } = parseRecord(textOf(base, root, 'metadata.json')) ?? {};
+  const { backend, database } = parseObject(textOf(base, root, 'metadata.json')) ?? {};
   const [auto, path] = [exportSetting(base, root, 'auto')?.toLowerCase(), exportPath(base, root)];
   const isKept = auto === undefined ? backend !== 'dolt' && database !== 'dolt' : /^(true|on|yes|1)$/.test(auto);
   return isKept || path === null ? null : (statOrNull(join(base, path))?.mtime.toISOString().slice(0, 10) ?? null);

@@ -1,21 +1,12 @@
-import { isRecord } from '#platform/collections';
 import { readInside } from '#platform/files';
+import { parseObject } from '#platform/json-text';
 import { decodeText, withNewlines, type Refusal } from '#platform/text';
 import type { Diagnostic } from '#shared/diagnostics';
 import { WORK_LIMITS } from '#shared/limits/work';
-import type { Fields, Records } from './format';
+import type { Records } from './format';
 
 export function problemIn(path: string, { code, line, message }: Refusal): Diagnostic {
   return { severity: 'error', code, path, line, message };
-}
-
-export function parseRecord(json: string): Fields | null {
-  try {
-    const value: unknown = JSON.parse(json);
-    return isRecord(value) ? value : null;
-  } catch {
-    return null;
-  }
 }
 
 /** Each line stands alone: one that is damaged is named, and the others are kept. */
@@ -30,7 +21,7 @@ export function readJsonLines(base: string, path: string): Records {
     if (json.trim() === '') return;
     const line = index + 1;
     const isUndecodable = hasBadBytes && json.includes('\uFFFD');
-    const fields = isUndecodable ? null : parseRecord(json);
+    const fields = isUndecodable ? null : parseObject(json);
     const message = `${isUndecodable ? 'is not valid UTF-8' : 'is not a JSON object'}, so this line was skipped`;
     if (fields) result.records.push({ fields, line });
     else result.problems.push(problemIn(path, { code: 'INVALID_LINE', line, message }));

@@ -3,12 +3,13 @@ import { decode } from '@toon-format/toon';
 import { isRecord, unique } from '#platform/collections';
 import { messageOf } from '#platform/errors';
 import { listOrEmpty, readInside, resolveInside } from '#platform/files';
+import { parseObject } from '#platform/json-text';
 import { childOf, joinInside } from '#platform/repo-path';
 import { decodeText, type Refusal } from '#platform/text';
 import type { Diagnostic } from '#shared/diagnostics';
 import { WORK_LIMITS } from '#shared/limits/work';
 import type { Fields, Records, TrackerLocation, Vocabulary } from './format';
-import { parseRecord, problemIn } from './json-lines';
+import { problemIn } from './json-lines';
 import { lineOf, recordsOf } from './values';
 import { vocabularyOf } from './vocabulary';
 
@@ -28,7 +29,7 @@ export function pmVocabulary(base: string, { root }: TrackerLocation): Vocabular
     const path = childOf(root, name);
     const file = readText(base, path);
     if ('code' in file && file.code === 'NOT_FOUND') return {};
-    const fields = 'code' in file ? null : parseRecord(file.text);
+    const fields = 'code' in file ? null : parseObject(file.text);
     const invalid = {
       code: 'INVALID_SCHEMA',
       line: 1,
@@ -62,7 +63,7 @@ export function pmItemFiles(base: string, location: TrackerLocation, vocabulary:
 function decodeLegacy(text: string): Fields {
   const firstLineEnd = `${text}\n`.indexOf('\n');
   for (const end of [text.search(/^\}/m) + 1, firstLineEnd]) {
-    const fields = parseRecord(text.slice(0, end));
+    const fields = parseObject(text.slice(0, end));
     if (fields) return { ...fields, body: text.slice(end).trim() };
   }
   throw new Error('it does not start with a JSON object');

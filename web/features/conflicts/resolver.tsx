@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { ConflictDetail } from '#shared/conflicts';
+import { listed } from '#shared/listed';
 import { errorWith, useAction } from '../../api/queries';
 import { useDraft } from '../../domain/draft';
 import { ErrorNotice } from '../../domain/page';
@@ -7,7 +8,6 @@ import { isLockedError, useUnlock } from '../../domain/unlock';
 import { Button } from '../../ui/button';
 import { Card } from '../../ui/card';
 import { Checkbox } from '../../ui/fields';
-import { listed } from '../../ui/format';
 import { useKeys } from '../../ui/keys';
 import { Notice } from '../../ui/states';
 import { toResolution, toTyping, type Plan } from './plan';

@@ -1,11 +1,11 @@
 import { Pin, VolumeX } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { FactDetail } from '#shared/facts';
+import { listed } from '#shared/listed';
 import type { MarkInput } from '#shared/marks';
 import { useAction } from '../../api/queries';
 import { ErrorNotice } from '../../domain/page';
 import { Button } from '../../ui/button';
-import { listed } from '../../ui/format';
 import { Code } from '../../ui/prose';
 import { Notice } from '../../ui/states';
 

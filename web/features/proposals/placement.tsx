@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
+import { listed } from '#shared/listed';
 import type { OperationDetail } from '#shared/proposals';
 import { Checkbox } from '../../ui/fields';
-import { listed } from '../../ui/format';
 import { Code, Prose } from '../../ui/prose';
 import type { Choice } from './selection';
 

@@ -2,7 +2,8 @@ import { conditionsOf, listOf, type CommitStyle } from '#memory/sources/checks/c
 import { TEST_FILES } from '#memory/sources/checks/places';
 import { WEB } from '#memory/sources/checks/spans';
 import type { Check, Condition, Moment, Task } from '#shared/checks';
-import { joined, quoted } from './wording';
+import { listed } from '#shared/listed';
+import { quoted } from './wording';
 
 type Texts = string | string[] | undefined;
 
@@ -44,7 +45,7 @@ function files(written: Texts): string {
     const others = globs
       .filter((glob) => !hasTests || !TEST_FILES.includes(glob))
       .map((glob) => (glob === `*.{${WEB.join(',')}}` ? 'JavaScript or TypeScript' : `\`${glob}\``));
-    return joined(hasTests ? [...others, 'tests'] : others, 'or');
+    return listed(hasTests ? [...others, 'tests'] : others, 'or');
   };
   const kept = listOf(written).filter((glob) => !glob.startsWith('!'));
   const leftOut = listOf(written).flatMap((glob) => (glob.startsWith('!') ? glob.slice(1) : []));
@@ -59,8 +60,8 @@ function steps({ run, run_any, instead, before, before_running, when_changed }: 
   const start =
     moments.join() === 'edit'
       ? `Before its first edit${target}`
-      : `After the last edit${target} and before ${joined(when, 'or')}`;
-  return `${start}, the agent runs ${joined(due, 'and')}${around(', or ', anyOf(instead))}.`;
+      : `After the last edit${target} and before ${listed(when, 'or')}`;
+  return `${start}, the agent runs ${listed(due, 'and')}${around(', or ', anyOf(instead))}.`;
 }
 
 function describeCondition(condition: Condition): string {
@@ -78,7 +79,7 @@ function describeCondition(condition: Condition): string {
   if (read) return `Before its first edit to ${files(when_changed)}, the agent reads ${quoted(listOf(read))}.`;
   if (also_change) {
     const moments = listOf<Moment>(condition.before).map((moment) => MOMENTS[moment]);
-    const [work, when] = moments.length > 0 ? ['Work', ` before ${joined(moments, 'or')}`] : ['A turn', ''];
+    const [work, when] = moments.length > 0 ? ['Work', ` before ${listed(moments, 'or')}`] : ['A turn', ''];
     return `${work} that changes ${files(when_changed)} also changes ${files(also_change)}${when}.`;
   }
   if (never_add ?? never_import) {
@@ -98,9 +99,9 @@ function describeCondition(condition: Condition): string {
     around('does not hold ', anyOf(condition.message_lacks)),
   ];
   const sentences = [
-    around('The agent does not ', joined(moves.filter(Boolean), 'or'), `${asked}.`),
+    around('The agent does not ', listed(moves.filter(Boolean), 'or'), `${asked}.`),
     around('A new branch is named like ', anyOf(branch_like), '.'),
-    around('Each commit message ', joined(message.filter(Boolean), 'and'), '.'),
+    around('Each commit message ', listed(message.filter(Boolean), 'and'), '.'),
   ];
   return sentences.filter(Boolean).join(' ');
 }

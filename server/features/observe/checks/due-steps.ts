@@ -3,12 +3,12 @@ import { isWithin, joinInside, lineageOf } from '#platform/repo-path';
 import { editOf } from '#platform/shell/edits';
 import { runsCommand } from '#platform/shell/match';
 import type { Moment, Task } from '#shared/checks';
+import { listed } from '#shared/listed';
 import { broken, followed, isConcerned, ofCommand, worstOf, type Trial, type Verdict } from './action';
 import { wasExcused } from './asked';
 import { gitArguments, isMoment, mayCommit } from './git-steps';
 import { after, happeningsOf, historyBefore, type Change, type Happening, type Run } from './history';
 import { doesTask, isRunOf, mayRunOthers, mayStandFor } from './tasks';
-import { joined } from './wording';
 
 /** One thing that is due, whether the check gives its command or only its kind. */
 export interface Due {
@@ -81,7 +81,7 @@ function verdictOn(rule: DueSteps, before: Happening[], fresh: Happening[], edit
   const standings = all.map((due) => standingOf(due, all, before, fresh));
   const those = (standing: Standing): Due[] => all.filter((_, at) => standings[at] === standing);
   const names = (dues: Due[]): string =>
-    joined(
+    listed(
       dues.map(({ name }) => name),
       'and',
     );

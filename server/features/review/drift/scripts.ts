@@ -5,6 +5,7 @@ import { pathsNamed } from '#memory/catalog/paths';
 import type { Memory } from '#memory/catalog/refresh';
 import type { Fact } from '#memory/fact';
 import { isRecord } from '#platform/collections';
+import { parseObject } from '#platform/json-text';
 import { folderOf, isWithin } from '#platform/repo-path';
 import type { ShellStep } from '#platform/shell/line';
 import { documentedSteps } from '#platform/shell/match';
@@ -22,12 +23,8 @@ interface Runner {
 }
 
 function packageScripts(text: string): string[] | null {
-  try {
-    const manifest: unknown = JSON.parse(text);
-    return isRecord(manifest) && isRecord(manifest.scripts) ? Object.keys(manifest.scripts) : [];
-  } catch {
-    return null;
-  }
+  const manifest = parseObject(text);
+  return manifest && (isRecord(manifest.scripts) ? Object.keys(manifest.scripts) : []);
 }
 
 export const RUNNERS: Runner[] = [

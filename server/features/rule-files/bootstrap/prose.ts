@@ -1,6 +1,7 @@
 import { parseMarkdown, proseOf } from '#platform/markdown/document';
 import { nameOf } from '#platform/repo-path';
 import { oneLine, stripControls } from '#platform/text';
+import { listed } from '#shared/listed';
 import type { Tree } from './tree';
 
 const BOILERPLATE =
@@ -77,9 +78,4 @@ export function code(text: string): string {
 /** At most `most` items, of which the last is then `rest`. */
 export function abridged(items: string[], most: number, rest: string): string {
   return listed(items.length > most ? [...items.slice(0, most - 1), rest] : items);
-}
-
-/** Such as "a, b and c". */
-export function listed(items: string[]): string {
-  return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} and ${items.at(-1)}`;
 }

@@ -1,21 +1,13 @@
-import { accessSync, chmodSync, constants, copyFileSync, existsSync, mkdtempSync, rmSync, statSync } from 'node:fs';
+import { chmodSync, copyFileSync, existsSync, mkdtempSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
-import { CtxkitError, messageOf, systemCode } from '#platform/errors';
+import { CtxkitError, messageOf } from '#platform/errors';
+import { isWritable } from '#platform/files';
 import { DATABASE_SUFFIXES } from '#platform/sqlite';
 
 /** The `-shm` file is only an index to the log, and SQLite makes it again. */
 const HOLDING_ROWS = ['', '-wal'];
 const MOST_TRIES = 5;
-
-function isWritable(path: string): boolean {
-  try {
-    accessSync(path, constants.W_OK);
-    return true;
-  } catch (error) {
-    return systemCode(error) === 'ENOENT' && isWritable(dirname(path));
-  }
-}
 
 /** Even to read a ledger, SQLite makes files beside it. */
 export function canOpenInPlace(path: string): boolean {

@@ -1,5 +1,3 @@
-import { accessSync, constants } from 'node:fs';
-import { dirname } from 'node:path';
 import { validate } from '#features/browse/validate/validate';
 import { ledgersSetAside } from '#memory/ledger/open';
 import { countRows } from '#memory/ledger/tables';
@@ -9,7 +7,7 @@ import { homePath } from '#memory/workspace/home';
 import { stateFolder } from '#memory/workspace/repository';
 import { unique } from '#platform/collections';
 import { CtxkitError } from '#platform/errors';
-import { statOrNull } from '#platform/files';
+import { isWritable, statOrNull } from '#platform/files';
 import { git } from '#platform/git';
 import { sqliteVersion } from '#platform/sqlite';
 import { plural } from '#platform/text';
@@ -44,20 +42,10 @@ export async function checkGit({ repository }: Workspace): Promise<Finding> {
   return fine(version.replace('git version ', '').trim());
 }
 
-function isWritable(path: string): boolean {
-  if (!statOrNull(path) && dirname(path) !== path) return isWritable(dirname(path));
-  try {
-    accessSync(path, constants.W_OK);
-    return statOrNull(path)?.isDirectory() === true;
-  } catch {
-    return false;
-  }
-}
-
 export function checkState(workspace: Workspace, isQuick = false): Finding {
   const shared = stateFolder(workspace.repository, 'shared');
   const folders = unique([shared, stateFolder(workspace.repository, 'worktree'), homePath()]);
-  const closed = folders.find((folder) => !isWritable(folder));
+  const closed = folders.find((folder) => !isWritable(folder) || statOrNull(folder)?.isDirectory() === false);
   if (closed !== undefined)
     return failure(`${closed} cannot be written.`, 'Make it a folder that you own, or run outside the sandbox.');
 

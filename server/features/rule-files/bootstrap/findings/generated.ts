@@ -2,8 +2,9 @@ import { groupBy, unique } from '#platform/collections';
 import { compileGlob } from '#platform/globs';
 import { matchesAny } from '#platform/path-pattern';
 import { folderOf, isWithin, lineageOf, nameOf } from '#platform/repo-path';
+import { listed } from '#shared/listed';
 import { captures } from '../languages/language';
-import { abridged, code, listed } from '../prose';
+import { abridged, code } from '../prose';
 import type { Tree } from '../tree';
 
 /** Each generated file, with the name of its generator or else an empty text. */

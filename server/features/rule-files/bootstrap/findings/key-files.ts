@@ -1,9 +1,10 @@
 import { compareText, groupBy, unique } from '#platform/collections';
 import { depthOf } from '#platform/repo-path';
 import { BOOTSTRAP_LIMITS } from '#shared/limits/bootstrap';
+import { listed } from '#shared/listed';
 import type { Analysis } from '../analyse';
 import type { EntryPoint } from '../languages/language';
-import { code, listed } from '../prose';
+import { code } from '../prose';
 import { declarationOf, declaresType, describeSymbol } from './declarations';
 
 const MOST_BUSY = 2;

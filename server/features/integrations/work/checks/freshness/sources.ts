@@ -1,10 +1,10 @@
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseRecord } from '#memory/trackers/json-lines';
 import { loadTracker, type Tracker } from '#memory/trackers/tracker';
 import type { Workspace } from '#memory/workspace';
 import { readInside, resolveInside } from '#platform/files';
 import { sha256 } from '#platform/ids';
+import { parseObject } from '#platform/json-text';
 import { matchesAny } from '#platform/path-pattern';
 import { childOf } from '#platform/repo-path';
 import { decodeText } from '#platform/text';
@@ -37,7 +37,7 @@ function readSettings({ repository, root, kind }: Tracker, fields: string[] | un
   const bytes = readInside(repository.root, path, CHECK_LIMITS.packetBytes);
   const decoded = 'code' in bytes ? bytes : decodeText(bytes);
   if ('code' in decoded) return { problem: `cannot be read: ${path} ${decoded.message}` };
-  const settings = parseRecord(decoded.text);
+  const settings = parseObject(decoded.text);
   return settings ? project(settings, fields) : { problem: `cannot be read: ${path} is not a JSON object` };
 }
 
