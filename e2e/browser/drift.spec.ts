@@ -72,6 +72,32 @@ test('a line of AGENTS.md leads from the Rules page to its finding, and is rewor
   expect(repo.read('AGENTS.md')).toBe('# Shop\n\n- Shared helpers live in `src/billing/`.\n- Keep it small.\n');
 });
 
+test('a wording outlasts its finding, and is not offered again once it is saved', async ({ page, repo }) => {
+  const mail = '- Mail is in `src/mail/`.\n';
+  await open(page, repo.commit('Rules', { 'AGENTS.md': `- Rates are in \`src/rates/\`.\n${mail}` }), '/drift');
+  const [rows, wording] = [
+    page.getByRole('list', { name: 'Findings' }).getByRole('button'),
+    page.getByLabel('New wording'),
+  ];
+  await page.getByRole('button', { name: /^Reword/ }).click();
+  await wording.fill('Rates are fi');
+  repo.write({ 'AGENTS.md': mail });
+  await expect(page.getByRole('note')).toContainText('went away while you were typing');
+  await page.keyboard.type('xed.');
+  await expect(wording).toHaveValue('Rates are fixed.');
+  expect(repo.read('AGENTS.md')).toBe(mail);
+
+  await page.getByRole('button', { name: 'Cancel' }).click();
+  await page.getByRole('button', { name: /^Reword/ }).click();
+  await wording.fill('Mail is sent at night.');
+  await page.getByRole('button', { name: 'Save to the file' }).click();
+  await expect(page.getByText('Memory agrees with the code')).toBeVisible();
+  await page.getByRole('button', { name: 'Undo', exact: true }).click();
+  await expect(page.getByRole('button', { name: /^Remove the line/ })).toBeVisible();
+  await open(page, repo, '/drift?offset=50');
+  await expect(rows).toHaveCount(1);
+});
+
 test('a key acts on the row that j marked, and removing, muting and dismissing can be undone', async ({
   page,
   repo,

@@ -106,6 +106,17 @@ test('a section is moved from its card, after the suggestion was dismissed and r
   expect(repo.read('CLAUDE.md')).toContain('- Never run `git stash`.');
 });
 
+test('What to change says that it is loading', async ({ page, repo }) => {
+  repo.write({ 'CLAUDE.md': RULES });
+  play(repo, 1, (session) => session.read('src/billing/invoice.ts'));
+  repo.run(['sessions', 'import']);
+  const card = page.getByRole('region', { name: 'What to change' });
+  const shown = () => card.getByText('Reading past sessions').waitFor();
+  await page.route(/\/suggestions(\?|$)/, (route) => shown().then(() => route.continue()), { times: 1 });
+  await open(page, repo);
+  await expect(card).toContainText('Nothing now');
+});
+
 test('rules and sections are added, moved and removed, in Markdown and in a .ctx', async ({ page, repo }) => {
   repo.write({
     'CLAUDE.md': RULES,

@@ -64,15 +64,16 @@ function Hunks({ diff }: { diff: string }): ReactNode {
 
 const FILE_START = /^(?=--- .*\r?\n\+\+\+ .*\r?\n@@)/m;
 
-/** The hunks of a unified diff, under the name of their file when there are several files. */
-export function UnifiedDiff({ diff }: { diff: string }): ReactNode {
+/** The hunks of a unified diff, under the name of their file when there are several files or it `isNamed`. */
+export function UnifiedDiff({ diff, isNamed = false }: { diff: string; isNamed?: boolean }): ReactNode {
   const files = diff.split(FILE_START);
-  if (files.length === 1) return <Hunks diff={diff} />;
+  if (diff === '' || (files.length === 1 && !isNamed)) return <Hunks diff={diff} />;
   return files.map((file, index) => (
     <div key={index} className="not-first:border-t">
-      <p className="px-4 py-2 font-semibold">
-        <Code>{/^\+\+\+ (?:b\/)?(.*)/m.exec(file)?.[1]}</Code>
-      </p>
+      <h3 className="bg-card sticky top-0 border-b px-4 py-1.5 font-mono text-xs/5 font-semibold wrap-anywhere">
+        {/^\+\+\+ (?:b\/)?(.*)/m.exec(file)?.[1]}
+        {file.startsWith('--- /dev/null') && <span className="text-muted font-normal"> (new)</span>}
+      </h3>
       <Hunks diff={file} />
     </div>
   ));

@@ -3,29 +3,18 @@ import { Dialog } from '../../ui/dialog';
 import { UnifiedDiff } from '../../ui/diff';
 import { Prose } from '../../ui/prose';
 
-/** A diff of several files, each under its name. */
-export function FileDiffs({ diff }: { diff: string }): ReactNode {
-  return diff.split(/^(?=--- (?:a\/.*|\/dev\/null)\n\+\+\+ )/m).map((part, index) => (
-    <div key={index}>
-      <h3 className="bg-card sticky top-0 border-b px-4 py-1.5 font-mono text-xs/5 font-semibold wrap-anywhere">
-        {/^\+\+\+ b\/(.*)$/m.exec(part)?.[1] ?? 'Nothing would change'}
-        {part.startsWith('--- /dev/null') && <span className="text-muted font-normal"> (new)</span>}
-      </h3>
-      <UnifiedDiff diff={part} />
-    </div>
-  ));
-}
-
 interface ChangeDialogProps {
   title: string;
   onClose: () => void;
   /** Scrolls by itself, so that the buttons stay in view. */
-  diff?: ReactNode;
+  diff?: string;
+  /** The diff for what the fields now say is still being made. */
+  isLoading?: boolean;
   buttons: ReactNode;
   children: ReactNode;
 }
 
-export function ChangeDialog({ title, onClose, diff, buttons, children }: ChangeDialogProps): ReactNode {
+export function ChangeDialog({ title, onClose, diff, isLoading, buttons, children }: ChangeDialogProps): ReactNode {
   return (
     <Dialog isWide label={title.replaceAll('`', '')} onClose={onClose}>
       <div className="flex max-h-[86dvh] flex-col">
@@ -35,10 +24,19 @@ export function ChangeDialog({ title, onClose, diff, buttons, children }: Change
           </h2>
           {children}
         </div>
-        {diff && (
-          // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- A keyboard must be able to scroll it.
-          <section aria-label="Diff" tabIndex={0} className="min-h-24 overflow-y-auto border-t">
-            {diff}
+        {(diff !== undefined || isLoading) && (
+          <section
+            aria-label="Diff"
+            // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- A keyboard must be able to scroll it.
+            tabIndex={0}
+            aria-busy={isLoading}
+            className="min-h-24 overflow-y-auto border-t aria-busy:grayscale"
+          >
+            {diff === undefined ? (
+              <p className="text-muted px-4 py-3">Working out the change…</p>
+            ) : (
+              <UnifiedDiff diff={diff} isNamed />
+            )}
           </section>
         )}
         <div className="flex flex-wrap items-center gap-2 border-t px-4 py-3">{buttons}</div>

@@ -15,7 +15,7 @@ import { AppLink, proposalPath, rulePath, sessionPath, useGoTo } from '../links'
 import { ErrorNotice } from '../page';
 import { NotQueued, useOpenProposal } from '../proposed-notice';
 import { applyNow, replyOf, takeBack, type Done } from './apply';
-import { ChangeDialog, FileDiffs } from './change-dialog';
+import { ChangeDialog } from './change-dialog';
 
 interface NewRule {
   text: string;
@@ -123,12 +123,14 @@ export function SuggestionDialog({ suggestion, onClose, onDone }: SuggestionDial
     !preview.isPlaceholderData &&
     text === (rule?.text.trim() ?? '') &&
     path === (rule?.path ?? '');
+  const hasText = !rule || text !== '';
   const isReady = isShown && !apply.isPending && !queue.isPending;
   return (
     <ChangeDialog
       title={title}
       onClose={onClose}
-      diff={preview.data && (!rule || text !== '') && <FileDiffs diff={preview.data.diff} />}
+      diff={hasText ? preview.data?.diff : undefined}
+      isLoading={hasText && !isShown && !preview.isError}
       buttons={
         <>
           <Button variant="primary" disabled={!isReady} onClick={() => apply.mutate()}>

@@ -37,8 +37,8 @@ interface ActionButtonsProps {
   findings: DriftFinding[];
   isBusy: boolean;
   onAct: (input: Resolution) => void;
-  /** Without it, rewording is not offered. */
-  onReword?: () => void;
+  /** Without it, rewording is not offered. Null while the words to start from are not known. */
+  onReword?: (() => void) | null;
   /** The source cannot be written, so only what leaves it alone is offered. */
   isReadOnly?: boolean;
 }
@@ -47,7 +47,7 @@ interface ActionButtonsProps {
 export function ActionButtons({ findings, isBusy, onAct, onReword, isReadOnly }: ActionButtonsProps): ReactNode {
   const [unlock, setUnlock] = useState(false);
   const offered = [...new Set(findings.flatMap(({ actions }) => actions))]
-    .filter((action) => action !== 'reword' || onReword)
+    .filter((action) => action !== 'reword' || onReword !== undefined)
     .filter((action) => !isReadOnly || ACTIONS[action].done !== 'resolved');
   const idsFor = (action: DriftAction): string[] =>
     findings.filter(({ actions }) => actions.includes(action)).map(({ id }) => id);
@@ -62,7 +62,7 @@ export function ActionButtons({ findings, isBusy, onAct, onReword, isReadOnly }:
           key={action}
           variant={position === 0 ? 'primary' : 'plain'}
           shortcut={ACTIONS[action].key.toUpperCase()}
-          disabled={isBusy}
+          disabled={isBusy || (action === 'reword' && !onReword)}
           onClick={() => act(action)}
         >
           {labelOf(action, findings)} {findings.length > 1 && `(${count(idsFor(action).length)})`}

@@ -2,6 +2,7 @@ import { useState, type ReactNode } from 'react';
 import type { DriftFinding, DriftReason, DriftReport } from '#shared/drift';
 import { useAction, useApi } from '../../api/queries';
 import { useAddress } from '../../domain/address';
+import { useDraft } from '../../domain/draft';
 import { driftName } from '../../domain/drift';
 import { FactContent } from '../../domain/fact-text';
 import { ErrorNotice, Loaded, Page, PageHeader } from '../../domain/page';
@@ -21,6 +22,9 @@ import { FindingPanel } from './finding-panel';
 function isReason(name: string): name is DriftReason {
   return Object.hasOwn(DRIFT_NAMES, name);
 }
+
+/** New wordings that are not saved yet, by finding. */
+type Drafts = Record<string, string | undefined>;
 
 interface FindingRowProps {
   finding: DriftFinding;
@@ -62,17 +66,25 @@ function FindingRow({ finding, isOpen, isChecked, onOpen, onMark, onCheck }: Fin
 }
 
 /**
- * A finding that arrives never displaces the one being read, and one that is resolved gives way to the next. `hold` opens
- * one at once, since a key may be pressed before the address has changed.
+ * A finding that arrives never displaces the one being read, and one that is resolved gives way to the next. One with a
+ * draft stays, or the next letters typed would be shortcuts for another. `hold` opens one at once, since a key may be
+ * pressed before the address has changed.
  */
-function useOpenFinding(findings: DriftFinding[], asked: string): [DriftFinding | undefined, (id: string) => void] {
+function useOpenFinding(
+  findings: DriftFinding[],
+  asked: string,
+  drafts: Drafts,
+): [DriftFinding | undefined, (id: string) => void] {
   const [held, setHeld] = useState({ id: asked, position: 0, asked });
-  const withId = (wanted: string): DriftFinding | undefined => findings.find(({ id }) => id === wanted);
+  const [last, setLast] = useState<DriftFinding>();
+  const kept = last && drafts[last.id] !== undefined ? [last] : [];
+  const withId = (wanted: string): DriftFinding | undefined => [...findings, ...kept].find(({ id }) => id === wanted);
   const open =
     (asked === held.asked ? undefined : withId(asked)) ??
     withId(held.id) ??
     findings[Math.min(held.position, findings.length - 1)];
-  const position = open ? findings.indexOf(open) : held.position;
+  if (open !== last) setLast(open);
+  const position = open && findings.includes(open) ? findings.indexOf(open) : held.position;
   if (open && (open.id !== held.id || asked !== held.asked || position !== held.position))
     setHeld({ id: open.id, position, asked });
   return [open, (id) => setHeld({ ...held, id })];
@@ -83,14 +95,18 @@ function Findings({ report, page, total }: { report: DriftReport; page: Slice; t
   const [checkedIds, setChecked] = useState<string[]>([]);
   const findings = report.results.flatMap(({ stale_entries }) => stale_entries);
   const checked = findings.filter(({ id }) => checkedIds.includes(id));
-  const [open, hold] = useOpenFinding(findings, read('finding'));
+  const [drafts, saveDrafts] = useDraft<Drafts>('drift-wordings', {});
+  const [open, hold] = useOpenFinding(findings, read('finding'), drafts);
   const pick = (id: string, replace = false): void => {
     hold(id);
     change({ finding: id }, replace);
   };
   const resolve = useAction(
     (api, json: Resolution) => api.drift.resolve.$post({ json }),
-    () => setChecked([]),
+    ({ resolved }) => {
+      setChecked([]);
+      saveDrafts(Object.fromEntries(Object.entries(drafts).filter(([id]) => !resolved.includes(id))));
+    },
   );
   const acting = { isBusy: resolve.isPending, onAct: resolve.mutate };
   const toggle = (id: string): void =>
@@ -106,7 +122,7 @@ function Findings({ report, page, total }: { report: DriftReport; page: Slice; t
             <div className="text-muted px-4 py-2.5">
               <Checkbox
                 label={checked.length > 0 ? `${count(checked.length)} selected` : 'Select all'}
-                checked={checked.length === findings.length}
+                checked={checked.length > 0 && checked.length === findings.length}
                 onChange={(event) => setChecked(event.target.checked ? findings.map(({ id }) => id) : [])}
               />
             </div>
@@ -131,7 +147,20 @@ function Findings({ report, page, total }: { report: DriftReport; page: Slice; t
                 <ActionButtons findings={checked} {...acting} />
               </Card>
             )}
-            <FindingPanel key={open.id} finding={open} acting={checked.length === 0 ? acting : null} />
+            <FindingPanel
+              key={open.id}
+              finding={open}
+              acting={
+                checked.length === 0
+                  ? {
+                      ...acting,
+                      draft: drafts[open.id],
+                      onDraft: (text) => saveDrafts({ ...drafts, [open.id]: text }),
+                      isGone: !findings.includes(open),
+                    }
+                  : null
+              }
+            />
           </DetailPane>
         </div>
       ) : (
@@ -145,6 +174,7 @@ function Findings({ report, page, total }: { report: DriftReport; page: Slice; t
           >
             A fact appears here when a file, symbol or script that it names is renamed, deleted or changed.
           </Empty>
+          <Pages page={page} total={total} />
         </Card>
       )}
     </>

@@ -11,7 +11,7 @@ import { UnifiedDiff } from '../../ui/diff';
 import { TEXT_LINK } from '../../ui/link-styles';
 import { Code, Prose } from '../../ui/prose';
 import { Time } from '../../ui/time';
-import { Mend, type Acting } from './mend';
+import { Mend, type Mending } from './mend';
 
 function CodeChange({ finding: { id, path, new_path } }: { finding: DriftFinding }): ReactNode {
   const query = useApi(['drift-change', id], (api) => api.drift[':id'].change.$get({ param: { id } }));
@@ -48,7 +48,7 @@ function CodeChange({ finding: { id, path, new_path } }: { finding: DriftFinding
 }
 
 /** A fact beside the change that puts it in doubt. */
-export function FindingPanel({ finding, acting }: { finding: DriftFinding; acting: Acting | null }): ReactNode {
+export function FindingPanel({ finding, acting }: { finding: DriftFinding; acting: Mending | null }): ReactNode {
   const { details, advice, fact, withheld, has_change, ctx_path, line } = finding;
   return (
     <>

@@ -1,28 +1,31 @@
 import type { ReactNode } from 'react';
 import type { DriftFinding } from '#shared/drift';
 import { useApi } from '../../api/queries';
-import { useDraft } from '../../domain/draft';
 import { ErrorNotice } from '../../domain/page';
 import { Button } from '../../ui/button';
 import { UnifiedDiff } from '../../ui/diff';
 import { Field, TextArea } from '../../ui/fields';
 import { focusAtEnd } from '../../ui/focus';
+import { Notice } from '../../ui/states';
 import { ActionButtons, labelOf, type Resolution } from './actions';
 
-export interface Acting {
+export interface Mending {
   isBusy: boolean;
   onAct: (input: Resolution) => void;
+  /** The new wording, while one is being typed. */
+  draft: string | undefined;
+  onDraft: (text: string | undefined) => void;
+  /** The finding no longer stands, and is shown only for its draft. */
+  isGone: boolean;
 }
 
-interface RewordProps extends Acting {
+interface RewordProps extends Mending {
   id: string;
   text: string;
   isChanged: boolean;
-  onChange: (text: string) => void;
-  onCancel: () => void;
 }
 
-function Reword({ id, text, isChanged, isBusy, onAct, onChange, onCancel }: RewordProps): ReactNode {
+function Reword({ id, text, isChanged, isGone, isBusy, onAct, onDraft }: RewordProps): ReactNode {
   return (
     <form
       className="flex flex-col gap-2.5 border-t px-4 py-2.5"
@@ -38,39 +41,36 @@ function Reword({ id, text, isChanged, isBusy, onAct, onChange, onCancel }: Rewo
             ref={focusAtEnd}
             rows={Math.min(12, text.split('\n').length + 2)}
             value={text}
-            onChange={(event) => onChange(event.target.value)}
+            onChange={(event) => onDraft(event.target.value)}
           />
         )}
       </Field>
+      {isGone && !isBusy && (
+        <Notice tone="warn">This finding went away while you were typing. Copy your text if you still need it.</Notice>
+      )}
       <div className="flex gap-2.5">
-        <Button type="submit" variant="primary" disabled={isBusy || !isChanged || text.trim() === ''}>
+        <Button type="submit" variant="primary" disabled={isBusy || isGone || !isChanged || text.trim() === ''}>
           Save to the file
         </Button>
-        <Button onClick={onCancel}>Cancel</Button>
+        <Button onClick={() => onDraft(undefined)}>Cancel</Button>
       </div>
     </form>
   );
 }
 
 /** The actions for one finding, with what each would write. */
-export function Mend({ finding, ...acting }: Acting & { finding: DriftFinding }): ReactNode {
+export function Mend({ finding, ...acting }: Mending & { finding: DriftFinding }): ReactNode {
   const { id } = finding;
   const { data, error } = useApi(['drift-mend', id], (api) => api.drift[':id'].mend.$get({ param: { id } }));
-  const [draft, save, discard] = useDraft<{ text: string } | null>(`drift.${id}`, null);
+  const { draft, onDraft } = acting;
   const text = data?.text ?? null;
-  if (draft) {
-    const isChanged = draft.text !== text;
-    const onChange = (next: string): void => save({ text: next });
-    return (
-      <Reword id={id} text={draft.text} isChanged={isChanged} onChange={onChange} onCancel={discard} {...acting} />
-    );
-  }
+  if (draft !== undefined) return <Reword id={id} text={draft} isChanged={draft !== text} {...acting} />;
   return (
     <>
       <ActionButtons
         findings={[finding]}
         isReadOnly={Boolean(data?.note)}
-        onReword={() => text !== null && save({ text })}
+        onReword={text === null ? null : () => onDraft(text)}
         {...acting}
       />
       {!acting.isBusy && <ErrorNotice error={error} />}

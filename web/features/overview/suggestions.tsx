@@ -10,7 +10,7 @@ import { ErrorNotice } from '../../domain/page';
 import { isNarrowed, usePeriod } from '../../domain/period';
 import { Badge } from '../../ui/badge';
 import { Button } from '../../ui/button';
-import { Card, Rows } from '../../ui/card';
+import { Card, CardBody, Rows } from '../../ui/card';
 import { plural } from '../../ui/format';
 import { QUIET_LINK, TEXT_LINK } from '../../ui/link-styles';
 import { Prose } from '../../ui/prose';
@@ -54,7 +54,7 @@ function Row({ suggestion, children }: { suggestion: Suggestion; children: React
 }
 
 export function Suggestions(): ReactNode {
-  const { data, error } = useSuggestions();
+  const { data, error, refetch } = useSuggestions();
   const isFiltered = isNarrowed(usePeriod());
   const where = useHasTeammates() ? ' on this machine' : '';
   const [showsAll, setShowsAll] = useState(false);
@@ -64,7 +64,20 @@ export function Suggestions(): ReactNode {
     (api, id: string) => api.suggestions[':id'].restore.$post({ param: { id } }),
     dismiss.reset,
   );
-  if (!data) return <ErrorNotice error={error} />;
+  if (!data)
+    return (
+      <Card title="What to change" actions={error && <Button onClick={() => void refetch()}>Try again</Button>}>
+        <CardBody>
+          {error ? (
+            <ErrorNotice error={error} />
+          ) : (
+            <output aria-label="Loading" className="text-muted">
+              Reading past sessions…
+            </output>
+          )}
+        </CardBody>
+      </Card>
+    );
 
   const { suggestions, dismissed, sessions, fewest_sessions } = data;
   const hidden = showsAll ? 0 : Math.max(0, suggestions.length - SHOWN);

@@ -4,7 +4,6 @@ import { useAddress } from '../../domain/address';
 import { ChangeDialog } from '../../domain/change/change-dialog';
 import { SuggestionButton, useSuggestions } from '../../domain/change/open-suggestion';
 import { Button } from '../../ui/button';
-import { UnifiedDiff } from '../../ui/diff';
 import { plural } from '../../ui/format';
 
 /** Names the file's copies for other hosts, as part of a sentence. One that differs opens its differences. */
@@ -37,7 +36,7 @@ export function OpenCopy({ file: { source, copies } }: { file: RuleFileOutline }
     <ChangeDialog
       title={`How \`${copy.path}\` differs from \`${source}\``}
       onClose={close}
-      diff={<UnifiedDiff diff={copy.diff} />}
+      diff={copy.diff}
       buttons={
         <>
           {remedy && <SuggestionButton suggestion={remedy}>Bring {remedy.place?.source} in line…</SuggestionButton>}

@@ -3,7 +3,7 @@ import type { EntryMove } from '#shared/rule-file';
 import type { Client } from '../../../api/client';
 import { useAction, useApi } from '../../../api/queries';
 import { applyNow, replyOf, takeBack, type Done } from '../../../domain/change/apply';
-import { ChangeDialog, FileDiffs } from '../../../domain/change/change-dialog';
+import { ChangeDialog } from '../../../domain/change/change-dialog';
 import { proposalPath, useGoTo } from '../../../domain/links';
 import { ErrorNotice } from '../../../domain/page';
 import { useHeldVersion } from '../../../domain/review';
@@ -34,7 +34,7 @@ interface Plan extends EntryMove {
 
 const NO_PLAN: Plan = { proposals: [], diff: '', files: [], copies: [], typed: '', version: '' };
 
-async function planOf(api: Client, edit: Edit): Promise<Plan> {
+async function planOf(api: Client, edit: Edit, files: string[]): Promise<Plan> {
   const { source, entries } = edit.target;
   const { proposals } =
     entries && edit.action === 'move'
@@ -43,7 +43,7 @@ async function planOf(api: Client, edit: Edit): Promise<Plan> {
             json: { keys: entries.map(({ key }) => key), to: edit.toPath.trim() },
           })
         ).json()
-      : { proposals: [{ ctx_path: source, operations: operationsOf(edit) }] };
+      : { proposals: [{ ctx_path: source, operations: operationsOf(edit, files) }] };
   const drafts = await Promise.all(proposals.map(async (json) => (await api.proposals.draft.$post({ json })).json()));
   const diff = drafts.map((draft) => draft.diff).join('');
   return {
@@ -54,6 +54,29 @@ async function planOf(api: Client, edit: Edit): Promise<Plan> {
     files: drafts.flatMap(({ files }) => files.map(({ path }) => path)),
     copies: drafts.flatMap(({ copies }) => copies),
   };
+}
+
+/** Stops at a proposal that has to wait. A move between `.ctx` files is two, and an error leaves neither made. */
+async function carryOut(
+  api: Client,
+  { proposals }: Plan,
+  isForReview: boolean,
+): Promise<{ applied: string[]; waiting?: string }> {
+  const applied: string[] = [];
+  try {
+    for (const json of proposals) {
+      // All of the diff is meant, even if it was undone before, or is still in the file that it moves from.
+      const proposed = await (await api.proposals.$post({ json: { ...json, may_repeat: true } })).json();
+      const { id, isApplied } =
+        isForReview && proposed.id ? { id: proposed.id, isApplied: false } : await applyNow(api, proposed);
+      if (!isApplied) return { applied, waiting: id };
+      applied.push(id);
+    }
+  } catch (error) {
+    await takeBack(api, applied);
+    throw error;
+  }
+  return { applied };
 }
 
 interface EditDialogProps {
@@ -78,7 +101,7 @@ export function EditDialog({
   const { target, action } = edit;
   const typed = JSON.stringify(edit);
   const isSettled = useDebounced(typed, 300) === typed;
-  const preview = useApi(['edit', typed], async (api) => replyOf(await planOf(api, edit)), {
+  const preview = useApi(['edit', typed], async (api) => replyOf(await planOf(api, edit, files)), {
     enabled: isSettled && isComplete(edit),
     keepPrevious: true,
   });
@@ -86,18 +109,8 @@ export function EditDialog({
   const plan = isComplete(edit) && held.shown !== NO_PLAN ? held.shown : undefined;
 
   const goTo = useGoTo();
-  const submit = useAction(async (api, isForReview: boolean) => {
-    const applied: string[] = [];
-    let waiting: string | undefined;
-    for (const json of plan?.proposals ?? []) {
-      // All of the diff is meant, even if it was undone before, or is still in the file that it moves from.
-      const proposed = await (await api.proposals.$post({ json: { ...json, may_repeat: true } })).json();
-      const { id, isApplied } =
-        isForReview && proposed.id ? { id: proposed.id, isApplied: false } : await applyNow(api, proposed);
-      if (isApplied) applied.push(id);
-      else waiting = id;
-      if (waiting) break;
-    }
+  const submit = useAction(async (api, { isForReview }: { isForReview: boolean; typed: string }) => {
+    const { applied, waiting } = await carryOut(api, plan ?? NO_PLAN, isForReview);
     if (waiting) {
       onDiscard();
       goTo(proposalPath(waiting));
@@ -120,14 +133,15 @@ export function EditDialog({
     <ChangeDialog
       title={`Change ${subject[target.kind]}`}
       onClose={onClose}
-      diff={plan && !preview.isError && <FileDiffs diff={plan.diff} />}
+      diff={preview.isError ? undefined : plan?.diff}
+      isLoading={isComplete(edit) && !preview.isError && plan?.typed !== typed}
       buttons={
         <>
-          <Button variant="primary" disabled={!isReady} onClick={() => submit.mutate(false)}>
+          <Button variant="primary" disabled={!isReady} onClick={() => submit.mutate({ isForReview: false, typed })}>
             Apply
           </Button>
           {!(target.entries && action === 'move') && (
-            <Button disabled={!isReady} onClick={() => submit.mutate(true)}>
+            <Button disabled={!isReady} onClick={() => submit.mutate({ isForReview: true, typed })}>
               Propose for review
             </Button>
           )}
@@ -152,7 +166,9 @@ export function EditDialog({
       )}
       <EditFields edit={edit} files={files} headings={headings} onChange={onChange} />
       {held.notice}
-      <ErrorNotice error={submit.error ?? (submit.isPending ? null : preview.error)} />
+      <ErrorNotice
+        error={(submit.variables?.typed === typed ? submit.error : null) ?? (submit.isPending ? null : preview.error)}
+      />
     </ChangeDialog>
   );
 }

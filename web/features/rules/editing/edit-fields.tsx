@@ -3,7 +3,7 @@ import { CTX_SECTIONS } from '#shared/vocabulary';
 import { SECTION_NAMES } from '../../../domain/wording';
 import { Field, Input, Select, TextArea } from '../../../ui/fields';
 import { focusAtEnd } from '../../../ui/focus';
-import { ENTRY_FIELDS, type Edit } from './edit';
+import { ENTRY_FIELDS, takesGlobs, type Edit } from './edit';
 
 type TextName = 'reworded' | 'added' | 'addedName' | 'toPath' | 'toHeading' | 'toGlobs';
 
@@ -63,9 +63,7 @@ export function EditFields({ edit, files, headings, onChange }: EditFieldsProps)
       <div className="grid gap-2.5 sm:grid-cols-3">
         {line('To the file', 'toPath', target.source, files)}
         {line('Under the heading', 'toHeading', 'Optional', edit.toPath === '' ? headings : [])}
-        {/\/(rules|instructions)\//.test(edit.toPath) &&
-          !files.includes(edit.toPath) &&
-          line('Loaded only with', 'toGlobs', 'src/billing/**')}
+        {takesGlobs(edit, files) && line('Loaded only with', 'toGlobs', 'src/billing/**')}
       </div>
     );
   const name = target.entries && ENTRY_FIELDS[addedKind][1];

@@ -5,6 +5,9 @@ import { CTX_SECTIONS, type CtxSection } from '#shared/vocabulary';
 
 export type Action = 'reword' | 'add' | 'add_section' | 'move' | 'remove';
 
+/** Spaces and commas part globs, but not between braces. */
+const GLOB = /(?:\{[^{}]*\}|[^\s,])+/g;
+
 type Entry = RuleFileOutline['entries'][number];
 
 /** What is being edited, as it was when the edit began. A change that is made meanwhile is then merged, not overwritten. */
@@ -121,7 +124,17 @@ function entryOperations({ action, reworded, added, addedName, addedKind }: Edit
   });
 }
 
-function ruleOperation({ target: { kind, name }, action, ...typed }: Edit): Operation {
+/** Only a new file of a kind that has front matter can be limited to some paths. `files` are those that there are. */
+export function takesGlobs({ toPath }: Edit, files: string[]): boolean {
+  return /(\/(rules|instructions|steering)|\.clinerules)\//.test(toPath) && !files.includes(toPath.trim());
+}
+
+function ruleOperation(edit: Edit, files: string[]): Operation {
+  const {
+    target: { kind, name },
+    action,
+    ...typed
+  } = edit;
   const named = kind === 'rule' ? { key: name } : kind === 'section' ? { heading: name } : {};
   switch (action) {
     case 'reword':
@@ -133,7 +146,7 @@ function ruleOperation({ target: { kind, name }, action, ...typed }: Edit): Oper
     case 'remove':
       return { op: 'remove', ...named };
     case 'move': {
-      const paths = typed.toGlobs.split(/\s+/).filter(Boolean);
+      const paths = takesGlobs(edit, files) ? (typed.toGlobs.match(GLOB) ?? []) : [];
       const [path, heading] = [typed.toPath.trim() || undefined, typed.toHeading.trim() || undefined];
       return { op: 'move', ...named, to: { path, heading, paths: paths.length > 0 ? paths : undefined } };
     }
@@ -141,7 +154,7 @@ function ruleOperation({ target: { kind, name }, action, ...typed }: Edit): Oper
 }
 
 /** For all but a move between `.ctx` files, which the server plans. */
-export function operationsOf(edit: Edit): Operation[] {
+export function operationsOf(edit: Edit, files: string[]): Operation[] {
   const { entries } = edit.target;
-  return entries ? entryOperations(edit, entries) : [{ ...ruleOperation(edit), copies: edit.inCopies }];
+  return entries ? entryOperations(edit, entries) : [{ ...ruleOperation(edit, files), copies: edit.inCopies }];
 }

@@ -6,7 +6,17 @@ import { DoneNotice, type Done } from '../../../domain/change/apply';
 import { useDraft } from '../../../domain/draft';
 import { Button } from '../../../ui/button';
 import { Notice } from '../../../ui/states';
-import { fileTarget, hasTyping, newEdit, ruleTarget, sectionTarget, type Action, type Edit, type Target } from './edit';
+import {
+  actionsOn,
+  fileTarget,
+  hasTyping,
+  newEdit,
+  ruleTarget,
+  sectionTarget,
+  type Action,
+  type Edit,
+  type Target,
+} from './edit';
 import { EditDialog } from './edit-dialog';
 
 export interface Editor {
@@ -35,7 +45,8 @@ export function useEditor(file: RuleFileOutline | undefined, rules: Rule[], sour
 
   const begin = (target: Target, action?: Action): void => {
     const edit = others.find((draft) => idOf(draft.target) === idOf(target)) ?? newEdit(target);
-    save([...others.filter((draft) => draft !== edit), { ...edit, action: action ?? edit.action }]);
+    const [offered] = actionsOn(target).find(([each]) => each === action) ?? [];
+    save([...others.filter((draft) => draft !== edit), { ...edit, action: offered ?? edit.action }]);
     change({ edit: idOf(target) });
   };
   const end = (changes = {}): void => {
@@ -64,7 +75,7 @@ export function useEditor(file: RuleFileOutline | undefined, rules: Rule[], sour
           )}
           headings={file?.source === open.target.source ? file.sections.map(({ heading }) => heading) : []}
           onChange={(edit) => save([...others, edit])}
-          onClose={() => change({ edit: '' }, true)}
+          onClose={() => (hasTyping(open) ? change({ edit: '' }, true) : end())}
           onDiscard={() => end()}
           onDone={(result) => {
             setDone(result);
