@@ -124,9 +124,13 @@ test('a key acts on the row that j marked, and removing, muting and dismissing c
 });
 
 test("the Map shows use by folder, and a folder's effective context", async ({ page, repo }) => {
-  repo.write({ '.ctx': 'summary: The whole shop.\ngotchas: [Prices are in cents.]\n' });
+  repo.write({
+    '.ctx': 'contracts: [{ name: money, content: Prices are in cents. }]\ngotchas: [Invoices print in black.]\n',
+    'src/.ctx': 'summary: The whole shop.\n',
+  });
   const { context_receipt, pack } = repo.json('inject', '--request', 'terraform');
-  repo.json('usage', '--receipt', context_receipt.receipt_id, '--cite', pack.items[0].id);
+  const { id } = pack.items.find(({ content }) => content.includes('Terraform'));
+  repo.json('usage', '--receipt', context_receipt.receipt_id, '--cite', id);
   await open(page, repo, '/map');
   await expect(page.getByRole('button', { name: /^infra.*100% used/ })).toBeVisible();
   await page.getByRole('button', { name: /^src\/auth.*not served/ }).click();
@@ -134,9 +138,11 @@ test("the Map shows use by folder, and a folder's effective context", async ({ p
   const facts = page.getByRole('list', { name: 'Facts' }).getByRole('listitem');
   await expect(facts.filter({ hasText: 'Prices are in cents' })).toContainText('from .ctx');
   await expect(facts.filter({ hasText: 'The whole shop' })).toContainText('Overridden');
+  // No agent gets it for these files.
+  await expect(facts.filter({ hasText: 'Invoices print' })).toHaveCount(0);
   await expectWellMade(page);
   await page.getByRole('button', { name: 'Links' }).click();
-  await expect(page.getByTitle('src/auth/.ctx. Inherits from .ctx.')).toBeVisible();
+  await expect(page.getByTitle('src/auth/.ctx. Inherits from src/.ctx.')).toBeVisible();
   await page.getByRole('button', { name: 'Table' }).click();
   await page.getByRole('button', { name: 'src/', exact: true }).click();
   await expect(page.getByRole('rowheader', { name: /^billing/ })).toBeVisible();

@@ -1,4 +1,5 @@
 import { useState, type ReactNode } from 'react';
+import { useLocation } from 'react-router';
 import type { DriftFinding, DriftReason, DriftReport } from '#shared/drift';
 import { useAction, useApi } from '../../api/queries';
 import { useAddress } from '../../domain/address';
@@ -75,18 +76,20 @@ function useOpenFinding(
   asked: string,
   drafts: Drafts,
 ): [DriftFinding | undefined, (id: string) => void] {
-  const [held, setHeld] = useState({ id: asked, position: 0, asked });
+  // Going back at once after a click may restore an address whose change was never shown, so each visit counts.
+  const visit = useLocation();
+  const [held, setHeld] = useState({ id: asked, position: 0, visit });
   const [last, setLast] = useState<DriftFinding>();
   const kept = last && drafts[last.id] !== undefined ? [last] : [];
   const withId = (wanted: string): DriftFinding | undefined => [...findings, ...kept].find(({ id }) => id === wanted);
   const open =
-    (asked === held.asked ? undefined : withId(asked)) ??
+    (visit === held.visit ? undefined : withId(asked)) ??
     withId(held.id) ??
     findings[Math.min(held.position, findings.length - 1)];
   if (open !== last) setLast(open);
   const position = open && findings.includes(open) ? findings.indexOf(open) : held.position;
-  if (open && (open.id !== held.id || asked !== held.asked || position !== held.position))
-    setHeld({ id: open.id, position, asked });
+  if (open && (open.id !== held.id || visit !== held.visit || position !== held.position))
+    setHeld({ id: open.id, position, visit });
   return [open, (id) => setHeld({ ...held, id })];
 }
 

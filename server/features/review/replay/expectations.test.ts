@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
+import { EXPECTATIONS_FILE as FILE } from '#memory/catalog/named-facts';
 import { ChangeRepo } from '#testing/changes';
 import { itemWith } from '#testing/repo';
 import { SHOP } from '#testing/shop';
 import { checkExpectations } from './check';
-import { EXPECTATIONS_FILE as FILE } from './expectations';
 import { replay } from './replay';
 import { saveExpectation } from './save';
 
