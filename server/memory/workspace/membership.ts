@@ -16,6 +16,8 @@ export interface Membership {
   /** False until a push is tried, so that joining a wrong address can be taken back without reaching it. */
   mayHavePushed: boolean;
   isLeaving: boolean;
+  /** Teams that were left for another before this clone's ref could be removed. */
+  leftBehind?: { name: string; url: string }[];
 }
 
 type Stored = Membership & { file: string };

@@ -63,9 +63,18 @@ export function joinTeam(
     const remote = await remoteToJoin(workspace, written);
     if (shownUrl(remote.url) !== url)
       throw new CtxkitError('conflict', `The remote is at ${shownUrl(remote.url)}, which is not what you agreed to.`);
-    const { member = newId('member').slice('member_'.length), mayHavePushed = false } =
-      readMembership(repository) ?? {};
-    saveMembership(repository, { member, remote: remote.name, url: remote.url, mayHavePushed, isLeaving: false });
+    const joined = readMembership(repository);
+    const { member = newId('member').slice('member_'.length), mayHavePushed = false } = joined ?? {};
+    const unfinished = joined?.isLeaving && mayHavePushed ? [{ name: joined.remote, url: joined.url }] : [];
+    const leftBehind = [...(joined?.leftBehind ?? []), ...unfinished].filter((old) => shownUrl(old.url) !== url);
+    saveMembership(repository, {
+      member,
+      remote: remote.name,
+      url: remote.url,
+      mayHavePushed,
+      isLeaving: false,
+      leftBehind,
+    });
     return syncNow(workspace, { attendance }).catch((thrown: unknown) => {
       const { kind, code, message, hint } = toCtxkitError(thrown);
       const stays = 'You have joined, so a later sync will share your sessions unless you run `ctxkit team leave`.';

@@ -136,6 +136,17 @@ test('leaving removes the ref and what was fetched, and is finished later if the
     expect(two.workspace.ledger.number(`SELECT count(*) FROM team_${table}`)).toBe(0);
 });
 
+test('an unfinished leaving is still finished after joining another team', async () => {
+  const { team, one, ref } = await pair();
+  const elsewhere = new Team(FILES);
+  renameSync(team.remote.root, `${team.remote.root}.away`);
+  await expect(leaveTeam(one.workspace, 'script')).rejects.toThrow('Could not reach');
+  expect(await one.join(elsewhere.remote.root)).toMatchObject({ error: expect.stringContaining('is still at') });
+  renameSync(`${team.remote.root}.away`, team.remote.root);
+  expect(await one.sync()).toMatchObject({ error: null });
+  expect([team.refs.includes(ref), elsewhere.refs]).toEqual([false, [ref]]);
+});
+
 test('joining holds for one person, one clone and one address', async () => {
   const { team, one, two } = await pair();
   const copy = new Member();

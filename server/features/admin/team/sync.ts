@@ -118,6 +118,26 @@ async function exchange(workspace: Workspace, membership: Membership | null, opt
   });
 }
 
+async function removeRef(workspace: Workspace, membership: Membership, attendance: Attendance): Promise<void> {
+  await withStore(workspace, await agreedRemote(workspace.repository, membership), attendance, async (store) => {
+    if ((await store.listRemote()).has(membership.member)) await store.push(membership.member, null);
+    return NOTHING;
+  });
+}
+
+/** Tries each team that was left for another, and returns why one could not be reached. */
+async function removeLeftBehind(workspace: Workspace, attendance: Attendance): Promise<CtxkitError | null> {
+  const membership = readMembership(workspace.repository);
+  if (!membership?.leftBehind?.length) return null;
+  const failures = new Map<Remote, CtxkitError>();
+  for (const old of membership.leftBehind) {
+    const left = { ...membership, remote: old.name, url: old.url, isLeaving: true };
+    await removeRef(workspace, left, attendance).catch((thrown: unknown) => failures.set(old, toCtxkitError(thrown)));
+  }
+  saveMembership(workspace.repository, { ...membership, leftBehind: [...failures.keys()] });
+  return [...failures.values()][0] ?? null;
+}
+
 /** Removes this clone's ref, and then all that it has fetched. */
 async function finishLeaving(
   workspace: Workspace,
@@ -125,12 +145,9 @@ async function finishLeaving(
   attendance: Attendance,
 ): Promise<Done> {
   const { ledger, repository } = workspace;
-  if (membership?.mayHavePushed) {
-    await withStore(workspace, await agreedRemote(repository, membership), attendance, async (store) => {
-      if ((await store.listRemote()).has(membership.member)) await store.push(membership.member, null);
-      return NOTHING;
-    });
-  }
+  const failure = await removeLeftBehind(workspace, attendance);
+  if (membership?.mayHavePushed) await removeRef(workspace, membership, attendance);
+  if (failure) throw failure;
   await forgetTeam(workspace);
   writeLedgerMeta(ledger, READ_FROM, null);
   saveMembership(repository, null);
@@ -153,7 +170,8 @@ async function noting(workspace: Workspace, work: () => Promise<Done>): Promise<
   };
   try {
     const done = await work();
-    note(null);
+    const [old] = readMembership(workspace.repository)?.leftBehind ?? [];
+    note(old ? `Your data is still at ${shownUrl(old.url)}, which you left. Each sync tries to remove it.` : null);
     return { ...teamStatusOf(workspace), ...done };
   } catch (thrown) {
     const { message, hint } = toCtxkitError(thrown);
@@ -176,11 +194,12 @@ export function syncNow(workspace: Workspace, options: SyncOptions): Promise<Syn
       hint: '`ctxkit team join` shows what would be shared. `ctxkit team sync --read-only` only fetches.',
     });
   }
-  return noting(workspace, () =>
-    membership?.isLeaving && !options.isReadOnly
-      ? finishLeaving(workspace, membership, options.attendance)
-      : exchange(workspace, membership, options),
-  );
+  return noting(workspace, async () => {
+    if (membership?.isLeaving && !options.isReadOnly) return finishLeaving(workspace, membership, options.attendance);
+    const done = await exchange(workspace, membership, options);
+    if (!options.isReadOnly) await removeLeftBehind(workspace, options.attendance);
+    return done;
+  });
 }
 
 /** Fetches what teammates have changed, and then pushes what has changed here. */

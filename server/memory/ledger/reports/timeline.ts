@@ -95,3 +95,12 @@ export function stepsOfSession(ledger: Database, session: string): Step[] {
   const rows = ledger.all<Omit<Step, 'call'> & { call: string }>(STEPS, session);
   return rows.map((row) => ({ ...row, call: fromStored<CallRecord | null>(row.call) }));
 }
+
+/** What a session was asked. With no session, what any was asked from `since` on. */
+export function promptTexts(ledger: Database, session: string | null, since: string): string[] {
+  return ledger.column(
+    `SELECT coalesce(payload ->> 'text', request, summary) FROM events LEFT JOIN receipts ON receipts.id = receipt_id
+     WHERE kind = 'prompt' AND ${session === null ? 'at >= ?' : 'events.session_id = ?'}`,
+    session ?? since,
+  );
+}

@@ -55,10 +55,10 @@ export function isTooLong(wrote: Decision['wrote']): boolean {
 }
 
 /** A heading or a glob is written to a file as its words are. A heading that is there already has a mark. */
-function objectionTo({ before, after, rule }: Change, privacy: Privacy): string | null {
+function objectionTo({ before, after, rule }: Change, proposal: Proposal, privacy: Privacy): string | null {
   const places = [rule?.place ?? [], rule?.to ?? []].flat();
   const added = places.map(({ paths, heading, after: anchor, under }) => [paths, (anchor ?? under) ? null : heading]);
-  return privacy.objection([after, added], before);
+  return privacy.objection([after, added], before, proposal);
 }
 
 function checked(offer: Offer): Offer | string {
@@ -77,7 +77,7 @@ export function offerOfProposal(proposal: Proposal, privacy: Privacy): Offer | s
     [folderOf(path), ''].some((folder) => privacy.isTracked(joinInside(folder, written) ?? ''));
   if (!changes.flatMap(filesQuotedBy).every(isTeams)) return 'It quotes a file that git does not track.';
   if (changes.some(({ isLesson }) => isLesson)) return 'ctxkit drafted it from the commands and edits of a session.';
-  const [objection] = changes.flatMap((change) => objectionTo(change, privacy) ?? []);
+  const [objection] = changes.flatMap((change) => objectionTo(change, proposal, privacy) ?? []);
   return (
     objection ??
     checked({
@@ -99,7 +99,7 @@ export function offerOfCheck(proposed: ProposedCheck, privacy: Privacy): Offer |
   if (!privacy.isTeamFile(sourceOfKey(key))) return UNTRACKED;
   const session = session_id && cleanName(session_id);
   return (
-    privacy.objection(definition, content) ??
+    privacy.objection(definition, content, proposed) ??
     checked({ kind: 'check', id, author: cleanName(author), session, created_at, key, definition })
   );
 }

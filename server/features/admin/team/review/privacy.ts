@@ -4,6 +4,9 @@ import { resolveSource } from '#features/review/changes/proposals/open';
 import { factsWith } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
 import { sourcePaths } from '#memory/catalog/sources';
+import { USER } from '#memory/ledger/history';
+import type { Proposal } from '#memory/ledger/proposals';
+import { promptTexts } from '#memory/ledger/reports/timeline';
 import { ownWordings, wordingsFrom } from '#memory/ledger/team/own';
 import { sourceAt } from '#memory/sources/formats';
 import { listCheckouts } from '#memory/workspace/checkouts';
@@ -13,6 +16,7 @@ import { CtxkitError } from '#platform/errors';
 import { resolveInside } from '#platform/files';
 import { git } from '#platform/git';
 import { joinInside } from '#platform/repo-path';
+import { DAY_MS } from '#platform/time';
 import { textsIn } from '#platform/yaml/data';
 import { isOnDisk, isPrivate, trackedFiles } from '../tracked';
 
@@ -21,13 +25,15 @@ const QUOTED_WORDS = 6;
 const FEWEST_WORDS = 2;
 const SOMEONES_FOLDER = /(^|[^\w.~-])(\/(home|Users)\/|[A-Za-z]:[\\/]Users[\\/])[^\s/\\]/;
 
+type Origin = Pick<Proposal, 'author' | 'session_id' | 'created_at'>;
+
 export interface Privacy {
   /** Whether a proposal for this file may come or go. */
   isTeamFile: (path: string) => boolean;
   /** Whether the team has this file, of whatever kind. */
   isTracked: (path: string) => boolean;
   /** Why these new words must stay on this machine, if they must. */
-  objection: (written: unknown, before?: unknown) => string | null;
+  objection: (written: unknown, before?: unknown, origin?: Origin) => string | null;
 }
 
 function wordsOf(text: string): string[] {
@@ -47,6 +53,12 @@ function quotesOf(text: string): string[] {
 function phrasesIn(data: unknown): string[] {
   const lengths = Array.from({ length: QUOTED_WORDS - FEWEST_WORDS + 1 }, (_, index) => FEWEST_WORDS + index);
   return textsIn(data).flatMap((text) => lengths.flatMap((length) => runsOf(wordsOf(text), length)));
+}
+
+/** An agent that named no session may have been in any of that day's. */
+function promptsBehind({ ledger }: RuleRecord, { author, session_id, created_at }: Origin): string[] {
+  if (session_id === null && author === USER) return [];
+  return promptTexts(ledger, session_id, new Date(Date.parse(created_at) - DAY_MS).toISOString());
 }
 
 /** Those of these paths that git would ignore. */
@@ -112,12 +124,16 @@ export async function privacyIn(record: RuleRecord, paths: string[]): Promise<Pr
   return {
     isTeamFile: (path) => (fresh.has(path) || (tracked.has(path) && isPlain(path))) && takesProposals(memory, path),
     isTracked,
-    objection: (written, before) => {
+    objection: (written, before, origin) => {
       if (folderIn(written) && !folderIn(before)) return 'It names a folder of this machine.';
-      if (quotes.size === 0) return null;
       const known = new Set(phrasesIn(before));
-      const quoted = phrasesIn(written).find((phrase) => quotes.has(phrase) && !known.has(phrase));
-      return quoted === undefined ? null : `It has words from ${quotes.get(quoted)}, which is not shared.`;
+      const added = new Set(phrasesIn(written).filter((phrase) => !known.has(phrase)));
+      const quoted = [...added].find((phrase) => quotes.has(phrase));
+      if (quoted !== undefined) return `It has words from ${quotes.get(quoted)}, which is not shared.`;
+      const prompts = origin ? promptsBehind(record, origin) : [];
+      return prompts.some((prompt) => quotesOf(prompt).some((quote) => added.has(quote)))
+        ? 'It quotes a prompt.'
+        : null;
     },
   };
 }

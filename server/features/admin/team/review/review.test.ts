@@ -315,3 +315,20 @@ test('a proposed check is reviewed by the team, and what it would flag here is n
   expect(await listed(one, 'applied')).toMatchObject([{ id }]);
   expect(team.sharedText).toContain('"outcome":"broken"');
 });
+
+test('a proposal that quotes a prompt stays here, whether or not it names its session', async () => {
+  const { team, one, two, syncAll } = await pair();
+  const agent = new TestAgent(one, 'claude', 'first');
+  await agent.start();
+  await agent.prompt(`${'Read this first. '.repeat(400)}The walrus account is closing in March, so tell nobody.`);
+  const by = { session: 'first', author: 'claude' };
+  const shared = await one.propose(addGotcha('Credits expire after a year.'), by);
+  await syncAll();
+  expect(await pending(two)).toMatchObject([{ id: shared.id }]);
+  await one.propose(setRetries('Mind that the Walrus account is closing in March.'), by);
+  await one.propose({ op: 'add', value: 'The walrus account is closing in May.' }, { ...IN_RULES, author: 'claude' });
+  await syncAll();
+  const reasons = teamStatusOf(one.workspace).held_back.map(({ reason }) => reason);
+  expect(reasons).toEqual(Array(2).fill('It is not shared. It quotes a prompt.'));
+  expect(team.sharedText).not.toMatch(/walrus/i);
+});
