@@ -200,6 +200,24 @@ test('a file that git left unmerged is listed, and resolved and staged through t
   await expect(undo(repo.workspace, id, { unlock: false })).rejects.toThrow('undone with git');
 });
 
+test('hand edits to a file that still has markers are never replaced', async () => {
+  const repo = billingRepo();
+  new ChangeRepo(repo.addWorktree('other')).commit('Theirs', { '.ctx': BILLING.replace(RETRIES, FOUR) });
+  repo.commit('Ours', { '.ctx': BILLING.replace(RETRIES, FIVE) });
+  expect(() => repo.git('merge', 'other')).toThrow();
+  const marked = repo.read('.ctx');
+  for (const edited of [`${marked}  - By hand.\n`, marked.replace('jitter', 'luck'), marked.replace(/.*\n$/, '')]) {
+    await expect(repo.write({ '.ctx': edited }).resolve({ picks: ['ours'] })).rejects.toMatchObject({
+      code: 'EDITED_BY_HAND',
+    });
+    expect(repo.read('.ctx')).toBe(edited);
+  }
+  repo.git('update-ref', '-d', 'AUTO_MERGE');
+  repo.git('checkout', '--conflict=diff3', '.ctx');
+  await repo.resolve({ picks: ['ours'] });
+  expect(repo.data().contracts[0].content).toBe(MERGED);
+});
+
 test('a word merge loses no side, and does not depend on their order', () => {
   const edits = fc.array(fc.constantFrom('keep', 'keep', 'keep', 'drop', 'swap', 'add'), {
     minLength: 6,

@@ -11,6 +11,7 @@ import { textOf } from '#platform/yaml/data';
 import type { ResolveInput } from '#shared/conflicts';
 import { requireVersion } from '../origin';
 import { valueText } from '../value-text';
+import { hasHandEdits } from './hand-edits';
 import { decideOutcome, valuesInOne } from './outcome';
 import { conflictEntry, resolutionOf, resolvedColumns } from './record';
 import { sharesOf } from './shares';
@@ -30,6 +31,16 @@ export async function resolveMerge(
     throw new CtxkitError('conflict', `${conflict.dispute.path} is no longer unmerged.`, { code: 'NOT_PENDING' });
   const { dispute, target, versions, clashes } = unmerged;
   requireVersion(conflict.id, versionOfDispute(dispute), input.version);
+  if (await hasHandEdits(unmerged)) {
+    throw new CtxkitError(
+      'conflict',
+      `${dispute.path} was edited after git stopped, and resolving would replace those edits.`,
+      {
+        code: 'EDITED_BY_HAND',
+        hint: 'Finish it by hand and `git add` it, or drop your edits with `git checkout --merge` on it.',
+      },
+    );
+  }
   // The stored contests are redacted, so the decision is made on git's own text.
   const contested = {
     sides: dispute.sides,

@@ -23,6 +23,7 @@ type Stages = [string, string, string];
 export interface Unmerged {
   dispute: GitDispute;
   target: Target;
+  stages: Stages;
   /** Null when a stage is not a sound `.ctx`. The whole text is then the one contest. */
   versions: Versions | null;
   clashes: Clash[];
@@ -122,7 +123,7 @@ function examine(checkout: Repository, path: string, stages: Stages): Unmerged[]
     locked,
     digest: shortHash(16, ...stages, working),
   };
-  return [{ dispute, target, versions: merge?.versions ?? null, clashes }];
+  return [{ dispute, target, stages, versions: merge?.versions ?? null, clashes }];
 }
 
 /** Each `.ctx`, in any worktree, that a merge or a rebase has left for a person. */
