@@ -60,6 +60,7 @@ export const ABSENCES = [
   'skipped_not_regular',
   'skipped_encoding',
   'skipped_unreadable',
+  'skipped_never_read',
 ] as const;
 export type Absence = (typeof ABSENCES)[number];
 

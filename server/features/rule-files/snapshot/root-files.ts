@@ -21,6 +21,7 @@ const SENTENCES: Record<Absence, string> = {
   skipped_not_regular: 'Skipped: not a regular file.',
   skipped_encoding: 'Skipped: unsupported text encoding.',
   skipped_unreadable: 'Skipped: unreadable.',
+  skipped_never_read: 'Skipped: under never_read.',
 };
 
 const LANGUAGES: Record<string, string> = {
@@ -32,9 +33,10 @@ const LANGUAGES: Record<string, string> = {
   'Cargo.toml': 'toml',
 };
 
-function bytesAt(path: string): Buffer | Absence {
+function bytesAt(path: string, isNeverRead: boolean): Buffer | Absence {
   const stats = lstatSync(path, { throwIfNoEntry: false });
   if (!stats) return 'not_present';
+  if (isNeverRead) return 'skipped_never_read';
   if (stats.isSymbolicLink()) return 'skipped_symlink';
   if (!stats.isFile()) return 'skipped_not_regular';
   const bytes = readBounded(path, SNAPSHOT_LIMITS.fileBytes);
@@ -42,14 +44,13 @@ function bytesAt(path: string): Buffer | Absence {
   return isUtf8(bytes) && !bytes.includes(0) ? bytes : 'skipped_encoding';
 }
 
-export function readRootFile(root: string, name: string): RootFile {
-  const bytes = bytesAt(join(root, name));
+export function readRootFile(root: string, name: string, isNeverRead: boolean): RootFile {
+  const bytes = bytesAt(join(root, name), isNeverRead);
   if (typeof bytes === 'string') return { name, text: '', absence: bytes };
   return { name, text: escapeControls(withNewlines(bytes.toString())), absence: null };
 }
 
-export function readEntryFiles(root: string): RootFile[] {
-  const read = (name: string): RootFile => readRootFile(root, name);
+export function readEntryFiles(read: (name: string) => RootFile): RootFile[] {
   const justfile = ['justfile', 'Justfile'].map(read).find(({ absence }) => absence !== 'not_present');
   return [
     read('pyproject.toml'),

@@ -116,3 +116,16 @@ test('a receipt does not name a file that the ignore policy keeps out of the led
   expect(kept).toContain('# Project Context');
   expect(kept).not.toContain('customers.csv');
 });
+
+test('a root file under never_read is not served, whether a config or the root .ctx says so', async () => {
+  const repo = makeRepo({
+    ...FILES,
+    'package.json': '{"scripts":{"test":"walrus"}}',
+    '.ctxl/config.yaml': 'ignore:\n  never_read: [package.json]\n',
+    '.ctx': 'ignore:\n  never_read: ["*.md"]\n',
+  });
+  const { context, sources, codes } = await snap(repo);
+  expect(JSON.stringify([context, sources])).not.toMatch(/walrus|Café|cents/);
+  for (const name of Object.keys(FILES)) expect(codes(name)).toEqual(['skipped_never_read']);
+  expect((await takeSnapshot(repo.root, { format: 'markdown' }, true)).text).toContain('Café');
+});

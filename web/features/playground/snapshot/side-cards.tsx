@@ -11,6 +11,7 @@ const LOSSES: Partial<Record<SnapshotStatus['code'], string>> = {
   skipped_not_regular: 'Not a file',
   skipped_encoding: 'Not UTF-8 text',
   skipped_unreadable: 'Unreadable or too large',
+  skipped_never_read: 'Under never_read',
   truncated: 'Cut at its limit',
   unreadable: 'Unreadable',
   directory_listing_incomplete: 'Too many entries',
