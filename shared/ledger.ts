@@ -6,6 +6,8 @@ export const EXPORT_FORMAT = 'ctxkit-ledger';
 export const exportHeader = z.object({
   format: z.literal(EXPORT_FORMAT),
   version: z.int().check(z.minimum(1)),
+  /** Of the repository that it came from, where they are known. */
+  first_commits: z.optional(z.array(z.string())),
 });
 
 export const exportRow = z.object({

@@ -13,6 +13,8 @@ const LEDGER = '.git/ctxkit/ledger.db';
 
 test('a ledger moves by a file or a pipe, and an export replaces no other file', async () => {
   const [source, target] = [await livedInRepo(), billingRepo()];
+  // An export goes only where its repository's history is.
+  target.git('fetch', '--quiet', source.root, 'HEAD:refs/remotes/origin/main');
   const { rows } = source.json('ledger', 'export', 'all.jsonl');
   expect(statSync(source.path('all.jsonl')).mode & 0o777).toBe(0o600);
   expect(target.run(['ledger', 'import', source.path('all.jsonl')]).stdout).toContain(`Added ${rows} rows.`);

@@ -2,6 +2,7 @@ import { createReadStream } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { exportToFile, readingFile, readingLedger } from '#features/admin/backup/export';
+import { firstCommits } from '#features/admin/backup/first-commits';
 import { importLedger } from '#features/admin/backup/import';
 import { exportLedger } from '#memory/ledger/transfer/rows-out';
 import type { ExportFile } from '#memory/ledger/transfer/staging';
@@ -16,10 +17,12 @@ import { register as registerGc } from './gc';
 
 const STANDARD_STREAM = '-';
 
-async function exportTo(ledger: Database, file: string): Promise<Outcome> {
+async function exportTo(ledger: Database, file: string, commits?: string[]): Promise<Outcome> {
   const isPrinted = file === STANDARD_STREAM;
   try {
-    const report = await (isPrinted ? exportLedger(ledger, process.stdout) : exportToFile(ledger, resolve(file)));
+    const report = await (isPrinted
+      ? exportLedger(ledger, process.stdout, commits)
+      : exportToFile(ledger, resolve(file), commits));
     const text = isPrinted ? '' : `Exported ${plural(report.rows, 'row')} to ${file}.`;
     const { warnings } = report;
     return { json: report, text, isVerbatim: isPrinted, warnings, failed: warnings.length > 0 };
@@ -33,10 +36,10 @@ async function exportTo(ledger: Database, file: string): Promise<Outcome> {
 async function runExport(call: Call): Promise<Outcome> {
   const [file = STANDARD_STREAM] = call.args;
   const from = textOption(call, 'from');
-  const write = (ledger: Database): Promise<Outcome> => exportTo(ledger, file);
-  return from === undefined
-    ? readingLedger(findRepository('.'), call.workspace, write)
-    : readingFile(resolve(from), write);
+  if (from !== undefined) return readingFile(resolve(from), (ledger) => exportTo(ledger, file));
+  const repository = findRepository('.');
+  const commits = await firstCommits(repository);
+  return readingLedger(repository, call.workspace, (ledger) => exportTo(ledger, file, commits));
 }
 
 function exportFile(name: string): ExportFile {
@@ -48,8 +51,9 @@ function exportFile(name: string): ExportFile {
   throw new CtxkitError('not_found', `${name} is not a file.`);
 }
 
-async function runImport({ args, workspace }: Call): Promise<Outcome> {
-  const report = await importLedger(workspace(), (args.length > 0 ? args : [STANDARD_STREAM]).map(exportFile));
+async function runImport({ args, options, workspace }: Call): Promise<Outcome> {
+  const files = (args.length > 0 ? args : [STANDARD_STREAM]).map(exportFile);
+  const report = await importLedger(workspace(), files, options.force === true);
   const { added, updated, unchanged, warnings } = report;
   return {
     json: report,
@@ -78,6 +82,6 @@ export function register(program: Command): void {
       example: 'ctxkit ledger import laptop.jsonl desktop.jsonl',
     },
     runImport,
-  );
+  ).option('--force', 'take an export even if it came from another repository');
   registerGc(ledger);
 }

@@ -20,7 +20,7 @@ async function mayReplace(path: string): Promise<boolean> {
 }
 
 /** The file is private to its owner, and appears whole or not at all. It replaces only an earlier export. */
-export async function exportToFile(ledger: Database, written: string): Promise<ExportReport> {
+export async function exportToFile(ledger: Database, written: string, firstCommits?: string[]): Promise<ExportReport> {
   const path = realPath(written);
   if (!statOrNull(dirname(path))?.isDirectory())
     throw new CtxkitError('invalid', `${dirname(written)} is not a folder.`);
@@ -29,7 +29,11 @@ export async function exportToFile(ledger: Database, written: string): Promise<E
   }
   const temporary = temporaryBeside(path);
   try {
-    const report = await exportLedger(ledger, createWriteStream(temporary, { flags: 'wx', mode: 0o600, flush: true }));
+    const report = await exportLedger(
+      ledger,
+      createWriteStream(temporary, { flags: 'wx', mode: 0o600, flush: true }),
+      firstCommits,
+    );
     renameSync(temporary, path);
     return report;
   } finally {

@@ -10,6 +10,7 @@ import type { Database } from '#platform/sqlite';
 import { plural } from '#platform/text';
 import { inTurns } from '#platform/turns';
 import type { ImportCounts, ImportReport } from '#shared/ledger';
+import { firstCommits } from './first-commits';
 
 type Outcome = keyof ImportCounts;
 
@@ -30,11 +31,11 @@ function retentionWarnings(ledger: Database, config: Config): string[] {
 }
 
 /** Joins exports to this repository's ledger. It writes no `.ctx` file. */
-export async function importLedger(workspace: Workspace, files: ExportFile[]): Promise<ImportReport> {
+export async function importLedger(workspace: Workspace, files: ExportFile[], isForced = false): Promise<ImportReport> {
   const config = await workspace.config();
   const { ledger } = workspace;
   const tables: ImportReport['tables'] = {};
-  await withStaged(files, async (ledgers) => {
+  await withStaged(files, isForced ? [] : await firstCommits(workspace.repository), async (ledgers) => {
     // Before any row arrives, or the time of the newest would pass for this machine's last use.
     ledger.write(() => noteClock(ledger));
     for (const staged of ledgers) await inTurns(mergeLedger(ledger, staged, tables), true);

@@ -9,6 +9,7 @@ import { CARRIED_TABLES, LOCAL_TABLES } from '#memory/ledger/tables';
 import { DAY_MS, withClock } from '#platform/time';
 import { TestAgent } from '#testing/agent';
 import { addGotcha, billingRepo } from '#testing/changes';
+import { Checkout } from '#testing/checkout';
 import { exportOf, importInto, rowsIn, tablesIn } from '#testing/ledger';
 import { livedInRepo } from '#testing/lived-in';
 import { itemWith } from '#testing/repo';
@@ -149,4 +150,20 @@ test('secrets are redacted, and orphans and rows past retention are reported', a
   ]);
   expect(await exportOf(target)).toContain('[REDACTED]');
   expect(await exportOf(target)).not.toContain(secret);
+});
+
+test('an export goes into any clone of its repository, and into another only by force', async () => {
+  const source = billingRepo().commit('More');
+  await source.propose(addGotcha('One.'));
+  const input = source.run(['ledger', 'export']).stdout;
+  for (const depth of [[], ['--depth=1']]) {
+    const clone = new Checkout();
+    clone.git('clone', '--quiet', ...depth, `file://${source.root}`, '.');
+    expect(clone.run(['ledger', 'import'], { input }).status).toBe(0);
+  }
+  const other = billingRepo({ 'other.txt': '' });
+  await expect(importInto(other, input)).rejects.toMatchObject({ code: 'OTHER_REPOSITORY' });
+  expect(rowsIn(other).proposals).toEqual([]);
+  expect(other.run(['ledger', 'import', '--force'], { input }).status).toBe(0);
+  expect(rowsIn(other).proposals).toHaveLength(1);
 });

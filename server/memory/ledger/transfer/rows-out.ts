@@ -15,8 +15,14 @@ function lineOf(value: object): string {
   return `${safeJson(value)}\n`;
 }
 
-function* chunksOf(ledger: Database, report: ExportReport): Generator<string> {
-  let chunk = lineOf({ format: EXPORT_FORMAT, version: checkedVersion(ledger), ctxkit: VERSION, exported_at: now() });
+function* chunksOf(ledger: Database, report: ExportReport, first_commits?: string[]): Generator<string> {
+  let chunk = lineOf({
+    format: EXPORT_FORMAT,
+    version: checkedVersion(ledger),
+    ctxkit: VERSION,
+    exported_at: now(),
+    first_commits,
+  });
   for (const table of Object.keys(CARRIED_TABLES).filter((name) => columnsOf(ledger, name).length > 0)) {
     let count = 0;
     try {
@@ -38,9 +44,9 @@ function* chunksOf(ledger: Database, report: ExportReport): Generator<string> {
 }
 
 /** The ledger as it was at one moment, whatever other processes write meanwhile. */
-export async function exportLedger(ledger: Database, output: Writable): Promise<ExportReport> {
+export async function exportLedger(ledger: Database, output: Writable, firstCommits?: string[]): Promise<ExportReport> {
   const report: ExportReport = { rows: 0, tables: {}, warnings: [] };
-  const chunks = chunksOf(ledger, report);
+  const chunks = chunksOf(ledger, report, firstCommits);
   ledger.exec('BEGIN');
   try {
     await pipeline(chunks, output);

@@ -71,9 +71,20 @@ function parsed(line: string): unknown {
   }
 }
 
-function stageFor(value: unknown): Stage {
+function stageFor(value: unknown, ownCommits: string[]): Stage {
   const header = z.safeParse(exportHeader, value);
   if (!header.success) refuse('this is not the first line of a file from `ctxkit ledger export`');
+  const { first_commits: theirs = [] } = header.data;
+  if (theirs.length > 0 && ownCommits.length > 0 && !theirs.some((id) => ownCommits.includes(id))) {
+    throw new CtxkitError(
+      'conflict',
+      'this was exported from a repository that has no commit in common with this one',
+      {
+        code: 'OTHER_REPOSITORY',
+        hint: 'If it is this one, and its history was rewritten, pass --force.',
+      },
+    );
+  }
   if (header.data.version <= MIGRATIONS.length) return new Stage(header.data.version);
   throw new CtxkitError('unavailable', 'this was exported by a newer ctxkit', {
     code: 'LEDGER_TOO_NEW',
@@ -81,9 +92,9 @@ function stageFor(value: unknown): Stage {
   });
 }
 
-function takeLine(stages: Stage[], line: string): void {
+function takeLine(stages: Stage[], line: string, ownCommits: string[]): void {
   const [value, stage] = [parsed(line), stages.at(-1)];
-  if (!stage || stage.isComplete) return void stages.push(stageFor(value));
+  if (!stage || stage.isComplete) return void stages.push(stageFor(value, ownCommits));
   const row = z.safeParse(exportRow, value);
   if (row.success) stage.add(row.data);
   else if (z.safeParse(exportEnd, value).success) stage.complete();
@@ -92,7 +103,7 @@ function takeLine(stages: Stage[], line: string): void {
   else refuse('expected a "table", and a "row" of texts, numbers and nulls');
 }
 
-async function readInto(stages: Stage[], { name, open }: ExportFile): Promise<void> {
+async function readInto(stages: Stage[], { name, open }: ExportFile, ownCommits: string[]): Promise<void> {
   const earlier = stages.length;
   let number = 0;
   try {
@@ -100,7 +111,7 @@ async function readInto(stages: Stage[], { name, open }: ExportFile): Promise<vo
       for (const line of lines) {
         number++;
         // `trim` also drops the byte order mark of a file that was joined to another.
-        if (line.trim() !== '') takeLine(stages, line.trim());
+        if (line.trim() !== '') takeLine(stages, line.trim(), ownCommits);
       }
     }
     if (stages.length === earlier) refuse('the file is empty');
@@ -119,11 +130,12 @@ async function readInto(stages: Stage[], { name, open }: ExportFile): Promise<vo
 /** Checks every file whole, then gives `work` a ledger for each export in them. One file may hold several. */
 export async function withStaged<Result>(
   files: ExportFile[],
+  ownCommits: string[],
   work: (ledgers: Database[]) => Promise<Result>,
 ): Promise<Result> {
   const stages: Stage[] = [];
   try {
-    for (const file of files) await readInto(stages, file);
+    for (const file of files) await readInto(stages, file, ownCommits);
     return await work(stages.map(({ ledger }) => ledger));
   } finally {
     for (const { ledger } of stages) ledger.close();
