@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, symlinkSync, utimesSync } from 'node:fs';
+import { existsSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { allSources } from '#memory/catalog/sources';
 import { TestAgent } from '#testing/agent';
@@ -62,6 +62,30 @@ test('they are those of its branch, also once that is merged and deleted', async
     sessionOn(repo, '01-25', 'unknown'),
   ];
   expect((await loadedBy(repo, ...sessions)).flat()).toEqual(['host: Old.', 'host: New.', 'host: Old.', 'host: New.']);
+});
+
+test('a branch has what it had before a rebase, and a session with no branch what was checked out', async () => {
+  const repo = repoSince('01-10', { 'CLAUDE.md': 'Old.\n' });
+  gitOn(repo, '01-11', 'branch', 'work');
+  commitOn(repo, '01-12', { 'CLAUDE.md': 'New.\n' });
+  gitOn(repo, '01-13', 'checkout', '--quiet', 'work');
+  commitOn(repo, '01-14', { 'a.js': '' });
+  gitOn(repo, '01-20', 'rebase', '--quiet', 'main');
+  const sessions = [
+    sessionOn(repo, '01-15', 'work'),
+    sessionOn(repo, '01-15', 'HEAD'),
+    sessionOn(repo, '01-21', 'HEAD'),
+  ];
+  expect((await loadedBy(repo, ...sessions)).flat()).toEqual(['host: Old.', 'host: Old.', 'host: New.']);
+});
+
+test('where git cannot tell the branch, only the rules that every branch had count', async () => {
+  const repo = repoSince('01-10', { 'CLAUDE.md': '- Both.\n' });
+  repo.git('checkout', '--quiet', '-b', 'work');
+  commitOn(repo, '01-12', { 'CLAUDE.md': '- Both.\n- Only here.\n' });
+  rmSync(repo.path('.git/logs'), { recursive: true });
+  const sessions = ['work', 'HEAD', 'gone'].map((branch) => sessionOn(repo, '01-15', branch));
+  expect((await loadedBy(repo, ...sessions)).flat()).toEqual(['host: Both. Only here.', 'host: Both.', 'host: Both.']);
 });
 
 test('links, imports, deeper files and scoped rules are followed, and all come again after compaction', async () => {

@@ -28,6 +28,13 @@ interface Version {
   traits: SourceTraits;
 }
 
+/** The first, with only the facts that the others have too, so that no agent is judged by a rule that it may not have had. */
+function sharedBy([first = null, ...others]: (Version | null)[]): Version | null {
+  if (!first || others.length === 0) return first;
+  const wordings = others.map((other) => new Set(other?.facts.map(({ content }) => content)));
+  return { ...first, facts: first.facts.filter(({ content }) => wordings.every((had) => had.has(content))) };
+}
+
 /** The rule files as past sessions had them: as a transcript tells, as they have stood on the disk since, or as in git. */
 export class PastRules {
   private readonly memory: Memory;
@@ -93,8 +100,10 @@ export class PastRules {
 
   at({ at, branch, root, rules = [] }: Entry): RuleFiles {
     const timeMs = Date.parse(at);
-    let committed: Tree | undefined;
-    const tree = (): Tree => (committed ??= this.history.treeAt(branch, timeMs));
+    let committed: Tree[] | undefined;
+    const trees = (): Tree[] =>
+      (committed ??= this.history.treesAt(branch, timeMs, root === this.memory.repository.root));
+    const tree = (): Tree => trees()[0] ?? new Map();
     // A file that has not been written since is the very one that the agent had, committed or not.
     const untouched = (path: string): string | null => {
       const file = root === this.memory.repository.root ? this.onDisk(path) : null;
@@ -111,8 +120,8 @@ export class PastRules {
     const versionOf = (path: string): Version | null => {
       const told = rules.findLast((rule) => rule.path === path);
       if (told || untouched(path) !== null) return this.version(path, told?.text ?? this.textOnDisk(path));
-      const blob = tree().get(path);
-      return this.version(path, blob && this.history.textOf(blob.id));
+      const ids = unique(trees().map((each) => each.get(path)?.id));
+      return sharedBy(ids.map((id) => this.version(path, id && this.history.textOf(id))));
     };
     const find = (path: string | null): string | null => (path === null ? null : (untouched(path) ?? inGit(path)));
     return {
