@@ -13,7 +13,7 @@ import { withdrawGuessAt } from './guessed-rules';
 import { beginHiddenSubagent, endHiddenSubagent } from './hidden-subagents';
 import { recordCallRules, recordHostRules, recordToldRules } from './host-rules';
 import type { Recorded } from './record';
-import { notePrivateCall } from './whole-text';
+import { agentText, notePrivateCall } from './whole-text';
 
 export type CallEntry = EntryOf<'before_tool' | 'after_tool'>;
 
@@ -42,7 +42,13 @@ export function recordCallStart(agent: Agent, entry: CallEntry): Recorded {
   if (entry.delegates && agent.host?.hidesSubagents) {
     const { type: tool, task } = entry.delegates;
     const subagent = beginHiddenSubagent(agent.state, entry.callId);
-    addToTimeline(agent, { type: 'subagent_start', kind: 'subagent', subagent, tool, summary: task || tool });
+    addToTimeline(agent, {
+      type: 'subagent_start',
+      kind: 'subagent',
+      subagent,
+      tool,
+      summary: agentText(agent, task).summary || tool,
+    });
   } else if (entry.delegates) {
     const note = `${sanitize(entry.delegates.type, 200)}\n${sanitize(entry.delegates.task, LIMITS.storedRequestCharacters)}`;
     new AgentState(agent.ledger, entry.session, null).note('task', note);

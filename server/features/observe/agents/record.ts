@@ -13,7 +13,7 @@ import { forgetContext, recordHostRules, recordToldRules } from './host-rules';
 import { recordLostStart } from './lost-start';
 import { recordCall, recordCallStart } from './record-call';
 import { isRepeat } from './repeats';
-import { wholeAgentText, wholeText } from './whole-text';
+import { agentText, wholeText } from './whole-text';
 
 /** What recording an event tells the step that serves it. */
 export interface Recorded {
@@ -38,7 +38,7 @@ function recordPrompt(agent: Agent, request: string): Recorded {
   recordHostRules(agent);
   // Codex gives a subagent its task as a prompt, which no person wrote.
   if (agent.entry.subagent !== null) {
-    const task = { summary: request, payload: wholeAgentText(agent, request) };
+    const task = agentText(agent, request);
     return { event: addToTimeline(agent, { type: 'subagent_task', kind: 'subagent', ...task }), request };
   }
   titleSession(agent.ledger, agent.entry.session, request);
@@ -75,8 +75,7 @@ function recordSubagent(agent: Agent, name: string, request = takeTask(agent, na
     type: 'subagent_start',
     kind: 'subagent',
     tool: name,
-    summary: request || name,
-    payload: wholeAgentText(agent, request),
+    ...(request ? agentText(agent, request) : { summary: name }),
   });
   recordHostRules(agent);
   return { event, request };
@@ -86,8 +85,7 @@ function recordSubagentEnd(agent: Agent, { type, message, session, subagent }: E
   const event = addToTimeline(agent, {
     type,
     kind: 'subagent',
-    summary: message,
-    payload: wholeAgentText(agent, message),
+    ...agentText(agent, message),
   });
   observeMessage(agent.ledger, { session, subagent, event, text: message });
   return { event };
@@ -96,9 +94,9 @@ function recordSubagentEnd(agent: Agent, { type, message, session, subagent }: E
 /** The end of a turn, or of one task on the agent's list. Ids in what it says are citations. */
 function recordAnswer(agent: Agent, entry: EntryOf<'turn_end' | 'task_done'>): Recorded {
   const { type, message, session, subagent, isBlocked } = entry;
-  const whole = wholeAgentText(agent, message);
+  const { summary, payload: whole } = agentText(agent, message);
   const payload = isBlocked ? { ...whole, is_blocked: true } : whole;
-  const event = addToTimeline(agent, { type, kind: 'turn_end', summary: message, payload });
+  const event = addToTimeline(agent, { type, kind: 'turn_end', summary, payload });
   observeMessage(agent.ledger, { session, subagent, event, text: message });
   if (type === 'turn_end' && subagent === null && !isBlocked) observeAction(agent, { event, action: { kind: type } });
   return { event };

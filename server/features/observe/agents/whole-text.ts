@@ -5,6 +5,8 @@ import type { Agent } from './agent';
 
 // An event's summary is the start of what was said, on one line. Its payload keeps the rest, to read in its session.
 
+const WITHHELD = 'Not kept, since the session had touched a private file.';
+
 interface WholeText {
   text?: string;
   is_cut?: true;
@@ -30,7 +32,8 @@ export function notePrivateCall(agent: Agent): void {
   if (state.notes('private').length === 0) state.note('private');
 }
 
-/** An agent that has seen a file which is never logged may quote it, so from then on only the summary is kept. */
-export function wholeAgentText(agent: Agent, said: string): WholeText | undefined {
-  return !fitsSummary(said) && sessionState(agent).notes('private').length > 0 ? { is_cut: true } : wholeText(said);
+/** An agent that has seen a file which is never logged may quote it, so from then on none of its words are kept. */
+export function agentText(agent: Agent, said: string): { summary: string; payload?: WholeText } {
+  if (said !== '' && sessionState(agent).notes('private').length > 0) return { summary: WITHHELD };
+  return { summary: said, payload: wholeText(said) };
 }

@@ -51,14 +51,15 @@ test('long prompts and answers are kept whole and redacted, and a cut is declare
   expect(lastEvent(agent).is_text_cut).toBe(true);
 });
 
-test('an agent that has read a private file cannot quote it into the ledger at length', async () => {
+test('an agent that has read a private file cannot quote it into the ledger', async () => {
   const agent = new TestAgent(
     makeRepo({ ...SHOP, '.ctxl/config.yaml': 'ignore:\n  never_log: [pay.csv]\n', 'pay.csv': '' }),
   );
   await agent.start();
   await agent.read('pay.csv', { agent_id: 'a1' });
-  await agent.send('Stop', { last_assistant_message: `${words(100)} salaries` });
-  expect(lastEvent(agent).is_text_cut).toBe(true);
+  await agent.send('SubagentStop', { agent_id: 'a1', last_assistant_message: 'The salaries are low.' });
+  await agent.send('Stop', { last_assistant_message: `salaries ${words(100)} salaries` });
+  expect(lastEvent(agent).text).toBe('Not kept, since the session had touched a private file.');
   expect(JSON.stringify(agent.detail)).not.toContain('salaries');
 });
 
