@@ -180,3 +180,7 @@ export function plainValue(node: YamlNode): unknown {
   if (node.kind === 'map') return Object.fromEntries(node.fields.map(({ key, value }) => [key, plainValue(value)]));
   return node.kind === 'text' ? node.value : null;
 }
+
+export function commentsIn(text: string): string[] {
+  return [...new yaml.Lexer().lex(text)].filter((token) => token.startsWith('#')).map((comment) => comment.trimEnd());
+}

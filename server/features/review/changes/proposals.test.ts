@@ -225,3 +225,9 @@ test('a proposal for a folder that has since moved is kept, and does not bring t
   repo.git('mv', 'vat', 'tax');
   expect((await repo.apply(id)).status).toBe('applied');
 });
+
+test('a comment that diff_content adds is named as left out', async () => {
+  const diff_content = `${BILLING}  - "Issue #4 is open." # Ask billing.\n`;
+  const { body } = await billingRepo().api()('POST', '/proposals', { ctx_path: '.ctx', diff_content });
+  expect(body.notes).toEqual(['The comment "# Ask billing." is left out: a proposal changes only entries.']);
+});

@@ -152,3 +152,10 @@ test('the routes take ctxl’s names', async () => {
   expect((await api('POST', '/pr-context/generate')).body.sessions).toHaveLength(2);
   expect((await api('GET', '/pr-context/three')).status).toBe(404);
 });
+
+test('it says when what it judged is not what was committed', async () => {
+  const repo = onBranch().commit('Shorten', { [LOGIN]: 'export const ttl = 10;\n' });
+  expect((await describeBranch(repo.write({ 'scratch.txt': '' }))).markdown).not.toContain('uncommitted');
+  repo.write({ [LOGIN]: '', 'src/auth/.ctx': 'summary: Other.\n' });
+  expect((await describeBranch(repo)).markdown).toContain('uncommitted changes to 2 files');
+});

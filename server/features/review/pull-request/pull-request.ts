@@ -26,6 +26,7 @@ import type { Range } from './range';
 import { servedFacts } from './served';
 import { editsOf, gapsOf, promptsOf, readWork, type Work } from './session-work';
 import { findSubject, ledgerOrEmpty } from './subject';
+import { noteOnUncommitted } from './uncommitted';
 
 function editedBy(work: Work): string[] {
   return unique(editsOf(work).flatMap(({ files }) => files));
@@ -114,6 +115,7 @@ async function gather(workspace: Workspace, ledger: Database, input: PullRequest
       ...noteOnUnrecorded(ledger, commits),
       ...noteOnTeammates(works),
       ...noteOnDamage(workspace, range),
+      ...(await noteOnUncommitted(memory, diff)),
       ...ctxFiles.flatMap(({ path, changes }) => (changes ? [] : `${path} is too broken to compare by entry.`)),
       ...errors.map(describeProblem),
     ],

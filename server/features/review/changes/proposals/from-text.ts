@@ -8,9 +8,10 @@ import { isRuleText, parseRuleText, type RuleText } from '#memory/writer/rules/r
 import { newTexts, refuseNewSecrets, refuseSecrets } from '#memory/writer/writer';
 import { unique } from '#platform/collections';
 import { CtxkitError, messageOf } from '#platform/errors';
-import { redact, redactKeepingLines } from '#platform/secrets';
+import { redact, redactKeepingLines, sanitize } from '#platform/secrets';
 import { stripControls, withNewlines, withoutByteOrderMark } from '#platform/text';
 import { memberOf, sameData } from '#platform/yaml/data';
+import { commentsIn } from '#platform/yaml/tree';
 import { entrySection } from '#shared/ctx';
 import { baseOf, type Viewpoint } from './bases';
 
@@ -68,6 +69,13 @@ function parseProposed(text: string): CtxText {
   }
 }
 
+function notesOnComments(file: CtxText, wanted: CtxText): string[] {
+  const had = new Set(commentsIn(file.text));
+  return unique(commentsIn(wanted.text))
+    .filter((comment) => !had.has(comment))
+    .map((comment) => `The comment "${sanitize(comment, 200)}" is left out: a proposal changes only entries.`);
+}
+
 /** ctxl's `diff_content`: the whole new file, or a unified diff. */
 export function changesFromText(view: Viewpoint, content: string): Draft {
   const { file } = view;
@@ -92,6 +100,6 @@ export function changesFromText(view: Viewpoint, content: string): Draft {
       ...change,
       before: change.before && baseOf(view, change.section, change.key, undefined),
     })),
-    notes,
+    notes: [...notes, ...notesOnComments(file, wanted)],
   };
 }
