@@ -42,8 +42,6 @@ export interface RuleLoading {
   /** Whether a subagent of this type starts with none of them. */
   startsBare?: (type: string) => boolean;
   importDepth: number;
-  /** It follows an import that ends a clause, as in `@a.md:`. */
-  trimsImports?: true;
   /** By default it follows those of every file. */
   followsImportsOf?: (path: string) => boolean;
   /** The formats of its rule files that apply by glob. */

@@ -43,7 +43,6 @@ export const rules: RuleLoading = {
   loadsAt,
   startsBare: (type) => type === 'Explore' || type === 'Plan',
   importDepth: 4,
-  trimsImports: true,
   scopedFormats: ['claude-rules'],
   globs: { ignoresCase: true, neverMatches: /^\.\.?\// },
   mostBytes: Infinity,

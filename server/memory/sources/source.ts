@@ -55,8 +55,8 @@ export interface Reach {
 export interface Link {
   target: string;
   line: number;
-  /** An import with punctuation against it, which not every host follows: only the marks that close a clause, or others. */
-  touches?: 'closing_marks' | 'other_marks';
+  /** An import with punctuation against it, which not every version of a host follows. */
+  isDoubtful?: true;
 }
 
 export interface Ref extends Link {

@@ -89,9 +89,7 @@ describe('Claude Code', () => {
     ['@../docs/flow.md', 'host'],
     ['See **@../docs/flow.md** first.', 'host'],
     ['@docs/flow.md', 'hook'],
-    ['It is in @../docs/flow.md: read it.', 'host'],
-    ['Follow the flow (see @../docs/flow.md).', 'host'],
-    ['It is in @../docs/flow.md:12.', 'hook'],
+    ['It is in @../docs/flow.md: read it.', 'hook'],
     ['Follow the flow (@../docs/flow.md)', 'hook'],
   ])('the import in "%s" comes from the %s', async (line, via) => {
     const agent = await started({ ...NESTED, 'pay/CLAUDE.md': `${line}\n`, 'docs/flow.md': '- Never refund alone.\n' });

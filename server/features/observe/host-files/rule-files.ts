@@ -62,10 +62,9 @@ function ruleFilesIn({ find }: RuleFiles, host: RuleLoading, folders: string[], 
 }
 
 /** A host looks for an import beside its importer only, though ctxkit also tries the root. */
-function importedBy({ importsOf, find }: RuleFiles, host: RuleLoading, importer: string): string[] {
-  return importsOf(importer).flatMap(({ target, touches }) => {
-    const isRead = !touches || (touches === 'closing_marks' && host.trimsImports);
-    const path = isRead && isProse(target) ? joinInside(folderOf(importer), target) : null;
+function importedBy({ importsOf, find }: RuleFiles, importer: string): string[] {
+  return importsOf(importer).flatMap(({ target, isDoubtful }) => {
+    const path = isDoubtful || !isProse(target) ? null : joinInside(folderOf(importer), target);
     return (path !== null && find(path)) || [];
   });
 }
@@ -76,7 +75,7 @@ function withImports(ruleFiles: RuleFiles, host: RuleLoading, paths: string[]): 
   for (let hops = 0; hops < host.importDepth && frontier.length > 0; hops++) {
     frontier = frontier
       .filter((path) => host.followsImportsOf?.(path) ?? true)
-      .flatMap((path) => importedBy(ruleFiles, host, path))
+      .flatMap((path) => importedBy(ruleFiles, path))
       .filter((path) => !reached.has(path) && !host.isExcluded?.(path));
     for (const path of frontier) reached.add(path);
   }

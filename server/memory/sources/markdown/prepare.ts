@@ -32,17 +32,11 @@ export const IMPORT =
   /(?<![\w@/.[-])@((?:[\p{L}\p{M}\p{N}_~./-]|\\ ){1,300}?\.(?:md[cx]?|markdown|txt)(?![\w/-]|\.\w)|[\w~.][\w./-]*)/giu;
 const IMPORT_LINE = /^@(?!\/)(?:[\p{L}\p{M}\p{N}_~./-]|\\ )+$/u;
 
-function marksAround(before: string, after: string): Link['touches'] {
-  if (/[^\s*#]/.test(before)) return 'other_marks';
-  if (/^([\s*#]|$)/.test(after)) return undefined;
-  return /^[.,:;!?)]+(\s|$)/.test(after) ? 'closing_marks' : 'other_marks';
-}
-
 function importsIn(line: string, number: number): Link[] {
-  return [...line.replaceAll(CODE_SPAN, ' ').matchAll(IMPORT)].map(({ 1: written = '', index, input }) => {
+  return [...line.replaceAll(CODE_SPAN, ' ').matchAll(IMPORT)].map(({ 0: whole, 1: written = '', index, input }) => {
     const target = written.replace(/\.{1,3}$/, '');
-    const touches = marksAround(input[index - 1] ?? '', input.slice(index + 1 + target.length));
-    return { target: target.replaceAll('\\ ', ' '), line: number, touches };
+    const around = `${input[index - 1] ?? ''}${written.slice(target.length)}${input[index + whole.length] ?? ''}`;
+    return { target: target.replaceAll('\\ ', ' '), line: number, isDoubtful: /[^\s*#]/.test(around) || undefined };
   });
 }
 
