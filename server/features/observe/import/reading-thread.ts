@@ -1,4 +1,5 @@
 import { on, once } from 'node:events';
+import { getPriority, setPriority } from 'node:os';
 import { parentPort, Worker, workerData } from 'node:worker_threads';
 import { sumBy } from '#platform/collections';
 import { statOrNull } from '#platform/files';
@@ -12,6 +13,7 @@ import { readEntries, type Batch, type ReadingJob } from './read-entries';
 const BATCHES_AHEAD = 64;
 /** A batch counts once more for each so many characters that its edits wrote. */
 const BATCH_CHARACTERS = 125_000;
+const YIELDING = 8;
 const THREAD_MEMORY = { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 160 };
 
 function weightOf({ entries }: Batch): number {
@@ -23,6 +25,8 @@ function weightOf({ entries }: Batch): number {
 export async function runReadingThread(): Promise<void> {
   const job: ReadingJob = workerData;
   if (!parentPort) return;
+  // Recording is the slower half, and should not wait for a core. Only Linux keeps a priority for each thread.
+  if (process.platform === 'linux') setPriority(Math.min(19, getPriority() + YIELDING));
   const ahead: number[] = [];
   parentPort.on('message', () => ahead.shift());
   for await (const batch of readEntries(job)) {
