@@ -76,17 +76,19 @@ async function timeApi(): Promise<number> {
 /** A call's two events, as Codex sends them to the MCP server. Returns that server's peak memory. */
 async function timeWarmCalls(files: string[]): Promise<number> {
   const { client } = await connectMcp(repo);
+  let answers = '';
   for (let round = -10; round < 10 * ROUNDS; round++) {
     const tool_input = { command: `cat ${files[Math.floor(prose.next() * files.length)]}` };
     const call = { host: 'codex', session_id: 'warm', turn_id: 'turn', cwd: repo.root, tool_name: 'Bash', tool_input };
     const start = performance.now();
     for (const hook_event_name of ['PreToolUse', 'PostToolUse']) {
       const input = { ...call, hook_event_name, tool_use_id: `call${round}`, tool_response: '' };
-      await client.callTool({ name: HOOK_TOOL, arguments: input, _meta: { threadId: 'warm' } });
+      answers += (await client.callTool({ name: HOOK_TOOL, arguments: input, _meta: { threadId: 'warm' } })).content[0]
+        .text;
     }
     if (round >= 0) record('warm tool call', performance.now() - start);
   }
-  if (!repo.run(['sessions', 'show', 'warm']).stdout.includes('rcpt_')) throw new Error('The server served nothing.');
+  if (!answers.includes('[f-')) throw new Error('The server served nothing.');
   return peakMegabytes(readFileSync(`/proc/${client.transport.pid}/status`, 'utf8'));
 }
 

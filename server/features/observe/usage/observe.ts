@@ -49,7 +49,7 @@ const MOST_MISSES_FOR_A_FILE = 50;
 /** Writing a name in prose, as in the rule file itself, is no use of it. */
 const PROSE = /\.(mdx?|mdc|txt|rst|ctx)$/i;
 
-const wordingsOfMemory = new WeakMap<Memory, WordingCache>();
+const wordingsOfLedger = new WeakMap<Database, { era: string; wordings: WordingCache }>();
 const knownOfSession = new WeakMap<SessionCache, Known>();
 
 function knownTo({ session, ledger, entry, host }: Observer): Known {
@@ -62,16 +62,23 @@ function knownTo({ session, ledger, entry, host }: Observer): Known {
   return known;
 }
 
+/** A wording's check may be stored anew once a source has changed, or for a new session. Until then a warm process keeps it. */
+function wordingsFor({ ledger, memory, entry }: Observer): WordingCache {
+  const era = `${memory.survey.digest} ${entry.origin === 'transcript' ? '' : entry.session}`;
+  const known = wordingsOfLedger.get(ledger);
+  const kept = known?.era === era ? known : { era, wordings: new Map() };
+  wordingsOfLedger.set(ledger, kept);
+  return kept.wordings;
+}
+
 /** A caller of the API does not say which agent acted, so all that its session was given counts. */
 function servedTo(observer: Observer): Delivery[] {
-  const { ledger, memory, entry, session } = observer;
+  const { ledger, entry, session } = observer;
   if (entry.origin === 'api') return deliveriesOf(ledger, 'session_id', entry.session);
   const { served } = knownTo(observer);
   const saved = served.get(entry.subagent);
   if (saved?.receipts === session.receipts) return saved.deliveries;
-  const wordings = wordingsOfMemory.get(memory) ?? new Map();
-  wordingsOfMemory.set(memory, wordings);
-  const deliveries = deliveriesTo(ledger, entry, wordings);
+  const deliveries = deliveriesTo(ledger, entry, wordingsFor(observer));
   served.set(entry.subagent, { receipts: session.receipts, deliveries });
   return deliveries;
 }
