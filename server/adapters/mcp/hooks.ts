@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { logHookProblem } from '#features/observe/agents/hook-log';
 import { homeForHook, hookWorkspace } from '#features/observe/agents/hook-workspace';
 import { respond, type Opener } from '#features/observe/agents/respond';
@@ -12,6 +13,12 @@ import { HOOK_LIMITS } from '#shared/limits/hooks';
 /** Each subagent may work in a worktree of its own, whose open databases would add up. */
 const MOST_KEPT_OPEN = 3;
 
+/** Each event leaves only garbage, for which V8 would let the heap grow by a hundred megabytes in every session. */
+function keepHeapSmall(): void {
+  setFlagsFromString('--semi-space-growth-factor=1');
+  setFlagsFromString('--heap-growing-percent=20');
+}
+
 /** Answers a host's tool events in the MCP server, which saves each of them the start of a process. */
 export class WarmHooks {
   private readonly signs = new Signs();
@@ -20,6 +27,7 @@ export class WarmHooks {
   private underWay = 0;
 
   private readonly open: Opener = (host, event, deadline) => {
+    if (this.workspaces.size === 0) keepHeapSmall();
     const repository = homeForHook(host, event, deadline);
     const known = this.workspaces.get(repository.root);
     // After `git init`, or as a new worktree, the folder has its state elsewhere.
