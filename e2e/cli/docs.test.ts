@@ -50,7 +50,8 @@ function readCommands(repo: Checkout, path: string[]): Command[] {
 
 /** A flag is explained once. A later command with the same flag and meaning only names it. */
 function describeCommand({ name, usage, summary, example, flags }: Command, all: Command[]) {
-  const firstWith = (flag: string[]) => all.find((command) => command.flags.some((it) => `${it}` === `${flag}`))?.name;
+  const firstWith = (flag: string[]) =>
+    all.find((command) => command.flags.some((it) => it.join() === flag.join()))?.name;
   const lines = [...new Set(flags.map(firstWith))].flatMap((owner) => {
     const its = flags.filter((flag) => firstWith(flag) === owner);
     if (owner === name) return its.map(([flag, meaning]) => `- \`${flag}\`: ${meaning}`);
