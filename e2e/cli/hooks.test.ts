@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { cpSync, existsSync, readdirSync, statSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { logHookProblem, recentHookProblems } from '#features/observe/agents/hook-log';
@@ -158,6 +158,21 @@ test('bad input gets no answer, and one line in the log', async () => {
   expect(recentHookProblems(repo.workspace.repository)).toEqual(
     cases.map(([, , logged]) => expect.stringContaining(logged)),
   );
+});
+
+test('a tool call loads none of the modules that are slow to start', async () => {
+  const repo = await indexed();
+  const [probe, list] = [join(scratchFolder(), 'probe.cjs'), join(scratchFolder(), 'loaded')];
+  writeFileSync(
+    probe,
+    `process.on('exit', () => require('fs').writeFileSync(${JSON.stringify(list)}, process.moduleLoadList.join('\\n')))`,
+  );
+  await hook(repo, 'claude', PROMPT);
+  const read = tool('PostToolUse', 'Read', { file_path: join(repo.root, LOGIN) });
+  expect(await hook(repo, 'claude', read, ['--require', probe, BUILT_CLI])).toContain('[f-');
+  const loaded = readFileSync(list, 'utf8').match(/(?<=^NativeModule ).*/gm);
+  expect(loaded).toContain('net');
+  expect(loaded.filter((name) => /^(child_process|crypto|v8|zlib|http|worker_threads)$/.test(name))).toEqual([]);
 });
 
 test('the log is bounded, and a repository sees only its own problems', () => {

@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { closeSync, constants, existsSync, linkSync, openSync, readSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { homePath } from '#memory/workspace/home';
@@ -69,6 +68,8 @@ export class Signs {
     const path = homePath(FOLDER, newId('pipe'), 'pipe');
     makePrivateFolder(dirname(path));
     this.folders.add(dirname(path));
+    // Every hook's process loads this file, and only a server needs this module.
+    const { spawnSync } = process.getBuiltinModule('node:child_process');
     this.hasFailed = process.platform === 'win32' || spawnSync('mkfifo', ['-m', '600', path]).status !== 0;
     if (this.hasFailed) return null;
     const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
