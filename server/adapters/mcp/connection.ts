@@ -9,9 +9,9 @@ import { Workspace } from '#memory/workspace';
 import { rememberRepository } from '#memory/workspace/known-repositories';
 import { syncInBackground } from '#memory/workspace/membership';
 import { projectAt } from '#memory/workspace/project';
-import type { Repository } from '#memory/workspace/repository';
 import { parseInput } from '#platform/input';
 import { name, path } from '#shared/fields';
+import { OpenWorkspaces } from './open-workspaces';
 import type { Call } from './tool';
 
 const placeInput = z.object({ repo_root: z.optional(path), cwd: z.optional(path) });
@@ -21,33 +21,24 @@ const sessionInput = z.object({ session: z.optional(name) });
 export class Connection {
   /** As the client calls itself. */
   private readonly clientName: () => string;
-  private readonly workspaces = new Map<string, Workspace>();
+  private readonly workspaces = new OpenWorkspaces((repository) => {
+    rememberRepository(repository);
+    return new Workspace(repository);
+  });
   private readonly ownSessions = new Map<Workspace, string>();
 
   constructor(clientName: () => string) {
     this.clientName = clientName;
   }
 
-  private open(repository: Repository): Workspace {
-    const known = this.workspaces.get(repository.root);
-    // After `git init` the folder is another repository, with its state elsewhere.
-    if (known?.repository.id === repository.id) return known;
-    known?.close();
-    if (known) this.ownSessions.delete(known);
-    rememberRepository(repository);
-    const workspace = new Workspace(repository);
-    this.workspaces.set(repository.root, workspace);
-    return workspace;
-  }
-
   private workspaceFor(args: Call['args']): Workspace {
     const { repo_root: root, cwd } = parseInput(placeInput, args);
-    return this.open(projectAt(root ?? (cwd && isAbsolute(cwd) ? cwd : '.')));
+    return this.workspaces.open(projectAt(root ?? (cwd && isAbsolute(cwd) ? cwd : '.')));
   }
 
   private workspaceHolding(args: Call['args'], table: Table, id: string): Workspace {
     const isNamed = args.cwd !== undefined || args.repo_root !== undefined;
-    return (isNamed ? undefined : holderOf(this.workspaces.values(), table, id)) ?? this.workspaceFor(args);
+    return (isNamed ? undefined : holderOf(this.workspaces.all, table, id)) ?? this.workspaceFor(args);
   }
 
   private agent(): string {
@@ -86,7 +77,9 @@ export class Connection {
   }
 
   close(): void {
-    for (const [workspace, id] of this.ownSessions) {
+    for (const workspace of this.workspaces.all) {
+      const id = this.ownSessions.get(workspace);
+      if (id === undefined) continue;
       try {
         closeSession(workspace.ledger, id);
         syncInBackground(workspace.repository);
@@ -95,6 +88,6 @@ export class Connection {
       }
     }
     this.ownSessions.clear();
-    for (const workspace of this.workspaces.values()) workspace.close();
+    this.workspaces.close();
   }
 }

@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import { setFlagsFromString } from 'node:v8';
 import { eventsOfSession, newReading } from '#hosts/transcripts/session';
 import { applyRetentionIfDue } from '#memory/ledger/retention';
 import { liveSessions } from '#memory/ledger/sessions';
@@ -7,6 +6,7 @@ import { followHosts, wasRemoved } from '#memory/ledger/transcripts';
 import type { Workspace } from '#memory/workspace';
 import { ensureStateFolder } from '#memory/workspace/repository';
 import { unique } from '#platform/collections';
+import { compileWithoutInlining } from '#platform/engine';
 import { CtxkitError, messageOf } from '#platform/errors';
 import { waitForLock } from '#platform/process-lock';
 import { sanitize } from '#platform/secrets';
@@ -127,8 +127,7 @@ export async function importFound(
 export function importSessions(workspace: Workspace, options: ImportOptions = {}): Promise<ImportResult> {
   const [hosts, since] = [hostsNamed(options.host), options.since === undefined ? '' : parseSince(options.since)];
   const paths = options.paths?.length ? options.paths : undefined;
-  // Inlining nearly doubles the work of V8's compiler, on the core that reads, and gains nothing in so short a run.
-  if (options.isOwnProcess) setFlagsFromString('--no-turbo-inlining');
+  if (options.isOwnProcess) compileWithoutInlining();
   return whileNoneImports(workspace, async () => {
     const found = await findSessions(workspace, { hosts, paths, isWanted: ({ isOpen }) => isOpen === 1 });
     const result = await importFound(workspace, found, () => since, options);

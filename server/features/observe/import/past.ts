@@ -1,9 +1,9 @@
-import { setFlagsFromString } from 'node:v8';
 import type { RuleText } from '#hosts/events';
 import type { Memory } from '#memory/catalog/refresh';
 import type { Claim } from '#memory/ledger/transcripts';
 import type { Workspace } from '#memory/workspace';
 import { memoized } from '#platform/collections';
+import { limitHeapGrowth } from '#platform/engine';
 import { resolveInside } from '#platform/files';
 import { quickHash } from '#platform/ids';
 import type { SessionCache } from '../agents/agent';
@@ -26,8 +26,8 @@ export interface Past {
 }
 
 export async function pastOf(workspace: Workspace, sessions: PastSession[]): Promise<Past> {
-  // V8 would let the heap grow to four times what is in use before it collected the entries that have been written.
-  setFlagsFromString('--heap-growing-percent=80');
+  // Entries are garbage as soon as they have been written.
+  limitHeapGrowth(80);
   const [since = ''] = sessions.map(({ parts: [{ startedAt }] }) => startedAt).sort();
   const [history, memory] = await Promise.all([History.read(workspace.repository, since), workspace.memory()]);
   const { repository, survey } = memory;
