@@ -27,6 +27,7 @@ export function partsOf(content: string): TextPart[] {
 }
 
 export function withoutFencedCode(content: string): string {
+  if (!/```|~~~/.test(content)) return content;
   return partsOf(content)
     .flatMap(({ text, language }) => (language === undefined ? text : []))
     .join('\n');

@@ -2,7 +2,7 @@
 const crypto = (): typeof import('node:crypto') => process.getBuiltinModule('node:crypto');
 
 export function sha256(content: string | Uint8Array): string {
-  return crypto().createHash('sha256').update(content).digest('hex');
+  return crypto().hash('sha256', content);
 }
 
 /** A short content address. The parts are separated, so that moving text between them changes it. */

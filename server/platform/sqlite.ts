@@ -195,7 +195,7 @@ export class Database {
     }
   }
 
-  /** Every query in `work` sees the same state. */
+  /** Every query in `work` sees the same state. It is also faster, since each would otherwise lock the file anew. */
   read<Result>(work: () => Result): Result {
     return this.transaction('BEGIN', work);
   }

@@ -82,7 +82,7 @@ function pointerFor(eligible: Ranked[], held: Omission[]): Phrase[] {
 export function draftSelection(memory: Memory, { ranked, query, ration }: Selection, options: DraftOptions): Draft {
   const { config, idsInSession, mostBytes = Infinity, withheld } = options;
   const budget = config.get('budget');
-  const screened = screen(ranked, query, memory, config);
+  const screened = memory.catalog.read(() => screen(ranked, query, memory, config));
   const isCopyOf = (fact: Fact) => (key: string) => {
     const copy = factWithKey(memory.catalog, key);
     return !copy || standsFor(copy, fact, query.files);

@@ -62,7 +62,7 @@ const pathsOf = memoized(pathsIn, MOST_REMEMBERED);
 function withoutSecrets(draft: DraftFact, problems: Problem[]): DraftFact {
   const written = stripControls(draft.content);
   const content = clean(written).trim();
-  const unserved = textsIn(draft.fields).filter((text) => !written.includes(text));
+  const unserved = textsIn(draft.fields).filter((text) => !written.includes(text) && redact(text) !== text);
   const kinds = unique([...(content === written.trim() ? [] : [written]), ...unserved].flatMap(findSecrets));
   if (kinds.length === 0) return { ...draft, content };
 

@@ -107,7 +107,7 @@ const PIPED =
   /\b(?:echo(?: -n)?|printf(?: ["']?%s(?:\\n)?["']?)?) +(?=(?:"[^"\n]{1,4096}"|'[^'\n]{1,4096}'|[^\s|]{1,4096}) *\| *[^|;&\n]{0,200}?(?:--pass(?:word|phrase)-(?:stdin|fd)|--with-token|sudo -k?S|chpasswd|passwd --stdin|secret (?:set|put|create)))/g;
 
 export function* inCommands(text: string): Generator<Span> {
-  yield* inShortFlags(text);
+  if (text.search(PROGRAM) >= 0) yield* inShortFlags(text);
   if (mayNameSecret(text)) yield* scan(text, LONG_FLAG, (match) => longFlagValue(text, match));
   if (text.includes('|'))
     yield* scan(text, PIPED, ({ index, 0: echo }) =>

@@ -186,10 +186,13 @@ function* inCookies(text: string): Generator<Span> {
   }
 }
 
+const PATTERNS = [...SHAPES, ...PLACES];
+
 export function* byPattern(text: string): Generator<Span> {
   const lowered = text.toLowerCase();
-  for (const { kind, clues, pattern, accepts } of [...SHAPES, ...PLACES]) {
-    if (clues && !clues.some((clue) => lowered.includes(clue))) continue;
+  for (const { kind, clues, pattern, accepts } of PATTERNS) {
+    // `matchAll` copies its pattern, which takes longer than a search that finds nothing.
+    if ((clues && !clues.some((clue) => lowered.includes(clue))) || text.search(pattern) < 0) continue;
     for (const { index, 0: whole, 1: before = '', 2: secret = '' } of text.matchAll(pattern)) {
       if (!accepts || accepts(secret.slice(0, 200), before, textBefore(text, index)))
         yield { kind, start: index + before.length, end: index + whole.length };
