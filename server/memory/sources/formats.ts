@@ -1,3 +1,4 @@
+import { nameOf } from '#platform/repo-path';
 import type { SourceEntry } from './source';
 
 export interface Format {
@@ -104,4 +105,8 @@ export function sourceAt(path: string): SourceEntry | null {
 export function hostOf(path: string): string | undefined {
   const source = sourceAt(path);
   return source ? formatNamed(source.format).host : undefined;
+}
+
+export function isCtxPath(path: string): boolean {
+  return nameOf(path) === '.ctx';
 }

@@ -22,8 +22,9 @@ import type { Revision } from '#shared/history';
 import { LIMITS } from '#shared/limits';
 import { ruleFileRecords } from '../ledger/history';
 import { readRevision } from '../sources/ctx/history';
+import { isCtxPath } from '../sources/formats';
 import type { Repository } from '../workspace/repository';
-import { isCtxPath, type CtxText } from './ctx-text';
+import type { CtxText } from './ctx-text';
 import type { FileWrite } from './journal';
 import { readTarget, type Target } from './target';
 

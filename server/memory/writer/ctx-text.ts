@@ -1,11 +1,11 @@
 import { CtxkitError } from '#platform/errors';
-import { nameOf } from '#platform/repo-path';
 import { redact } from '#platform/secrets';
 import { withNewlines } from '#platform/text';
 import { linesOf, unifiedDiff } from '#platform/text-diff';
 import { dataOf, isMap, itemsOf, memberOf, textOf, type Data, type DataMap } from '#platform/yaml/data';
 import type { ChangeSection, EntryFields } from '#shared/ctx';
 import { parseCtx } from '../sources/ctx/document';
+import { isCtxPath } from '../sources/formats';
 import { keyOf, withoutSecrets } from './fields';
 
 export interface Entry {
@@ -23,10 +23,6 @@ export interface CtxText {
   text: string;
   data: DataMap;
   entries: Entry[];
-}
-
-export function isCtxPath(path: string): boolean {
-  return nameOf(path) === '.ctx';
 }
 
 export const BOOKKEEPING = ['_history', '_conflicts'];

@@ -7,9 +7,9 @@ import { withNewlines, type EditableText, type Refusal } from '#platform/text';
 import { dataOf, isMap, type DataMap } from '#platform/yaml/data';
 import { parseYamlTree } from '#platform/yaml/tree';
 import { LIMITS } from '#shared/limits';
-import { CTX_FORMAT, PLANNING_FORMAT, sourceAt } from '../sources/formats';
+import { CTX_FORMAT, isCtxPath, PLANNING_FORMAT, sourceAt } from '../sources/formats';
 import { requirePathInRepository, type Repository } from '../workspace/repository';
-import { isCtxPath, parseCtxText, type CtxText } from './ctx-text';
+import { parseCtxText, type CtxText } from './ctx-text';
 import { parseRuleText, type RuleText } from './rules/rule-text';
 
 /** A file in one checkout, as it was when read. A missing one has empty text. */

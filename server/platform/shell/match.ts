@@ -143,10 +143,10 @@ export function runsCommand(words: string[], known: string[]): boolean {
 }
 
 /** The steps of a command as documentation writes it, where `<file>` and `[flags]` are words and not redirects. */
-export function documentedSteps(command: string): ShellStep[] {
+export const documentedSteps: (command: string) => readonly ShellStep[] = memoized((command) => {
   const quoted = command.replaceAll(
     /'[^']*'|"[^"]*"|((?<!<)<[A-Za-z](?:[\w ./:|-]{0,60}[\w.])?>|(?<= )\[[\w<-][\w <>.=|-]{0,60}\])/g,
     (text, placeholder?: string) => (placeholder === undefined ? text : `'${placeholder}'`),
   );
   return shellSteps(quoted);
-}
+}, 1000);

@@ -1,7 +1,6 @@
 import { resolve } from 'node:path';
 import { Option, type Command } from 'commander';
 import { reportDrift } from '#features/review/drift/drift';
-import { resolveDrift } from '#features/review/drift/resolve';
 import type { Workspace } from '#memory/workspace';
 import { CtxkitError } from '#platform/errors';
 import { oneLine, plural } from '#platform/text';
@@ -16,6 +15,7 @@ function summaryOf({ total, broken, checked, dismissed }: DriftReport): string {
 }
 
 async function setAside(workspace: Workspace, action: 'dismiss' | 'restore', id: string): Promise<Outcome> {
+  const { resolveDrift } = await import('#features/review/drift/resolve');
   const result = await resolveDrift(workspace, { action, ids: [id], unlock: false });
   const [refused] = result.skipped;
   if (refused)

@@ -12,9 +12,9 @@ import {
 } from '#memory/ledger/proposals';
 import { findSession } from '#memory/ledger/sessions';
 import { record } from '#memory/ledger/writes';
-import { sourceAt } from '#memory/sources/formats';
+import { isCtxPath, sourceAt } from '#memory/sources/formats';
 import type { Workspace } from '#memory/workspace';
-import { diffCtx, findEntry, isCtxPath } from '#memory/writer/ctx-text';
+import { diffCtx, findEntry } from '#memory/writer/ctx-text';
 import { applyChanges } from '#memory/writer/edit';
 import { withFields } from '#memory/writer/fields';
 import { isRuleText } from '#memory/writer/rules/rule-text';

@@ -170,7 +170,8 @@ export async function detectDrift(memory: Memory, scope = '', progress?: Progres
     const inForce = factsWith(catalog, 'source', sources.slice(start, start + SOURCES_IN_BATCH)).filter(
       (fact) => fact.section !== 'history' && !fact.superseded && !isMuted(fact, mutes) && !isIgnored(fact, memory),
     );
-    for (const [source, own] of groupBy(inForce, (fact) => fact.source)) examination.examineSource(source, own);
+    const bySource = groupBy(inForce, (fact) => fact.source);
+    catalog.read(() => bySource.forEach((own, source) => examination.examineSource(source, own)));
     facts += inForce.length;
     progress?.(`Checking sources (${Math.min(start + SOURCES_IN_BATCH, sources.length)} of ${sources.length})`);
     await giveWay();

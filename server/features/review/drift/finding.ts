@@ -1,5 +1,5 @@
 import { summarize, type Fact } from '#memory/fact';
-import { isCtxPath } from '#memory/writer/ctx-text';
+import { isCtxPath } from '#memory/sources/formats';
 import { shortHash } from '#platform/ids';
 import { redact } from '#platform/secrets';
 import type { DriftAction, DriftFinding, DriftReason } from '#shared/drift';

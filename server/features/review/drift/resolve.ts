@@ -7,9 +7,9 @@ import {
   type ProposedChange,
 } from '#memory/ledger/proposals';
 import { record } from '#memory/ledger/writes';
+import { isCtxPath } from '#memory/sources/formats';
 import type { Workspace } from '#memory/workspace';
 import { currentBranch } from '#memory/workspace/checkouts';
-import { isCtxPath } from '#memory/writer/ctx-text';
 import { changesAnything } from '#memory/writer/plan';
 import { groupBy, unique } from '#platform/collections';
 import { CtxkitError } from '#platform/errors';

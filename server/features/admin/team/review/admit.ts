@@ -15,8 +15,8 @@ import {
 import { sessionOfMember, type MemberReview } from '#memory/ledger/team/review';
 import { record as recordWrites } from '#memory/ledger/writes';
 import { entryFault } from '#memory/sources/checks/written-check';
+import { isCtxPath } from '#memory/sources/formats';
 import { clashes } from '#memory/writer/change';
-import { isCtxPath } from '#memory/writer/ctx-text';
 import { now } from '#platform/time';
 import type { Offer, SharedChange } from '#shared/team-review';
 import { isTooLarge, pathsOf, sharedChangeOf } from './offers';

@@ -9,10 +9,11 @@ import {
 import { USER } from '#memory/ledger/history';
 import { requireProposal, withStates, type Change, type ProposedChange } from '#memory/ledger/proposals';
 import type { LedgerWrite } from '#memory/ledger/writes';
+import { isCtxPath } from '#memory/sources/formats';
 import type { Workspace } from '#memory/workspace';
 import type { Repository } from '#memory/workspace/repository';
 import { currentFields } from '#memory/writer/change';
-import { isCtxPath, parseCtxText, splitBookkeeping, type CtxText } from '#memory/writer/ctx-text';
+import { parseCtxText, splitBookkeeping, type CtxText } from '#memory/writer/ctx-text';
 import { describeEntry, keyOf, SECTION_SHAPES, withFields, wordingOf } from '#memory/writer/fields';
 import { mergeFiles } from '#memory/writer/merge-files';
 import { planChanges, type Rewrite } from '#memory/writer/plan';

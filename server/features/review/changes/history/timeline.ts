@@ -1,10 +1,9 @@
 import { join } from 'node:path';
 import { allSources, sourcePaths } from '#memory/catalog/sources';
 import { hasSnapshots } from '#memory/ledger/history';
-import { CTX_FORMAT, PLANNING_FORMAT } from '#memory/sources/formats';
+import { CTX_FORMAT, isCtxPath, PLANNING_FORMAT } from '#memory/sources/formats';
 import type { Workspace } from '#memory/workspace';
 import { archiveFolderOf, byNewest, revisionsOf, ruleRevisions } from '#memory/writer/archive';
-import { isCtxPath } from '#memory/writer/ctx-text';
 import { withoutSecrets } from '#memory/writer/fields';
 import { CtxkitError } from '#platform/errors';
 import { readTextOrNull, statOrNull } from '#platform/files';

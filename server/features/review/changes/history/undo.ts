@@ -1,9 +1,10 @@
 import { conflictResolvedBy, findConflict } from '#memory/ledger/conflicts';
 import { isUndone, revisionsWritten, snapshotsOf, USER, type Snapshot } from '#memory/ledger/history';
 import { proposalsWith, withdrawn, withStates, type ProposedChange } from '#memory/ledger/proposals';
+import { isCtxPath } from '#memory/sources/formats';
 import type { Workspace } from '#memory/workspace';
 import { historyOf, revisionsOf } from '#memory/writer/archive';
-import { BOOKKEEPING, isCtxPath, parseCtxText, parseRedacted, splitBookkeeping } from '#memory/writer/ctx-text';
+import { BOOKKEEPING, parseCtxText, parseRedacted, splitBookkeeping } from '#memory/writer/ctx-text';
 import { NEW_FILE } from '#memory/writer/edit';
 import { mergeFiles } from '#memory/writer/merge-files';
 import type { Rewrite } from '#memory/writer/plan';

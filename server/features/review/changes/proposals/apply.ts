@@ -10,10 +10,11 @@ import {
   type ProposedChange,
 } from '#memory/ledger/proposals';
 import { record, type LedgerWrite } from '#memory/ledger/writes';
+import { isCtxPath } from '#memory/sources/formats';
 import type { Workspace } from '#memory/workspace';
 import type { Repository } from '#memory/workspace/repository';
 import { clashes } from '#memory/writer/change';
-import { isCtxPath, type CtxText } from '#memory/writer/ctx-text';
+import type { CtxText } from '#memory/writer/ctx-text';
 import { describeEntry } from '#memory/writer/fields';
 import { changesAnything, planChanges } from '#memory/writer/plan';
 import { withWriter, writeRevision, type Writer, type Written } from '#memory/writer/writer';

@@ -1,10 +1,10 @@
 import { allWordings } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
 import { isPending, undecidedOrRefused, withExpiry, type Change } from '#memory/ledger/proposals';
-import { hostOf, sourceAt } from '#memory/sources/formats';
+import { hostOf, isCtxPath, sourceAt } from '#memory/sources/formats';
 import type { Config } from '#memory/workspace/config';
 import { changedFields, clashes, currentFields, overlay } from '#memory/writer/change';
-import { isCtxPath, type CtxText } from '#memory/writer/ctx-text';
+import type { CtxText } from '#memory/writer/ctx-text';
 import { describeEntry, differingFields, wordingOf } from '#memory/writer/fields';
 import { folderOf, isWithin } from '#platform/repo-path';
 import type { Database } from '#platform/sqlite';

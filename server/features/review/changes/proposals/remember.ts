@@ -1,7 +1,7 @@
 import { join } from 'node:path';
+import { isCtxPath } from '#memory/sources/formats';
 import type { Workspace } from '#memory/workspace';
 import { requirePathInRepository } from '#memory/workspace/repository';
-import { isCtxPath } from '#memory/writer/ctx-text';
 import { CtxkitError } from '#platform/errors';
 import { statOrNull } from '#platform/files';
 import { nameOf } from '#platform/repo-path';
