@@ -1,8 +1,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { makeDemo } from '#features/admin/demo/demo';
+import { leaveTeam } from '#features/admin/team/sync';
 import { TestAgent } from '#testing/agent';
 import { BUILT_CLI, Checkout } from '#testing/checkout';
 import { around, SECRET, TOKEN_TEXT } from '#testing/planted';
@@ -120,4 +122,31 @@ test('a sync that is killed, refused or never answered is finished by the next',
   served.gate = () => false;
   expect(await one.sync()).toMatchObject({ pushed: true, error: null });
   expect(team.sharedText).toContain('later');
+});
+
+test('leaving removes a first push that was killed, and that the remote finishes later', async () => {
+  const team = new Team(FILES);
+  const one = team.clone('Person 1');
+  const hook = '#!/bin/sh\ntouch held\nwhile [ -e held ]; do sleep 0.05; done\n';
+  mkdirSync(team.remote.path('hooks'), { recursive: true });
+  writeFileSync(team.remote.path('hooks/pre-receive'), hook, { mode: 0o755 });
+  const child = spawn(process.execPath, [BUILT_CLI, 'team', 'join', '--yes'], {
+    cwd: one.root,
+    env: one.env,
+    stdio: 'ignore',
+  });
+  await vi.waitFor(() => expect(existsSync(team.remote.path('held'))).toBe(true), 20_000);
+  child.kill('SIGKILL');
+  await once(child, 'exit');
+  rmSync(team.remote.path('hooks/pre-receive'));
+
+  const leave = (secondsLater: number) =>
+    vi.setSystemTime(Date.now() + secondsLater * 1000) && leaveTeam(one.workspace, 'script');
+  afterTest(() => vi.useRealTimers());
+  expect(await leave(30)).toMatchObject({ state: 'leaving' });
+  vi.useRealTimers();
+  const left = leave(0);
+  rmSync(team.remote.path('held'));
+  expect(await left).toMatchObject({ state: 'alone' });
+  expect(team.refs).toEqual([]);
 });

@@ -15,6 +15,8 @@ export interface Membership {
   url: string;
   /** False until a push is tried, so that joining a wrong address can be taken back without reaching it. */
   mayHavePushed: boolean;
+  /** When a push began that would make its ref, until that push is seen to end. One that was cut off may still arrive. */
+  firstPushAt?: string;
   isLeaving: boolean;
   /** Teams that were left for another before this clone's ref could be removed. */
   leftBehind?: { name: string; url: string }[];

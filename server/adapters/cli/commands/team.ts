@@ -82,7 +82,7 @@ function status({ workspace }: Call): Outcome {
     alone: 'This clone has not joined a team, and shares nothing. `ctxkit team join` shows what it would share.',
     reading: `This clone reads ${remote}, and shares nothing.`,
     joined: `This clone shares with ${remote}${person === null ? '' : ` as ${person}`}, in ${ref}.`,
-    leaving: `This clone shares no more, but ${ref} is still on ${remote}. The next sync removes it.`,
+    leaving: `This clone shares no more, but ${ref} may still be on ${remote}. The next sync removes it.`,
   };
   const rows = members.map((member) => [member.person ?? '-', member.id, member.shared_at ?? '-']);
   const lines = [
@@ -100,7 +100,11 @@ async function leave({ workspace: open }: Call): Promise<Outcome> {
   const { ref, remote } = teamStatusOf(workspace);
   const json = await leaveTeam(workspace, attendance());
   const own = ref === null ? 'This clone had not joined a team.' : `You have left, and ${ref} is gone from ${remote}.`;
-  return { json, text: `${own} It keeps nothing that teammates shared.` };
+  const late =
+    json.state === 'leaving'
+      ? '\nA push that was cut off may still arrive. Run `ctxkit team leave` again in five minutes, or let a later sync remove it.'
+      : '';
+  return { json, text: `${own} It keeps nothing that teammates shared.${late}` };
 }
 
 export function register(program: Command): void {

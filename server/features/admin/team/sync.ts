@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { ruleRecord } from '#features/observe/rules/record';
 import { readLedgerMeta, writeLedgerMeta } from '#memory/ledger/meta';
 import { ownerOf, personAt } from '#memory/ledger/person';
@@ -17,7 +18,7 @@ import { inTurns } from '#platform/turns';
 import { TEAM_LIMITS } from '#shared/limits/team';
 import type { SyncResult } from '#shared/team';
 import { cleanName } from './names';
-import type { Attendance } from './network';
+import { REMOTE_SILENT, type Attendance } from './network';
 import { dropMembers, receive } from './receive';
 import { findRemote, shownUrl, type Remote } from './remote';
 import { dropTeammatesProposals, exchangeReviews } from './review/exchange';
@@ -35,6 +36,7 @@ export interface SyncOptions {
 type Done = Pick<SyncResult, 'pushed' | 'fetched'>;
 
 const NOTHING: Done = { pushed: false, fetched: 0 };
+const LOOK_AGAIN_MS = 1000;
 const READ_FROM = 'team_remote';
 
 function lockFile(repository: Repository, name = 'team.lock'): string {
@@ -70,13 +72,13 @@ async function agreedRemote(repository: Repository, { remote: name, url, isLeavi
 }
 
 /** The store is a cache, so one that git cannot read is made again. */
-async function withStore(
+async function withStore<Result>(
   { repository }: Workspace,
   remote: Remote,
   attendance: Attendance,
-  work: (store: Store) => Promise<Done>,
-): Promise<Done> {
-  const attempt = async (): Promise<Done> => work(await Store.open(repository, remote, attendance));
+  work: (store: Store) => Promise<Result>,
+): Promise<Result> {
+  const attempt = async (): Promise<Result> => work(await Store.open(repository, remote, attendance));
   try {
     return await attempt();
   } catch (error) {
@@ -84,6 +86,24 @@ async function withStore(
     discardStore(repository);
     return attempt();
   }
+}
+
+async function push(
+  repository: Repository,
+  store: Store,
+  membership: Membership,
+  commit: string,
+  isFirst: boolean,
+): Promise<void> {
+  const tried = { ...membership, mayHavePushed: true };
+  saveMembership(repository, { ...tried, firstPushAt: isFirst ? now() : undefined });
+  try {
+    await store.push(membership.member, commit);
+  } catch (error) {
+    if (toCtxkitError(error).code !== REMOTE_SILENT) saveMembership(repository, tried);
+    throw error;
+  }
+  if (isFirst) saveMembership(repository, { ...tried, firstPushAt: undefined });
 }
 
 async function exchange(workspace: Workspace, membership: Membership | null, options: SyncOptions): Promise<Done> {
@@ -109,19 +129,29 @@ async function exchange(workspace: Workspace, membership: Membership | null, opt
     updateSyncState(ledger, { held_back: heldBack });
     const commit = membership && !options.isReadOnly && (await buildSnapshot(store, record, sharer, file));
     const pushed = typeof commit === 'string' && membership !== null && commit !== refs.get(membership.member);
-    if (pushed) {
-      saveMembership(repository, { ...membership, mayHavePushed: true });
-      await store.push(membership.member, commit);
-    }
+    if (pushed) await push(repository, store, membership, commit, !refs.has(membership.member));
+    else if (membership?.firstPushAt && refs.has(membership.member))
+      saveMembership(repository, { ...membership, firstPushAt: undefined });
     if (pushed || fetched > 0) await store.tidy();
     return { pushed, fetched };
   });
 }
 
-async function removeRef(workspace: Workspace, membership: Membership, attendance: Attendance): Promise<void> {
-  await withStore(workspace, await agreedRemote(workspace.repository, membership), attendance, async (store) => {
-    if ((await store.listRemote()).has(membership.member)) await store.push(membership.member, null);
-    return NOTHING;
+/**
+ * A remote goes on with a push whose sender was killed. It refuses to change a ref that has been removed meanwhile, but
+ * makes a new one, so a first push is waited for. False if it has not come and still may.
+ */
+async function removeRef(workspace: Workspace, membership: Membership, attendance: Attendance): Promise<boolean> {
+  const { member, firstPushAt = '' } = membership;
+  const beganWithin = (seconds: number): boolean =>
+    Math.abs(Date.parse(now()) - Date.parse(firstPushAt)) < seconds * 1000;
+  return withStore(workspace, await agreedRemote(workspace.repository, membership), attendance, async (store) => {
+    while (!(await store.listRemote()).has(member)) {
+      if (!beganWithin(TEAM_LIMITS.silentSeconds)) return !beganWithin(TEAM_LIMITS.gitSeconds);
+      await sleep(LOOK_AGAIN_MS);
+    }
+    await store.push(member, null);
+    return true;
   });
 }
 
@@ -131,7 +161,7 @@ async function removeLeftBehind(workspace: Workspace, attendance: Attendance): P
   if (!membership?.leftBehind?.length) return null;
   const failures = new Map<Remote, CtxkitError>();
   for (const old of membership.leftBehind) {
-    const left = { ...membership, remote: old.name, url: old.url, isLeaving: true };
+    const left = { ...membership, remote: old.name, url: old.url, isLeaving: true, firstPushAt: undefined };
     await removeRef(workspace, left, attendance).catch((thrown: unknown) => failures.set(old, toCtxkitError(thrown)));
   }
   saveMembership(workspace.repository, { ...membership, leftBehind: [...failures.keys()] });
@@ -146,11 +176,11 @@ async function finishLeaving(
 ): Promise<Done> {
   const { ledger, repository } = workspace;
   const failure = await removeLeftBehind(workspace, attendance);
-  if (membership?.mayHavePushed) await removeRef(workspace, membership, attendance);
+  const isGone = !membership?.mayHavePushed || (await removeRef(workspace, membership, attendance));
   if (failure) throw failure;
   await forgetTeam(workspace);
   writeLedgerMeta(ledger, READ_FROM, null);
-  saveMembership(repository, null);
+  if (isGone) saveMembership(repository, null);
   return NOTHING;
 }
 
