@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import type { RuleRecord } from '#features/observe/rules/record';
 import { resolveSource } from '#features/review/changes/proposals/open';
+import { ignoredAmong } from '#memory/catalog/drift/moves';
 import { factsWith } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
 import { sourcePaths } from '#memory/catalog/sources';
@@ -10,11 +11,9 @@ import { promptTexts } from '#memory/ledger/reports/timeline';
 import { ownWordings, wordingsFrom } from '#memory/ledger/team/own';
 import { sourceAt } from '#memory/sources/formats';
 import { listCheckouts } from '#memory/workspace/checkouts';
-import type { Repository } from '#memory/workspace/repository';
 import { unique } from '#platform/collections';
 import { CtxkitError } from '#platform/errors';
 import { resolveInside } from '#platform/files';
-import { git } from '#platform/git';
 import { joinInside } from '#platform/repo-path';
 import { DAY_MS } from '#platform/time';
 import { textsIn } from '#platform/yaml/data';
@@ -59,15 +58,6 @@ function phrasesIn(data: unknown): string[] {
 function promptsBehind({ ledger }: RuleRecord, { author, session_id, created_at }: Origin): string[] {
   if (session_id === null && author === USER) return [];
   return promptTexts(ledger, session_id, new Date(Date.parse(created_at) - DAY_MS).toISOString());
-}
-
-/** Those of these paths that git would ignore. */
-async function ignoredAmong({ root }: Repository, paths: string[]): Promise<Set<string>> {
-  if (paths.length === 0) return new Set();
-  const input = paths.map((path) => `./${path}\0`).join('');
-  // It fails when none is ignored.
-  const listed = await git(root, ['check-ignore', '--no-index', '-z', '--stdin'], { input }).catch(() => '');
-  return new Set(listed.split('\0').map((path) => path.slice('./'.length)));
 }
 
 /** By the test that a proposal made here must pass. A plan or a tracker is a source, and is never written. */
@@ -115,7 +105,7 @@ export async function privacyIn(record: RuleRecord, paths: string[]): Promise<Pr
       !/\.(local|override)\./.test(path) &&
       !isOnDisk(checkouts, path),
   );
-  const ignored = await ignoredAmong(repository, unmade);
+  const ignored = await ignoredAmong(repository.root, unmade);
   const fresh = new Set(unmade.filter((path) => !ignored.has(path)));
   const quotes = privatePhrases(record, isTracked);
   const folders = [homedir(), ...checkouts.map(({ root }) => root)].filter((folder) => folder.length > 1);
