@@ -111,6 +111,8 @@ const command = z.object({
   line_failed: z.boolean(),
   /** That line would have exited 0 whether or not the check did. */
   status_hidden: z.boolean(),
+  /** The files then held changes that are still not committed, so that run says nothing of the branch. */
+  on_uncommitted: z.boolean(),
   /** That run had arguments of the agent's own, so it may have covered only a part. */
   has_arguments: z.boolean(),
   /** A file was edited after that run. */

@@ -11,10 +11,8 @@ import { catalogPath } from './open';
  * Starts a new worktree's catalog as a copy of another checkout's. Nearly all of their sources are the same, so the
  * first prompt there does not have to wait for them to be parsed again.
  */
-export function seedCatalog(repository: Repository, deadline: Deadline): void {
-  const from = listCheckouts(repository)
-    .map(catalogPath)
-    .find((path) => statOrNull(path));
+export function seedCatalog(repository: Repository, deadline: Deadline, checkouts = listCheckouts(repository)): void {
+  const from = checkouts.map(catalogPath).find((path) => statOrNull(path));
   const path = catalogPath(repository);
   if (from === undefined || from === path) return;
   requireSmall(deadline, 'copiedBytes', () => statOrNull(from)?.size ?? 0);

@@ -152,3 +152,13 @@ test('a check that passes without the change does not mend one that failed with 
   await agent.run(`git stash && cd ${repo.root} && npm test`, { cwd: base });
   expect(await checks()).toMatchObject([{ result: 'passed', runs: 2 }]);
 });
+
+test('a check that passed only with a fix that is not committed has not passed on the branch', async () => {
+  const { repo, agent, fail, checks } = await atWork();
+  await fail('npm test');
+  repo.write({ [LOGIN]: 'mended();\n' });
+  await agent.run('npm test');
+  expect(await checks()).toMatchObject([{ result: 'unknown', on_uncommitted: true }]);
+  repo.commit('Mend');
+  expect(await checks()).toMatchObject([{ result: 'passed', on_uncommitted: false }]);
+});

@@ -1,13 +1,16 @@
 import { join } from 'node:path';
-import { isListed } from '#memory/catalog/paths';
+import { isLeftOut, isListed } from '#memory/catalog/paths';
 import type { Memory } from '#memory/catalog/refresh';
 import type { Step } from '#memory/ledger/reports/timeline';
+import { sourceAt } from '#memory/sources/formats';
+import type { Repository } from '#memory/workspace/repository';
 import { compareText, groupBy, memoized } from '#platform/collections';
 import { statOrNull } from '#platform/files';
 import { fromStored } from '#platform/sqlite';
 import { LIMITS } from '#shared/limits';
 import type { PullRequestRow } from '#shared/pull-request';
 import type { CallRecord, CallStep } from '#shared/sessions';
+import type { Committed } from './committed';
 import { checkNamer, type NamedCheck } from './known-checks';
 import { stepsOnOtherCode } from './other-code';
 import type { Range } from './range';
@@ -41,13 +44,17 @@ function resultOf({ outcome, steps }: CallRecord, step: CallStep): Check['result
   return steps.length < LIMITS.storedSteps && steps.filter(mayFailLine).length === 1 ? 'failed' : 'unknown';
 }
 
-function runsOf(works: Work[], memory: Memory, range: Range | null): Run[] {
+function runsOf(works: Work[], repository: Repository, memory: Memory, range: Range | null): Run[] {
   const onOtherCode = new Set(
-    works.flatMap((work) => (work.shared ? [] : [...stepsOnOtherCode(work, memory.repository, range)])),
+    works.flatMap((work) => (work.shared ? [] : [...stepsOnOtherCode(work, repository, range)])),
   );
   const checksOf = checkNamer(memory);
   const named = memoized((json) => checksOf(fromStored<string[]>(json)));
-  const isFolder = memoized((path) => statOrNull(join(memory.repository.root, path))?.isDirectory() === true);
+  const isFolder = memoized(
+    (path) =>
+      isLeftOut(memory.catalog, path) ||
+      [repository, memory.repository].some(({ root }) => statOrNull(join(root, path))?.isDirectory()),
+  );
   const inCall = (work: Work, step: Step, call: CallRecord): Run[] =>
     call.steps.flatMap((each, index) => {
       if (onOtherCode.has(each)) return [];
@@ -86,6 +93,14 @@ function lastWritten(root: string, range: Range | null): number {
   return times.reduce((latest, time) => (time < committed ? Math.max(latest, time) : latest), 0);
 }
 
+/** From when on the files held work that the branch lacks. A setting that its user keeps changed is no such work. */
+function uncommittedSince(root: string, modified: string[], changed: Set<string>, edits: Step[]): number {
+  const edited = new Set(edits.flatMap(({ call }) => call?.edited ?? []));
+  return modified
+    .filter((path) => (changed.has(path) || edited.has(path)) && sourceAt(path) === null)
+    .reduce((first, path) => Math.min(first, statOrNull(join(root, path))?.mtimeMs ?? first), Infinity);
+}
+
 export interface CheckedWork {
   /** The sessions that changed the branch. */
   works: Work[];
@@ -96,20 +111,29 @@ export interface CheckedWork {
 }
 
 /** Each of the project's checks once for each folder, with its last result. Failures come first. */
-export function checksOf(memory: Memory, { works, everyWork, changed, range }: CheckedWork): Check[] {
-  const isOfProject = memoized((path) => changed.has(path) || isListed(memory.catalog, path));
+export function checksOf(
+  repository: Repository,
+  { memory, modified }: Committed,
+  { works, everyWork, changed, range }: CheckedWork,
+): Check[] {
+  const isOfProject = memoized(
+    (path) => changed.has(path) || isListed(memory.catalog, path) || isLeftOut(memory.catalog, path),
+  );
   const steps = everyWork.flatMap((work) => work.steps);
   const edits = steps.filter(({ call }) => call?.edited_private ?? call?.edited.some(isOfProject));
   const gaps = steps.filter(({ kind }) => kind === 'gap');
-  const written = lastWritten(memory.repository.root, range);
-  const byName = groupBy(runsOf(everyWork, memory, range), ({ name }) => name);
+  const written = lastWritten(repository.root, range);
+  const diverged = uncommittedSince(repository.root, modified, changed, edits);
+  const byName = groupBy(runsOf(everyWork, repository, memory, range), ({ name }) => name);
 
   const checks = [...byName].flatMap(([command, all]) =>
     [...groupBy(all, ({ folder }) => folder)].flatMap(([folder, own]): Check[] => {
       // A run in an unknown folder may have been in this one.
       const last = decidingRun(all.filter((run) => run.folder === folder || run.folder === null));
       if (folder === null || !last || !own.some(({ work }) => works.includes(work))) return [];
-      const { step, result, call } = last;
+      const { step, call } = last;
+      const isOnUncommitted = Date.parse(step.at) >= Math.floor(diverged);
+      const result = isOnUncommitted ? 'unknown' : last.result;
       const isLater = ({ order }: Step): boolean => order > step.order;
       const isEditedInLine = last.isBeforeEdit && edits.includes(step);
       return [
@@ -122,6 +146,7 @@ export function checksOf(memory: Memory, { works, everyWork, changed, range }: C
           exit_code: result === 'unknown' ? null : call.exit_code,
           line_failed: call.outcome === 'failed',
           status_hidden: last.isMasked,
+          on_uncommitted: isOnUncommitted,
           has_arguments: last.hasArguments,
           edited_since: isEditedInLine || edits.some(isLater) || written > Date.parse(step.at),
           gap_since: gaps.some(isLater),

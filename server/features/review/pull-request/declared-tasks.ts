@@ -3,6 +3,7 @@ import { allFiles, pathsNamed } from '#memory/catalog/paths';
 import type { Memory } from '#memory/catalog/refresh';
 import { readInside } from '#platform/files';
 import { pairsAt } from '#platform/loose-values';
+import { nameOf } from '#platform/repo-path';
 import { parseYamlTree, plainValue } from '#platform/yaml/tree';
 import { LIMITS } from '#shared/limits';
 import { RUNNERS } from '../drift/scripts';
@@ -52,6 +53,7 @@ const SOURCES: TaskSource[] = [
 
 export const TASK_PREFIXES = SOURCES.flatMap(({ prefixes }) => prefixes);
 
+const MANIFESTS = new Set(SOURCES.flatMap(({ manifests }) => manifests));
 const MISE_FILE = /(?:^|\/)(?:\.?mise-tasks|\.?mise\/tasks)\/(.+?)(?:\/_default|\.sh)?$/;
 const CHECKING_SCRIPT =
   /^(scripts?|bin|ci|tools|hack)\/(run[_-])?(tests?|lint|check|build|verify|ci)([_-][\w-]+)?(\.sh)?$/;
@@ -59,6 +61,10 @@ const CHECKING_SCRIPT =
 /** The task that mise runs this file as, if any. */
 export function miseTaskAt(path: string): string | undefined {
   return MISE_FILE.exec(path)?.[1]?.replaceAll('/', ':');
+}
+
+export function declaresTasks(path: string): boolean {
+  return MANIFESTS.has(nameOf(path)) || MISE_FILE.test(path) || CHECKING_SCRIPT.test(path);
 }
 
 function tasksOf(root: string, path: string, { tasksIn }: TaskSource): string[] {

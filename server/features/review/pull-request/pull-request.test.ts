@@ -153,9 +153,40 @@ test('the routes take ctxl’s names', async () => {
   expect((await api('GET', '/pr-context/three')).status).toBe(404);
 });
 
-test('it says when what it judged is not what was committed', async () => {
-  const repo = onBranch().commit('Shorten', { [LOGIN]: 'export const ttl = 10;\n' });
-  expect((await describeBranch(repo.write({ 'scratch.txt': '' }))).markdown).not.toContain('uncommitted');
-  repo.write({ [LOGIN]: '', 'src/auth/.ctx': 'summary: Other.\n' });
-  expect((await describeBranch(repo)).markdown).toContain('uncommitted changes to 2 files');
+test('uncommitted changes leave the report of a branch as it was', async () => {
+  const repo = onBranch({
+    'limits.ts': 'TRIES = 3\n',
+    'retry.ts': 'export function backOff() {}\nexport function giveUp() {}\n',
+    'queue.ts': 'export const size = 1;\n',
+    '.ctx': `contracts:\n${contract('limits', 'limits.ts')}gotchas:\n  - { text: Three., anchor: { path: limits.ts, text: "TRIES = 3" } }\n`,
+    'AGENTS.md': '- Never run `git push`.\n- `giveUp()` in `retry.ts` drains `queue.ts`.\n- Read `old.ts` first.\n',
+    '.gitignore': 'CLAUDE.local.md\n',
+    'old.ts': 'first();\n',
+    Makefile: 'schema:\n\tx\n',
+  });
+  repo.link('CLAUDE.md', 'AGENTS.md').write({ 'CLAUDE.local.md': '- Keep `limits.ts` short.\n' });
+  const agent = await agentAsked(repo, 'one', 'Hello');
+  await agent.edit('limits.ts');
+  repo.git('rm', 'old.ts');
+  repo.commit('Work', { 'limits.ts': 'TRIES = 5\n', 'retry.ts': 'export function backOff() {}\n' });
+  await agent.run('make schema && git push');
+  const clean = await describeBranch(repo, { full: true });
+  expect(clean).toMatchObject({ broken_rules: [{}], commands: [{ result: 'passed' }], contracts: [{}] });
+  expect(clean.doubts.map(({ reason }) => reason)).toEqual([
+    'anchor_changed',
+    'symbol_missing',
+    'file_deleted',
+    'file_modified',
+  ]);
+
+  for (const files of [
+    { 'scratch.txt': '' },
+    { 'limits.ts': 'TRIES = 3\n', 'queue.ts': 'giveUp();\n', 'retry.ts': '', 'old.ts': 'first();\n', Makefile: '' },
+    { '.ctx': 'gotchas: [\n', 'AGENTS.md': '- Be brief.\n', 'GEMINI.md': '- Mind `limits.ts`.\n' },
+  ])
+    expect(await describeBranch(repo.write(files), { full: true })).toEqual(clean);
+  repo.git('rm', '--force', '.ctx', 'AGENTS.md');
+  const status = repo.git('status', '--porcelain');
+  expect(await describeBranch(repo, { full: true })).toEqual(clean);
+  expect(repo.git('status', '--porcelain')).toBe(status);
 });

@@ -1,5 +1,5 @@
 import { identitiesIn } from '#features/observe/rules/identities';
-import { ruleRecord } from '#features/observe/rules/record';
+import { RuleRecord, ruleRecord } from '#features/observe/rules/record';
 import { lastSetAside } from '#memory/ledger/open';
 import { readSyncState } from '#memory/ledger/team/state';
 import { describeProblem, problemsOf } from '#memory/problems';
@@ -16,6 +16,7 @@ import { currentDrift } from '../drift/current';
 import { readBranchFacts } from './branch-facts';
 import { rulesBrokenIn } from './broken-rules';
 import { checksOf } from './checks';
+import { asCommitted, type Committed } from './committed';
 import { contractsOver } from './contracts';
 import { doubtsFrom } from './doubts';
 import { decisionsOf, entryChanges } from './entries';
@@ -25,8 +26,7 @@ import { renderPullRequest, type Report } from './markdown/render';
 import type { Range } from './range';
 import { servedFacts } from './served';
 import { editsOf, gapsOf, promptsOf, readWork, type Work } from './session-work';
-import { findSubject, ledgerOrEmpty } from './subject';
-import { noteOnUncommitted } from './uncommitted';
+import { findSubject, ledgerOrEmpty, type Subject } from './subject';
 
 function editedBy(work: Work): string[] {
   return unique(editsOf(work).flatMap(({ files }) => files));
@@ -75,11 +75,16 @@ function noteOnDamage({ repository }: Workspace, range: Range | null): string[] 
   return ['A damaged ledger was set aside after this branch began, so sessions and checks may be missing.'];
 }
 
-async function gather(workspace: Workspace, ledger: Database, input: PullRequestInput): Promise<Report> {
-  const { range, sessions, notes } = await findSubject(workspace, ledger, input);
+async function gather(
+  workspace: Workspace,
+  record: RuleRecord,
+  { range, sessions, notes }: Subject,
+  committed: Committed,
+  input: PullRequestInput,
+): Promise<Report> {
+  const [{ ledger }, { memory }] = [record, committed];
   const diff = range?.files ?? [];
-  const drift = diff.length > 0 ? await currentDrift(workspace) : null;
-  const memory = await workspace.memory();
+  const drift = diff.length > 0 ? await currentDrift(committed.workspace) : null;
   const [ctxFiles, branchFacts] = await Promise.all([
     readCtxChanges(workspace.repository.root, diff),
     readBranchFacts(memory, diff),
@@ -100,12 +105,12 @@ async function gather(workspace: Workspace, ledger: Database, input: PullRequest
     sessions: works.map((work) => describeWork(work, changed, input)),
     commits,
     files,
-    broken_rules: rulesBrokenIn(ledger, memory, authors),
+    broken_rules: rulesBrokenIn(record, memory, authors),
     ...contractsOver(ledger, memory, { paths: [...changed], works, branchFacts }),
     doubts: await doubtsFrom(memory, { files: diff, findings: drift?.findings ?? [], branchFacts }),
     decisions: input.include_decisions ? decisionsOf(ledger, ctxFiles, works) : [],
     ctx_changes: entryChanges(ctxFiles),
-    commands: checksOf(memory, { works, everyWork, changed, range }),
+    commands: checksOf(workspace.repository, committed, { works, everyWork, changed, range }),
     gaps: gapsOf(everyWork),
     facts: servedFacts(ledger, identitiesIn(ledger, memory), works),
     prompts: input.include_prompts ? promptsOf(works) : [],
@@ -115,7 +120,6 @@ async function gather(workspace: Workspace, ledger: Database, input: PullRequest
       ...noteOnUnrecorded(ledger, commits),
       ...noteOnTeammates(works),
       ...noteOnDamage(workspace, range),
-      ...(await noteOnUncommitted(memory, diff)),
       ...ctxFiles.flatMap(({ path, changes }) => (changes ? [] : `${path} is too broken to compare by entry.`)),
       ...errors.map(describeProblem),
     ],
@@ -126,9 +130,14 @@ async function gather(workspace: Workspace, ledger: Database, input: PullRequest
 export async function describePullRequest(workspace: Workspace, input: PullRequestInput): Promise<PullRequest> {
   const ledger = ledgerOrEmpty(workspace);
   try {
-    if (ledger.path !== IN_MEMORY) await ruleRecord(workspace);
+    const record =
+      ledger.path === IN_MEMORY ? new RuleRecord(ledger, await workspace.memory()) : await ruleRecord(workspace);
+    const subject = await findSubject(workspace, ledger, input);
+    const gathered = await asCommitted(workspace, record.memory, subject.range, (committed) =>
+      gather(workspace, record, subject, committed, input),
+    );
     // Commit subjects, paths and old versions of a `.ctx` have not been through the ledger's redaction.
-    const report = withoutSecrets(await gather(workspace, ledger, input));
+    const report = withoutSecrets(gathered);
     return { ...report, markdown: renderPullRequest(report, input.full) };
   } finally {
     if (ledger.path === IN_MEMORY) ledger.close();

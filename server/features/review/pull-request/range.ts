@@ -9,6 +9,7 @@ import { requireGit } from '../git-hooks/hook-files';
 
 /** What HEAD would bring to its base. */
 export interface Range {
+  head: string;
   base: string;
   /** The base as a local branch would be called. */
   baseBranch: string;
@@ -39,7 +40,7 @@ async function usualBase(root: string): Promise<string | undefined> {
   return undefined;
 }
 
-/** Facts are read from the working tree, so a range can end nowhere else. */
+/** Sessions are matched to the branch that is checked out, so a range can end nowhere else. */
 async function startOf(root: string, written: string, head: string): Promise<string> {
   const [base = '', end = ''] = written.split(/\.{2,3}/);
   if (end === '' || (await commitNamed(root, end)) === head) return base;
@@ -102,5 +103,5 @@ export async function readRange(repository: Repository, written: string | undefi
     commits.length > most && `Only the latest ${most} commits were read.`,
   ].filter((note) => note !== false);
   const names = (branch === null ? await remoteBranchesAt(root) : [branch]).filter((name) => name !== baseBranch);
-  return { base, baseBranch, ownBranch, names, since, commits: commits.slice(0, most).reverse(), files, notes };
+  return { head, base, baseBranch, ownBranch, names, since, commits: commits.slice(0, most).reverse(), files, notes };
 }

@@ -103,7 +103,8 @@ export function checkItem(check: PullRequestRow<'commands'>): string {
   const failedEarlier = failures - Number(result === 'failed');
   const remarks = [
     result === 'failed' && exit_code !== null && `exit ${exit_code}`,
-    result === 'unknown' && check.line_failed && 'part of a line that failed',
+    check.on_uncommitted && 'it ran on changes that are not committed',
+    result === 'unknown' && !check.on_uncommitted && check.line_failed && 'part of a line that failed',
     check.status_hidden && !check.line_failed && 'its line hid the exit code',
     check.has_arguments && 'with arguments, so perhaps only in part',
     runs > 1 && `${runs} runs${failedEarlier > 0 ? `, ${failures} failed` : ''}`,
