@@ -2,8 +2,8 @@ import { unique } from './collections';
 import type { Database } from './sqlite';
 
 export interface WordSearch {
-  /** A condition: the text of this expression, which is never null, holds every word. */
-  foundIn: (expression: string) => string;
+  /** A condition: each word is in the text of one of these expressions. */
+  foundIn: (...expressions: string[]) => string;
   /** Its named parameters. */
   values: Record<string, string>;
 }
@@ -21,12 +21,12 @@ export function searchFor(database: Database, typed = ''): WordSearch | null {
   const words = unique(fold(typed).split(/\s+/)).filter((word) => word !== '');
   if (words.length === 0) return null;
   database.define('fold', fold);
-  const holdsAll = (text: string): string =>
-    words.map((_, index) => `${text} LIKE @word${index} ESCAPE '\\'`).join(' AND ');
+  // LIKE knows the case of ASCII letters, so only other text has to cross into JavaScript.
+  const folded = (text: string): string => `iif(length(${text}) < octet_length(${text}), fold(${text}), ${text})`;
+  const holds = (texts: string[], word: number): string =>
+    texts.map((text) => `${folded(text)} LIKE @word${word} ESCAPE '\\'`).join(' OR ');
   return {
-    // LIKE knows the case of ASCII letters, so only other text has to cross into JavaScript.
-    foundIn: (text) =>
-      `iif(length(${text}) = length(CAST(${text} AS BLOB)), ${holdsAll(`(${text})`)}, ${holdsAll(`fold(${text})`)})`,
+    foundIn: (...texts) => `(${words.map((_, word) => `(${holds(texts, word)})`).join(' AND ')})`,
     values: Object.fromEntries(words.map((word, index) => [`word${index}`, `%${word.replaceAll(/[\\%_]/g, '\\$&')}%`])),
   };
 }

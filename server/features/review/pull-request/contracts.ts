@@ -31,7 +31,7 @@ function knowledgeOf(ledger: Database, work: Work): Knowledge {
   return {
     served: new Set([
       ...deliveriesOf(ledger, 'session_id', id).flatMap((delivery) => [delivery.key, wordingOf(delivery)]),
-      ...(work.shared?.facts.flatMap((fact) => [fact.key, fact.id ?? fact.key]) ?? []),
+      ...(work.shared?.facts().flatMap((fact) => [fact.key, fact.id ?? fact.key]) ?? []),
     ]),
     missedAt: new Map(misses.map(({ fact_id, event_id }) => [fact_id, event_id])),
     edits: editsOf(work),
@@ -81,10 +81,11 @@ export function contractsOver(
   memory: Memory,
   { paths, works, branchFacts }: Change,
 ): Pick<PullRequest, 'contracts' | 'requirements'> {
-  // What a teammate's session was served is no longer known once it has expired.
-  const sessions = works.filter(({ shared }) => shared?.counts.receipts !== 0).map((work) => knowledgeOf(ledger, work));
   const code = paths.filter((path) => nameOf(path) !== '.ctx' && !path.startsWith('.ctxl/'));
   const covering = coveredPaths(memory, code);
+  // What a teammate's session was served is no longer known once it has expired.
+  const known = covering.size > 0 ? works.filter(({ shared }) => shared?.counts.receipts !== 0) : [];
+  const sessions = known.map((work) => knowledgeOf(ledger, work));
   const all = [...covering]
     .map(([fact, covered]): Contract => {
       const files = covered.map(({ path }) => path);

@@ -25,7 +25,7 @@ import { hasChanged } from './has-changed';
 import { renderPullRequest, type Report } from './markdown/render';
 import type { Range } from './range';
 import { servedFacts } from './served';
-import { editsOf, gapsOf, promptsOf, readWork, type Work } from './session-work';
+import { editsOf, gapsOf, promptsOf, readWorks, type Work } from './session-work';
 import { findSubject, ledgerOrEmpty, type Subject } from './subject';
 
 function editedBy(work: Work): string[] {
@@ -90,9 +90,10 @@ async function gather(
     readBranchFacts(memory, diff),
   ]);
   const ownName = readSyncState(ledger)?.person ?? null;
-  const everyWork = sessions
-    .map((session) => readWork(ledger, { ...session, person: session.person ?? ownName }, range))
-    .filter(({ session }) => input.person === undefined || session.person === input.person);
+  const wanted = sessions
+    .map((session) => (session.person === null ? { ...session, person: ownName } : session))
+    .filter(({ person }) => input.person === undefined || person === input.person);
+  const everyWork = readWorks(ledger, wanted, range);
   const commits = range ? commitsWithSessions(ledger, range) : everyWork.flatMap(recordedCommits);
   const files = filesOf(range, everyWork);
   const changed = new Set(files.flatMap(({ path, old_path }) => (old_path === null ? [path] : [path, old_path])));

@@ -21,11 +21,13 @@ export interface Range {
   since: string;
   /** Oldest first. */
   commits: Commit[];
+  commitIds: Set<string>;
   files: FileChange[];
   notes: string[];
 }
 
 const USUAL_BASES = ['main', 'master', 'trunk', 'develop'].flatMap((name) => [`origin/${name}`, name]);
+const REMOTE_HEAD = 'refs/remotes/origin/HEAD';
 const FETCH = 'In a shallow or single-branch clone, fetch it first; in GitHub Actions, set `fetch-depth: 0`.';
 
 function commitNamed(root: string, name: string): Promise<string | null> {
@@ -33,11 +35,10 @@ function commitNamed(root: string, name: string): Promise<string | null> {
 }
 
 async function usualBase(root: string): Promise<string | undefined> {
-  const remoteHead = await askGit(root, ['symbolic-ref', '--quiet', '--short', 'refs/remotes/origin/HEAD']);
-  for (const name of remoteHead ? [remoteHead, ...USUAL_BASES] : USUAL_BASES) {
-    if (await commitNamed(root, name)) return name;
-  }
-  return undefined;
+  const refs = USUAL_BASES.map((name) => `refs/${name.includes('/') ? 'remotes' : 'heads'}/${name}`);
+  const listed = await askGit(root, ['for-each-ref', '--format=%(refname) %(symref:short)', REMOTE_HEAD, ...refs]);
+  const targets = new Map([...(listed ?? '').matchAll(/^(\S+) ?(.*)$/gm)].map(([, ref, target]) => [ref, target]));
+  return targets.get(REMOTE_HEAD) || USUAL_BASES[refs.findIndex((ref) => targets.has(ref))];
 }
 
 /** Sessions are matched to the branch that is checked out, so a range can end nowhere else. */
@@ -103,5 +104,7 @@ export async function readRange(repository: Repository, written: string | undefi
     commits.length > most && `Only the latest ${most} commits were read.`,
   ].filter((note) => note !== false);
   const names = (branch === null ? await remoteBranchesAt(root) : [branch]).filter((name) => name !== baseBranch);
-  return { head, base, baseBranch, ownBranch, names, since, commits: commits.slice(0, most).reverse(), files, notes };
+  const read = commits.slice(0, most).reverse();
+  const commitIds = new Set(read.map(({ id }) => id));
+  return { head, base, baseBranch, ownBranch, names, since, commits: read, commitIds, files, notes };
 }

@@ -2,37 +2,34 @@ import type { Identity } from '#features/observe/rules/identities';
 import { summarize } from '#memory/fact';
 import { evidenceInSession } from '#memory/ledger/reports/receipts';
 import { revisionSummary } from '#memory/ledger/revisions';
-import { groupBy } from '#platform/collections';
+import { memoized } from '#platform/collections';
 import type { Database } from '#platform/sqlite';
 import type { PullRequestRow } from '#shared/pull-request';
 import { EVIDENCE_KINDS } from '#shared/vocabulary';
 import type { Work } from './session-work';
 
-interface Served {
-  fact: PullRequestRow<'facts'>['fact'];
-  kinds: (string | null)[];
-}
-
-/** A teammate shares only keys, so their facts are given in this checkout's words. */
-function servedIn(ledger: Database, factOf: Identity, { session, shared, until }: Work): Served[] {
-  if (!shared)
-    return evidenceInSession(ledger, session.id, until).map((row) => ({
-      fact: revisionSummary(row),
-      kinds: [row.kind],
-    }));
-  return shared.facts.flatMap(({ key, evidence }) => {
-    const fact = factOf(key);
-    return fact ? { fact: summarize(fact), kinds: evidence } : [];
-  });
-}
+type Summary = PullRequestRow<'facts'>['fact'];
 
 /** Each fact once, in the wording that was served last. Those with evidence come first. */
 export function servedFacts(ledger: Database, factOf: Identity, works: Work[]): PullRequestRow<'facts'>[] {
-  const rows = works.flatMap((work) => servedIn(ledger, factOf, work));
-  return [...groupBy(rows, ({ fact }) => fact.key).values()]
-    .flatMap((deliveries) => {
-      const evidence = EVIDENCE_KINDS.filter((wanted) => deliveries.some(({ kinds }) => kinds.includes(wanted)));
-      return deliveries.slice(-1).map(({ fact }) => ({ fact, evidence }));
-    })
+  const served = new Map<string, { fact: Summary; kinds: Set<string | null> }>();
+  const add = (fact: Summary | null, kinds: (string | null)[]): void => {
+    if (!fact) return;
+    const known = served.get(fact.key) ?? { fact, kinds: new Set() };
+    served.set(fact.key, known);
+    known.fact = fact;
+    for (const kind of kinds) known.kinds.add(kind);
+  };
+  // A teammate shares only keys, so their facts are given in this checkout's words.
+  const summaryOf = memoized((key) => {
+    const fact = factOf(key);
+    return fact && summarize(fact);
+  });
+  for (const { session, shared, until } of works) {
+    if (shared) for (const { key, evidence } of shared.facts()) add(summaryOf(key), evidence);
+    else for (const row of evidenceInSession(ledger, session.id, until)) add(revisionSummary(row), [row.kind]);
+  }
+  return [...served.values()]
+    .map(({ fact, kinds }) => ({ fact, evidence: EVIDENCE_KINDS.filter((kind) => kinds.has(kind)) }))
     .sort((a, b) => b.evidence.length - a.evidence.length);
 }

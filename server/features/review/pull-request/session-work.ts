@@ -1,6 +1,6 @@
 import { isNotification } from '#hosts/payload';
 import { stepsOfSession, type Step } from '#memory/ledger/reports/timeline';
-import { sharedRecordOf, type SharedRecord } from '#memory/ledger/team/sessions';
+import { sharedRecordsOf, type SharedRecord } from '#memory/ledger/team/sessions';
 import { compareText } from '#platform/collections';
 import type { Database } from '#platform/sqlite';
 import type { PullRequestRow } from '#shared/pull-request';
@@ -22,9 +22,9 @@ export interface Work {
 
 /** One long session may serve several branches in turn. Its commits mark where each begins and ends. */
 function boundsOf(steps: Step[], range: Range | null): [start: number, end: number] {
-  const ids = new Set(range?.commits.map(({ id }) => id));
   const isOwn = ({ kind, commit, branch }: Step): boolean =>
-    kind === 'commit' && (ids.has(commit ?? '') || (branch !== null && range?.names.includes(branch) === true));
+    kind === 'commit' &&
+    (range?.commitIds.has(commit ?? '') === true || (branch !== null && range?.names.includes(branch) === true));
   const [first, last] = [steps.findIndex(isOwn), steps.findLastIndex(isOwn)];
   if (first === -1) return [0, steps.length];
   const start = steps.findLastIndex(({ kind }, index) => kind === 'commit' && index < first) + 1;
@@ -43,8 +43,12 @@ function sharedSteps({ commits }: SharedRecord): Step[] {
   });
 }
 
-export function readWork(ledger: Database, session: FoundSession, range: Range | null): Work {
-  const shared = sharedRecordOf(ledger, session.id);
+function readWork(
+  ledger: Database,
+  session: FoundSession,
+  shared: SharedRecord | undefined,
+  range: Range | null,
+): Work {
   const recorded = shared ? sharedSteps(shared) : stepsOfSession(ledger, session.id);
   const all = recorded.filter(({ kind, text }) => kind !== 'prompt' || !isNotification(text));
   const [start, end] = boundsOf(all, range);
@@ -54,6 +58,14 @@ export function readWork(ledger: Database, session: FoundSession, range: Range |
   const [since, until] = [all[start - 1]?.at ?? '', all[end]?.at ?? null];
   if (shared) return { session, shared, steps: [], request: null, since, until };
   return { session, steps, request: opening?.text ?? session.title, since, until };
+}
+
+export function readWorks(ledger: Database, sessions: FoundSession[], range: Range | null): Work[] {
+  const shared = sharedRecordsOf(
+    ledger,
+    sessions.map(({ id }) => id),
+  );
+  return sessions.map((session) => readWork(ledger, session, shared.get(session.id), range));
 }
 
 /** By an edit tool or through the shell. */

@@ -1,10 +1,10 @@
-import type { Database } from '#platform/sqlite';
+import { fromStored, type Database } from '#platform/sqlite';
 import { searchFor, type WordSearch } from '#platform/sqlite-search';
 import type { Session, SessionDetail, SessionList, SessionsQuery, SessionSummary } from '#shared/sessions';
 import { VIA_HOST } from '#shared/vocabulary';
 import { METRIC_SUMS, toMetrics, type MetricSums } from '../metrics';
 import { liveSince, requireSession } from '../sessions';
-import { findTeamSession, sharedRecordOf, withSharedMetrics } from '../team/sessions';
+import { findTeamSession, sharedRecordsOf, withSharedMetrics } from '../team/sessions';
 import { breakers } from './outcomes';
 import { COUNTED, SESSION_IN_SPAN, SESSIONS, spanOf, teamInSpan, valuesOf, type Counted, type Span } from './span';
 import { EVENT_COUNTS, timelineOf, type EventCounts } from './timeline';
@@ -19,11 +19,15 @@ function withMetrics(ledger: Database, session: Session): SessionSummary {
   return { ...session, from_teammate: false, ...figures };
 }
 
-/** This clone's, or else a teammate's. */
-function summaryOf(ledger: Database, id: string): SessionSummary {
-  const session = ledger.number('SELECT 1 FROM sessions WHERE id = ?', id) ? undefined : findTeamSession(ledger, id);
-  const shared = session && sharedRecordOf(ledger, id);
-  return shared ? withSharedMetrics(session, shared) : withMetrics(ledger, requireSession(ledger, id));
+/** This clone's, or else teammates'. */
+function summariesOf(ledger: Database, ids: string[]): (id: string) => SessionSummary {
+  const others = ids.filter((id) => !ledger.number('SELECT 1 FROM sessions WHERE id = ?', id));
+  const records = sharedRecordsOf(ledger, others);
+  return (id) => {
+    const shared = records.get(id);
+    const session = shared && findTeamSession(ledger, id);
+    return session ? withSharedMetrics(session, shared) : withMetrics(ledger, requireSession(ledger, id));
+  };
 }
 
 type Sessions = Omit<SessionList, 'sessions'> & { sessions: SessionSummary[] };
@@ -37,14 +41,10 @@ export function agentsOfSessions(ledger: Database): string[] {
 
 /** A session that was imported has prompts and no packs, and one that only asks for packs has no prompts. */
 function holdsWords({ foundIn }: WordSearch): [own: string, team: string] {
-  const named = `id || ' ' || coalesce(branch, '')`;
   const prompts = `SELECT session_id FROM events INDEXED BY events_prompts
     WHERE kind = 'prompt' AND ${foundIn("coalesce(payload ->> 'text', summary)")}`;
   const requests = `SELECT session_id FROM receipts NOT INDEXED WHERE via != '${VIA_HOST}' AND ${foundIn('request')}`;
-  return [
-    `(${foundIn(`${named} || ' ' || coalesce(title, '')`)} OR id IN (${prompts} UNION ALL ${requests}))`,
-    foundIn(named),
-  ];
+  return [`(${foundIn('id', 'branch', 'title')} OR id IN (${prompts} UNION ALL ${requests}))`, foundIn('id', 'branch')];
 }
 
 /** The conditions of a query on this clone's sessions, and on teammates'. */
@@ -66,15 +66,24 @@ export function listSessions(ledger: Database, query: SessionsQuery, rules: Coun
   const { limit, offset } = query;
   const values = { ...valuesOf(span), ...search?.values, live: liveSince(), limit, offset };
   const [isOwn, isTeams] = conditionsOf(query, span, search);
-  const found = `SELECT id, started_at, row FROM ${SESSIONS} WHERE ${isOwn}
-    UNION ALL SELECT id, started_at, row FROM team_sessions WHERE ${isTeams}`;
-  const ids = ledger.column<string>(`${COUNTED} ${found} ORDER BY 2 DESC, 3 DESC LIMIT @limit OFFSET @offset`, values);
-  const counts = `${COUNTED} SELECT count(*), total(id GLOB 'rcpt_*') FROM (${found})`;
-  const [[total, lone_packs] = [0, 0]] = ledger.tuples<[number, number]>(counts, values);
-  return { sessions: ids.map((id) => summaryOf(ledger, id)), total, lone_packs, agents: agentsOfSessions(ledger) };
+  const found = (columns: string, and = 'true'): string => `SELECT ${columns} FROM ${SESSIONS} WHERE ${isOwn} AND ${and}
+    UNION ALL SELECT ${columns} FROM team_sessions WHERE ${isTeams} AND ${and}`;
+  // An index answers each of the three questions below. A search, or the list of breaks, is gone through once for all.
+  const isCostly = search !== null || query.broken === true;
+  const among = isCostly
+    ? (columns: string, and = 'true'): string => `SELECT ${columns} FROM found WHERE ${and}`
+    : found;
+  const count = (and?: string): string => `(SELECT sum(part) FROM (${among('count(*) AS part', and)}))`;
+  const sql = `${COUNTED}, found AS MATERIALIZED (${found('id, started_at, row')})
+    SELECT (SELECT json_group_array(id ORDER BY started_at DESC, row DESC)
+        FROM (${among('id, started_at, row')} ORDER BY 2 DESC, 3 DESC LIMIT @limit OFFSET @offset)),
+      ${count()}, ${count("id GLOB 'rcpt_*'")}`;
+  const [[page, total, lone_packs] = ['[]', 0, 0]] = ledger.tuples<[string, number, number]>(sql, values);
+  const ids = fromStored<string[]>(page);
+  return { sessions: ids.map(summariesOf(ledger, ids)), total, lone_packs, agents: agentsOfSessions(ledger) };
 }
 
 /** With its events, oldest first. A teammate's has none. */
 export function showSession(ledger: Database, id: string, hasPayloads = true): SessionDetail {
-  return { ...summaryOf(ledger, id), events: timelineOf(ledger, id, hasPayloads) };
+  return { ...summariesOf(ledger, [id])(id), events: timelineOf(ledger, id, hasPayloads) };
 }

@@ -1,4 +1,4 @@
-import { groupBy, sumBy, unique } from '#platform/collections';
+import { groupBy, memoized, sumBy, unique } from '#platform/collections';
 import { fromStored, LIST, type Database } from '#platform/sqlite';
 import type { Session, SessionSummary } from '#shared/sessions';
 import type { SharedFact } from '#shared/team-snapshot';
@@ -31,42 +31,48 @@ export interface DeliveredFact extends SharedFact {
 
 export interface SharedRecord extends Pick<Detail, 'counts' | 'commits'> {
   /** Read when first asked for, as a pull request weighs more sessions than it describes. */
-  readonly facts: DeliveredFact[];
+  facts: () => DeliveredFact[];
 }
 
-function factsDelivered(ledger: Database, file: number, { loaded, sent, evidence }: Detail): DeliveredFact[] {
-  const stored = ledger.column<string>('SELECT content FROM team_files WHERE row = ?', file);
+function factsDelivered({ facts, lists }: StoredFacts, { loaded, sent, evidence }: Detail): DeliveredFact[] {
   const kinds = groupBy(evidence, ([fact]) => fact);
-  return stored.map(fromStored<StoredFacts>).flatMap(({ facts, lists }) => {
-    const delivered = (list: number, via: DeliveredFact['via']): DeliveredFact[] =>
-      (lists[list] ?? []).flatMap((place) => {
+  const delivered = (list: number, via: DeliveredFact['via']): DeliveredFact[] =>
+    (lists[list] ?? [])
+      .map((place) => {
         const fact = facts[place];
-        if (!fact) return [];
+        if (!fact) return null;
         const [{ key, id, tokens, leaves_trace }, signs] = [fact, kinds.get(place)];
         return { key, id, tokens, leaves_trace, via, evidence: signs ? unique(signs.map(([, kind]) => kind)) : [] };
-      });
-    return [...delivered(loaded, 'host'), ...delivered(sent, 'ctxkit')];
-  });
+      })
+      .filter((fact) => fact !== null);
+  return [...delivered(loaded, 'host'), ...delivered(sent, 'ctxkit')];
 }
 
-/** Undefined for a session that is no teammate's. */
-export function sharedRecordOf(ledger: Database, id: string): SharedRecord | undefined {
-  const sql = 'SELECT detail, file FROM team_sessions JOIN team_details ON session = row WHERE id = ?';
-  const row = ledger.get<{ detail: string; file: number }>(sql, id);
-  if (!row) return undefined;
-  const detail = fromStored<Detail>(row.detail);
-  let facts: DeliveredFact[] | undefined;
-  return {
-    counts: detail.counts,
-    commits: detail.commits,
-    get facts() {
-      return (facts ??= factsDelivered(ledger, row.file, detail));
-    },
+/** Of those among these sessions that are teammates'. */
+export function sharedRecordsOf(ledger: Database, ids: string[]): Map<string, SharedRecord> {
+  const sql = `SELECT id, session, file, json_extract(detail, '$.counts', '$.commits')
+    FROM team_sessions CROSS JOIN team_details ON session = row WHERE id IN ${LIST}`;
+  const factsOfFile = memoized((file) =>
+    ledger.column<string>('SELECT content FROM team_files WHERE row = ?', file).map(fromStored<StoredFacts>),
+  );
+  const factsOf = (session: number, file: number): DeliveredFact[] => {
+    const [stored] = factsOfFile(String(file));
+    const [detail] = ledger.column<string>('SELECT detail FROM team_details WHERE session = ?', session);
+    return stored && detail ? factsDelivered(stored, fromStored<Detail>(detail)) : [];
   };
+  const rows = ledger.tuples<[string, number, number, string]>(sql, JSON.stringify(ids));
+  return new Map(
+    rows.map(([id, session, file, brief]) => {
+      const [counts, commits] = fromStored<[Detail['counts'], Detail['commits']]>(brief);
+      let facts: DeliveredFact[] | undefined;
+      return [id, { counts, commits, facts: () => (facts ??= factsOf(session, file)) }];
+    }),
+  );
 }
 
 /** Its figures count each shared fact once. */
-export function withSharedMetrics(session: Session, { counts, facts }: SharedRecord): SessionSummary {
+export function withSharedMetrics(session: Session, shared: SharedRecord): SessionSummary {
+  const [{ counts }, facts] = [shared, shared.facts()];
   const tokens = (among: DeliveredFact[]): number => sumBy(among, (fact) => fact.tokens);
   const having = (kind: EvidenceKind): number => facts.filter(({ evidence }) => evidence.includes(kind)).length;
   const used = facts.filter(({ evidence }) => evidence.length > 0);
