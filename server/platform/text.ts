@@ -17,7 +17,9 @@ export interface EditableText {
   encode: (text: string) => Buffer;
 }
 
-export function decodeForEditing(bytes: Uint8Array): EditableText | Refusal {
+/** A refusal to read the file is passed on, so that a caller has one kind of failure to handle. */
+export function decodeForEditing(bytes: Uint8Array | Refusal): EditableText | Refusal {
+  if ('code' in bytes) return bytes;
   const decoder = decoderFor(bytes);
   const { encoding } = decoder;
   const refuse = (text: string, offset: number, problem: string): Refusal => ({
@@ -43,7 +45,7 @@ export function decodeForEditing(bytes: Uint8Array): EditableText | Refusal {
 }
 
 /** With `\n` line ends. */
-export function decodeText(bytes: Uint8Array): { text: string } | Refusal {
+export function decodeText(bytes: Uint8Array | Refusal): { text: string } | Refusal {
   const decoded = decodeForEditing(bytes);
   return 'code' in decoded ? decoded : { text: withNewlines(decoded.text) };
 }

@@ -9,7 +9,7 @@ export async function readJsonInput(source: string, hint: string): Promise<unkno
   const name = source === '-' ? 'Standard input' : source;
   const bytes =
     source === '-' ? await readStandardInput(LIMITS.httpBodyBytes) : readBounded(source, LIMITS.httpBodyBytes);
-  const decoded = 'code' in bytes ? bytes : decodeText(bytes);
+  const decoded = decodeText(bytes);
   if ('code' in decoded) throw new CtxkitError('invalid', `${name} ${decoded.message}.`);
   try {
     return JSON.parse(decoded.text);

@@ -72,8 +72,7 @@ function outlineFact(path: string, line: number, content: string): Fact {
 export function deepRead(memory: Memory, files: string[]): Ranked[] {
   const uncovered = files.filter((path) => mayOutline(memory, path)).slice(0, MOST_FILES);
   return uncovered.flatMap((path): Ranked[] => {
-    const bytes = readInside(memory.repository.root, path, LIMITS.sourceBytes);
-    const decoded = 'code' in bytes ? bytes : decodeText(bytes);
+    const decoded = decodeText(readInside(memory.repository.root, path, LIMITS.sourceBytes));
     const outline = 'code' in decoded ? null : outlineOf(path, decoded.text);
     if (!outline) return [];
     const assessment = { signals: {}, matched: { file: path }, isRelevant: true, governs: false, isUnscored: true };

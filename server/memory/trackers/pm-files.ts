@@ -18,8 +18,7 @@ const NOT_ITEMS = /^(\..*|schema|history|search|extensions|runtime|locks|index|c
 const LONG_LISTS = /(?<=\n)(?:comments|notes|learnings|dependencies|files|docs|tests)\[[^\n]*(?:\n [^\n]*)*\n?/g;
 
 function readText(base: string, path: string): { text: string } | Refusal {
-  const bytes = readInside(base, path, WORK_LIMITS.workItemBytes);
-  return 'code' in bytes ? bytes : decodeText(bytes);
+  return decodeText(readInside(base, path, WORK_LIMITS.workItemBytes));
 }
 
 export function pmVocabulary(base: string, { root }: TrackerLocation): Vocabulary {

@@ -32,9 +32,9 @@ function realPathIn({ root }: Repository, path: string): string {
 /** The `.ctx` that a caller means. A folder stands for the one in it. */
 export function resolveCtxPath(checkout: Repository, written: string): string {
   const given = requirePathInRepository(checkout, written);
-  const isFolder = nameOf(given) !== '.ctx' && statOrNull(join(checkout.root, given))?.isDirectory() === true;
+  const isFolder = !isCtxPath(given) && statOrNull(join(checkout.root, given))?.isDirectory() === true;
   const path = realPathIn(checkout, isFolder ? childOf(given, '.ctx') : given);
-  if (nameOf(path) === '.ctx') return path;
+  if (isCtxPath(path)) return path;
   throw new CtxkitError('invalid', `${given} is not a .ctx file or a folder.`, {
     code: 'NOT_A_CTX',
   });

@@ -27,8 +27,7 @@ export async function listFacts(workspace: Workspace, query: FactsQuery): Promis
 }
 
 function excerptOf({ repository }: Memory, { source, line }: Fact): { first_line: number; lines: string[] } {
-  const bytes = readInside(repository.root, source, LIMITS.sourceBytes);
-  const decoded = 'code' in bytes ? bytes : decodeText(bytes);
+  const decoded = decodeText(readInside(repository.root, source, LIMITS.sourceBytes));
   const start = Math.max(0, line - 1 - LINES_BEFORE);
   // A private key spans lines, so the whole file is redacted before it is cut.
   const text = 'code' in decoded ? '' : redactKeepingLines(stripControls(decoded.text));

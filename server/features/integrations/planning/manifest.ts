@@ -57,8 +57,7 @@ function entryOf(root: string, written: string): Entry {
 }
 
 function parseFile(root: string): z.infer<typeof manifestFile> {
-  const bytes = readInside(root, MANIFEST, LIMITS.sourceBytes);
-  const decoded = 'code' in bytes ? bytes : decodeText(bytes);
+  const decoded = decodeText(readInside(root, MANIFEST, LIMITS.sourceBytes));
   if ('code' in decoded && decoded.code !== 'NOT_FOUND') refuse(`it ${decoded.message}.`);
   try {
     return parseInput(manifestFile, JSON.parse(('text' in decoded && withoutComments(decoded.text).trim()) || '{}'));

@@ -101,8 +101,7 @@ export function readTree(root: string, paths: string[], neverRead: PathPattern[]
       tree.unread.set(path, 'Under never_read');
       continue;
     }
-    const bytes = readInside(root, path, LIMITS.sourceBytes);
-    const decoded = 'code' in bytes ? bytes : decodeText(bytes);
+    const decoded = decodeText(readInside(root, path, LIMITS.sourceBytes));
     if ('code' in decoded) {
       tree.unread.set(path, `It ${decoded.message}`);
       tree.warnings.push(`${path}:${decoded.line}: ${decoded.message}`);

@@ -33,8 +33,7 @@ export function exists({ repository }: Memory, path: string): boolean {
 /** For a file that only helps. It is empty if it cannot or may not be read. */
 export function textOrEmpty({ repository, survey }: Memory, path: string): string {
   if (matchesAny(survey.neverRead, path)) return '';
-  const bytes = readInside(repository.root, path, LIMITS.sourceBytes);
-  const decoded = 'code' in bytes ? bytes : decodeText(bytes);
+  const decoded = decodeText(readInside(repository.root, path, LIMITS.sourceBytes));
   return 'code' in decoded ? '' : decoded.text;
 }
 

@@ -1,9 +1,9 @@
 import type { Change } from '#memory/ledger/proposals';
+import { isCtxPath } from '#memory/sources/formats';
 import { diffEntries } from '#memory/writer/change';
 import { parseCtxText, type CtxText } from '#memory/writer/ctx-text';
 import { CtxkitError } from '#platform/errors';
 import { readBlobs, type FileChange } from '#platform/git-diff';
-import { nameOf } from '#platform/repo-path';
 import { decodeText } from '#platform/text';
 import { LIMITS } from '#shared/limits';
 
@@ -25,7 +25,7 @@ function parsed(path: string, bytes: Buffer | undefined): CtxText | null {
 
 /** Entry by entry, for each `.ctx` among the files. */
 export async function readCtxChanges(root: string, changed: FileChange[]): Promise<CtxFileChanges[]> {
-  const files = changed.filter(({ path }) => nameOf(path) === '.ctx');
+  const files = changed.filter(({ path }) => isCtxPath(path));
   const blobs = await readBlobs(
     root,
     files.flatMap(({ before, after }) => [before, after]),

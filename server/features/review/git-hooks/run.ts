@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import { logHookProblem } from '#features/observe/agents/hook-log';
 import { hostSessionIds, namedSession } from '#features/observe/sessions/current';
 import { LEDGER_FILE } from '#memory/ledger/open';
+import { isCtxPath } from '#memory/sources/formats';
 import { Workspace } from '#memory/workspace';
 import { headCommit } from '#memory/workspace/checkouts';
 import { stateFolder, type Repository } from '#memory/workspace/repository';
@@ -10,7 +11,6 @@ import { sumBy } from '#platform/collections';
 import { CtxkitError, toCtxkitError } from '#platform/errors';
 import { readTextOrNull } from '#platform/files';
 import { diffFiles, type FileChange } from '#platform/git-diff';
-import { nameOf } from '#platform/repo-path';
 import type { Diagnostic } from '#shared/diagnostics';
 import type { GitHookName } from '#shared/git-hooks';
 import { isAmending, isReplaying, readCommits } from './commit';
@@ -40,7 +40,7 @@ function stagedSince({ repository: { root }, env }: HookCall, base: string | nul
 }
 
 function ctxFilesAmong(files: FileChange[]): FileChange[] {
-  return files.filter(({ path }) => nameOf(path) === '.ctx');
+  return files.filter(({ path }) => isCtxPath(path));
 }
 
 /** Where no agent has worked there is no ledger, and a commit starts none. One that fails costs only the session. */

@@ -4,8 +4,9 @@ import type { Memory } from '#memory/catalog/refresh';
 import { covers, summarize, wordingOf, type Fact } from '#memory/fact';
 import { missesOf } from '#memory/ledger/evidence';
 import { deliveriesOf } from '#memory/ledger/receipts';
+import { isCtxPath } from '#memory/sources/formats';
 import { groupBy, unique } from '#platform/collections';
-import { lineageOf, nameOf } from '#platform/repo-path';
+import { lineageOf } from '#platform/repo-path';
 import type { Database } from '#platform/sqlite';
 import { PULL_REQUEST_LIMITS } from '#shared/limits/pull-request';
 import type { PullRequest, PullRequestRow } from '#shared/pull-request';
@@ -81,7 +82,7 @@ export function contractsOver(
   memory: Memory,
   { paths, works, branchFacts }: Change,
 ): Pick<PullRequest, 'contracts' | 'requirements'> {
-  const code = paths.filter((path) => nameOf(path) !== '.ctx' && !path.startsWith('.ctxl/'));
+  const code = paths.filter((path) => !isCtxPath(path) && !path.startsWith('.ctxl/'));
   const covering = coveredPaths(memory, code);
   // What a teammate's session was served is no longer known once it has expired.
   const known = covering.size > 0 ? works.filter(({ shared }) => shared?.counts.receipts !== 0) : [];

@@ -90,8 +90,7 @@ function readEntry(entry: YamlNode): Expectation {
 /** None when there is no file. Any fault in it is an error that names the line. */
 export function readExpectations({ root }: Repository): Expectation[] {
   if (!statOrNull(join(root, EXPECTATIONS_FILE))) return [];
-  const bytes = readInside(root, EXPECTATIONS_FILE, LIMITS.sourceBytes);
-  const decoded = 'code' in bytes ? bytes : decodeText(bytes);
+  const decoded = decodeText(readInside(root, EXPECTATIONS_FILE, LIMITS.sourceBytes));
   if ('code' in decoded) throw refuse(decoded.line, decoded.message);
   const { root: tree, refusal } = parseYamlTree(decoded.text);
   if (refusal) throw refuse(refusal.line, refusal.message);

@@ -1,7 +1,7 @@
 import type { Memory } from '#memory/catalog/refresh';
 import type { Fact } from '#memory/fact';
 import { isNamedBy } from '#memory/fact-keys';
-import { nameOf } from '#platform/repo-path';
+import { isCtxPath } from '#memory/sources/formats';
 import type { EntryValue } from '#shared/proposals';
 import type { SuggestedAction, Suggestion } from '#shared/suggestions';
 import { CTX_SECTIONS, type CtxSection } from '#shared/vocabulary';
@@ -44,7 +44,7 @@ export function mustBeKept({ content, check, written }: Fact): boolean {
 
 function writableSection({ source, section, entryId }: Fact): CtxSection | undefined {
   // An entry that is in its file twice cannot be named in an operation.
-  if (nameOf(source) !== '.ctx' || /~\d+$/.test(entryId)) return undefined;
+  if (!isCtxPath(source) || /~\d+$/.test(entryId)) return undefined;
   return CTX_SECTIONS.find((name) => name === section);
 }
 

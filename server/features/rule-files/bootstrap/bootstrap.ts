@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { Authorship } from '#features/review/changes/proposals/submit';
 import { allFiles } from '#memory/catalog/paths';
 import type { Memory } from '#memory/catalog/refresh';
+import { isCtxPath } from '#memory/sources/formats';
 import type { Workspace } from '#memory/workspace';
 import { requirePathInRepository, type Repository } from '#memory/workspace/repository';
 import { parseCtxText } from '#memory/writer/ctx-text';
@@ -11,7 +12,7 @@ import { readCtxFile } from '#memory/writer/target';
 import { CtxkitError } from '#platform/errors';
 import { resolveInside, statOrNull } from '#platform/files';
 import { matchesAny } from '#platform/path-pattern';
-import { childOf, isWithin, nameOf } from '#platform/repo-path';
+import { childOf, isWithin } from '#platform/repo-path';
 import type { BootstrapFile, BootstrapInput, BootstrapResult } from '#shared/bootstrap';
 import { LIMITS } from '#shared/limits';
 import { analyse, type Progress } from './analyse';
@@ -41,7 +42,7 @@ async function draftAll(
   progress: Progress,
 ): Promise<{ drafts: Draft[]; notes: string[] }> {
   const analysis = await analyse(memory, reach.folder, progress);
-  const existing = analysis.tree.files.filter((path) => nameOf(path) === '.ctx');
+  const existing = analysis.tree.files.filter((path) => isCtxPath(path));
   return { drafts: draftFromCode(analysis, reach, existing), notes: [...analysis.tree.notes] };
 }
 
@@ -86,7 +87,7 @@ export async function bootstrap(
   const { drafts, notes } = input.from_rules ? draftFromRules(memory, reach) : await draftAll(memory, reach, progress);
   const allowed = drafts.filter(({ path }) => !matchesAny(memory.survey.neverRead, path));
   const isSkipped = (path: string): boolean => !input.from_rules && !extend && exists(repository, path);
-  const known = allFiles(memory.catalog).filter((path) => nameOf(path) === '.ctx');
+  const known = allFiles(memory.catalog).filter((path) => isCtxPath(path));
   const skipped = [...new Set([...known, ...allowed.map(({ path }) => path)])].filter(
     (path) => isWithin(path, reach.folder) && isSkipped(path),
   );

@@ -70,8 +70,7 @@ export class Tree {
 
   private load(path: string): string | { message: string } {
     if (!this.known.has(path)) return '';
-    const bytes = readInside(this.root, path, LIMITS.sourceBytes);
-    const decoded = 'code' in bytes ? bytes : decodeText(bytes);
+    const decoded = decodeText(readInside(this.root, path, LIMITS.sourceBytes));
     return 'code' in decoded ? decoded : decoded.text;
   }
 }

@@ -33,8 +33,7 @@ function withSetting(map: DataMap, [key = '', ...rest]: string[], value: Data): 
 }
 
 function readIndex(path: string): Data {
-  const bytes = readBounded(path, BOOTSTRAP_LIMITS.migratedIndexBytes);
-  const decoded = 'code' in bytes ? bytes : decodeText(bytes);
+  const decoded = decodeText(readBounded(path, BOOTSTRAP_LIMITS.migratedIndexBytes));
   const tree = 'code' in decoded ? null : parseYamlTree(decoded.text);
   return tree && !tree.refusal ? dataOf(tree.root) : null;
 }

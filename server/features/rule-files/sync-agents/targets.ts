@@ -5,7 +5,7 @@ import type { Memory } from '#memory/catalog/refresh';
 import { sourcePaths } from '#memory/catalog/sources';
 import type { Fact } from '#memory/fact';
 import { isMuted, withoutMuted } from '#memory/fact-keys';
-import { CTX_FORMAT } from '#memory/sources/formats';
+import { CTX_FORMAT, isCtxPath } from '#memory/sources/formats';
 import { listRepository } from '#memory/sources/listing';
 import { groupBy, unique } from '#platform/collections';
 import { openFileInside, untouched, type EditableFile } from '#platform/file-edits';
@@ -53,7 +53,7 @@ export async function findTargets(memory: Memory): Promise<Targets> {
   const { repository, catalog, survey } = memory;
   const sources = sourcePaths(catalog, CTX_FORMAT);
   const factsIn = exportableFacts(memory, sources);
-  const failing = survey.diagnostics.filter(({ severity, path }) => severity === 'error' && nameOf(path) === '.ctx');
+  const failing = survey.diagnostics.filter(({ severity, path }) => severity === 'error' && isCtxPath(path));
   const broken = unique(failing.map(({ path }) => path));
   const listing = await listRepository(repository);
   const files = [...listing.paths, ...listing.sources.map(({ path }) => path)];

@@ -17,8 +17,7 @@ export function excerptFor({ catalog, repository, survey }: Memory, key: string)
   for (const path of fact?.files ?? []) {
     const isListed = pathsEndingIn(catalog, path, 50).includes(path);
     if (!isListed || [path, resolveInside(repository.root, path) ?? path].some(isPrivate)) continue;
-    const bytes = readInside(repository.root, path, LIMITS.sourceBytes);
-    const decoded = 'code' in bytes ? bytes : decodeText(bytes);
+    const decoded = decodeText(readInside(repository.root, path, LIMITS.sourceBytes));
     if ('code' in decoded) continue;
     const lines = redact(stripControls(decoded.text)).trimEnd().split('\n', LINES_SHOWN);
     return { path, first_line: 1, lines: lines.map((line) => clip(line, 200)) };

@@ -16,8 +16,7 @@ export interface DriverResult {
 }
 
 function read(path: string): EditableText {
-  const bytes = readBounded(path, LIMITS.sourceBytes);
-  const decoded = 'code' in bytes ? bytes : decodeForEditing(bytes);
+  const decoded = decodeForEditing(readBounded(path, LIMITS.sourceBytes));
   if ('code' in decoded) throw unreadable(path, decoded);
   return decoded;
 }

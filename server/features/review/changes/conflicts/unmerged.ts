@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { GitDispute, Side } from '#memory/ledger/conflicts';
+import { isCtxPath } from '#memory/sources/formats';
 import type { Workspace } from '#memory/workspace';
 import { currentBranch, listCheckouts } from '#memory/workspace/checkouts';
 import type { Repository } from '#memory/workspace/repository';
@@ -13,7 +14,6 @@ import { CtxkitError } from '#platform/errors';
 import { isUnchanged, readTextOrNull, signatureOf } from '#platform/files';
 import { git } from '#platform/git';
 import { shortHash } from '#platform/ids';
-import { nameOf } from '#platform/repo-path';
 import { withNewlines, withoutByteOrderMark } from '#platform/text';
 import { mergeMarkerRefusal } from '#platform/yaml/tree';
 
@@ -45,7 +45,7 @@ async function unmergedStages({ root, git: folders }: Repository): Promise<Map<s
   }));
   const files = new Map<string, Stages>();
   for (const [path, own] of groupBy(
-    rows.filter((row) => nameOf(row.path) === '.ctx'),
+    rows.filter((row) => isCtxPath(row.path)),
     (row) => row.path,
   )) {
     const read = async (stage: string): Promise<string> => {

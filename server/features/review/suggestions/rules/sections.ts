@@ -1,14 +1,13 @@
 import { readInside } from '#platform/files';
 import { headingsOf, parseMarkdown } from '#platform/markdown/document';
-import { decodeText, withNewlines } from '#platform/text';
+import { decodeText } from '#platform/text';
 import { LIMITS } from '#shared/limits';
 import type { FileSection } from '#shared/rule-file';
 
 /** Empty for a file that cannot be read. The catalog reports why. */
 export function readRuleText(root: string, path: string): string {
-  const bytes = readInside(root, path, LIMITS.sourceBytes);
-  const decoded = 'code' in bytes ? bytes : decodeText(bytes);
-  return 'code' in decoded ? '' : withNewlines(decoded.text);
+  const decoded = decodeText(readInside(root, path, LIMITS.sourceBytes));
+  return 'code' in decoded ? '' : decoded.text;
 }
 
 /** Each heading with all that stands under it, in the order of the file. */

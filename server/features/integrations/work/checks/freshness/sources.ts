@@ -34,8 +34,7 @@ function readItem(tracker: Tracker, id: string, fields: string[] | undefined): R
 
 function readSettings({ repository, root, kind }: Tracker, fields: string[] | undefined): Reading {
   const path = childOf(root, SETTINGS_FILES[kind]);
-  const bytes = readInside(repository.root, path, CHECK_LIMITS.packetBytes);
-  const decoded = 'code' in bytes ? bytes : decodeText(bytes);
+  const decoded = decodeText(readInside(repository.root, path, CHECK_LIMITS.packetBytes));
   if ('code' in decoded) return { problem: `cannot be read: ${path} ${decoded.message}` };
   const settings = parseObject(decoded.text);
   return settings ? project(settings, fields) : { problem: `cannot be read: ${path} is not a JSON object` };
