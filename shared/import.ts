@@ -10,7 +10,7 @@ export const importInput = z.object({
 export type ImportInput = z.infer<typeof importInput>;
 
 /** The counts are of what was new. */
-export const importResult = z.object({
+const importResult = z.object({
   sessions: z.number(),
   tool_calls: z.number(),
   /** Transcripts that were left out, whole or in part. */

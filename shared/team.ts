@@ -3,7 +3,7 @@ import { flag, name } from './fields';
 import { EVIDENCE_KINDS } from './vocabulary';
 
 /** A remote's name, or an address. */
-export const remoteName = z
+const remoteName = z
   .string()
   .check(z.regex(/^[^-\s][^\n\0]{0,1999}$/, 'expected the name or the address of a git remote'));
 

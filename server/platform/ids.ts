@@ -5,6 +5,10 @@ export function sha256(content: string | Uint8Array): string {
   return crypto().hash('sha256', content);
 }
 
+export function hmac(key: string, text: string): string {
+  return crypto().createHmac('sha256', key).update(text).digest('hex');
+}
+
 /** A short content address. The parts are separated, so that moving text between them changes it. */
 export function shortHash(length: number, ...parts: string[]): string {
   return sha256(parts.join('\0')).slice(0, length);

@@ -10,15 +10,16 @@ function fileNamesOf(name: string): string[] {
     : endings.map((ending) => `${name}${ending}`);
 }
 
+export function isRunnable(path: string): boolean {
+  const stats = statOrNull(path);
+  return stats?.isFile() === true && (process.platform === 'win32' || (stats.mode & 0o111) !== 0);
+}
+
 /** Where an agent would find the program. The folder that npx adds for one run does not count. */
 export function findProgram(name: string): string | null {
   const folders = (process.env.PATH ?? '')
     .split(delimiter)
     .filter((folder) => folder && !/[\\/]_npx[\\/]/.test(folder));
-  const isRunnable = (path: string): boolean => {
-    const stats = statOrNull(path);
-    return stats?.isFile() === true && (process.platform === 'win32' || (stats.mode & 0o111) !== 0);
-  };
   return folders.flatMap((folder) => fileNamesOf(name).map((file) => join(folder, file))).find(isRunnable) ?? null;
 }
 

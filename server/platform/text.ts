@@ -73,12 +73,13 @@ export function stripControls(text: string): string {
   return text.replaceAll(/\u001B\[[0-9;?]{0,32}[A-Za-z]|[\0-\b\v-\u001F\u007F-\u009F\u202A-\u202E\u2066-\u2069]/g, '');
 }
 
+export function unicodeEscape(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}
+
 /** JSON with the characters that could drive a terminal or break a line escaped, so that printing it loses nothing. */
 export function safeJson(value: unknown, indent = 0): string {
-  return JSON.stringify(value, null, indent).replaceAll(
-    /[\u007F-\u009F\u2028-\u202E\u2066-\u2069]/g,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+  return JSON.stringify(value, null, indent).replaceAll(/[\u007F-\u009F\u2028-\u202E\u2066-\u2069]/g, unicodeEscape);
 }
 
 export function oneLine(text: string): string {

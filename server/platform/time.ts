@@ -1,6 +1,7 @@
 import { CtxkitError } from './errors';
 
-export const DAY_MS = 86_400_000;
+export const HOUR_MS = 3_600_000;
+export const DAY_MS = 24 * HOUR_MS;
 
 let clock = (): number => Date.now();
 
@@ -52,6 +53,13 @@ export function parseUntil(text: string): string {
   return /^\d{4}-\d{2}-\d{2}$/.test(text) ? `${time.slice(0, 10)}T23:59:59.999Z` : time;
 }
 
+/** The date on which a time's week begins, in UTC. */
+export function mondayOf(time: string): string {
+  const day = new Date(time);
+  day.setUTCDate(day.getUTCDate() - ((day.getUTCDay() + 6) % 7));
+  return day.toISOString().slice(0, 'YYYY-MM-DD'.length);
+}
+
 /** Returns a function that gives the Monday of a moment's week, as the calendar of that time zone has it. */
 export function mondaysIn(timeZone = 'UTC'): (ms: number) => string {
   let calendar: Intl.DateTimeFormat;
@@ -60,9 +68,5 @@ export function mondaysIn(timeZone = 'UTC'): (ms: number) => string {
   } catch {
     throw new CtxkitError('invalid', `"${timeZone}" is not a time zone.`, { hint: 'Give one such as Europe/Berlin.' });
   }
-  return (ms) => {
-    const day = new Date(`${calendar.format(ms)} UTC`);
-    day.setUTCDate(day.getUTCDate() - ((day.getUTCDay() + 6) % 7));
-    return day.toISOString().slice(0, 'YYYY-MM-DD'.length);
-  };
+  return (ms) => mondayOf(`${calendar.format(ms)} UTC`);
 }

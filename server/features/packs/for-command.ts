@@ -2,11 +2,11 @@ import { searchText, termCounts } from '#memory/catalog/full-text';
 import { factsInRows } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
 import type { Fact } from '#memory/fact';
-import { compareText, groupBy, unique } from '#platform/collections';
+import { compareText, groupBy } from '#platform/collections';
 import { isWithin, joinInside } from '#platform/repo-path';
 import { shellSteps } from '#platform/shell/line';
 import { documentedSteps, layersOf, runsCommand, usualForm } from '#platform/shell/match';
-import { splitWords } from '#platform/words';
+import { termsOf } from '#platform/words';
 import type { Ranked } from './ranking/ranked';
 import { unscored } from './selection';
 
@@ -61,7 +61,7 @@ export function selectForCommand({ catalog }: Memory, line: string, places: stri
       same.some(
         ({ words }) => mentions(content, commandName(words)) || commands.some((command) => isRunOf(words, command)),
       );
-    const terms = unique(splitWords(name.join(' ').slice(0, 200)).map(({ term }) => term)).sort(compareText);
+    const terms = [...termsOf(name.join(' ').slice(0, 200))].sort(compareText);
     const hits = searchText(catalog, 'facts', termCounts(catalog, 'facts', terms), MATCHES_FOR_A_STEP);
     return factsInRows(
       catalog,

@@ -1,8 +1,8 @@
 import type { Database } from '#platform/sqlite';
-import { DAY_MS } from '#platform/time';
+import { DAY_MS, HOUR_MS } from '#platform/time';
 import type { Config } from '../workspace/config';
 import { readLedgerMeta, writeLedgerMeta } from './meta';
-import { believeClock, clockReading, HOUR_MS, noteClock, type Clock } from './retention/clock';
+import { believeClock, clockReading, noteClock, type Clock } from './retention/clock';
 import { lookElsewhere } from './retention/elsewhere';
 import { capBytes, countOld, isOverCap, removeSome } from './retention/removal';
 import {

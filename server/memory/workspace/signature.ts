@@ -1,4 +1,5 @@
 import { makePrivateFolder, readTextOrNull, writeAtomically } from '#platform/files';
+import { hmac, newToken } from '#platform/ids';
 import { homePath } from './home';
 
 // What a user has agreed to is kept in the clone, so it follows a move and no other clone has it. An archive can bring
@@ -6,14 +7,12 @@ import { homePath } from './home';
 
 const KEY_FILE = 'allowance-key';
 
-const crypto = (): typeof import('node:crypto') => process.getBuiltinModule('node:crypto');
-
 function withSignature(text: string, key: string): string {
-  return `${crypto().createHmac('sha256', key).update(text).digest('hex')} ${text}`;
+  return `${hmac(key, text)} ${text}`;
 }
 
 function newKey(): string {
-  const key = crypto().randomBytes(32).toString('hex');
+  const key = newToken();
   makePrivateFolder(homePath());
   writeAtomically(homePath(KEY_FILE), key, 0o600);
   return key;

@@ -24,7 +24,7 @@ function isOption(word: string): boolean {
 const programName = memoized((program) => nameOf(program).replace(/^(python|pip)[\d.]+$/, '$1'), 1000);
 
 /** The program that a launcher such as `npx` or `uv run` starts, with its arguments. Null when there is no launcher. */
-export function launchedBy([program = '', ...rest]: string[]): string[] | null {
+function launchedBy([program = '', ...rest]: string[]): string[] | null {
   const name = programName(program);
   let at = LAUNCHER.test(name) ? 0 : 1;
   if (at === 1 && !LAUNCHER.test(`${name} ${rest[0]}`)) return null;

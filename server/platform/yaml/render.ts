@@ -1,3 +1,4 @@
+import { unicodeEscape } from '../text';
 import { isMap, type Data } from './data';
 
 /** How new YAML should look, to match what is around it. */
@@ -16,8 +17,7 @@ const FOLD_AT = /(?=.{100})(.{1,100}) (?=\S)/g;
 const NEEDS_ESCAPE = /[\0-\t\v-\u001F\u007F-\u00A0\u2028\u2029\uFEFF\uFFFE\uFFFF]|\p{Cs}/u;
 
 function doubleQuoted(text: string): string {
-  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return JSON.stringify(text).replaceAll(/[\u007F-\u00A0\u2028\u2029\uFEFF\uFFFE\uFFFF]/g, escape);
+  return JSON.stringify(text).replaceAll(/[\u007F-\u00A0\u2028\u2029\uFEFF\uFFFE\uFFFF]/g, unicodeEscape);
 }
 
 /** Whether every YAML reader, of either version, takes the bare text as that text. */

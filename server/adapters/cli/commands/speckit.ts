@@ -3,10 +3,10 @@ import type { Command } from 'commander';
 import { exportSpecs } from '#features/integrations/speckit/export';
 import { validateSpecs } from '#features/integrations/speckit/status';
 import { importSpecs, syncSpecs } from '#features/integrations/speckit/sync';
+import { describeProblem } from '#memory/problems';
 import { groupBy, sumBy } from '#platform/collections';
 import { parseInput } from '#platform/input';
 import { plural } from '#platform/text';
-import type { Diagnostic } from '#shared/diagnostics';
 import {
   passageKind,
   speckitExportInput,
@@ -23,10 +23,6 @@ const IDS_LISTED = 4;
 
 function inputOf({ args: [path], options }: Call): Record<string, unknown> {
   return { ...options, path: path && resolve(path), dry_run: options.dryRun };
-}
-
-function located({ path, line, message }: Diagnostic): string {
-  return `${path}:${line}: ${message}`;
 }
 
 function totals(documents: DocumentSummary[]): string {
@@ -60,7 +56,7 @@ function syncOutcome(result: SpeckitSync): Outcome {
     ...documents.flatMap(describeDocument),
     `Read ${totals(documents)}. ${dry_run ? 'Would change' : 'Changed'} ${done}${left > 0 ? `; ${left} not synced` : ''}.`,
   ];
-  return { json: result, text: lines.join('\n'), warnings: problems.map(located), failed: !ok };
+  return { json: result, text: lines.join('\n'), warnings: problems.map(describeProblem), failed: !ok };
 }
 
 async function validate(call: Call): Promise<Outcome> {
@@ -69,10 +65,10 @@ async function validate(call: Call): Promise<Outcome> {
   const isBehind = errors.some(({ code }) => code.startsWith('SPECKIT_'));
   const advice = isBehind ? ' `ctxkit speckit sync --mode bidirectional --dry-run` shows what differs.' : '';
   const lines = [
-    ...errors.map((error) => `error: ${located(error)}`),
+    ...errors.map((error) => `error: ${describeProblem(error)}`),
     `Checked ${totals(documents)}: ${valid ? 'in sync' : plural(errors.length, 'error')}.${advice}`,
   ];
-  return { json: result, text: lines.join('\n'), warnings: warnings.map(located), failed: !valid };
+  return { json: result, text: lines.join('\n'), warnings: warnings.map(describeProblem), failed: !valid };
 }
 
 async function exportCtx(call: Call): Promise<Outcome> {

@@ -63,9 +63,9 @@ export const SESSION_TOOLS: Tool[] = [
     run: (call) => {
       const { limit } = parseInput(showInput, call.args);
       const [holder, id] = sessionOf(call);
-      const { events, ...session } = showSession(holder.ledger, id);
       // A whole timeline with its payloads could fill the model's window.
-      const latest = events.slice(-limit).map((event) => ({ ...event, payload: null }));
+      const { events, ...session } = showSession(holder.ledger, id, false);
+      const latest = events.slice(-limit);
       return { ...session, events: latest, events_omitted: events.length - latest.length };
     },
   },

@@ -8,7 +8,7 @@ import { deliveriesOf } from '#memory/ledger/receipts';
 import type { Workspace } from '#memory/workspace';
 import { unique } from '#platform/collections';
 import { newId } from '#platform/ids';
-import { now, withClock } from '#platform/time';
+import { HOUR_MS, now, withClock } from '#platform/time';
 import { SESSIONS, type SampleSession, type Step } from './sample/sessions';
 
 const STEP_MS = 55_000;
@@ -46,7 +46,7 @@ export async function playSession(
 ): Promise<string> {
   const memory = await workspace.memory();
   const [session, cwd, tools] = [randomUUID(), workspace.repository.root, TOOLS[host]];
-  let time = Date.now() - hoursAgo * 3_600_000;
+  let time = Date.now() - hoursAgo * HOUR_MS;
 
   const send = async (activity: Activity, subagent: string | null = null): Promise<void> => {
     time += STEP_MS;

@@ -6,11 +6,9 @@ import { decideProposal } from '#features/review/changes/proposals/decide';
 import { propose } from '#features/review/changes/proposals/propose';
 import { listSessions } from '#memory/ledger/reports/sessions';
 import type { Workspace } from '#memory/workspace';
-import { withClock } from '#platform/time';
+import { HOUR_MS, withClock } from '#platform/time';
 import type { ProposeInput } from '#shared/proposals';
 import { APPLIED, REFRESH_LOCK, REJECTED, RIVALS, WAITING } from './sample/changes';
-
-const HOUR_MS = 3_600_000;
 
 function hoursAgo(hours: number, work: () => Promise<unknown>): Promise<void> {
   let time = Date.now() - hours * HOUR_MS;

@@ -12,7 +12,7 @@ import { shortHash } from '#platform/ids';
 import { parseInput } from '#platform/input';
 import { VERSION } from '#platform/package';
 import { fromStored } from '#platform/sqlite';
-import { DAY_MS } from '#platform/time';
+import { mondayOf } from '#platform/time';
 import { giveWay } from '#platform/turns';
 import { TEAM_LIMITS } from '#shared/limits/team';
 import { reviewFile, type ReviewFile } from '#shared/team-review';
@@ -38,11 +38,6 @@ interface SnapshotFile {
 interface Built {
   commit: string;
   files: SnapshotFile[];
-}
-
-function mondayOf(time: string): string {
-  const date = new Date(time);
-  return new Date(date.getTime() - ((date.getUTCDay() + 6) % 7) * DAY_MS).toISOString().slice(0, 'YYYY-MM-DD'.length);
 }
 
 /** By the week in which they began, so that new work changes only the latest file. The latest comes first. */

@@ -4,7 +4,7 @@ import { homePath } from '#memory/workspace/home';
 import { systemCode } from '#platform/errors';
 import { listOrEmpty, makePrivateFolder, statOrNull } from '#platform/files';
 import { newId } from '#platform/ids';
-import { uptime } from '#platform/time';
+import { DAY_MS, uptime } from '#platform/time';
 
 // A host sends a tool event to its MCP server and to a shell line at once. The line starts a process unless the server has
 // put up a sign for that session and event. A sign is a named pipe that the server holds open, so it is void from the
@@ -16,7 +16,6 @@ const HEAD_CHARACTERS = 300;
 const WATCH_MS = 500;
 /** A shell line and the server get the same event within this time. */
 const SILENCE_MS = 3000;
-const DAY_MS = 86_400_000;
 
 /** POSIX shell that keeps a hook's input in `$i`, and succeeds if a server has the sign for it. */
 export function signTest(key: string, event: string): string {

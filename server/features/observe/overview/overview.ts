@@ -3,7 +3,7 @@ import { listReceipts, totalsOfReceipts } from '#memory/ledger/reports/receipts'
 import { seriesOf } from '#memory/ledger/reports/usage';
 import { problemsOf } from '#memory/problems';
 import type { Workspace } from '#memory/workspace';
-import { DAY_MS } from '#platform/time';
+import { DAY_MS, HOUR_MS } from '#platform/time';
 import type { FactUsage } from '#shared/facts';
 import type { Overview, OverviewQuery, RankedFact } from '#shared/overview';
 import { ranked, usedFacts, type UsedFact } from './ranking';
@@ -12,7 +12,7 @@ const LISTED = 5;
 const MOST_PROBLEMS = 50;
 
 function bucketStarts(days: number): string[] {
-  const [count, step] = days === 1 ? [24, DAY_MS / 24] : [days, DAY_MS];
+  const [count, step] = days === 1 ? [24, HOUR_MS] : [days, DAY_MS];
   const latest = Math.floor(Date.now() / step) * step;
   return Array.from({ length: count }, (_, index) => new Date(latest - (count - 1 - index) * step).toISOString());
 }

@@ -4,6 +4,7 @@ import type { Repository } from '#memory/workspace/repository';
 import { CtxkitError } from '#platform/errors';
 import { readBounded, statOrNull } from '#platform/files';
 import { git } from '#platform/git';
+import { isRunnable } from '#platform/programs';
 import { relativeInside } from '#platform/repo-path';
 import { GIT_HOOKS, type GitHookName } from '#shared/git-hooks';
 import { LIMITS } from '#shared/limits';
@@ -38,11 +39,6 @@ export function requireGit({ git: folders, root }: Repository): NonNullable<Repo
 
 export function isPresent(path: string): boolean {
   return statOrNull(dirname(path))?.isDirectory() === true && lstatSync(path, { throwIfNoEntry: false }) !== undefined;
-}
-
-export function isRunnable(path: string): boolean {
-  const stats = statOrNull(path);
-  return stats?.isFile() === true && (process.platform === 'win32' || (stats.mode & 0o111) !== 0);
 }
 
 async function configuredFolder(root: string): Promise<string | undefined> {

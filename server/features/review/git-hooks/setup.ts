@@ -3,10 +3,10 @@ import { untouched } from '#platform/file-edits';
 import { statOrNull } from '#platform/files';
 import { askGit, git } from '#platform/git';
 import { packagePath } from '#platform/package';
-import { findProgram } from '#platform/programs';
+import { findProgram, isRunnable } from '#platform/programs';
 import type { GitHook, GitHooksInput, GitHooksReport } from '#shared/git-hooks';
 import { addHook, hasBlock, isOwnFile, removeHook, runsCtxkit } from './hook-edits';
-import { isRunnable, readHookFolder, type HookFile, type HookFolder } from './hook-files';
+import { readHookFolder, type HookFile, type HookFolder } from './hook-files';
 import { addMergeDriver, hasMergeDriver, removeMergeDriver } from './merge-driver';
 import { blockOf, PROGRAM_SETTING, SET_ASIDE } from './script';
 

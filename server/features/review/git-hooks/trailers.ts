@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { git } from '#platform/git';
+import { unicodeEscape } from '#platform/text';
 import { now } from '#platform/time';
 import { PULL_REQUEST_LIMITS } from '#shared/limits/pull-request';
 import { SESSION_TRAILER } from './commit';
@@ -20,8 +21,7 @@ const LINE_WIDTH = 100;
 /** One line, whatever the value holds. */
 function valueText(value: string): string {
   if (!/[\p{C}\p{Zl}\p{Zp}",]/u.test(value)) return value;
-  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return JSON.stringify(value).replaceAll(/[\u007F-\u009F\u2028\u2029]/g, escaped);
+  return JSON.stringify(value).replaceAll(/[\u007F-\u009F\u2028\u2029]/g, unicodeEscape);
 }
 
 /** Folded as git allows: a line that starts with a space continues the one before. */

@@ -1,4 +1,4 @@
-import { splitWords } from '#platform/words';
+import { termsOf } from '#platform/words';
 import type { Section } from '#shared/vocabulary';
 import { NEGATION } from './finding';
 
@@ -19,7 +19,7 @@ export function statementOf(section: Section, entryId: string, content: string):
 export function claimOf(statement: string): Claim {
   const negations = statement.match(new RegExp(NEGATION, 'gi'))?.length ?? 0;
   return {
-    terms: new Set(splitWords(statement).map(({ term }) => term)),
+    terms: termsOf(statement),
     qualifiers: [negations, ...(statement.toLowerCase().match(QUALIFIER) ?? [])].join(' '),
   };
 }

@@ -1,6 +1,7 @@
 import { miseTaskAt, TASK_TABLES } from '#features/review/pull-request/declared-tasks';
-import { at, listAt, pairsAt, textAt, textsOf } from '#platform/loose-values';
+import { at, listAt, pairsAt, textAt } from '#platform/loose-values';
 import { childOf, lineageOf, nameOf } from '#platform/repo-path';
+import { textsIn } from '#platform/yaml/data';
 import { parseYamlTree, plainValue } from '#platform/yaml/tree';
 import { BOOTSTRAP_LIMITS } from '#shared/limits/bootstrap';
 import { justRecipes, makeTargets } from '../task-files';
@@ -72,7 +73,7 @@ function tableTasksOf(tree: Tree, folder: string): Command[] {
     const path = tree.first(manifests.map((name) => childOf(folder, name))) ?? '';
     const runner = `${prefix === 'poe' ? pythonRunner(tree, folder) : ''}${prefix}`;
     const entries = tree.parse(path, path.replace(/.*\./, '').toUpperCase(), entriesIn) ?? [];
-    return entries.map(([name, task]): Command => [name, `${runner} ${name}`, textsOf([task]).join('\n')]);
+    return entries.map(([name, task]): Command => [name, `${runner} ${name}`, textsIn([task]).join('\n')]);
   });
 }
 

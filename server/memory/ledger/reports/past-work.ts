@@ -1,10 +1,10 @@
-import { fromStored, type Database } from '#platform/sqlite';
+import { fromStored, LIST, type Database } from '#platform/sqlite';
 import type { CallRecord } from '#shared/sessions';
 import { VIA_HOST, type EventKind } from '#shared/vocabulary';
 
 // What happened in the latest sessions, as the suggestions about rule files read it.
 
-const OF_SESSIONS = 'session_id IN (SELECT value FROM json_each(?))';
+const OF_SESSIONS = `session_id IN ${LIST}`;
 
 export interface PastSession {
   id: string;

@@ -72,8 +72,5 @@ export function noteAnswer(ledger: Database, suggestion: string, proposal: strin
 }
 
 export function forgetAnswers(ledger: Database, suggestions: string[]): void {
-  ledger.run(
-    'DELETE FROM answered_suggestions WHERE id IN (SELECT value FROM json_each(?))',
-    JSON.stringify(suggestions),
-  );
+  ledger.run(`DELETE FROM answered_suggestions WHERE id IN ${LIST}`, JSON.stringify(suggestions));
 }

@@ -1,11 +1,10 @@
 import type { Database } from '#platform/sqlite';
-import { DAY_MS, now } from '#platform/time';
+import { DAY_MS, HOUR_MS, now } from '#platform/time';
 import { readLedgerMeta, writeLedgerMeta } from '../meta';
 
 // A clock that jumped and a person who was away look the same at first: the next reading is far from the last. They
 // differ later, since a wrong clock is put right. So ages are counted to the latest reading that has stood for a while.
 
-export const HOUR_MS = DAY_MS / 24;
 /** Readings this far apart are different days of use. */
 const NEXT_DAY_MS = 20 * HOUR_MS;
 /** A leap is believed after this many later days of use close behind it, or twice as many at any distance. */

@@ -19,7 +19,7 @@ export function rawOf(text: string, { position }: Nodes): string {
 }
 
 /** Its lines, without the indent and the quote marks of what holds it. */
-export function dedented(text: string, node: Nodes): string {
+function dedented(text: string, node: Nodes): string {
   const indent = new RegExp(`\\n[ \\t>]{0,${(node.position?.start.column ?? 1) - 1}}`, 'g');
   return rawOf(text, node).replaceAll(indent, '\n').trim();
 }

@@ -1,4 +1,5 @@
 import { clip, oneLine } from '#platform/text';
+import { fenced } from '#shared/fenced';
 import { PULL_REQUEST_LIMITS } from '#shared/limits/pull-request';
 
 // GitHub finds mentions, issue references, links and emoji after it has rendered the Markdown, so escaping does not
@@ -18,20 +19,14 @@ const STRESSED = /(?<=^|[\s(])(?<stars>\*\*?)(?<words>[\p{L}\d`](?:[^*]*[^\s*/])
 const LINK = /(?<=^|[\s(])\[(?<label>[^[\]]+)\]\((?<target>[^\s()]+)\)/u;
 const MARKED = new RegExp(`${CODE_SPAN.source}|${STRESSED.source}|${LINK.source}`, 'gu');
 
-function fenceFor(text: string, shortest: number): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
-  return '`'.repeat(Math.max(shortest, longest + 1));
-}
-
 export function code(text: string): string {
   const line = clip(oneLine(text), PULL_REQUEST_LIMITS.pullRequestFactCharacters) || ' ';
-  const fence = fenceFor(line, 1);
+  const fence = '`'.repeat(Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length)) + 1);
   return fence.length > 1 ? `${fence} ${line} ${fence}` : `${fence}${line}${fence}`;
 }
 
 export function codeBlock(text: string): string {
-  const fence = fenceFor(text, 3);
-  return `${fence}text\n${text.trimEnd()}\n${fence}`;
+  return fenced('text', text.trimEnd());
 }
 
 function isActive(text: string): boolean {

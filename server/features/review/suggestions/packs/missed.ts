@@ -2,7 +2,7 @@ import { fieldsOf } from '#memory/catalog/queries';
 import { compareText, groupBy } from '#platform/collections';
 import { CHAT_WORDS, TASK_WORDS } from '#platform/stop-words';
 import { plural } from '#platform/text';
-import { splitWords } from '#platform/words';
+import { splitWords, termsOf } from '#platform/words';
 import { FEWEST_SESSIONS, isGuarded, listOf, toUpdate, type Finding } from '../finding';
 import type { FactRecord, Sample } from './sample';
 
@@ -35,7 +35,7 @@ function vocabularyOf({ receipts }: Sample): Term[] {
 /** The fewest words that single out the sessions which missed the fact, and how many of those they reach. */
 function chooseTags({ fact, missedBy }: FactRecord, vocabulary: Term[]): { tags: string[]; reached: number } {
   const missed = new Set(missedBy.map(({ session }) => session));
-  const own = new Set(splitWords(fact.tags.join(' ')).map(({ term }) => term));
+  const own = termsOf(fact.tags.join(' '));
   const hitsOf = ({ sessions }: Term, among: Set<string>): number => [...sessions].filter((id) => among.has(id)).length;
   const telling = vocabulary.filter((each) => {
     const hits = own.has(each.term) ? 0 : hitsOf(each, missed);

@@ -1,5 +1,6 @@
-import { at, pairsAt, textAt, textsOf } from '#platform/loose-values';
+import { at, pairsAt, textAt } from '#platform/loose-values';
 import { childOf, folderOf, joinInside, lineageOf } from '#platform/repo-path';
+import { textsIn } from '#platform/yaml/data';
 import { code } from '../prose';
 import { isTaskName } from '../tasks';
 import type { Tree } from '../tree';
@@ -40,7 +41,7 @@ function entryPointsOf(tree: Tree, folder: string, manifest: unknown): EntryPoin
     return path ? [{ path, why: `Entry point of the ${bin} command.` }] : [];
   });
   const exported = at(manifest, 'exports', '.') ?? at(manifest, 'exports');
-  const main = textsOf([at(manifest, 'source'), exported, at(manifest, 'module'), at(manifest, 'main')])
+  const main = textsIn([at(manifest, 'source'), exported, at(manifest, 'module'), at(manifest, 'main')])
     .map((written) => sourceOf(tree, folder, written))
     .find((path) => path !== undefined);
   const started = /^(?:node|tsx|ts-node|bun|nodemon) (?:-\S+ )*(\S+)$/.exec(

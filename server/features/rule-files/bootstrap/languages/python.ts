@@ -1,7 +1,8 @@
 import { parse as parseToml } from 'smol-toml';
 import { unique } from '#platform/collections';
-import { at, listAt, pairsAt, textAt, textsOf } from '#platform/loose-values';
+import { at, listAt, pairsAt, textAt } from '#platform/loose-values';
 import { childOf, folderOf, isWithin, joinInside, lineageOf, nameOf } from '#platform/repo-path';
+import { textsIn } from '#platform/yaml/data';
 import { commentSummary } from '../prose';
 import { pythonRunner } from '../tasks';
 import { isAside, type Tree } from '../tree';
@@ -35,7 +36,7 @@ function resolveModule(tree: Tree, roots: (string | null)[], dotted: string): st
 function requiresPytest(tree: Tree, folder: string, project: unknown): boolean {
   const lists = tree.filesIn(folder).filter((path) => /requirements.*\.txt$/.test(nameOf(path)));
   return [
-    ...textsOf([at(project, 'project', 'optional-dependencies'), at(project, 'dependency-groups')]),
+    ...textsIn([at(project, 'project', 'optional-dependencies'), at(project, 'dependency-groups')]),
     ...lists.flatMap((path) => tree.read(path).split('\n')),
   ].some((requirement) => normalName(requirement) === 'pytest');
 }
@@ -108,7 +109,7 @@ function readPackage(tree: Tree, folder: string): Package {
     textAt(project, 'tool', 'poetry', key) ??
     new RegExp(`^ *${key} ?= ?["']([^"\\n]+)["'],?$`, 'm').exec(setup)?.[1];
   const required = [
-    ...textsOf(listAt(project, 'project', 'dependencies')),
+    ...textsIn(listAt(project, 'project', 'dependencies')),
     ...pairsAt(project, 'tool', 'poetry', 'dependencies').map(([name]) => name),
   ];
   const name = field('name');
