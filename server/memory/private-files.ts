@@ -1,4 +1,4 @@
-import type { PathPattern } from '#platform/path-pattern';
+import { matchesAny, type PathPattern } from '#platform/path-pattern';
 
 const DATA = String.raw`(json|ya?ml|toml|ini|xml|txt|csv|env|properties|conf|cfg)`;
 
@@ -17,3 +17,10 @@ const NAMES = [
 
 /** Environment, key and credential files. They are `never_log` in every repository, and outside it too. */
 export const CREDENTIAL_FILES: PathPattern = { base: '', regex: `(^|/)(${NAMES.join('|')})$` };
+
+/** The ignore lists in force. A path on either is private: it is neither shown nor kept in the ledger. */
+type Policy = Record<'neverRead' | 'neverLog', PathPattern[]>;
+
+export function isPrivatePath({ neverRead, neverLog }: Policy, path: string): boolean {
+  return matchesAny(neverRead, path) || matchesAny(neverLog, path);
+}

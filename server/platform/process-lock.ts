@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { CtxkitError } from './errors';
 import { Database, isBusy } from './sqlite';
 import { uptime } from './time';
 
@@ -28,5 +29,19 @@ export async function waitForLock(path: string, timeoutMs: number): Promise<Proc
     const lock = tryLock(path);
     if (lock || uptime() > deadline) return lock;
     await sleep(15);
+  }
+}
+
+/** Does the work while it holds the lock. `busy` is the message for when the lock stays taken. */
+export async function withLock<Result>(
+  { path, timeoutMs, busy }: { path: string; timeoutMs: number; busy: string },
+  work: () => Promise<Result> | Result,
+): Promise<Result> {
+  const lock = await waitForLock(path, timeoutMs);
+  if (!lock) throw new CtxkitError('unavailable', busy, { code: 'BUSY' });
+  try {
+    return await work();
+  } finally {
+    lock.release();
   }
 }

@@ -3,10 +3,10 @@ import { linkedFacts } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
 import type { Fact } from '#memory/fact';
 import { bodyText, contextText, headingText, labelText, SHORTEST_LABEL } from '#memory/fact-text';
+import { isPrivatePath } from '#memory/private-files';
 import { sourceAt } from '#memory/sources/formats';
 import { readInside, resolveInside } from '#platform/files';
 import { printedHash } from '#platform/ids';
-import { matchesAny } from '#platform/path-pattern';
 import { folderOf } from '#platform/repo-path';
 import { sanitize } from '#platform/secrets';
 import { decodeText, oneLine } from '#platform/text';
@@ -35,9 +35,7 @@ function outlineOf(path: string, text: string): { line: number; content: string 
 
 function mayOutline({ catalog, repository, survey }: Memory, path: string): boolean {
   const isListed = pathsEndingIn(catalog, path, 50).includes(path);
-  const isPrivate = [path, resolveInside(repository.root, path) ?? path].some((name) =>
-    matchesAny([...survey.neverRead, ...survey.neverLog], name),
-  );
+  const isPrivate = [path, resolveInside(repository.root, path) ?? path].some((name) => isPrivatePath(survey, name));
   return isListed && !isPrivate && !sourceAt(path) && linkedFacts(catalog, 'file', [path], 1).length === 0;
 }
 

@@ -12,7 +12,7 @@ import { listCheckouts } from '#memory/workspace/checkouts';
 import { readMembership, saveMembership, syncInBackground, type Membership } from '#memory/workspace/membership';
 import { ensureStateFolder, type Repository } from '#memory/workspace/repository';
 import { CtxkitError, toCtxkitError } from '#platform/errors';
-import { tryLock, waitForLock } from '#platform/process-lock';
+import { tryLock, withLock } from '#platform/process-lock';
 import { now, uptime } from '#platform/time';
 import { inTurns } from '#platform/turns';
 import { TEAM_LIMITS } from '#shared/limits/team';
@@ -44,14 +44,9 @@ function lockFile(repository: Repository, name = 'team.lock'): string {
 }
 
 /** Joining, syncing and leaving take turns. */
-export async function inTurn<Result>(repository: Repository, work: () => Promise<Result>): Promise<Result> {
-  const lock = await waitForLock(lockFile(repository), TEAM_LIMITS.gitSeconds * 1000);
-  if (!lock) throw new CtxkitError('unavailable', 'Another sync is still running.', { code: 'BUSY' });
-  try {
-    return await work();
-  } finally {
-    lock.release();
-  }
+export function inTurn<Result>(repository: Repository, work: () => Promise<Result>): Promise<Result> {
+  const timeoutMs = TEAM_LIMITS.gitSeconds * 1000;
+  return withLock({ path: lockFile(repository), timeoutMs, busy: 'Another sync is still running.' }, work);
 }
 
 export function sharerOf({ ledger, repository }: Workspace): Sharer {

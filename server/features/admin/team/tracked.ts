@@ -2,10 +2,10 @@ import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Memory } from '#memory/catalog/refresh';
 import { readLedgerMeta, writeLedgerMeta } from '#memory/ledger/meta';
+import { isPrivatePath } from '#memory/private-files';
 import { headCommit, listCheckouts } from '#memory/workspace/checkouts';
 import type { Repository } from '#memory/workspace/repository';
 import { git } from '#platform/git';
-import { matchesAny } from '#platform/path-pattern';
 import type { Database } from '#platform/sqlite';
 
 export function isOnDisk(checkouts: Repository[], path: string): boolean {
@@ -36,10 +36,6 @@ export async function trackedFiles(repository: Repository): Promise<Set<string>>
   return new Set(listed.flatMap((files) => files.split('\0')));
 }
 
-export function isPrivate({ survey }: Memory, path: string): boolean {
-  return matchesAny(survey.neverRead, path) || matchesAny(survey.neverLog, path);
-}
-
 /**
  * Those of these sources that the team has too: git tracks them in some worktree, or they are gone from the disk and were
  * once committed. Nothing about any other source is shared.
@@ -47,7 +43,7 @@ export function isPrivate({ survey }: Memory, path: string): boolean {
 export async function teamSources(ledger: Database, memory: Memory, paths: string[]): Promise<Set<string>> {
   const checkouts = listCheckouts(memory.repository);
   const tracked = await trackedFiles(memory.repository);
-  const open = paths.filter((path) => path !== '' && !isPrivate(memory, path)).sort();
+  const open = paths.filter((path) => path !== '' && !isPrivatePath(memory.survey, path)).sort();
   const isInside = (path: string): boolean => !/^[/~]|(^|\/)\.\.(\/|$)|[\n:]/.test(path);
   const gone = open.filter((path) => !tracked.has(path) && isInside(path) && !isOnDisk(checkouts, path));
   const committed = await onceCommitted(ledger, memory.repository, gone);

@@ -1,5 +1,6 @@
 import type { Memory } from '#memory/catalog/refresh';
 import type { Fact } from '#memory/fact';
+import { isPrivatePath } from '#memory/private-files';
 import { describeProblem } from '#memory/problems';
 import type { Concern } from '#memory/trackers/concern';
 import type { TrackerLocation } from '#memory/trackers/format';
@@ -8,7 +9,6 @@ import { requireTracker } from '#memory/trackers/locate';
 import { Tracker } from '#memory/trackers/tracker';
 import type { Workspace } from '#memory/workspace';
 import { compareText, unique } from '#platform/collections';
-import { matchesAny } from '#platform/path-pattern';
 import { joinInside } from '#platform/repo-path';
 import type { Diagnostic } from '#shared/diagnostics';
 import type { WorkItem, WorkText } from '#shared/work';
@@ -39,8 +39,7 @@ export class Board {
 
   /** Its files and docs. Packs are kept in the ledger, so a path that must not be logged is left out too. */
   linksOf({ files, docs }: WorkItem): string[] {
-    const { neverRead, neverLog } = this.memory.survey;
-    return unique([...files, ...docs]).filter((path) => !matchesAny(neverRead, path) && !matchesAny(neverLog, path));
+    return unique([...files, ...docs]).filter((path) => !isPrivatePath(this.memory.survey, path));
   }
 }
 

@@ -4,8 +4,8 @@ import { factsQuotedIn, recordText } from '#features/packs/record-text';
 import { unscored } from '#features/packs/selection';
 import { factsWith } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
+import { isPrivatePath } from '#memory/private-files';
 import type { Workspace } from '#memory/workspace';
-import { matchesAny } from '#platform/path-pattern';
 import { countTokens } from '#platform/tokens';
 import type { ContextReceipt } from '#shared/packs';
 import type { OutlineEntry, SnapshotResult } from '#shared/snapshot';
@@ -32,8 +32,7 @@ function deliveredFacts(memory: Memory, { document, outline }: SnapshotResult): 
 
 /** The Markdown, without what an ignore policy keeps out of the ledger. */
 function textToKeep({ survey }: Memory, { document }: SnapshotResult): string {
-  const patterns = [...survey.neverRead, ...survey.neverLog];
-  const isPrivate = (path: string): boolean => path !== '' && matchesAny(patterns, path.replace(/\/$/, ''));
+  const isPrivate = (path: string): boolean => path !== '' && isPrivatePath(survey, path.replace(/\/$/, ''));
   if (document.sources.some(({ path }) => isPrivate(basename(path)))) return `${WITHHELD}\n`;
   const namesPrivate = (line: string): boolean =>
     (CHANGE_LINE.exec(line)?.[1]?.split(' -> ') ?? [line]).some(isPrivate);

@@ -9,6 +9,7 @@ import { USER } from '#memory/ledger/history';
 import type { Proposal } from '#memory/ledger/proposals';
 import { promptTexts } from '#memory/ledger/reports/timeline';
 import { ownWordings, wordingsFrom } from '#memory/ledger/team/own';
+import { isPrivatePath } from '#memory/private-files';
 import { sourceAt } from '#memory/sources/formats';
 import { listCheckouts } from '#memory/workspace/checkouts';
 import { unique } from '#platform/collections';
@@ -17,7 +18,7 @@ import { resolveInside } from '#platform/files';
 import { joinInside } from '#platform/repo-path';
 import { DAY_MS } from '#platform/time';
 import { textsIn } from '#platform/yaml/data';
-import { isOnDisk, isPrivate, trackedFiles } from '../tracked';
+import { isOnDisk, trackedFiles } from '../tracked';
 
 /** So many words in a row are a quotation. */
 const QUOTED_WORDS = 6;
@@ -94,9 +95,11 @@ export async function privacyIn(record: RuleRecord, paths: string[]): Promise<Pr
   const { memory } = record;
   const { repository } = memory;
   const [checkouts, tracked] = [listCheckouts(repository), await trackedFiles(repository)];
-  const isTracked = (path: string): boolean => tracked.has(path) && !isPrivate(memory, path);
+  const isTracked = (path: string): boolean => tracked.has(path) && !isPrivatePath(memory.survey, path);
   const isPlain = (path: string): boolean =>
-    joinInside('', path) === path && resolveInside(repository.root, path) === path && !isPrivate(memory, path);
+    joinInside('', path) === path &&
+    resolveInside(repository.root, path) === path &&
+    !isPrivatePath(memory.survey, path);
   const unmade = unique(paths).filter(
     (path) =>
       sourceAt(path) &&
