@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { withSetting } from '#features/review/changes/place-setting';
 import { rewriteSettingsFile } from '#features/review/changes/settings-file';
 import { standingConfigChanges } from '#memory/ledger/history';
 import type { Workspace } from '#memory/workspace';
@@ -26,7 +27,6 @@ import type { Diagnostic } from '#shared/diagnostics';
 import type { AuditEntry } from '#shared/history';
 import { isSettingKey, SETTING_ALIASES, SETTING_KEYS } from '#shared/settings';
 import { settingReporter } from './config';
-import { withSetting } from './place-setting';
 
 /** Pins and mutes from a fact's page are changes to the same file, and have their own way back. */
 const OF_A_SETTING = /^(Set|Unset) /;

@@ -10,11 +10,11 @@ import { newRuleIn } from '#shared/new-rule';
 import type { ProposeInput } from '#shared/proposals';
 import type { AcceptedSuggestion, AcceptInput, SuggestionDetail } from '#shared/suggestions';
 import { markFact } from '../changes/marks';
+import { withSetting } from '../changes/place-setting';
 import { draftProposal, propose } from '../changes/proposals/propose';
 import { onBreakEdit, setOnBreak } from '../changes/set-check';
 import { editSettingsFile, previewSettingsFile } from '../changes/settings-file';
 import type { Remedy } from './finding';
-import { withAgentBudget, withBudget } from './packs/set-budget';
 import { findOffers, type Offer } from './suggestions';
 
 const AUTHOR = 'usage';
@@ -49,7 +49,7 @@ function newRule({ ctx_path }: RemedyOf<'write'>, { text = '', path = ctx_path }
 }
 
 function budgeted({ agent, budget }: RemedyOf<'set_budget'>): (settings: DataMap) => DataMap {
-  return (settings) => (agent === null ? withBudget(settings, budget) : withAgentBudget(settings, agent, budget));
+  return (settings) => withSetting(settings, 'budget', budget, agent ?? undefined);
 }
 
 async function diffOf(workspace: Workspace, action: Remedy): Promise<string> {
