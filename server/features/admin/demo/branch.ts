@@ -10,8 +10,7 @@ import { git } from '#platform/git';
 import { diffFiles } from '#platform/git-diff';
 import { withClock } from '#platform/time';
 import { playSession } from './activity';
-import { commit } from './commit';
-import { edit } from './drift';
+import { commit, edit } from './files';
 import type { SampleSession } from './sample/sessions';
 
 const HANDOVER: SampleSession = {

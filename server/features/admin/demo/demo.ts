@@ -1,5 +1,5 @@
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { mkdirSync, rmSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { Workspace } from '#memory/workspace';
 import { isDemo, markAsDemo } from '#memory/workspace/demo-marker';
 import { homePath } from '#memory/workspace/home';
@@ -7,12 +7,12 @@ import { repositoryAt, type Repository } from '#memory/workspace/repository';
 import { CtxkitError } from '#platform/errors';
 import { listOrEmpty, realPath, statOrNull } from '#platform/files';
 import { git } from '#platform/git';
-import { daysAgo } from '#platform/time';
 import { playActivity } from './activity';
 import { playBranch } from './branch';
 import { playChanges } from './changes';
 import { playDrift } from './drift';
 import { playDuplicates } from './duplicates';
+import { commitNew, write } from './files';
 import { playPlanning } from './planning';
 import { playRules } from './rules';
 import { COMMITS } from './sample/commits';
@@ -20,24 +20,11 @@ import { playSpeckit } from './speckit';
 import { playWork } from './work';
 
 const HISTORY_DAYS = 51;
-const IDENTITY = {
-  GIT_AUTHOR_NAME: 'ctxkit demo',
-  GIT_AUTHOR_EMAIL: '',
-  GIT_COMMITTER_NAME: 'ctxkit demo',
-  GIT_COMMITTER_EMAIL: '',
-};
 
 async function commitSample(root: string): Promise<void> {
   for (const [index, { subject, files }] of COMMITS.entries()) {
-    for (const [path, content] of Object.entries(files)) {
-      mkdirSync(dirname(join(root, path)), { recursive: true });
-      writeFileSync(join(root, path), content);
-    }
-    const date = daysAgo(HISTORY_DAYS - index * 2);
-    await git(root, ['add', '--all', '--force']);
-    await git(root, ['commit', '--quiet', '--no-gpg-sign', '--message', subject], {
-      env: { ...IDENTITY, GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date },
-    });
+    write(root, files);
+    await commitNew(root, HISTORY_DAYS - index * 2, subject, Object.keys(files));
   }
 }
 

@@ -1,16 +1,7 @@
-import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Workspace } from '#memory/workspace';
 import { git } from '#platform/git';
 import { daysAgo } from '#platform/time';
-import { commit } from './commit';
-
-export function edit(root: string, path: string, from: string, to: string): void {
-  writeFileSync(
-    join(root, path),
-    readFileSync(join(root, path), 'utf8').replace(from, () => to),
-  );
-}
+import { commit, edit } from './files';
 
 /** The code moves on in two commits, and leaves two facts behind. */
 export async function playDrift(workspace: Workspace): Promise<void> {

@@ -1,11 +1,10 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { compile } from '#features/rule-files/compile/compile';
 import type { Workspace } from '#memory/workspace';
-import { git } from '#platform/git';
 import { parseInput } from '#platform/input';
 import { compileInput } from '#shared/compile';
-import { commit } from './commit';
+import { commitNew, write } from './files';
 
 const EXACT = '.windsurfrules';
 const DRIFTED = '.github/copilot-instructions.md';
@@ -18,12 +17,9 @@ export async function playDuplicates(workspace: Workspace): Promise<void> {
     .replace('one pnpm workspace', 'one npm workspace')
     .replace('on Tuesdays', 'on Fridays')
     .replace(/^- Do not log request bodies.*\n/m, '');
-  mkdirSync(join(root, '.github'), { recursive: true });
-  writeFileSync(join(root, EXACT), agents);
-  writeFileSync(join(root, DRIFTED), older);
+  write(root, { [EXACT]: agents, [DRIFTED]: older });
   const { files } = compile(root, parseInput(compileInput, { targets: ['gemini', 'codex'] }));
   const paths = [EXACT, DRIFTED, ...files.map(({ path }) => path)];
-  await git(root, ['add', '--force', ...paths]);
-  await commit(root, 12.5, 'Give the other agents their rule files', paths);
+  await commitNew(root, 12.5, 'Give the other agents their rule files', paths);
   workspace.invalidate();
 }

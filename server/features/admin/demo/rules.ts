@@ -1,7 +1,6 @@
 import type { Workspace } from '#memory/workspace';
 import { playSession } from './activity';
-import { commit } from './commit';
-import { edit } from './drift';
+import { commit, edit } from './files';
 import { AFTER_REWORDING, BEFORE_REWORDING, CHECKLIST } from './sample/rules';
 
 /** Four weeks of commits, some of which break CLAUDE.md, with its checklist reworded half way. */
