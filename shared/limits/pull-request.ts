@@ -14,6 +14,8 @@ export const PULL_REQUEST_LIMITS = {
   pullRequestShortCharacters: 160,
   /** Characters of one fact or decision in the Markdown of `ctxkit pr --full`. @unlisted */
   pullRequestFactCharacters: 400,
+  /** Characters of one prompt in the Markdown, so that a pasted log leaves room for the other prompts. @unlisted */
+  pullRequestPromptCharacters: 4000,
   /** Characters of the request that opened a session, in `ctxkit pr`. @unlisted */
   pullRequestOpeningCharacters: 160,
   /** `.ctx` files named in a commit's `Ctxkit-Files` trailer. The rest are counted. @unlisted */

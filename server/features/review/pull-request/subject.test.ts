@@ -117,3 +117,11 @@ test('each bad input names its cause', async () => {
   repo.commit('Apart');
   expect(await refusal({})).toBe('main and HEAD have no commit in common.');
 });
+
+test('a long prompt is given whole', async () => {
+  const repo = onBranch();
+  const prompt = `${'Keep the cookie short. '.repeat(200)}Then stop.`;
+  await (await agentAsked(repo, 'wordy', prompt)).edit(LOGIN);
+  repo.commit('Cookie', { [LOGIN]: '' });
+  expect((await describeBranch(repo, { include_prompts: true })).prompts).toMatchObject([{ text: prompt }]);
+});

@@ -24,6 +24,9 @@ export function withOutcome<Row extends EventRow>(row: Row): Row & { failed: boo
   return { ...row, failed: row.event_type === 'tool_failure' };
 }
 
+/** From `events` joined to `receipts`: as much of a prompt as was kept. */
+const PROMPT_TEXT = "coalesce(payload ->> 'text', request, summary)";
+
 type PayloadRow = EventRow & { payload: string | null };
 
 function toEvent(row: PayloadRow): SessionEvent {
@@ -52,7 +55,7 @@ function factsBorneOut(ledger: Database, event: string): EventDetail['bore_out']
 export function showEvent(ledger: Database, session: string, id: string): EventDetail {
   const row = ledger.get<PayloadRow & { text: string | null; is_text_cut: number | null }>(
     `SELECT ${EVENT_COLUMNS}, payload, payload ->> 'is_cut' AS is_text_cut, CASE
-       WHEN kind = 'prompt' THEN coalesce(payload ->> 'text', request, summary)
+       WHEN kind = 'prompt' THEN ${PROMPT_TEXT}
        WHEN kind IN ('subagent', 'turn_end') THEN coalesce(payload ->> 'text', summary) END AS text
      FROM ${EVENTS} AND events.id = ?`,
     session,
@@ -84,7 +87,7 @@ export interface Step {
 /** A call's summary is its command line, which is never read here. */
 const STEPS = `
   SELECT events.id, kind, at, at || printf('%06d', seq) AS "order", call_id AS "commit", payload ->> 'branch' AS branch,
-    CASE kind WHEN 'prompt' THEN coalesce(request, summary) WHEN 'edit' THEN '' WHEN 'run' THEN '' ELSE summary END AS text,
+    CASE kind WHEN 'prompt' THEN ${PROMPT_TEXT} WHEN 'edit' THEN '' WHEN 'run' THEN '' ELSE summary END AS text,
     iif(kind IN ('edit', 'run') AND json_type(payload, '$.steps') = 'array', payload, 'null') AS call
   FROM events LEFT JOIN receipts ON receipts.id = receipt_id
   WHERE events.session_id = ? AND kind IN ('prompt', 'edit', 'run', 'commit', 'gap') AND type != 'tool_start'
@@ -99,7 +102,7 @@ export function stepsOfSession(ledger: Database, session: string): Step[] {
 /** What a session was asked. With no session, what any was asked from `since` on. */
 export function promptTexts(ledger: Database, session: string | null, since: string): string[] {
   return ledger.column(
-    `SELECT coalesce(payload ->> 'text', request, summary) FROM events LEFT JOIN receipts ON receipts.id = receipt_id
+    `SELECT ${PROMPT_TEXT} FROM events LEFT JOIN receipts ON receipts.id = receipt_id
      WHERE kind = 'prompt' AND ${session === null ? 'at >= ?' : 'events.session_id = ?'}`,
     session ?? since,
   );

@@ -59,7 +59,7 @@ function workBySession({ sessions, commits }: Report): string[] {
 function promptChain({ prompts, sessions }: Report): Part {
   const blocks = prompts.map(({ session: id, text }, index) => {
     const session = prompts[index - 1]?.session === id ? undefined : sessions.find((each) => each.id === id);
-    return `${session ? `To ${items.sessionName(session)}:\n\n` : ''}${codeBlock(text)}`;
+    return `${session ? `To ${items.sessionName(session)}:\n\n` : ''}${codeBlock(clip(text, PULL_REQUEST_LIMITS.pullRequestPromptCharacters))}`;
   });
   return { title: titled('Prompts', prompts), items: blocks };
 }
