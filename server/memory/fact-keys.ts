@@ -55,9 +55,12 @@ export function isMuted(fact: Keyed & Pick<Fact, 'content'>, mutes: Keys): boole
 /** The fact with a gap, which the agent can see, in place of each muted piece. Its token count stays, as an upper bound. */
 export function withoutMuted(fact: Fact, mutes: Keys): Fact {
   const spans = mutedSpans(fact, mutes);
-  return spans.length === 0
-    ? fact
-    : { ...fact, content: withGaps(fact.content, spans), pieces: undefined, retold: undefined };
+  if (spans.length === 0) return fact;
+  // The others can still be named, though their offsets have moved.
+  const pieces = fact.pieces?.flatMap(({ entryId, line }) =>
+    has(mutes, pieceKey(fact, { entryId, line })) ? [] : { entryId, line },
+  );
+  return { ...fact, content: withGaps(fact.content, spans), pieces, retold: undefined };
 }
 
 function plainLabels(context: string): string {

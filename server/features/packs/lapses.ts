@@ -1,15 +1,19 @@
+import { join } from 'node:path';
 import { Inspector } from '#memory/catalog/drift/inspector';
-import { factsSaying, factsWith } from '#memory/catalog/queries';
+import { factsSaying, factsWith, sourcesWith } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
 import type { Fact } from '#memory/fact';
 import { keysOf, stillSays, withoutMuted } from '#memory/fact-keys';
 import { closestRewording } from '#memory/identity';
 import { textOfReceipt, type Delivery } from '#memory/ledger/receipts';
 import { firstSeenAt } from '#memory/ledger/revisions';
-import { groupBy, unique } from '#platform/collections';
+import { groupBy, memoized, unique } from '#platform/collections';
+import { statOrNull } from '#platform/files';
 import { isWithin } from '#platform/repo-path';
+import { REDACTED } from '#platform/secrets';
 import type { Database } from '#platform/sqlite';
 import { oneLine } from '#platform/text';
+import { termsOf } from '#platform/words';
 import type { LapseReason } from '#shared/freshness';
 import { deepRead } from './deep-read';
 import { documentIdStart, documentText } from './document-id';
@@ -34,6 +38,7 @@ class Comparison {
   /** Facts anywhere that have the words of one whose key is gone. */
   private readonly twins: Map<string, Fact[]>;
   private readonly damagedItems: Set<string>;
+  private readonly termsOfFile = memoized((path) => termsOf(this.inspector.textOf(path) ?? ''));
 
   constructor(ledger: Database, memory: Memory, deliveries: Delivery[]) {
     this.ledger = ledger;
@@ -65,6 +70,16 @@ class Comparison {
   private isNewer({ id }: Fact, { at }: Delivery): boolean {
     const seen = firstSeenAt(this.ledger, id);
     return seen === undefined || seen > at;
+  }
+
+  /** A release may read a file otherwise than the one before it did. A rule whose file is as it was has not changed. */
+  private isUntouched({ section, source, content, at }: Delivery): boolean {
+    const { catalog, repository } = this.memory;
+    const stats = section === 'rules' ? statOrNull(join(repository.root, source)) : null;
+    if (!stats || stats.mtimeMs >= Date.parse(at) || sourcesWith(catalog, 'path', [source]).length === 0) return false;
+    // It may have been delivered from another worktree's file.
+    const written = this.termsOfFile(source);
+    return [...termsOf(content.replaceAll(REDACTED, ' '))].every((term) => written.has(term));
   }
 
   private replacedBy(served: Delivery, fact: Fact): Lapse {
@@ -115,13 +130,14 @@ class Comparison {
     const fact =
       this.byKey.get(served.key) ??
       this.twins.get(served.content)?.find(({ folder }) => isWithin(served.source, folder));
-    if (!fact) return this.whenLost(served);
+    if (!fact) return this.isUntouched(served) ? null : this.whenLost(served);
     if (fact.superseded && fact.id !== served.id) return { served, reason: 'superseded', successor: null };
     if (this.inspector.standingOf(fact).isStale) return { served, reason: 'stale', successor: null };
     // Its id also covers its tags and owner, which the agent never saw. A heading such as "Never" does change its sense.
     const isSame =
       stillSays(fact, served) ||
-      (fact.content === served.content && (fact.key !== served.key || fact.context === served.context));
+      (fact.content === served.content && (fact.key !== served.key || fact.context === served.context)) ||
+      this.isUntouched(served);
     return isSame && (!fact.retold || this.wasSent(served, fact.retold.content)) ? null : this.replacedBy(served, fact);
   }
 }

@@ -15,6 +15,7 @@ import { currentKeys } from './former-keys';
 import { CHECKS_FILE, type NamedFacts } from './named-facts';
 import { isLeftOut } from './paths';
 import { factWithKey, linkedFacts } from './queries';
+import { keysRedactedAnew } from './redacted-keys';
 
 const MOST_WRITTEN = 100_000;
 
@@ -49,6 +50,8 @@ export async function matchKeys(
   const gone = unique([...others, ...entries.map(({ key }) => key)]).filter((key) => !isPresent(key));
   const followed = repository.git ? await currentKeys(catalog, repository.root, gone, deadline) : [];
   const former = new Map(followed.map(([key, current]) => [key, current]));
+  const lost = gone.filter((key) => !former.has(key));
+  for (const [key, current] of keysRedactedAnew(catalog, repository.root, lost)) former.set(key, current);
   const inCtx = linkedFacts(catalog, 'check', ['written'], MOST_WRITTEN);
   const checks = new Map(inCtx.flatMap(({ key, written }) => (written ? [[key, written]] : [])));
 

@@ -1,5 +1,5 @@
 /** Raise it with any change to the tables or to how sources are read. An older catalog is rebuilt. */
-export const CATALOG_VERSION = 24;
+export const CATALOG_VERSION = 25;
 
 /** A full-text table over columns of `table`, kept in step with it. Words arrive already split. */
 function fullText(table: string, columns: string[]): string {
@@ -16,10 +16,12 @@ function fullText(table: string, columns: string[]): string {
 export const CATALOG_SCHEMA = `
   CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 
+  -- An MCP server or a daemon from before an upgrade may have this file open. version keeps out what it has read.
   CREATE TABLE sources (
     path TEXT PRIMARY KEY, format TEXT NOT NULL, folder TEXT NOT NULL, other_folders TEXT NOT NULL,
     signature TEXT NOT NULL, hash TEXT NOT NULL, checksum TEXT NOT NULL,
-    facts INTEGER NOT NULL, tokens INTEGER NOT NULL, traits TEXT NOT NULL
+    facts INTEGER NOT NULL, tokens INTEGER NOT NULL, traits TEXT NOT NULL,
+    version INTEGER NOT NULL CHECK (version = ${CATALOG_VERSION})
   );
   CREATE INDEX sources_by_signature ON sources (path, signature);
   CREATE INDEX sources_by_format ON sources (format, path, signature);

@@ -20,24 +20,32 @@ interface SourceRow extends SourceEntry {
 /** Small enough that other writers never wait long, and that an interrupted index keeps its work. */
 const FACTS_IN_BATCH = 2000;
 
+function pinnedIn(path: string, pins: string[]): string[] | undefined {
+  const start = `${path}#rules/`;
+  const ends = pins.flatMap((key) => (key.startsWith(start) ? key.slice(start.length) : []));
+  return ends.length > 0 ? ends : undefined;
+}
+
 /** Brings single sources up to date during one sweep, parsing only those whose bytes have changed. */
 export class SourceCache {
   private readonly catalog: Database;
   private readonly root: string;
   private readonly deadline: Deadline;
+  private readonly pins: string[];
   private readonly stored: Map<string, SourceRow>;
   private readonly touched: [signature: string, path: string, hash: string][] = [];
   private readonly batch = new Map<string, ReadSource>();
   private batchedFacts = 0;
   private parsedBytes = 0;
 
-  constructor(catalog: Database, root: string, deadline: Deadline) {
+  constructor(catalog: Database, root: string, deadline: Deadline, pins: string[]) {
     const rows = catalog.all<SourceRow>(
       'SELECT path, format, folder, other_folders, signature, hash, traits FROM sources',
     );
     this.catalog = catalog;
     this.root = root;
     this.deadline = deadline;
+    this.pins = pins;
     this.stored = new Map(rows.map((row) => [row.path, row]));
   }
 
@@ -77,22 +85,25 @@ export class SourceCache {
     if (this.parsedBytes === 0) requireTime(this.deadline);
     const row = this.stored.get(entry.path);
     const isSameScope = row?.folder === entry.folder && this.hasStoredShare(entry);
-    const known = isSameScope && row.format === entry.format ? row : undefined;
+    const pinned = pinnedIn(entry.path, this.pins);
+    const traits = row && fromStored<SourceTraits>(row.traits);
+    const isSamePins = String(traits?.pinned) === String(pinned);
+    const known = isSameScope && isSamePins && traits && row.format === entry.format ? { ...row, traits } : undefined;
     const signature = signatureOf(join(this.root, entry.path));
-    if (known && isUnchanged(known.signature, signature)) return fromStored<SourceTraits>(known.traits);
+    if (known && isUnchanged(known.signature, signature)) return known.traits;
 
     const bytes = readInside(this.root, entry.path, LIMITS.sourceBytes);
     const hash = 'code' in bytes ? bytes.message : sha256(bytes);
     if (known?.hash === hash) {
       this.touched.push([signature, entry.path, hash]);
-      return fromStored<SourceTraits>(known.traits);
+      return known.traits;
     }
 
     // Imports and refs are not in the listing, so their size is learnt only here.
     this.parsedBytes += 'code' in bytes ? 0 : bytes.length;
     requireSmall(this.deadline, 'bytes', () => this.parsedBytes);
     const { readSource } = await import('../sources/read-source');
-    const source = { ...entry, ...readSource(entry, bytes), signature, hash };
+    const source = { ...entry, ...readSource({ ...entry, pinned }, bytes), signature, hash };
     this.batch.set(entry.path, source);
     this.batchedFacts += source.facts.length;
     if (this.batchedFacts >= FACTS_IN_BATCH) {

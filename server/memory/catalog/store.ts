@@ -9,6 +9,7 @@ import type { IndexedSource } from '../sources/read-source';
 import type { SourceEntry } from '../sources/source';
 import { clearMeta } from './meta';
 import { lastName, resolveMention, resolveSubject } from './paths';
+import { CATALOG_VERSION } from './schema';
 
 /**
  * The ways to reach a fact other than by its words.
@@ -97,7 +98,7 @@ export function storeSources(catalog: Database, sources: ReadSource[]): void {
   for (const { path } of sources) removeSource(catalog, path);
   for (const { path, format, folder, otherFolders = [], signature, hash, checksum, traits, facts } of sources) {
     const tokens = sumBy(facts, ({ fact }) => fact.tokens);
-    const contents = { facts: facts.length, tokens, traits: JSON.stringify(traits) };
+    const contents = { facts: facts.length, tokens, traits: JSON.stringify(traits), version: CATALOG_VERSION };
     const scope = { folder, other_folders: JSON.stringify(otherFolders) };
     catalog.insert('sources', { path, format, ...scope, signature, hash, checksum, ...contents });
     for (const fact of facts) insertFact(catalog, fact);

@@ -111,7 +111,7 @@ export async function sweep(
   deadline: Deadline,
 ): Promise<Survey> {
   const listing = await listRepository(repository, () => requireTime(deadline));
-  const cache = new SourceCache(catalog, repository.root, deadline);
+  const cache = new SourceCache(catalog, repository.root, deadline, config.all('pins'));
   const listed = listing.paths.length + listing.sparse.length;
   requireSmall(deadline, 'paths', () => Math.abs(listed - catalog.number('SELECT count(*) FROM known_paths')));
   const unread = readMeta(catalog, 'survey')?.neverRead ?? [];

@@ -11,6 +11,7 @@ import { buildFacts, type IndexedFact } from './build-facts';
 import { sealOf } from './compiled';
 import { readCtx } from './ctx/reader';
 import { CTX_FORMAT, formatNamed, PLANNING_FORMAT } from './formats';
+import { withPinned } from './markdown/pinned';
 import { readMarkdown } from './markdown/reader';
 import { readPlanning } from './planning/reader';
 import { emptyReading, type Problem, type SourceEntry, type SourceReading, type SourceTraits } from './source';
@@ -26,15 +27,18 @@ function refused(refusal: Refusal): SourceReading {
   return emptyReading([{ severity: 'error', ...refusal }]);
 }
 
-function readText(source: SourceEntry, text: string): SourceReading {
+export function readText(source: SourceEntry, text: string): SourceReading {
   if (source.format === CTX_FORMAT) return readCtx(text);
   // Pasted text may have colour codes, which would hide a list's mark.
   const markdown = parseMarkdown(stripControls(text));
   // A rule file may show conflict markers in an example.
   const unmerged = mergeMarkerRefusal(blanked(markdown.text, codeBlocksIn(markdown.blocks).map(spanOf)));
   if (unmerged) return refused(unmerged);
-  const read = source.format === PLANNING_FORMAT ? readPlanning : readMarkdown;
-  const reading = read(markdown, formatNamed(source.format));
+  const format = formatNamed(source.format);
+  const reading =
+    source.format === PLANNING_FORMAT
+      ? readPlanning(markdown, format)
+      : withPinned(readMarkdown(markdown, format), markdown, format, source.pinned);
   // A compiled file only repeats AGENTS.md, perhaps as it once was.
   return sealOf(text) === 'intact' ? { ...reading, facts: [] } : reading;
 }
@@ -76,5 +80,5 @@ export function readSource(source: SourceEntry, bytes: Uint8Array | Refusal): In
   const { facts: _drafts, ...traits } = reading;
   const refs = traits.refs.map((ref) => ({ ...ref, target: redact(ref.target) }));
   const checksum = 'code' in decoded ? '' : `sha256:${shortHash(64, decoded.text)}`;
-  return { traits: { ...traits, refs, problems }, facts, checksum };
+  return { traits: { ...traits, refs, problems, pinned: source.pinned }, facts, checksum };
 }

@@ -14,6 +14,8 @@ export interface SourceEntry {
   otherFolders?: string[];
   /** For a file that only scoped rule files import: their globs. */
   globs?: string[];
+  /** The ends of the keys by which the config pins its rules. */
+  pinned?: string[];
 }
 
 /** A fact as a reader finds it, before it has an id, a token count or resolved paths. */
@@ -67,7 +69,7 @@ export interface Ref extends Link {
 export type Problem = Omit<Diagnostic, 'path'>;
 
 /** What a source says about itself and about other files. */
-export interface SourceTraits extends Reach {
+export interface SourceTraits extends Reach, Pick<SourceEntry, 'pinned'> {
   tags: string[];
   imports: Link[];
   refs: Ref[];

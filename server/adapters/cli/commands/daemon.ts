@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { daemonStatus, startDaemon, stopDaemon } from '#features/admin/daemon/control';
+import { daemonStatus, predatesInstall, startDaemon, stopDaemon } from '#features/admin/daemon/control';
 import { parseInput } from '#platform/input';
 import { daemonOptions } from '#shared/server';
 import { addCommand, addGroup, daemonOption, type Call } from '../command';
@@ -24,7 +24,8 @@ async function stop(): Promise<Outcome> {
 
 async function status(): Promise<Outcome> {
   const daemon = await daemonStatus();
-  const text = daemon ? `Running at ${daemon.url} (pid ${daemon.pid}).` : 'Not running.';
+  const age = predatesInstall() ? ' It is from before an upgrade: `ctxkit daemon start` replaces it.' : '';
+  const text = daemon ? `Running at ${daemon.url} (pid ${daemon.pid}).${age}` : 'Not running.';
   return { json: { running: daemon !== null, ...daemon }, text, failed: daemon === null };
 }
 

@@ -43,7 +43,7 @@ function daemonProgram(): string {
 }
 
 /** It would serve the new pages from the old API, and look for parts of itself that are gone. */
-function predatesInstall(): boolean {
+export function predatesInstall(): boolean {
   // A package manager may set a file's mtime to anything, but not its ctime.
   return (statOrNull(daemonProgram())?.ctimeMs ?? 0) > (statOrNull(addressFile())?.mtimeMs ?? 0);
 }

@@ -2,7 +2,8 @@ import { draftPack, type Draft } from '#features/packs/build-pack';
 import { placeOfRequest } from '#features/packs/serve-pack';
 import { searchText, termCounts } from '#memory/catalog/full-text';
 import { EXPECTATIONS_FILE } from '#memory/catalog/named-facts';
-import { factsInRows, factsWith, rowsHolding } from '#memory/catalog/queries';
+import { factsInRows, factsWith, factWithKey, rowsHolding } from '#memory/catalog/queries';
+import { keysRedactedAnew } from '#memory/catalog/redacted-keys';
 import type { Memory } from '#memory/catalog/refresh';
 import { asItIs } from '#memory/catalog/trial';
 import type { Fact } from '#memory/fact';
@@ -72,6 +73,7 @@ function failuresIn(memory: Memory, { chosen, omitted }: Draft, { must, must_not
   const servedAs = (wanted: Wanted): Fact | undefined => chosen.find(({ fact }) => matches(wanted, fact))?.fact;
   const whyAbsent = (wanted: Wanted): Absence =>
     omitted.find(({ ranked }) => matches(wanted, ranked.fact))?.reason ??
+    (memory.config.all('mutes').includes(wanted.key ?? '') ? 'MUTED' : null) ??
     (isInMemory(memory, wanted) ? 'UNRELATED' : 'REMOVED');
   return [
     ...must.flatMap((wanted) => (servedAs(wanted) ? [] : `Lacks ${describe(wanted)}: ${ABSENCES[whyAbsent(wanted)]}.`)),
@@ -80,6 +82,14 @@ function failuresIn(memory: Memory, { chosen, omitted }: Draft, { must, must_not
       return fact ? `Gets ${describe(wanted)} from ${fact.source}:${fact.line}, and must not.` : [];
     }),
   ];
+}
+
+function underPresentKeys({ catalog, repository }: Memory, expectation: Expectation): Expectation {
+  const keys = [...expectation.must, ...expectation.must_not].flatMap(({ key }) => key ?? []);
+  const gone = keys.filter((key) => !factWithKey(catalog, key));
+  const present = new Map(keysRedactedAnew(catalog, repository.root, gone));
+  const follow = (wanted: Wanted): Wanted => ({ ...wanted, key: present.get(wanted.key ?? '') ?? wanted.key });
+  return { ...expectation, must: expectation.must.map(follow), must_not: expectation.must_not.map(follow) };
 }
 
 /** Builds the pack that `inject --preview` would, and holds it against the expectation. */
@@ -91,7 +101,7 @@ export function judge(memory: Memory, expectation: Expectation): ExpectationResu
     const failures = failuresIn(
       memory,
       draftPack(memory, { request, ...place, config, idsInSession: [] }),
-      expectation,
+      underPresentKeys(memory, expectation),
     );
     return { name, line, passed: failures.length === 0, failures };
   } catch (error) {
@@ -141,7 +151,7 @@ export async function checkExpectations(workspace: Workspace, input: CheckInput)
   await inSlices(version, expectations, (memory, expectation) => {
     const result = judge(memory, expectation);
     results.push(result);
-    if (result.passed) warnings.push(...idleLines(memory, expectation));
+    if (result.passed) warnings.push(...idleLines(memory, underPresentKeys(memory, expectation)));
   });
   const passed = results.filter((result) => result.passed).length;
   const counts = { passed, failed: results.length - passed };

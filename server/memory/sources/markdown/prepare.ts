@@ -62,11 +62,11 @@ function unclosed(text: string, offset: number, problem: string): Problem {
 }
 
 /** Blanks what is not the team's prose: generated blocks, lone tags and import lines. */
-export function prepareMarkdown(markdown: Markdown, hasImports: boolean): PreparedMarkdown {
+export function prepareMarkdown(markdown: Markdown, hasImports: boolean, readsToolsBlocks = false): PreparedMarkdown {
   const { text, visible, comments } = markdown;
   const [imports, lone, code]: [Link[], [number, RegExpExecArray][], Set<number>] = [[], [], codeLinesOf(markdown)];
   const generated = generatedBlocks(markdown);
-  const withTags = blanked(blanked(visible, generated), otherToolsBlocks(markdown, code));
+  const withTags = blanked(blanked(visible, generated), readsToolsBlocks ? [] : otherToolsBlocks(markdown, code));
   const lines = withTags.split('\n').map((line, index) => {
     if (code.has(index + 1)) return line;
     if (hasImports) imports.push(...importsIn(line, index + 1));

@@ -27,9 +27,9 @@ function readScope(format: Format, values: Map<string, string>): Reach {
   return { globs, onRequest: globs.length === 0 && (waits || isOptional) };
 }
 
-export function readMarkdown(markdown: Markdown, format: Format): SourceReading {
+export function readMarkdown(markdown: Markdown, format: Format, readsToolsBlocks = false): SourceReading {
   const { frontMatter: values } = markdown;
-  const prepared = prepareMarkdown(markdown, format.imports === true);
+  const prepared = prepareMarkdown(markdown, format.imports === true, readsToolsBlocks);
   const blocks =
     markdown.refusal ?? (prepared.text === markdown.visible ? markdown.blocks : parseBlocks(prepared.text));
   if ('code' in blocks) return emptyReading([{ severity: 'error', ...blocks }]);

@@ -1,4 +1,5 @@
 import { execFile } from 'node:child_process';
+import { dirname, join } from 'node:path';
 import { recentHookProblems } from '#features/observe/agents/hook-log';
 import { claude } from '#hosts/claude/host';
 import { codex } from '#hosts/codex/host';
@@ -40,6 +41,18 @@ function claudeSetting(root: string, read: (settings: Record<string, unknown>) =
 
 function isPluginIn({ enabledPlugins: plugins }: Record<string, unknown>): unknown {
   return Object.entries(isRecord(plugins) ? plugins : {}).find(([name]) => name.startsWith('ctxkit@'))?.[1];
+}
+
+/** Claude Code runs its own copy of a plugin, which upgrading the package leaves as it was. */
+export function outdatedPlugin(root: string): string | undefined {
+  if (claudeSetting(root, isPluginIn) !== true) return undefined;
+  const user = new HostFiles(claude, null);
+  const record = user.settingsAt(join(dirname(user.places.hooks), 'plugins/installed_plugins.json'));
+  const isOutdated = (copy: unknown): boolean =>
+    isRecord(copy) && copy.version !== VERSION && (copy.projectPath ?? root) === root;
+  return Object.entries(record.objectAt(['plugins'])).find(
+    ([name, copies]) => name.startsWith('ctxkit@') && [copies].flat().some(isOutdated),
+  )?.[0];
 }
 
 function pluginPlaces(root: string): Place[] {
