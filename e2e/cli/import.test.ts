@@ -17,6 +17,24 @@ test('sessions import says what it added and what it skipped, and the list marks
   expect(repo.run(['sessions', 'import', '--host', 'vim']).stderr).toContain('"vim" is not a host');
 });
 
+test('rules says why nothing is broken, and its FILE:LINE names a rule to other commands', () => {
+  const repo = new Checkout().init({
+    'CLAUDE.md': '- Be brief.\n',
+    'api/jobs/AGENTS.md': '- Be kind.\n',
+    'web/AGENTS.md': '# Web\n\n- Never run `npm publish`.\n',
+  });
+  new ClaudeTranscript(repo).prompt('Go.').instructions({ 'CLAUDE.md': '- Be brief.' }).run('make').save();
+  repo.run(['sessions', 'import']);
+  const { stdout } = repo.run(['rules']);
+  expect(stdout).toContain('No session had 2 rules, in web/AGENTS.md, api/jobs/AGENTS.md.');
+  expect(stdout).toContain('No rule that a session had has a check');
+  expect(repo.json('checks', 'set', 'web/AGENTS.md:3', '--on-break', 'block').rule).toMatchObject({
+    text: 'Never run `npm publish`.',
+    check: { on_break: 'block' },
+  });
+  expect(repo.run(['rules', 'outcomes', '--key', 'web/AGENTS.md:9']).stderr).toContain('no fact web/AGENTS.md:9');
+});
+
 test('a large import, which is read in a thread, gives each session its own receipt', () => {
   const repo = new Checkout().init({ 'CLAUDE.md': '- Be brief.\n' });
   const sessions = ['one', 'two', 'three', 'four'].map((branch) => {

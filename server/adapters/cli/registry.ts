@@ -2,31 +2,26 @@ import type { Commands } from './program';
 
 /** Only the command that was asked for is loaded. Help shows them in this order, under these headings. */
 export const COMMANDS: Commands = {
-  'Set up': {
-    bootstrap: () => import('./commands/bootstrap'),
-    init: () => import('./commands/init'),
-    install: () => import('./commands/install'),
-    uninstall: () => import('./commands/uninstall'),
-    hooks: () => import('./commands/hooks'),
-    doctor: () => import('./commands/doctor'),
-    config: () => import('./commands/config'),
-    migrate: () => import('./commands/migrate'),
-  },
-  'See and serve facts': {
+  'See what your agents did': {
+    sessions: () => import('./commands/sessions'),
+    rules: () => import('./commands/rules'),
     dashboard: () => import('./commands/dashboard'),
     demo: () => import('./commands/demo'),
-    inject: () => import('./commands/inject'),
-    search: () => import('./commands/search'),
-    index: () => import('./commands/index'),
-    validate: () => import('./commands/validate'),
+    usage: () => import('./commands/usage'),
+  },
+  'Fix your rules': {
+    suggestions: () => import('./commands/suggestions'),
+    checks: () => import('./commands/checks'),
     drift: () => import('./commands/drift'),
-    run: () => import('./commands/run'),
+    validate: () => import('./commands/validate'),
+    replay: () => import('./commands/replay'),
+    bootstrap: () => import('./commands/bootstrap'),
+    init: () => import('./commands/init'),
   },
   'Review changes': {
     remember: () => import('./commands/remember'),
     propose: () => import('./commands/propose'),
     proposals: () => import('./commands/proposals'),
-    checks: () => import('./commands/checks'),
     apply: () => import('./commands/apply'),
     'auto-approve': () => import('./commands/auto-approve'),
     conflicts: () => import('./commands/conflicts'),
@@ -34,15 +29,20 @@ export const COMMANDS: Commands = {
     revert: () => import('./commands/revert'),
     undo: () => import('./commands/undo'),
     audit: () => import('./commands/audit'),
-    pr: () => import('./commands/pr'),
   },
-  'Measure use': {
-    rules: () => import('./commands/rules'),
-    usage: () => import('./commands/usage'),
-    sessions: () => import('./commands/sessions'),
+  'Connect agents': {
+    install: () => import('./commands/install'),
+    uninstall: () => import('./commands/uninstall'),
+    doctor: () => import('./commands/doctor'),
+    inject: () => import('./commands/inject'),
+    search: () => import('./commands/search'),
+    index: () => import('./commands/index'),
+    run: () => import('./commands/run'),
+  },
+  'Work as a team': {
     team: () => import('./commands/team'),
-    replay: () => import('./commands/replay'),
-    suggestions: () => import('./commands/suggestions'),
+    pr: () => import('./commands/pr'),
+    hooks: () => import('./commands/hooks'),
   },
   'Work with other tools': {
     work: () => import('./commands/work'),
@@ -52,8 +52,10 @@ export const COMMANDS: Commands = {
     optimize: () => import('./commands/optimize'),
     compile: () => import('./commands/compile'),
     codex: () => import('./commands/codex'),
+    migrate: () => import('./commands/migrate'),
   },
   Upkeep: {
+    config: () => import('./commands/config'),
     daemon: () => import('./commands/daemon'),
     ledger: () => import('./commands/ledger'),
     gc: () => import('./commands/gc'),

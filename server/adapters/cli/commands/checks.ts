@@ -23,8 +23,8 @@ import { decidedCheck } from '../check-decision';
 import { addCommand, addGroup, sessionOf, type Call } from '../command';
 import { readJsonInput } from '../json-input';
 import type { Outcome } from '../output';
+import { ruleKey } from '../rule-key';
 
-const KEY = '"CLAUDE.md#rules/3fa91c07"';
 const NEXT = '`ctxkit checks apply ID` puts one in force, and `ctxkit checks reject ID` turns it down.';
 
 function pastLines({
@@ -108,12 +108,14 @@ function decide(decision: CheckDecision): (call: Call) => Promise<Outcome> {
   };
 }
 
-async function set({ options, args: [key], workspace }: Call): Promise<Outcome> {
+async function set({ options, args: [written], workspace: open }: Call): Promise<Outcome> {
   const { onBreak: on_break, off, reset } = options;
   if (!on_break && !off && !reset) throw new CtxkitError('invalid', 'Give --on-break, --off or --reset.');
+  const workspace = open();
+  const key = await ruleKey(workspace, written);
   const detail = on_break
-    ? await setOnBreak(workspace(), parseInput(onBreakInput, { key, on_break }))
-    : await setCheck(workspace(), parseInput(setCheckInput, { key, check: off ? 'off' : null }));
+    ? await setOnBreak(workspace, parseInput(onBreakInput, { key, on_break }))
+    : await setCheck(workspace, parseInput(setCheckInput, { key, check: off ? 'off' : null }));
   const { source, line, check } = detail.rule;
   const state = check ? `${check.description} On a break: ${check.on_break ?? 'remind'}.` : 'No check.';
   return { json: detail, text: `${source}:${line}  ${state}` };
@@ -170,9 +172,9 @@ export function register(program: Command): void {
   addCommand(
     group,
     {
-      usage: 'set <key>',
+      usage: 'set <rule>',
       summary: 'Set what a break does, or turn a check off',
-      example: `ctxkit checks set ${KEY} --on-break block`,
+      example: 'ctxkit checks set CLAUDE.md:20 --on-break block',
     },
     set,
   )

@@ -26,7 +26,7 @@ async function run({ options, workspace: open }: Call): Promise<Outcome> {
 export function register(program: Command): void {
   const description = {
     usage: 'pr',
-    summary: 'Describe this branch for its reviewer: which checks ran, and what the agent was not told',
+    summary: 'Describe this branch for its reviewer: which rules agents broke, and which checks ran',
     example: 'ctxkit pr | gh pr create --title "Retry failed charges" --body-file -',
   };
   addCommand(program, description, run)

@@ -2,13 +2,14 @@ import { resolve } from 'node:path';
 import { Option, type Command } from 'commander';
 import { excuseBreak, listOutcomes, rulesReport, worstFirst } from '#features/observe/rules/rules';
 import { describeProblem } from '#memory/problems';
-import { sumBy, unique } from '#platform/collections';
+import { compareText, sumBy, unique } from '#platform/collections';
 import { parseInput } from '#platform/input';
 import { clip, oneLine, plural } from '#platform/text';
 import { excuseInput, outcomesQuery, rulesQuery, type Rule, type RulesReport, type RuleStatus } from '#shared/rules';
 import { RULE_STATUSES } from '#shared/vocabulary';
-import { addCommand, addGroup, type Call } from '../command';
+import { addCommand, addGroup, textOption, type Call } from '../command';
 import type { Outcome } from '../output';
+import { ruleKey } from '../rule-key';
 
 const TITLES: Record<RuleStatus, string> = {
   broken: 'Broken',
@@ -21,6 +22,10 @@ const LISTED = 5;
 const SINCE = 'from an ISO time, or days back such as 30d';
 const NO_SESSIONS =
   'No session is on record. `ctxkit sessions import` reads those that your agents have left on this machine.';
+const NO_RULES =
+  'There are no rules here. Write some in AGENTS.md or CLAUDE.md, or let `ctxkit bootstrap` draft facts from the code.';
+const NO_CHECKS =
+  '\nNo rule that a session had has a check, so none can be broken. `ctxkit checks draft` shows how to write them.';
 
 function quoted({ source, line, text }: Pick<Rule, 'source' | 'line' | 'text'>): string {
   return `${source}:${line}  ${clip(oneLine(text), 90)}`;
@@ -56,27 +61,46 @@ function section(status: RuleStatus, rules: Rule[], isWhole: boolean): string[] 
   ];
 }
 
+/** Files nearest the root come first, since a tree of plans can hold hundreds. */
+function neverHad(rules: Rule[]): string[] {
+  if (rules.length === 0) return [];
+  const depth = (path: string): number => path.split('/').length;
+  const files = unique(rules.map(({ source }) => source)).sort((a, b) => depth(a) - depth(b) || compareText(a, b));
+  const more = files.length > LISTED ? ` and ${plural(files.length - LISTED, 'more file')}` : '';
+  return [
+    `\nNo session had ${plural(rules.length, 'rule')}, in ${files.slice(0, LISTED).join(', ')}${more}.`,
+    ...files
+      .filter((path) => /(^|\/)(claude|agents)\.md$/.test(path))
+      .map((path) => `${path} is in lower case, so a host loads it only on a disk that ignores case.`),
+  ];
+}
+
+function nextStep({ broken }: RulesReport['counts'], had: Rule[]): string[] {
+  if (broken > 0) return ['\n`ctxkit rules outcomes --outcome broken` shows each break.'];
+  return had.length > 0 && had.every(({ check }) => !check) ? [NO_CHECKS] : [];
+}
+
 function describe({ sessions, counts, rules }: RulesReport, isWhole: boolean, hasPeriod: boolean): string {
-  const all = plural(
-    sumBy(RULE_STATUSES, (status) => counts[status]),
-    'rule',
-  );
+  const total = sumBy(RULE_STATUSES, (status) => counts[status]);
+  if (total === 0) return NO_RULES;
+  const all = plural(total, 'rule');
   if (sessions === 0 && !isWhole) {
     const checked = rules.filter(({ check }) => check).length;
     return `${all}, ${checked} with a check. ${hasPeriod ? 'No session matches.' : NO_SESSIONS}`;
   }
-  const sections = RULE_STATUSES.flatMap((status) =>
-    section(
-      status,
-      rules.filter((rule) => rule.status === status && (isWhole || rule.was_served)),
-      isWhole,
+  const shown = rules.filter(({ was_served }) => isWhole || was_served);
+  return [
+    `${all} in ${plural(sessions, 'session')}.`,
+    ...RULE_STATUSES.flatMap((status) =>
+      section(
+        status,
+        shown.filter((rule) => rule.status === status),
+        isWhole,
+      ),
     ),
-  );
-  const unseen = isWhole ? [] : unique(rules.flatMap(({ source, was_served }) => (was_served ? [] : source)));
-  const more = unseen.length > LISTED ? ` and ${unseen.length - LISTED} more` : '';
-  if (unseen.length > 0) sections.push(`\nNo session had ${unseen.slice(0, LISTED).join(', ')}${more}.`);
-  const next = counts.broken > 0 ? ['\n`ctxkit rules outcomes --outcome broken` shows each break.'] : [];
-  return [`${all} in ${plural(sessions, 'session')}.`, ...sections, ...next].join('\n');
+    ...neverHad(rules.filter(({ was_served }) => !isWhole && !was_served)),
+    ...nextStep(counts, isWhole ? [] : shown),
+  ].join('\n');
 }
 
 async function list({ options, args: [source], workspace }: Call): Promise<Outcome> {
@@ -95,8 +119,11 @@ async function list({ options, args: [source], workspace }: Call): Promise<Outco
   };
 }
 
-async function outcomes({ options, workspace }: Call): Promise<Outcome> {
-  const found = await listOutcomes(workspace(), parseInput(outcomesQuery, options));
+async function outcomes(call: Call): Promise<Outcome> {
+  const workspace = call.workspace();
+  const key = await ruleKey(workspace, textOption(call, 'key'));
+  const found = await listOutcomes(workspace, parseInput(outcomesQuery, { ...call.options, key }));
+  if (found.total === 0) return { json: found, text: 'No outcome matches.' };
   const blocks = found.outcomes.map((each) =>
     [
       `${each.outcome}  ${quoted(each)}`,
@@ -113,8 +140,10 @@ async function outcomes({ options, workspace }: Call): Promise<Outcome> {
   };
 }
 
-async function excuse({ options, args: [key, event_id], workspace }: Call): Promise<Outcome> {
-  const detail = await excuseBreak(workspace(), parseInput(excuseInput, { key, event_id, excused: !options.undo }));
+async function excuse({ options, args: [written, event_id], workspace: open }: Call): Promise<Outcome> {
+  const workspace = open();
+  const key = await ruleKey(workspace, written);
+  const detail = await excuseBreak(workspace, parseInput(excuseInput, { key, event_id, excused: !options.undo }));
   return { json: detail, text: ruleLines(detail.rule).join('\n') };
 }
 
@@ -127,7 +156,7 @@ export function register(program: Command): void {
     .option('--until <when>', 'only up to then; a date includes that day, in UTC')
     .option('--agent <name>', 'only this agent’s sessions')
     .option('--person <name>', 'only this person’s sessions')
-    .addOption(new Option('--status <status>', 'only these, and all of them').choices(RULE_STATUSES));
+    .addOption(new Option('--status <status>', 'only rules with this status, each one listed').choices(RULE_STATUSES));
   addCommand(
     group,
     {
@@ -137,7 +166,7 @@ export function register(program: Command): void {
     },
     outcomes,
   )
-    .option('--key <key>', 'only this rule')
+    .option('--key <rule>', 'only this rule: its key or FILE:LINE')
     .option('--session <id>', 'only this session')
     .option('--since <when>', SINCE)
     .option('--until <when>', 'only up to then; a date includes that day, in UTC')
@@ -148,9 +177,9 @@ export function register(program: Command): void {
   addCommand(
     group,
     {
-      usage: 'excuse <key> <event>',
+      usage: 'excuse <rule> <event>',
       summary: 'Mark an outcome "not a break"',
-      example: 'ctxkit rules excuse "CLAUDE.md#rules/3fa91c07" evt_5d1c09a4b7e2',
+      example: 'ctxkit rules excuse CLAUDE.md:20 evt_5d1c09a4b7e2',
     },
     excuse,
   ).option('--undo', 'count it as a break again');

@@ -48,7 +48,10 @@ function warningsOf({ members }: TeamStatus): string[] {
 
 function synced(result: SyncResult, opening = ''): Outcome {
   const { state, members, fetched, pushed, held_back } = result;
-  const read = `${fetched} of ${plural(members.length, 'other member')} had changed.`;
+  const read =
+    members.length === 0
+      ? 'There is no other member yet.'
+      : `${fetched} of ${plural(members.length, 'other member')} had changed.`;
   const sent = pushed ? 'Your changes were pushed.' : 'Nothing was pushed.';
   const held =
     held_back.length > 0 ? ` ${plural(held_back.length, 'proposal')} did not travel: see \`ctxkit team status\`.` : '';
@@ -104,7 +107,7 @@ async function leave({ workspace: open }: Call): Promise<Outcome> {
     json.state === 'leaving'
       ? '\nA push that was cut off may still arrive. Run `ctxkit team leave` again in five minutes, or let a later sync remove it.'
       : '';
-  return { json, text: `${own} It keeps nothing that teammates shared.${late}` };
+  return { json, text: `${own} This clone keeps nothing that teammates shared.${late}` };
 }
 
 export function register(program: Command): void {

@@ -37,7 +37,9 @@ test('over HTTP, findings show their change and are followed, verified, retired 
   expect(repo.read('.ctx')).toMatch(
     /^# Ours\.\n[^]*- path: again\.ts\n.*\n {4}anchor: \{ path: again\.ts, text: giveUp \}/,
   );
-  expect((await act('follow', 'retry.ts')).skipped).toMatchObject([{ message: 'This finding no longer stands.' }]);
+  expect((await act('follow', 'retry.ts')).skipped).toMatchObject([
+    { message: 'There is no such finding, or it no longer stands.' },
+  ]);
   expect((await api('GET', '/drift?ctx_path=../x')).status).toBe(400);
   expect((await api('GET', '/drift?ctx_path=nowhere/.ctx')).status).toBe(404);
 });

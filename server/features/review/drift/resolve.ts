@@ -125,7 +125,7 @@ async function correct(
 }
 
 function objection(finding: Finding | undefined, { action, unlock }: ResolveDriftInput): string | null {
-  if (!finding) return 'This finding no longer stands.';
+  if (!finding) return 'There is no such finding, or it no longer stands.';
   const possible = actionsFor(finding);
   if (!possible.includes(action)) return `This finding allows only: ${possible.join(', ')}.`;
   return finding.fact?.locked && !unlock && Object.hasOwn(TITLES, action) ? 'The entry is locked.' : null;
