@@ -17,7 +17,7 @@ function anchorsOf(path: string) {
 
 test('every link within the manual leads to a file and a heading', () => {
   const manual = readdirSync(packagePath('docs')).filter((name) => name.endsWith('.md'));
-  const pages = ['README.md', 'CONTRIBUTING.md', ...manual.map((name) => `docs/${name}`)];
+  const pages = ['README.md', 'CHANGELOG.md', 'CONTRIBUTING.md', ...manual.map((name) => `docs/${name}`)];
   const links = pages.flatMap((page) =>
     [...proseOf(packagePath(page)).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g)].map(([, file, anchor]) => ({
       page,
