@@ -52,6 +52,11 @@ function inProfile(profile: DataMap, key: SettingKey, value: Data | undefined): 
   return withValue(profile, places.at(-1) ?? free ?? [key], value);
 }
 
+/** What a config's data says of a setting, outside the agents' profiles. */
+export function settingIn(data: DataMap, key: SettingKey): Data | undefined {
+  return placesOf(data, key).at(-1)?.reduce<Data | undefined>(memberOf, data);
+}
+
 /** A config's data with one setting changed, or taken out by `undefined`. */
 export function withSetting(data: DataMap, key: SettingKey, value: Data | undefined, agent?: string): DataMap {
   if (agent === undefined) return inProfile(data, key, value);

@@ -128,6 +128,15 @@ describe('a finding in a rule file', () => {
     await repo.act('restore');
     expect(await repo.findings()).toMatchObject([{ id: resolved[0] }]);
   });
+
+  test('is dismissed in the list that the config has, however that is written', async () => {
+    const repo = moved({
+      'AGENTS.md': '- Round with `src/tax.ts`.\n',
+      '.ctxl/config.yaml': 'drift.dismissed: [earlier]\n',
+    });
+    const { resolved } = await repo.act('dismiss');
+    expect((await repo.workspace.memory()).config.get('drift.dismissed')).toEqual(['earlier', ...resolved]);
+  });
 });
 
 const SOURCES = [
