@@ -141,6 +141,11 @@ export function leavesTrace(fact: Fact): boolean {
   return hasFile || commands.length + items.length > 0 || (names ?? check ?? written?.own) !== undefined;
 }
 
+/** The check that a fact is judged by: the one written for it, else the one in its text, unless it was turned off. */
+export function checkOf(fact: Pick<Fact, 'check'>, written: WrittenCheck | undefined): FactCheck | undefined {
+  return written?.isOff ? undefined : (written?.own ?? fact.check);
+}
+
 /** Facts with the same wording say the same thing, wherever they stand. */
 export function wordingOf({ content, section, files }: Pick<Fact, 'content' | 'section' | 'files'>): string {
   return `${oneLine(content)}\0${section === 'key_files' ? files[0] : ''}`;

@@ -1,6 +1,6 @@
 import { muteTest } from '#features/packs/exclusions';
 import { factWithKey } from '#memory/catalog/queries';
-import type { Fact, FactCheck } from '#memory/fact';
+import { checkOf, type Fact, type FactCheck } from '#memory/fact';
 import type { OnBreak } from '#shared/checks';
 import type { Agent } from './agent';
 
@@ -13,7 +13,7 @@ export interface RuleInForce {
 /** A rule as the files have it now. Null when it is gone, superseded or has no check. */
 export function ruleInForce({ memory }: Agent, key: string): RuleInForce | null {
   const [fact, written] = [factWithKey(memory.catalog, key), memory.checks.get(key)];
-  const check = written?.isOff ? undefined : (written?.own ?? fact?.check);
+  const check = fact && checkOf(fact, written);
   return fact && check && !fact.superseded ? { fact, check, onBreak: written?.onBreak ?? 'remind' } : null;
 }
 

@@ -1,5 +1,5 @@
 import type { Memory } from '#memory/catalog/refresh';
-import { leavesTrace, type Fact } from '#memory/fact';
+import { checkOf, leavesTrace, type Fact } from '#memory/fact';
 import { sourceOfKey } from '#memory/fact-keys';
 import { FROM_TEXT } from '#memory/ledger/outcomes';
 import {
@@ -111,15 +111,14 @@ export class RuleRecord {
 
   /** Null for a fact that has no check, or whose check is off. */
   checkInWords(fact: Fact): string | null {
-    const written = this.memory.checks.get(fact.key);
-    const check = written?.isOff ? undefined : (written?.own ?? fact.check);
+    const check = checkOf(fact, this.memory.checks.get(fact.key));
     return check ? describeCheck(check.definition) : null;
   }
 
   ruleOf(fact: Fact): Rule {
     const { key, source, line, endLine: end_line, section, context, content: text, tokens } = fact;
     const written = this.memory.checks.get(key);
-    const definition = written?.isOff ? undefined : (written?.own ?? fact.check)?.definition;
+    const definition = checkOf(fact, written)?.definition;
     const origin = written?.own ? 'written' : written ? 'confirmed' : 'text';
     const { followed = 0, broken = 0, last_broken_at = null } = this.counts.outcomes.get(key) ?? {};
     const counts = { followed, broken, last_broken_at, came_up: this.counts.uses.get(key) ?? 0 };

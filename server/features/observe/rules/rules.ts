@@ -16,7 +16,7 @@ import { requirePathInRepository } from '#memory/workspace/repository';
 import { compareText, groupBy, sumBy } from '#platform/collections';
 import { CtxkitError } from '#platform/errors';
 import { resolveInside } from '#platform/files';
-import { isWithin } from '#platform/repo-path';
+import { depthOf, isWithin } from '#platform/repo-path';
 import type { Database } from '#platform/sqlite';
 import { oneLine } from '#platform/text';
 import { DAY_MS, mondaysIn } from '#platform/time';
@@ -97,7 +97,7 @@ export async function ruleSources(workspace: Workspace, period: PeriodQuery): Pr
   const ranked = allSources(record.memory.catalog).map(({ path, facts, tokens }) => ({
     source: { path, rules: facts, tokens, broken_rules: broken.get(path)?.length ?? 0 },
     uses: sumBy(used.get(path) ?? [], ([, sessions]) => sessions),
-    depth: path.split('/').length,
+    depth: depthOf(path),
   }));
   ranked.sort(
     (a, b) =>

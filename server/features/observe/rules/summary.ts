@@ -1,5 +1,6 @@
 import { factsWith, linkedFacts } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
+import { checkOf } from '#memory/fact';
 import { loadsOfLatest, type LoadRow } from '#memory/ledger/reports/loads';
 import { breaksBySession, sessionCounts } from '#memory/ledger/reports/outcomes';
 import { agentsOfSessions, listSessions } from '#memory/ledger/reports/sessions';
@@ -43,7 +44,7 @@ function countChecked({ catalog, checks, survey }: Memory): number {
     ...linkedFacts(catalog, 'check', ['text'], survey.facts),
     ...factsWith(catalog, 'key', [...checks.keys()]),
   ];
-  const checked = facts.filter(({ key, check }) => !checks.get(key)?.isOff && (checks.get(key)?.own ?? check));
+  const checked = facts.filter((fact) => checkOf(fact, checks.get(fact.key)));
   return unique(checked.map(({ key }) => key)).length;
 }
 
