@@ -4,7 +4,7 @@ import { askGit } from '#platform/git';
 import { readBlobs } from '#platform/git-diff';
 import type { Database } from '#platform/sqlite';
 import type { Fact } from '../fact';
-import { keysOf } from '../fact-keys';
+import { keysOf, sourceOfKey } from '../fact-keys';
 import { closestRewording, successorOf } from '../identity';
 import { sourceAt } from '../sources/formats';
 import { readSource } from '../sources/read-source';
@@ -43,7 +43,7 @@ export async function currentKeys(
   deadline: Deadline,
 ): Promise<[former: string, current: string, hasSameCheck: boolean][]> {
   const found: [string, string, boolean][] = [];
-  for (const [path, wanted] of groupBy(keys, (key) => key.slice(0, Math.max(0, key.lastIndexOf('#'))))) {
+  for (const [path, wanted] of groupBy(keys, sourceOfKey)) {
     const source = sourcesWith(catalog, 'path', [path])[0] ?? sourceAt(path);
     if (!source) continue;
     const log = await askGit(root, ['log', `-${MOST_VERSIONS}`, '--format=%H', '--', `:(literal)${path}`]);

@@ -7,6 +7,7 @@ import { decodeText, stripControls } from '#platform/text';
 import { parseYamlTree, type YamlField } from '#platform/yaml/tree';
 import type { Diagnostic } from '#shared/diagnostics';
 import { LIMITS } from '#shared/limits';
+import { sourceOfKey } from '../fact-keys';
 import { compileEntry, readCheckEntry } from '../sources/checks/written-check';
 import type { Problem } from '../sources/source';
 import type { Repository } from '../workspace/repository';
@@ -45,8 +46,7 @@ export async function matchKeys(
 ): Promise<NamedFacts> {
   const problems: Problem[] = [];
   const entries = entriesOfFile(repository, problems);
-  const isPresent = (key: string): boolean =>
-    !!factWithKey(catalog, key) || isLeftOut(catalog, key.replace(/#.*/s, ''));
+  const isPresent = (key: string): boolean => !!factWithKey(catalog, key) || isLeftOut(catalog, sourceOfKey(key));
   const gone = unique([...others, ...entries.map(({ key }) => key)]).filter((key) => !isPresent(key));
   const followed = repository.git ? await currentKeys(catalog, repository.root, gone, deadline) : [];
   const former = new Map(followed.map(([key, current]) => [key, current]));

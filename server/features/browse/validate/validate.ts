@@ -4,6 +4,7 @@ import { isLeftOut } from '#memory/catalog/paths';
 import { factsWith, fieldsOf, rowsWith } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
 import { allSources } from '#memory/catalog/sources';
+import { sourceOfKey } from '#memory/fact-keys';
 import { problemsOf } from '#memory/problems';
 import { CTX_FORMAT } from '#memory/sources/formats';
 import type { Workspace } from '#memory/workspace';
@@ -20,7 +21,7 @@ function danglingKeys({ catalog, config, formerKeys }: Memory): Diagnostic[] {
   return (['pins', 'mutes'] as const).flatMap((setting) =>
     (config.files.workspace?.values[setting] ?? [])
       .filter((key) => !formerKeys.has(key))
-      .filter((key) => rowsWith(catalog, 'key', [key]).length === 0 && !isLeftOut(catalog, key.replace(/#.*/s, '')))
+      .filter((key) => rowsWith(catalog, 'key', [key]).length === 0 && !isLeftOut(catalog, sourceOfKey(key)))
       .map((key): Diagnostic => ({
         severity: 'warning',
         code: 'UNKNOWN_KEY',
