@@ -3,6 +3,11 @@ export function labelsOf(context: string): string[] {
   return context === '' ? [] : context.split(' › ');
 }
 
+/** The heading or lead-in that a fact stands directly under. Empty when there is none. */
+export function lastLabelOf(context: string): string {
+  return labelsOf(context).at(-1) ?? '';
+}
+
 const LONGEST_HEADING = 60;
 
 /** A table's header row, or a sentence that introduces a list. A short lead-in reads as a heading, and passes for one. */

@@ -5,6 +5,7 @@ import { statesRule } from '#memory/sources/mentions';
 import type { Config } from '#memory/workspace/config';
 import { compareText, groupBy, sumBy } from '#platform/collections';
 import { depthOf, folderOf, isWithin, nameOf } from '#platform/repo-path';
+import { lastLabelOf } from '#shared/headings';
 import { byPriority, type Ranked } from './ranking/ranked';
 import { selectForRequest, selectNothing, type Selection } from './selection';
 
@@ -82,7 +83,7 @@ const RATIONED_AS: Record<Claim, Ranked['rationed']> = {
 
 function claimOf(fact: Fact): Claim {
   if (appliesWhole(fact)) return 'whole file';
-  const isOutright = statesRule(fact.content) || statesRule(fact.context.split(' › ').at(-1) ?? '');
+  const isOutright = statesRule(fact.content) || statesRule(lastLabelOf(fact.context));
   if (fact.folder === '') return isOutright ? 'root order' : 'root';
   return isOutright ? 'folder order' : 'folder';
 }

@@ -22,8 +22,7 @@ const MOST_WRITTEN = 100_000;
 
 function entriesOfFile({ root }: Repository, problems: Problem[]): YamlField[] {
   if (!statOrNull(join(root, CHECKS_FILE))) return [];
-  const bytes = readInside(root, CHECKS_FILE, LIMITS.sourceBytes);
-  const decoded = 'code' in bytes ? bytes : decodeText(bytes);
+  const decoded = decodeText(readInside(root, CHECKS_FILE, LIMITS.sourceBytes));
   const tree = 'code' in decoded ? { root: null, refusal: decoded } : parseYamlTree(decoded.text);
   if (tree.refusal) problems.push({ severity: 'error', ...tree.refusal });
   if (tree.refusal || !tree.root || tree.root.kind === 'empty') return [];

@@ -50,8 +50,7 @@ function formsOf(text: string): string[] {
 export function keysRedactedAnew(catalog: Database, root: string, keys: string[]): [former: string, current: string][] {
   const bySource = groupBy(keys, sourceOfKey);
   return sourcesWith(catalog, 'path', [...bySource.keys()]).flatMap((source) => {
-    const bytes = readInside(root, source.path, LIMITS.sourceBytes);
-    const decoded = 'code' in bytes ? bytes : decodeText(bytes);
+    const decoded = decodeText(readInside(root, source.path, LIMITS.sourceBytes));
     const drafts = 'code' in decoded ? [] : readText(source, decoded.text).facts;
     const texts = unique(drafts.flatMap(({ content, pieces = [] }) => [content, ...pieces.map(({ text }) => text)]));
     const ids = new Map<string, string>();

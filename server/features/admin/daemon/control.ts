@@ -10,20 +10,10 @@ import { CtxkitError } from '#platform/errors';
 import { readTextOrNull, statOrNull } from '#platform/files';
 import { packagePath } from '#platform/package';
 import type { DaemonAddress, DaemonLaunch, DaemonOptions } from '#shared/server';
-import { addressFile, isDaemonAlive, logFile, readAddress, takeControlLock } from './state';
+import { addressFile, inTurn, isDaemonAlive, logFile, readAddress } from './state';
 
 const START_TIMEOUT_MS = 30_000;
 const STOP_TIMEOUT_MS = 5000;
-
-async function inTurn<Result>(work: () => Promise<Result> | Result): Promise<Result> {
-  const lock = await takeControlLock();
-  if (!lock) throw new CtxkitError('unavailable', 'Another command is still starting or stopping the daemon.');
-  try {
-    return await work();
-  } finally {
-    lock.release();
-  }
-}
 
 async function waitUntil(isDone: () => boolean, timeoutMs: number): Promise<boolean> {
   const deadline = performance.now() + timeoutMs;

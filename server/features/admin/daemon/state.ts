@@ -1,7 +1,7 @@
 import { homePath } from '#memory/workspace/home';
 import { makePrivateFolder, readTextOrNull, writeAtomically } from '#platform/files';
 import { newToken } from '#platform/ids';
-import { tryLock, waitForLock, type ProcessLock } from '#platform/process-lock';
+import { tryLock, waitForLock, withLock, type ProcessLock } from '#platform/process-lock';
 import { daemonAddress, type DaemonAddress } from '#shared/server';
 
 // The daemon holds a lock for as long as it lives. Its address file is believed only while that lock is held,
@@ -20,9 +20,10 @@ export function takeDaemonLock(): Promise<ProcessLock | null> {
   return waitForLock(lockFile('daemon'), 2000);
 }
 
-/** Held by a command while it looks at, starts or stops the daemon, so that commands take turns. */
-export function takeControlLock(): Promise<ProcessLock | null> {
-  return waitForLock(lockFile('daemon-control'), 60_000);
+/** Commands take turns to look at, start or stop the daemon. */
+export function inTurn<Result>(work: () => Promise<Result> | Result): Promise<Result> {
+  const busy = 'Another command is still starting or stopping the daemon.';
+  return withLock({ path: lockFile('daemon-control'), timeoutMs: 60_000, busy }, work);
 }
 
 export function isDaemonAlive(): boolean {

@@ -2,7 +2,7 @@ import type { Fact, FactCheck } from '#memory/fact';
 import { conditionsOf } from '#memory/sources/checks/compiled-check';
 import { tinyItemsOf } from '#memory/sources/markdown/tiny-lists';
 import { clip, oneLine } from '#platform/text';
-import { labelsOf } from '#shared/headings';
+import { lastLabelOf } from '#shared/headings';
 import { quoted } from '../checks/wording';
 
 const QUOTED_CHARACTERS = 300;
@@ -50,7 +50,7 @@ function brokenPart(fact: Fact, check: FactCheck, condition: number, reason: str
 export function citation(fact: Fact, check: FactCheck, condition: number, reason: string): string {
   const { line, text } = brokenPart(fact, check, condition, reason);
   // An item under "Never" says the opposite without its heading.
-  const quote = [clip(labelsOf(fact.context).at(-1) ?? '', QUOTED_CHARACTERS / 2), text].filter(Boolean).join(' › ');
+  const quote = [clip(lastLabelOf(fact.context), QUOTED_CHARACTERS / 2), text].filter(Boolean).join(' › ');
   const failed = check.compiled.conditions[condition];
   const others = failed?.kind === 'command' ? failed.instead.map((each) => each.text) : [];
   const wayOut = others.length > 0 ? ` Use ${quoted(others, 'or')}.` : '';

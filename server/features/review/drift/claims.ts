@@ -1,6 +1,7 @@
 import { sentenceNaming, tellsOfThePast } from '#memory/catalog/drift/past-tense';
 import type { Fact } from '#memory/fact';
 import { partsOf, withoutFencedCode } from '#shared/fenced';
+import { lastLabelOf } from '#shared/headings';
 
 // Where a rule file says that a path is there. Much that looks like a path is not one: a branch, a route, an example, or a
 // file that is made later. So only a few forms count, and any word of doubt cancels them.
@@ -40,7 +41,7 @@ const DOUBT =
 
 function wordsAround({ content, context }: Fact, written: string): string {
   const sentence = sentenceNaming(content, written).replaceAll(SPAN, ' ').replaceAll(LINK, ']');
-  return `${context.split(' › ').at(-1)} ${sentence.replace(written, ' ')}`;
+  return `${lastLabelOf(context)} ${sentence.replace(written, ' ')}`;
 }
 
 /** Whether a link, or an entry of a list or tree, is meant to be there now. Its form says most of that. */

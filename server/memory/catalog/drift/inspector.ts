@@ -66,10 +66,8 @@ export class Inspector {
   textOf(path: string): string | null {
     const { repository, survey } = this.memory;
     if (!this.texts.has(path)) {
-      const bytes = matchesAny(survey.neverRead, path)
-        ? null
-        : readInside(repository.root, path, DRIFT_LIMITS.codeBytes);
-      const decoded = bytes && !('code' in bytes) ? decodeText(bytes) : null;
+      const isPrivate = matchesAny(survey.neverRead, path);
+      const decoded = isPrivate ? null : decodeText(readInside(repository.root, path, DRIFT_LIMITS.codeBytes));
       this.texts.set(path, decoded && 'text' in decoded ? decoded.text : null);
     }
     return this.texts.get(path) ?? null;

@@ -1,3 +1,4 @@
+import { labelsOf } from '#shared/headings';
 import type { Fact } from '../../fact';
 
 // Prose may name a file, a symbol or a script in order to say that it has gone, or to tell what was once done to it.
@@ -31,7 +32,7 @@ export function sentenceNaming(content: string, name: string): string {
 
 /** Whether the fact names it without saying that it is there now. */
 export function tellsOfThePast({ content, context }: Wording, name: string): boolean {
-  if (context.split(' › ').some((label) => LOG_HEADING.test(label) || DATED.test(label))) return true;
+  if (labelsOf(context).some((label) => LOG_HEADING.test(label) || DATED.test(label))) return true;
   const sentence = sentenceNaming(content, name);
   const isDeed = (line: string): boolean => DEED.test(line) || DEED.test(line.replace(LABEL, ''));
   return DATED.test(content) || GONE.test(sentence) || sentence.split('\n').some(isDeed);
