@@ -1,5 +1,5 @@
 import { sectionText } from '#memory/sources/planning/outline';
-import { groupBy } from '#platform/collections';
+import { groupBy, unique } from '#platform/collections';
 import { folderOf, nameOf } from '#platform/repo-path';
 import { clip, oneLine } from '#platform/text';
 import { comparePhases, dependsOnLine, PHASE_NUMBER, phaseNumber } from './references';
@@ -93,7 +93,7 @@ export function slugOf({ folder }: Pick<Phase, 'folder'>): string {
 /** Every phase that has a folder or is in a roadmap, in order. */
 export function phasesOf(tree: Tree): Phase[] {
   const [entries, filed] = [roadmapEntries(tree), documentsByPhase(tree)];
-  const numbers = [...new Set([...entries.keys(), ...filed.keys()])].sort(comparePhases);
+  const numbers = unique([...entries.keys(), ...filed.keys()]).sort(comparePhases);
   return numbers.map((number) => {
     const [described, documents] = [entries.get(number) ?? [], filed.get(number) ?? []];
     const first = (part: keyof Described): string | null => described.find((entry) => entry[part])?.[part] ?? null;

@@ -9,6 +9,7 @@ import { requirePathInRepository, type Repository } from '#memory/workspace/repo
 import { parseCtxText } from '#memory/writer/ctx-text';
 import { applyChanges } from '#memory/writer/edit';
 import { readCtxFile } from '#memory/writer/target';
+import { unique } from '#platform/collections';
 import { CtxkitError } from '#platform/errors';
 import { resolveInside, statOrNull } from '#platform/files';
 import { matchesAny } from '#platform/path-pattern';
@@ -42,7 +43,7 @@ async function draftAll(
   progress: Progress,
 ): Promise<{ drafts: Draft[]; notes: string[] }> {
   const analysis = await analyse(memory, reach.folder, progress);
-  const existing = analysis.tree.files.filter((path) => isCtxPath(path));
+  const existing = analysis.tree.files.filter(isCtxPath);
   return { drafts: draftFromCode(analysis, reach, existing), notes: [...analysis.tree.notes] };
 }
 
@@ -87,8 +88,8 @@ export async function bootstrap(
   const { drafts, notes } = input.from_rules ? draftFromRules(memory, reach) : await draftAll(memory, reach, progress);
   const allowed = drafts.filter(({ path }) => !matchesAny(memory.survey.neverRead, path));
   const isSkipped = (path: string): boolean => !input.from_rules && !extend && exists(repository, path);
-  const known = allFiles(memory.catalog).filter((path) => isCtxPath(path));
-  const skipped = [...new Set([...known, ...allowed.map(({ path }) => path)])].filter(
+  const known = allFiles(memory.catalog).filter(isCtxPath);
+  const skipped = unique([...known, ...allowed.map(({ path }) => path)]).filter(
     (path) => isWithin(path, reach.folder) && isSkipped(path),
   );
   const plans = chosen(repository, allowed, input.paths)

@@ -1,5 +1,6 @@
 import { lstatSync, mkdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
+import { withSetting } from '#features/review/changes/place-setting';
 import { WORKSPACE_CONFIG } from '#memory/workspace/config';
 import { parseConfig } from '#memory/workspace/config-reader';
 import type { Repository } from '#memory/workspace/repository';
@@ -8,6 +9,7 @@ import { decodeText } from '#platform/text';
 import { dataOf, isMap, memberOf, type Data, type DataMap } from '#platform/yaml/data';
 import { renderDocument } from '#platform/yaml/render';
 import { parseYamlTree } from '#platform/yaml/tree';
+import type { SettingKey } from '#shared/config';
 import { BOOTSTRAP_LIMITS } from '#shared/limits/bootstrap';
 import type { Migration } from '#shared/migrate';
 import { CATEGORIES } from '#shared/vocabulary';
@@ -17,20 +19,15 @@ import { CATEGORIES } from '#shared/vocabulary';
 const STAGING = '.ctxl.migrating';
 const KEPT_NAME = 'ctxl-index.yaml';
 
-const SETTINGS: [inIndex: string, setting: string][] = [
+const SETTINGS: [inIndex: string, setting: SettingKey][] = [
   ['defaults.budget.total', 'budget'],
   ['defaults.scoring.locality_weight', 'scoring.locality_weight'],
   ['defaults.scoring.tag_match_weight', 'scoring.tags_weight'],
   ['defaults.scoring.recency_weight', 'scoring.recency_weight'],
-  ...CATEGORIES.map((name): [string, string] => [`defaults.budget.${name}`, `index.category_budgets.${name}`]),
+  ...CATEGORIES.map((name): [string, SettingKey] => [`defaults.budget.${name}`, `index.category_budgets.${name}`]),
   ['policies.auto_update', 'auto_update.enabled'],
   ['policies.staleness_threshold_days', 'auto_update.staleness_threshold'],
 ];
-
-function withSetting(map: DataMap, [key = '', ...rest]: string[], value: Data): DataMap {
-  const inner = memberOf(map, key);
-  return { ...map, [key]: rest.length === 0 ? value : withSetting(isMap(inner) ? inner : {}, rest, value) };
-}
 
 function readIndex(path: string): Data {
   const decoded = decodeText(readBounded(path, BOOTSTRAP_LIMITS.migratedIndexBytes));
@@ -42,9 +39,8 @@ function configFrom(index: Data, notes: string[]): DataMap {
   return SETTINGS.reduce((config: DataMap, [from, setting]) => {
     const value = from.split('.').reduce<Data | undefined>(memberOf, index);
     if (value === undefined) return config;
-    const alone = renderDocument(withSetting({}, setting.split('.'), value));
-    if (parseConfig(WORKSPACE_CONFIG, alone).diagnostics.length === 0)
-      return withSetting(config, setting.split('.'), value);
+    const alone = renderDocument(withSetting({}, setting, value));
+    if (parseConfig(WORKSPACE_CONFIG, alone).diagnostics.length === 0) return withSetting(config, setting, value);
     notes.push(`.ctxl: ${from} is not a valid ${setting}, so it was not carried over.`);
     return config;
   }, {});

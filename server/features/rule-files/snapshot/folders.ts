@@ -1,5 +1,5 @@
 import { readdirSync } from 'node:fs';
-import { compareText } from '#platform/collections';
+import { compareText, memoized } from '#platform/collections';
 import { childOf, nameOf } from '#platform/repo-path';
 import { escapeName, fromBytes } from './text';
 
@@ -37,9 +37,5 @@ function readFolder(root: string, folder: string): Entry[] | null {
 
 /** The tree and the search for nested files share it, so that a huge folder is read once. */
 export function folderLister(root: string): ListFolder {
-  const listed = new Map<string, Entry[] | null>();
-  return (folder) => {
-    if (!listed.has(folder)) listed.set(folder, readFolder(root, folder));
-    return listed.get(folder) ?? null;
-  };
+  return memoized((folder) => readFolder(root, folder));
 }

@@ -1,3 +1,4 @@
+import { unique } from '#platform/collections';
 import { LIST, type Database } from '#platform/sqlite';
 import type { OutcomeKind, Rule, RuleOutcome } from '#shared/rules';
 import { TEAM_KEYS } from '../team/members';
@@ -25,7 +26,7 @@ export type { Counted, Span } from './span';
 const SUMS = "total(times * (outcome = 'followed')) AS followed, total(times * (outcome = 'broken')) AS broken";
 
 export function keysWithRecord(ledger: Database): string[] {
-  return [...new Set([...ownKeysWithRecord(ledger), ...ledger.column<string>(TEAM_KEYS)])];
+  return unique([...ownKeysWithRecord(ledger), ...ledger.column<string>(TEAM_KEYS)]);
 }
 
 export interface RuleCounts {

@@ -1,4 +1,4 @@
-import { compareText } from '#platform/collections';
+import { compareText, unique } from '#platform/collections';
 import { LIST, type Database } from '#platform/sqlite';
 import type { ReviewFile } from '#shared/team-review';
 import type { SessionsFile, SharedSession } from '#shared/team-snapshot';
@@ -111,7 +111,7 @@ function marksOf(session: SharedSession, keys: string[], sources: string[][]): o
 
 function storeSessions(ledger: Database, member: string, file: number, { facts, lists, sessions }: SessionsFile): void {
   const [keys, sourceOf] = [facts.map(({ key }) => key), facts.map(({ key }) => sourceOfKey(key))];
-  const sources = lists.map((list) => [...new Set(list.map((fact) => sourceOf[fact] ?? ''))]);
+  const sources = lists.map((list) => unique(list.map((fact) => sourceOf[fact] ?? '')));
   const rows = sessions.flatMap((shared) => {
     const id = claimId(ledger, member, file, shared);
     if (id === null) {

@@ -1,3 +1,4 @@
+import { memoized } from '#platform/collections';
 import { childOf, folderOf, joinInside, lineageOf } from '#platform/repo-path';
 import { commentSummary } from '../prose';
 import type { Tree } from '../tree';
@@ -31,11 +32,7 @@ function aliasesIn(tree: Tree, folder: string): Alias[] {
 
 function resolver(tree: Tree, packages: Package[]): (folder: string, specifier: string) => string | undefined {
   const byName = new Map(packages.map((each) => [each.name, each]));
-  const aliases = new Map<string, Alias[]>();
-  const aliasesOf = (folder: string): Alias[] => {
-    if (!aliases.has(folder)) aliases.set(folder, aliasesIn(tree, folder));
-    return aliases.get(folder) ?? [];
-  };
+  const aliasesOf = memoized((folder) => aliasesIn(tree, folder));
   return (folder, specifier) => {
     if (specifier.startsWith('.')) return resolveScript(tree, joinInside(folder, specifier));
     const alias = lineageOf(folder)
