@@ -52,6 +52,13 @@ export function promptOf(given: string): Activity | null {
   return { type: 'prompt', text: text.length > 2 * half ? `${text.slice(0, half - 1)}\n${text.slice(-half)}` : text };
 }
 
+/** For a host in which a subagent's first prompt is its task. */
+export function promptOrTaskOf(payload: Payload): Activity | null {
+  const text = requiredText(payload, 'prompt');
+  if (!payload.agent_id) return promptOf(text);
+  return { type: 'subagent', name: textField(payload, 'agent_type') ?? 'subagent', task: text };
+}
+
 export function startOf(payload: Payload): Activity {
   const source = textField(payload, 'source') ?? 'startup';
   return source === 'compact' ? { type: 'compacted' } : { type: 'start', source };

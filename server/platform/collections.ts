@@ -46,3 +46,17 @@ export function memoized<Result>(compute: (text: string) => Result, most = Infin
     return result;
   };
 }
+
+/** Computes one result for each object, and keeps it for as long as that object lives. */
+export function perObject<Owner extends object, Result, More extends unknown[] = []>(
+  compute: (owner: Owner, ...more: More) => Result,
+): (owner: Owner, ...more: More) => Result {
+  const results = new WeakMap<Owner, Result>();
+  return (owner, ...more) => {
+    const known = results.get(owner);
+    if (known !== undefined) return known;
+    const result = compute(owner, ...more);
+    results.set(owner, result);
+    return result;
+  };
+}

@@ -4,9 +4,8 @@ import {
   callIn,
   endOf,
   exitCodeIn,
-  promptOf,
+  promptOrTaskOf,
   refusalOf,
-  requiredText,
   resultIn,
   textField,
   turnEndOf,
@@ -66,16 +65,10 @@ function afterTool(payload: Payload): Activity {
   return ending === 'success' ? finishedCall(call, printed) : failedCall(call, printed, ending);
 }
 
-/** A subagent's first prompt is its task. SubagentStart comes before it, and does not have that. */
-function prompt(payload: Payload): Activity | null {
-  const text = requiredText(payload, 'prompt');
-  if (!payload.agent_id) return promptOf(text);
-  return { type: 'subagent', name: textField(payload, 'agent_type') ?? 'subagent', task: text };
-}
-
 export const events: EventReaders = {
   SessionStart: (payload) => ({ type: 'start', source: payload.source === 'resume' ? 'resume' : 'startup' }),
-  UserPromptSubmit: prompt,
+  // SubagentStart comes before a subagent's first prompt, and does not have its task.
+  UserPromptSubmit: promptOrTaskOf,
   PreToolUse: (payload) => ({ type: 'before_tool', call: callIn(payload, tools) }),
   PostToolUse: afterTool,
   PostToolUseFailure: (payload) => failedCall(callIn(payload, tools), textField(payload, 'error') ?? ''),

@@ -4,9 +4,8 @@ import {
   callIn,
   endOf,
   fieldOf,
-  promptOf,
+  promptOrTaskOf,
   refusalOf,
-  requiredText,
   resultIn,
   startOf,
   textField,
@@ -66,17 +65,11 @@ function afterFailure(payload: Payload): Activity | null {
   return error.includes(BLOCK_MARK) || activity.type !== 'after_tool' ? null : { ...activity, isUnheard: true };
 }
 
-function prompt(payload: Payload): Activity | null {
-  const text = requiredText(payload, 'prompt');
-  if (!payload.agent_id) return promptOf(text);
-  return { type: 'subagent', name: textField(payload, 'agent_type') ?? 'subagent', task: text };
-}
-
 export const events: EventReaders = {
   SessionStart: startOf,
   // A step that a rule asks for may have been taken before the fork.
   SessionFork: () => ({ type: 'gap', cause: 'forked' }),
-  UserPromptSubmit: prompt,
+  UserPromptSubmit: promptOrTaskOf,
   PreToolUse: (payload) => ({ type: 'before_tool', call: callIn(payload, tools) }),
   PostToolUse: (payload) => finishedCall(callIn(payload, tools), payload.tool_response),
   PostToolUseFailure: afterFailure,

@@ -1,4 +1,4 @@
-import { groupBy } from '#platform/collections';
+import { groupBy, perObject } from '#platform/collections';
 import { quickHash } from '#platform/ids';
 import type { Database } from '#platform/sqlite';
 import { now } from '#platform/time';
@@ -41,13 +41,7 @@ interface HeldFact {
 const OWN = 'session_id = ? AND subagent = ?';
 
 /** An import hands the same facts to hundreds of agents. */
-const wordingHashes = new WeakMap<Fact, string>();
-
-function wordingHash(fact: Fact): string {
-  const hash = wordingHashes.get(fact) ?? quickHash(wordingOf(fact));
-  wordingHashes.set(fact, hash);
-  return hash;
-}
+const wordingHash = perObject((fact: Fact) => quickHash(wordingOf(fact)));
 
 /** What hooks remember about one agent: a session's main agent, or one of its subagents. */
 export class AgentState {

@@ -1,3 +1,4 @@
+import { perObject } from '#platform/collections';
 import { nameOf } from '#platform/repo-path';
 import { editOf } from '#platform/shell/edits';
 import type { Action, ActionStep, CallAction, Trial } from './action';
@@ -29,8 +30,6 @@ export type Happening =
 
 const CANNOT_FAIL = /^(cd|pushd|popd|export|set|source|\.|true|echo|mkdir)$/;
 const WRITES_TEXT = /^(echo|printf|cat|tee|g?sed|perl|awk|jq)$/;
-
-const known = new WeakMap<CallAction, Happening[]>();
 
 function programOf({ words }: ActionStep): string {
   return nameOf(words[0] ?? '');
@@ -85,14 +84,14 @@ function ofCall(call: CallAction): Happening[] {
   return [...start, ...runs.flatMap((run, index) => [run, ...madeBy(index)]), ...rest];
 }
 
+const happeningsOfCall = perObject(ofCall);
+
 export function happeningsOf(action: Action): Happening[] {
   if (action.kind === 'refused') return action.commands?.map((words) => ({ type: 'declined', words })) ?? [];
   if (action.kind === 'prompt') return [{ type: 'prompt', text: action.text }];
   if (action.kind === 'delegation') return action.isRecorded ? [] : [{ type: 'unseen' }];
   if (action.kind !== 'call') return [{ type: action.kind }];
-  const happenings = known.get(action) ?? ofCall(action);
-  known.set(action, happenings);
-  return happenings;
+  return happeningsOfCall(action);
 }
 
 /** All that came before one part of the action. */

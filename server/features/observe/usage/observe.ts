@@ -9,6 +9,7 @@ import { addEvidence, addMiss } from '#memory/ledger/evidence';
 import { FROM_TEXT, lastCompaction } from '#memory/ledger/outcomes';
 import { deliveriesOf, deliveriesTo, latestPack, type Delivery, type WordingCache } from '#memory/ledger/receipts';
 import { forbidsEditing } from '#memory/sources/stance';
+import { memoized, perObject } from '#platform/collections';
 import { folderOf, lineageOf } from '#platform/repo-path';
 import { layersOf } from '#platform/shell/match';
 import type { Database } from '#platform/sqlite';
@@ -49,33 +50,24 @@ const MOST_MISSES_FOR_A_FILE = 50;
 /** Writing a name in prose, as in the rule file itself, is no use of it. */
 const PROSE = /\.(mdx?|mdc|txt|rst|ctx)$/i;
 
-const wordingsOfLedger = new WeakMap<Database, { era: string; wordings: WordingCache }>();
-const knownOfSession = new WeakMap<SessionCache, Known>();
+const knownOf = perObject((_session: SessionCache, { ledger, entry, host }: Observer): Known => ({
+  past: new PastActions(ledger, entry.session, host),
+  served: new Map(),
+  credited: new Set(),
+}));
 
-function knownTo({ session, ledger, entry, host }: Observer): Known {
-  const known = knownOfSession.get(session) ?? {
-    past: new PastActions(ledger, entry.session, host),
-    served: new Map(),
-    credited: new Set<string>(),
-  };
-  knownOfSession.set(session, known);
-  return known;
-}
+const wordingsOf = perObject((_ledger: Database) => memoized((): WordingCache => new Map(), 1));
 
 /** A wording's check may be stored anew once a source has changed, or for a new session. Until then a warm process keeps it. */
 function wordingsFor({ ledger, memory, entry }: Observer): WordingCache {
-  const era = `${memory.survey.digest} ${entry.origin === 'transcript' ? '' : entry.session}`;
-  const known = wordingsOfLedger.get(ledger);
-  const kept = known?.era === era ? known : { era, wordings: new Map() };
-  wordingsOfLedger.set(ledger, kept);
-  return kept.wordings;
+  return wordingsOf(ledger)(`${memory.survey.digest} ${entry.origin === 'transcript' ? '' : entry.session}`);
 }
 
 /** A caller of the API does not say which agent acted, so all that its session was given counts. */
 function servedTo(observer: Observer): Delivery[] {
   const { ledger, entry, session } = observer;
   if (entry.origin === 'api') return deliveriesOf(ledger, 'session_id', entry.session);
-  const { served } = knownTo(observer);
+  const { served } = knownOf(session, observer);
   const saved = served.get(entry.subagent);
   if (saved?.receipts === session.receipts) return saved.deliveries;
   const deliveries = deliveriesTo(ledger, entry, wordingsFor(observer));
@@ -83,10 +75,10 @@ function servedTo(observer: Observer): Delivery[] {
   return deliveries;
 }
 
-const placesOfMemory = new WeakMap<Memory, Map<string, CommandPlaces>>();
+const placesById = perObject((_memory: Memory) => new Map<string, CommandPlaces>());
 
 function placesOf(memory: Memory, delivery: Delivery): CommandPlaces {
-  const byId = placesOfMemory.get(memory) ?? new Map<string, CommandPlaces>();
+  const byId = placesById(memory);
   const known = byId.get(delivery.id);
   if (known) return known;
   const { catalog, repository } = memory;
@@ -95,7 +87,7 @@ function placesOf(memory: Memory, delivery: Delivery): CommandPlaces {
   const folder =
     fact?.folder ?? sourcesWith(catalog, 'path', [delivery.source])[0]?.folder ?? folderOf(delivery.source);
   const places = new CommandPlaces(repository.root, { ...delivery, folder, globs: fact?.globs ?? [] });
-  placesOfMemory.set(memory, byId.set(delivery.id, places));
+  byId.set(delivery.id, places);
   return places;
 }
 
@@ -119,15 +111,8 @@ function verdictOn(
   return written?.isOff ? null : byText;
 }
 
-const offLimits = new WeakMap<Delivery, Map<string, boolean>>();
-
 /** An agent edits one file many times. */
-function isOffLimits(delivery: Delivery, path: string): boolean {
-  const known = offLimits.get(delivery) ?? new Map<string, boolean>();
-  const isOff = known.get(path) ?? forbidsEditing(delivery, path);
-  offLimits.set(delivery, known.set(path, isOff));
-  return isOff;
-}
+const offLimitsBy = perObject((delivery: Delivery) => memoized((path) => forbidsEditing(delivery, path)));
 
 function holdsName(code: string, name: string): boolean {
   const isPartOfName = (at: number): boolean => /[\w$]/.test(code[at] ?? '');
@@ -136,7 +121,7 @@ function holdsName(code: string, name: string): boolean {
   return false;
 }
 
-const subsetsOf = new WeakMap<Delivery[], Map<string, Delivery[]>>();
+const subsetsOf = perObject((_all: Delivery[]) => new Map<string, Delivery[]>());
 
 /** The few of an agent's facts that an action can bear on. Its actions ask about the same programs and files again. */
 function concerned(
@@ -146,8 +131,7 @@ function concerned(
   edits: string[],
   hasCode: boolean,
 ): Set<Delivery> {
-  const subsets = subsetsOf.get(all) ?? new Map<string, Delivery[]>();
-  subsetsOf.set(all, subsets);
+  const subsets = subsetsOf(all);
   const found = new Set<Delivery>();
   const add = (name: string, test: (delivery: Delivery) => boolean): void => {
     const subset = subsets.get(name) ?? all.filter(test);
@@ -164,7 +148,7 @@ function concerned(
 function creditFacts(observer: Observer, deliveries: Delivery[], observed: Observed): void {
   const { ledger, memory, entry } = observer;
   const { action, event, privatePaths = [] } = observed;
-  const { past, credited } = knownTo(observer);
+  const { past, credited } = knownOf(observer.session, observer);
   const call = action.kind === 'call' ? action : null;
   const steps = call?.steps.filter(({ unsure }) => !unsure) ?? [];
   const edits = call?.edited.filter((path) => !privatePaths.includes(path)) ?? [];
@@ -184,7 +168,7 @@ function creditFacts(observer: Observer, deliveries: Delivery[], observed: Obser
     const bearing = mayBeRun ? bearingOf(delivery, steps, placesOf(memory, delivery)) : null;
     if (verdict?.outcome === 'broken') observer.breaks.push({ delivery, ruling: verdict });
     // An action that breaks a fact is no use of it, whatever else it does.
-    if (verdict?.outcome === 'broken' || bearing?.isBreak || edited.some((path) => isOffLimits(delivery, path)))
+    if (verdict?.outcome === 'broken' || bearing?.isBreak || edited.some((path) => offLimitsBy(delivery)(path)))
       continue;
     const credit = (kind: EvidenceKind, detail: string | undefined): void => {
       if (detail === undefined || credited.has(mark(kind))) return;
@@ -233,14 +217,8 @@ function recordMisses(
   }
 }
 
-const latestAmong = new WeakMap<Delivery[], Delivery[]>();
-
 /** A fact that was delivered again is credited once, to its latest delivery. */
-function latestOf(served: Delivery[]): Delivery[] {
-  const latest = latestAmong.get(served) ?? [...new Map(served.map((delivery) => [delivery.key, delivery])).values()];
-  latestAmong.set(served, latest);
-  return latest;
-}
+const latestOf = perObject((served: Delivery[]) => [...new Map(served.map((each) => [each.key, each])).values()]);
 
 function isIdle(action: Action): boolean {
   return action.kind === 'call' ? action.edited.length + action.steps.length === 0 : action.kind !== 'turn_end';
