@@ -2,8 +2,9 @@ import { basename, join } from 'node:path';
 import { listOrEmpty } from '#platform/files';
 import { folderFrom } from '../host';
 import { textField } from '../payload';
+import { filesUnder, headRows } from '../transcripts/files';
 import type { Candidate, Head, TranscriptFormat } from '../transcripts/reader';
-import { filesUnder, headRows, timeOf } from '../transcripts/rows';
+import { timeOf } from '../transcripts/rows';
 import { rowReader } from './transcript-rows';
 
 const TRANSCRIPT = /\.jsonl$/;

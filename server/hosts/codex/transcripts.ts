@@ -1,17 +1,18 @@
 import { join } from 'node:path';
 import { folderFrom } from '../host';
 import { fieldOf, textField } from '../payload';
+import { filesUnder, headRows, withoutUnpacked } from '../transcripts/files';
 import type { Candidate, Head, TranscriptFormat } from '../transcripts/reader';
-import { filesUnder, headRows, timeOf, withoutUnpacked } from '../transcripts/rows';
+import { timeOf } from '../transcripts/rows';
 import { rowReader } from './transcript-rows';
 
-/** It files every project's sessions together, by date. A compressed one may be this project's, so it is named. */
+/** It files every project's sessions together, by date, and may compress the older ones. */
 function find(): Candidate[] {
   return ['sessions', 'archived_sessions']
     .flatMap((name) =>
       withoutUnpacked(filesUnder(join(folderFrom('CODEX_HOME', '.codex'), name), /^rollout-.*\.jsonl(\.zst)?$/)),
     )
-    .map((path) => ({ path, isExpected: path.endsWith('.zst') }));
+    .map((path) => ({ path, isExpected: false }));
 }
 
 function head(path: string): Head | null {

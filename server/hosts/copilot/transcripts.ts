@@ -2,8 +2,9 @@ import { join } from 'node:path';
 import { listOrEmpty, statOrNull } from '#platform/files';
 import { folderFrom } from '../host';
 import { fieldOf, textField } from '../payload';
+import { headRows } from '../transcripts/files';
 import type { Candidate, Head, TranscriptFormat } from '../transcripts/reader';
-import { headRows, timeOf } from '../transcripts/rows';
+import { timeOf } from '../transcripts/rows';
 import { TRANSCRIPT_NAME } from './final-message';
 import { rowReader } from './transcript-rows';
 

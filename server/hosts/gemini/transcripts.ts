@@ -4,8 +4,9 @@ import { sha256 } from '#platform/ids';
 import { relativeInside } from '#platform/repo-path';
 import { folderFrom } from '../host';
 import { textField } from '../payload';
+import { filesUnder, headRows } from '../transcripts/files';
 import type { Candidate, Head, TranscriptFormat } from '../transcripts/reader';
-import { filesUnder, headRows, timeOf } from '../transcripts/rows';
+import { timeOf } from '../transcripts/rows';
 import { rowReader } from './transcript-rows';
 
 const TRANSCRIPT = /\.jsonl?$/;

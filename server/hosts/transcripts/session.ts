@@ -1,8 +1,8 @@
 import { isRecord } from '#platform/collections';
 import { CtxkitError } from '#platform/errors';
 import { Conversation } from './conversation';
+import { rowsOf } from './files';
 import type { Part, Reading, Row, TranscriptEvent, TranscriptFormat } from './reader';
-import { rowsOf } from './rows';
 
 /** Null stands for a row that gave no event, so that the caller can pause in a long stretch of them. */
 type Stream = Generator<TranscriptEvent | null, void>;

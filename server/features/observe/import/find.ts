@@ -1,8 +1,8 @@
 import { isAbsolute, resolve } from 'node:path';
 import type { Host } from '#hosts/host';
 import { findHost, HOST_CHOICES, HOSTS } from '#hosts/registry';
+import { filesUnder, withoutUnpacked } from '#hosts/transcripts/files';
 import type { Candidate, Part, Stamp, TranscriptFormat } from '#hosts/transcripts/reader';
-import { filesUnder, withoutUnpacked } from '#hosts/transcripts/rows';
 import { isStored, placeIn, storedAt } from '#hosts/transcripts/stored';
 import { followedHosts, knownTranscripts, wasRemoved, type KnownTranscript } from '#memory/ledger/transcripts';
 import type { Workspace } from '#memory/workspace';
