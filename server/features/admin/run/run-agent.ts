@@ -1,6 +1,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { catchUp } from '#features/observe/agents/backlog';
 import { logEvent } from '#features/observe/agents/log-event';
 import { servePack, workingFolder } from '#features/packs/serve-pack';
 import { closeSession } from '#memory/ledger/sessions';
@@ -9,11 +10,13 @@ import { syncInBackground } from '#memory/workspace/membership';
 import { toCtxkitError } from '#platform/errors';
 import { newId } from '#platform/ids';
 import { matchesAny } from '#platform/path-pattern';
+import { now } from '#platform/time';
 import { LIMITS } from '#shared/limits';
 import type { PackInput } from '#shared/packs';
+import type { EventInput } from '#shared/sessions';
 import { isDaemonAlive, readAddress } from '../daemon/state';
 import { requireProgram, runChild, type Ending } from './child';
-import { changedFiles, takeSnapshot, type Snapshot } from './edited-files';
+import { changedFiles, editedByOthers, takeSnapshot, type Running, type Snapshot } from './edited-files';
 import { packVariables } from './environment';
 
 export interface Run {
@@ -34,20 +37,22 @@ function daemonUrl(): string {
   return address && isDaemonAlive() ? address.url : '';
 }
 
-async function creditEdits(workspace: Workspace, session: string, before: Snapshot): Promise<string[]> {
-  const { survey } = await workspace.memory();
+async function creditEdits(workspace: Workspace, running: Running, before: Snapshot): Promise<string[]> {
+  await catchUp(workspace);
+  const [{ survey }, others] = [await workspace.memory(), editedByOthers(workspace, running)];
   // One private path would hide the whole event, and with it the evidence of the others.
   const edited = changedFiles(before, await takeSnapshot(workspace.repository)).filter(
-    (path) => !matchesAny([...survey.neverLog, ...survey.neverRead], path),
+    (path) => !others.has(path) && !matchesAny([...survey.neverLog, ...survey.neverRead], path),
   );
   for (let start = 0; start < edited.length; start += LIMITS.eventFiles) {
     const files = edited.slice(start, start + LIMITS.eventFiles);
-    await logEvent(workspace, session, { event_type: 'tool_success', tool_name: 'Edit', file_paths: files });
+    const edit: EventInput = { event_type: 'tool_success', tool_name: 'Edit', file_paths: files };
+    await logEvent(workspace, running.session, edit, { isInferred: true });
   }
   return edited;
 }
 
-/** Runs any agent with a pack in its environment, and counts the files that changed meanwhile as its edits. */
+/** Runs any agent with a pack in its environment, and takes the files that changed meanwhile as evidence of what it used. */
 export async function runAgent(workspace: Workspace, { command, pack, warn }: Run): Promise<RunResult> {
   const { repository } = workspace;
   const cwd = join(repository.root, workingFolder(repository, pack.cwd));
@@ -55,6 +60,7 @@ export async function runAgent(workspace: Workspace, { command, pack, warn }: Ru
   const session = pack.session ?? newId('sess');
   const served = await servePack(workspace, { ...pack, session }, 'run');
   const receipt = served.context_receipt?.receipt_id ?? null;
+  const running = { session, command, startedAt: now() };
   const before = await takeSnapshot(repository);
 
   const folder = mkdtempSync(join(tmpdir(), 'ctxkit-run-'));
@@ -71,7 +77,7 @@ export async function runAgent(workspace: Workspace, { command, pack, warn }: Ru
   }
 
   try {
-    if (receipt !== null) edited = await creditEdits(workspace, session, before);
+    if (receipt !== null) edited = await creditEdits(workspace, running, before);
     if (receipt !== null && pack.session === undefined) closeSession(workspace.ledger, session);
     syncInBackground(repository);
   } catch (error) {

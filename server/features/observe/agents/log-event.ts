@@ -25,6 +25,7 @@ export async function logEvent(
   workspace: Workspace,
   session: string,
   input: EventInput,
+  { isInferred = false } = {},
 ): Promise<{ event_id: string }> {
   await catchUp(workspace);
   const memory = await workspace.memory();
@@ -49,6 +50,7 @@ export async function logEvent(
     cwd: join(repository.root, working_dir),
   };
   const entry = await entryFor(locateEvent(repository, event, repository.root), memory.survey);
+  if (isInferred && 'call' in entry) entry.call.record.is_inferred = true;
   ledger.write(() => recordEntry(agentOf(ledger, memory, entry)));
   return { event_id: entry.id };
 }

@@ -18,6 +18,8 @@ export interface CallAction {
   edited: string[];
   worktree?: string;
   isCut?: boolean;
+  /** It is not known who edited its files. */
+  isInferred?: boolean;
   branch?: string | null;
   /** Only a live or an imported event has it. */
   written?: Written[];

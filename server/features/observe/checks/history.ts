@@ -67,6 +67,7 @@ function changeBy(runs: Run[], path: string): { at: number; type: Change['type']
 }
 
 function ofCall(call: CallAction): Happening[] {
+  if (call.isInferred) return [{ type: 'unseen' }];
   const reads = call.files.filter((path) => !call.edited.includes(path));
   const start = reads.map((path): Happening => ({ type: 'read', path }));
   if (call.steps.length === 0)

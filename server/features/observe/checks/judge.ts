@@ -33,6 +33,7 @@ function judgeCondition(condition: CompiledCondition, trial: Trial): Verdict | n
 /** Only a check that has one of these among its `triggers` can have an outcome. Most actions have none. */
 export function triggersOf(action: Action): string[] {
   if (action.kind !== 'call') return action.kind === 'turn_end' ? ['turn_end'] : [];
+  if (action.isInferred) return [];
   const programs = action.steps.flatMap(({ words }) => programTriggers(words));
   return unique(action.edited.length > 0 ? ['edit', ...programs] : programs);
 }

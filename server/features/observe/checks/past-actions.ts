@@ -23,10 +23,10 @@ function inDoubt(steps: CallStep[]): CallStep[] {
 }
 
 export function actionOfCall(call: CallRecord): Action {
-  const { outcome, files, edited, worktree, is_cut: isCut } = call;
+  const { outcome, files, edited, worktree, is_cut: isCut, is_inferred: isInferred } = call;
   if (outcome === 'refused') return { kind: 'refused' };
   const steps = STOPPED.includes(call.exit_code ?? 0) ? inDoubt(call.steps) : call.steps;
-  return { kind: 'call', outcome, steps, files, edited, worktree, isCut };
+  return { kind: 'call', outcome, steps, files, edited, worktree, isCut, isInferred };
 }
 
 /** A session's record as the actions that checks look back on. Each look reads only what has been added since the last. */

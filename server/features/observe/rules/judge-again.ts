@@ -89,6 +89,8 @@ class Retrial {
     const whole = { ...deed, past: this.past, memory: this.memory };
     for (const each of due) {
       const delivery = this.deliveries.get(each.key)?.findLast(wasHeld);
+      // Version 0.1.0 did not mark the edits that `ctxkit run` inferred.
+      if (delivery?.via === 'run' && event.tool === 'Edit') continue;
       if (delivery && delivery.source !== each.source) this.recordMoved(each, delivery, whole);
       else if (delivery) recordOutcome(this.ledger, delivery, each.check, whole);
     }
