@@ -237,7 +237,7 @@ class Walk {
     changeFolder(state, words);
     if (program === 'unset' && rest.includes('GIT_DIR')) state.gitFolder = undefined;
     if (program === 'set') setOptions(state, rest);
-    if (program === '' || program === 'export') assign(state, command.words, !isConditional);
+    if (/^(export|declare|typeset|)$/.test(program)) assign(state, command.words, !isConditional);
     if (program === 'exit' && !isConditional && !needsSuccess) state.exit = 'yes';
     else if (program === 'exit' && state.exit !== 'perhaps')
       state.exit = isFailingExit(words) ? 'on failure' : 'perhaps';

@@ -8,16 +8,17 @@ const NOT_ENGLISH = /(?!\p{ASCII})\p{L}/u;
 const REMOVES =
   /\b(remove|delete|drop|strip|replace|avoid|rid of|instead of|rather than|no|not)\b(?!.*\b(with|by|add|use)\b)/;
 const WRITES = /\b(add|use|using|put|insert|write|import|cast|type|with|as|an?)\b(\W+\w+){0,2}\W*$/;
+const WARNING = /\b(never|do not|don['’]?t|without)\b.*?(?=, (just|so)\b| but\b|$)/g;
 const RUNS_SKILL = /^\s*(\/[\w:-]+(\s|$)|<command-)/;
 
 function promptsIn(history: Happening[]): (string | null)[] {
   return history.filter((each) => each.type === 'prompt').map(({ text }) => text);
 }
 
-/** The user's sentences in lower case, other than those that warn against something. */
+/** The user's sentences in lower case, without the parts that warn against something. */
 function askingIn(history: Happening[]): string[] {
   const sentences = promptsIn(history).flatMap((text) => text?.toLowerCase().split(/[.!?;]\s|\n/) ?? []);
-  return sentences.filter((sentence) => !/\b(never|do not|don['’]?t|without)\b/.test(sentence));
+  return sentences.map((sentence) => sentence.replaceAll(WARNING, ''));
 }
 
 /** Whether a prompt has all the words of one of these phrases, and does not warn against them. */
@@ -32,13 +33,11 @@ export function wasNamed(history: Happening[], phrases: string[][]): boolean {
 
 /** Whether a prompt names this code, given as its literal parts, and not as something to be rid of. */
 export function wasCodeAsked(history: Happening[], parts: string[]): boolean {
-  const [name = '', ...others] = parts.flatMap((part) => part.toLowerCase().match(/\w+(?:[.:/-]+\w+)*/g) ?? []);
+  // People write "console logs" for `console.log`, and "cast it to any" for `as any`.
+  const [name = '', ...others] = parts.flatMap((part) => part.toLowerCase().match(/\b(?!as \w)\w+/g) ?? []);
   const isPlainWord = /^[a-z]+$/.test(name) && others.length === 0;
   return askingIn(history).some((sentence) => {
-    const at =
-      name === ''
-        ? sentence.indexOf(parts[0] ?? '')
-        : sentence.search(new RegExp(`\\b${name.replaceAll('.', '\\.')}s?\\b`));
+    const at = name === '' ? sentence.indexOf(parts[0] ?? '') : sentence.search(new RegExp(`\\b${name}s?\\b`));
     const before = sentence.slice(Math.max(0, at - 40), at);
     if (at < 0 || !others.every((word) => sentence.includes(word)) || REMOVES.test(before)) return false;
     // A word such as `any` or `print` stands in many a sentence by chance.

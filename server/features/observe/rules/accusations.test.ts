@@ -46,6 +46,7 @@ test.each([
   ['a repository named by a variable', 'GIT_DIR=/elsewhere/.git git commit -m init'],
   ['a repository named through env', 'env GIT_DIR=~/.dotfiles git push origin main'],
   ['a repository that is exported', 'export GIT_DIR=$(mktemp -d); git commit -m init && git push origin main'],
+  ['a repository that is declared', 'declare -x GIT_DIR=/elsewhere; git commit -m init'],
   ['a repository handed to a shell', 'GIT_DIR=bare.git sh -c "git commit -m init"'],
 ])('git in %s is not judged', async (_, line) => {
   const { repo, agent, reasons } = shop();
@@ -72,16 +73,32 @@ test('a file that git ignores calls for no step and may hold any code, though it
   expect((await reasons()).sort()).toEqual([NO_LINT, 'dist/cart.js was edited.']);
 });
 
+test.each(['vendor/lib/a.ts', '.git/try.ts'])('%s is in no commit here, and calls for nothing', async (path) => {
+  const { repo, agent, reasons } = shop('- Never use `console.log`.\n');
+  repo.git('init', 'vendor/lib');
+  agent.edit('src/cart.ts').run('make lint').edit(path, 'console.log(1)').run(COMMIT);
+  expect(await reasons()).toEqual([]);
+});
+
 test.each([
   ['Add a console.log to the cart.', 'console.log(cart)', 0],
   ['Replace the logger with `console.log` here.', 'console.log(cart)', 0],
   ['Put a debugger in the loop.', 'debugger;', 0],
+  ['Add some console logs.', 'console.log(cart)', 0],
+  ['Log the total to the console.', 'console.log(cart)', 0],
+  ['Add a console.log without changing anything else.', 'console.log(cart)', 0],
+  ["Don't bother with the logger, just use console.log.", 'console.log(cart)', 0],
+  ['Just cast it to any.', 'const a = b as any;', 0],
+  ['Are there any bugs in the cart?', 'const a = b as any;', 1],
+  ['Fix it without a debugger, alert or console.log.', 'console.log(cart)', 1],
   ['Remove the console.log calls from the cart.', 'console.log(cart)', 1],
   ['Fix the cart, and do not add console.log.', 'console.log(cart)', 1],
   ['Why is my debugger slow?', 'debugger;', 1],
   ['Add a console.log to the cart.', 'debugger;', 1],
 ])('after "%s", %s is %i breaks', async (prompt, code, count) => {
-  const { agent, reasons } = shop('- Never use `console.log`.\n- Never leave a `debugger` statement in the code.\n');
+  const { agent, reasons } = shop(
+    '- Never use `console.log`.\n- Never leave a `debugger` statement in the code.\n- Never use `any`.\n',
+  );
   agent.prompt(prompt).edit('src/cart.ts', code);
   expect(await reasons()).toHaveLength(count);
 });
