@@ -97,6 +97,7 @@ export function buildFacts(source: SourceEntry, reading: SourceReading, problems
     seen.set(`${section}/${name}`, count);
     return count === 1 ? name : `${name}~${count}`;
   };
+  const listIds = new Map<number | undefined, string>();
   const appliesWhole = reading.globs.length > 0 || reading.isAlways === true;
 
   return reading.facts.map((written) => {
@@ -105,7 +106,9 @@ export function buildFacts(source: SourceEntry, reading: SourceReading, problems
     const name = draft.entryId ?? textId(content);
     const pieces = (draft.pieces ?? []).map((piece) => {
       const text = clean(piece.text);
-      return { ...piece, text, name: textId(text), entryId: numbered(section, textId(text)) };
+      const entryId = listIds.get(piece.list) ?? numbered(section, textId(text));
+      if (piece.list !== undefined) listIds.set(piece.list, entryId);
+      return { ...piece, text, name: textId(text), entryId };
     });
     const own = pieces.find((piece) => piece.name === name);
     const entryId = own?.entryId ?? numbered(section, name);

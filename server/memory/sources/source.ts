@@ -44,6 +44,8 @@ export interface DraftFact {
 export interface DraftPiece {
   line: number;
   text: string;
+  /** The first line of a list of tiny items. It is one piece, which each fact made of it has. */
+  list?: number;
 }
 
 /** When a rule file applies, by its front matter. */

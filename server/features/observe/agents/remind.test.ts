@@ -1,4 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { isMuted } from '#memory/fact-keys';
+import { textId } from '#memory/sources/ctx/reader';
 import { TestAgent } from '#testing/agent';
 import { makeRepo } from '#testing/repo';
 import { ClaudeTranscript } from '#testing/transcripts';
@@ -134,6 +136,18 @@ describe('a reminder', () => {
     expect(await agent.run('git stash')).toMatch(/^ctxkit reminder: [^\n]* The same goes for CLAUDE.md:\d\.$/);
     expect(await agent.run('git stash')).toBe('');
     expect([await rule(1), await rule(2)]).toMatchObject([{ reminded: 1 }, { reminded: 1 }]);
+  });
+
+  test('tiny items that each have a check are rules of their own, which the key of their list still names', async () => {
+    const items = ['Never force push', 'Never push to main', 'Keep it short'];
+    const files = { 'CLAUDE.md': items.map((item) => `- ${item}\n`).join('') };
+    const { repo, agent } = await shop({ 1: { on_break: 'block' } }, files);
+    const refusal = async (command) =>
+      (await agent.answer('PreToolUse', { tool_name: 'Bash', tool_input: { command } })).refusal;
+    expect(await refusal('git push --force origin work')).toContain('CLAUDE.md:1, "Never force push"');
+    expect(await refusal('git push origin main')).toBeUndefined();
+    const mutes = [`CLAUDE.md#rules/${textId(items.join('; '))}`];
+    expect((await repo.facts()).map((fact) => isMuted(fact, mutes))).toEqual([true, true, true]);
   });
 
   const FILLER = 'This sentence only tells how the shop came to be as it is. '.repeat(6);

@@ -37,7 +37,7 @@ function piecesIn(text: string, nodes: RootContent[]): DraftPiece[] {
     }
     if (node.type === 'list') {
       const whole = asOneLine(text, node);
-      if (whole !== null) return [{ line, text: whole }];
+      if (whole !== null) return node.children.map((item) => ({ line: linesOf(item)[0], text: whole, list: line }));
       return node.children.flatMap((item, place) => {
         const wording = wordingOf(text, item);
         if (hasParts(item, wording)) return piecesIn(text, item.children);
@@ -59,7 +59,8 @@ export function withPieces(facts: DraftFact[], text: string, nodes: RootContent[
     while ((held[at]?.endLine ?? Infinity) < piece.line) at++;
     const fact = held[at];
     const isHeld = fact && (fact.line <= piece.line || fact.leadIn !== undefined);
-    if (isHeld && /[\p{L}\p{N}]/u.test(piece.text)) fact.pieces.push(piece);
+    const isRepeat = piece.list !== undefined && fact?.pieces.at(-1)?.list === piece.list;
+    if (isHeld && !isRepeat && /[\p{L}\p{N}]/u.test(piece.text)) fact.pieces.push(piece);
   }
   return held;
 }

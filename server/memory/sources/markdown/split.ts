@@ -1,6 +1,7 @@
 import type { Heading, List, ListItem, RootContent, Table } from 'mdast';
 import { linesOf } from '#platform/markdown/document';
 import { oneLine } from '#platform/text';
+import { readCheck } from '../checks/read-check';
 import { statesRule } from '../mentions';
 import type { DraftFact } from '../source';
 import {
@@ -157,6 +158,12 @@ class Splitter {
     }
   }
 
+  /** However short, each such item is a rule to be counted, turned off or made to block by itself. */
+  private hasSeveralChecks(list: List, leadIns: Label[]): boolean {
+    const context = this.trail.contextAt(linesOf(list)[0], leadIns);
+    return list.children.filter((item) => readCheck({ context, content: wordingOf(this.text, item) })).length > 1;
+  }
+
   private table({ children: [header, ...rows] }: Table, leadIns: Label[]): void {
     const columns = header ? [this.trail.label(wordingOf(this.text, header), linesOf(header)[0])] : [];
     const groups: Block[][] = [];
@@ -184,7 +191,8 @@ class Splitter {
         const row = folder === undefined ? {} : { isTreeRow: true, paths: path ? [path] : [], namesNothing: !path };
         this.add(line, line + lines - 1, content, [...leadIns, ...inFolder], row);
       }
-    } else if (asOneLine(this.text, node) !== null) this.addWhole(blocks.slice(at, end), leadIns);
+    } else if (asOneLine(this.text, node) !== null && !this.hasSeveralChecks(node, leadIns))
+      this.addWhole(blocks.slice(at, end), leadIns);
     else this.list(node, blocks.slice(at + 1, end), outer, given);
     return end;
   }

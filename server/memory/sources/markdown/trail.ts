@@ -92,6 +92,10 @@ export class Trail {
     };
   }
 
+  contextAt(line: number, leadIns: Label[]): string {
+    return this.draftUnder(this.over(line, leadIns), line, line, '').context;
+  }
+
   /** A fact with all that stands over it. */
   draft(line: number, endLine: number, content: string, leadIns: Label[]): DraftFact {
     const labels = this.over(line, leadIns);
