@@ -69,7 +69,7 @@ function logFault({ repository }: Workspace, { agent, type }: Pick<Entry, 'agent
 function answerWithoutLedger(workspace: Workspace, memory: Memory, entry: Entry): Answer {
   const context = opensWork(entry) ? textWithoutReceipt(workspace, memory, entry) : '';
   try {
-    addToBacklog(workspace.repository, entry);
+    addToBacklog(workspace.repository, entry, () => workspace.ledger);
     if (context !== '') addToBacklog(workspace.repository, gapAt(entry, 'no_receipt'));
   } catch (error) {
     logFault(workspace, entry, error);
@@ -91,7 +91,7 @@ async function attempt(
   if (opensWork(located.event)) rememberRepository(repository);
   const entry = await entryFor(located, memory?.survey ?? null);
   if (!memory) {
-    addToBacklog(repository, entry);
+    addToBacklog(repository, entry, () => workspace.ledger);
     return entry.type === 'prompt' ? { notice: STILL_INDEXING } : {};
   }
   let needsIndexer = true;

@@ -14,13 +14,14 @@ import { LIMITS } from '#shared/limits';
 import { HOOK_LIMITS } from '#shared/limits/hooks';
 import type { GapCause } from '#shared/vocabulary';
 import { privatePatterns } from '../sessions/privacy';
-import { recheckedCall } from '../sessions/stored-call';
+import { isDescribed, recheckedCall } from '../sessions/stored-call';
 import { citedIds } from '../usage/citations';
 import { agentOf } from './agent';
 import type { Entry } from './entry';
 import { logHookProblem } from './hook-log';
 import { recordEntry } from './record';
 import { remindLater } from './remind';
+import { hasSeenPrivate } from './whole-text';
 
 // Events that came while the ledger was locked or the index was being built. One file each, so that writers never race.
 
@@ -44,25 +45,34 @@ export function backlogOf(repository: Repository): string[] {
   return [...(earlier ? filesIn(earlier) : []), ...filesIn(folderOf(repository))];
 }
 
-function keptMessage(text: string): string {
-  return [
-    sanitize(text, LIMITS.storedSummaryCharacters).padEnd(LIMITS.storedSummaryCharacters),
-    ...citedIds(text),
-  ].join(' ');
+/** In doubt it has, as when the ledger cannot even be read. */
+function mayHaveSeenPrivate(repository: Repository, session: string, ledger?: () => Database): boolean {
+  const isPrivateCall = (entry: Entry | null): boolean =>
+    entry?.session === session && 'call' in entry && entry.call.isPrivate;
+  try {
+    // The backlog is looked at first, since another process may be moving it to the ledger.
+    const isWaiting = backlogOf(repository).some((file) => isPrivateCall(readWaiting(repository, file)));
+    return isWaiting || !ledger || hasSeenPrivate(ledger(), session);
+  } catch {
+    return true;
+  }
 }
 
 /** The file holds no more than the ledger would. */
-function fitToKeep(entry: Entry): Entry {
-  const kept = (text: string): string => sanitize(text, LIMITS.storedRequestCharacters);
-  if (entry.type === 'prompt') return { ...entry, text: sanitize(entry.text, LIMITS.storedMessageCharacters) };
-  if ('message' in entry) return { ...entry, message: keptMessage(entry.message) };
+function fitToKeep(entry: Entry, isWithheld: () => boolean): Entry {
+  const whole = (text: string): string => sanitize(text, LIMITS.storedMessageCharacters);
+  const said = (text: string): string => (text !== '' && isWithheld() ? citedIds(text).join(' ') : whole(text));
+  if (entry.type === 'prompt') return { ...entry, text: (entry.subagent === null ? whole : said)(entry.text) };
+  if (entry.type === 'subagent') return { ...entry, task: entry.task && said(entry.task) };
+  if ('message' in entry) return { ...entry, message: said(entry.message) };
   if (!('call' in entry)) return entry;
   const { delegates, report, touched, call } = entry;
   return {
     ...entry,
+    call: isDescribed(call) ? { ...call, summary: said(call.summary) } : call,
     whole: undefined,
     touched: touched.filter((path) => call.record.files.includes(path)),
-    delegates: delegates && { ...delegates, task: kept(delegates.task) },
+    delegates: delegates && { ...delegates, task: said(delegates.task) },
     report: report && { ...report, message: citedIds(report.message).join(' ') },
   };
 }
@@ -74,7 +84,7 @@ export function gapAt(entry: Entry, cause: GapCause): Entry {
 }
 
 /** Keeps an event for later. Once the backlog is full, each session leaves one gap in it instead. */
-export function addToBacklog(repository: Repository, entry: Entry): void {
+export function addToBacklog(repository: Repository, entry: Entry, ledger?: () => Database): void {
   // The event after a call says all that the one before it does.
   if (entry.type === 'before_tool' && !entry.delegates) return;
   ensureStateFolder(repository, 'shared');
@@ -83,7 +93,9 @@ export function addToBacklog(repository: Repository, entry: Entry): void {
   const order = `${entry.at.replaceAll(/\D/g, '')}-${String(process.hrtime.bigint()).padStart(20, '0')}`;
   const name = isFull ? `full-${quickHash(entry.session)}` : `${order}-${entry.id}`;
   const kept: Waiting = {
-    ...(isFull ? gapAt(entry, 'backlog_full') : fitToKeep(entry)),
+    ...(isFull
+      ? gapAt(entry, 'backlog_full')
+      : fitToKeep(entry, () => mayHaveSeenPrivate(repository, entry.session, ledger))),
     worktree: worktreeId(repository),
   };
   writeAtomically(join(folderOf(repository), `${name}${ENDING}`), JSON.stringify(kept), 0o600);
@@ -97,7 +109,7 @@ function recordLate(ledger: Database, memory: Memory, entry: Entry): void {
   const recorded = recordEntry(agent);
   if (!recorded) return;
   remindLater(agent, recorded);
-  if (entry.type === 'prompt') agent.state.note('unanswered', entry.text);
+  if (entry.type === 'prompt') agent.state.note('unanswered', recorded.request);
   else if (opensWork(entry)) agent.state.note('owed');
   else if (entry.type === 'gap' && entry.cause === 'no_receipt') agent.state.clear('unanswered');
 }

@@ -147,3 +147,39 @@ test('a secret in a config is not kept in the catalog', async () => {
   expect(stateBytes(agent)).toContain('postgres://me:[REDACTED]@db/app');
   expect(stateBytes(agent)).not.toMatch(/HIDDEN42|ghp_a1B2/);
 });
+
+test.each([
+  ['claude', 'free'],
+  ['claude', 'locked'],
+  ['codex', 'free'],
+  ['copilot', 'free'],
+  ['copilot', 'locked'],
+])('after a private call in %s, with the ledger %s, none of the agent’s words are stored', async (host, ledger) => {
+  const agent = new TestAgent(makeRepo(FILES), host);
+  await agent.prompt('lint');
+  await agent.run('cat .env');
+  if (ledger === 'locked') agent.repo.workspace.ledger.exec('BEGIN IMMEDIATE');
+  const [prompt, subagent] = ['Sign in with HIDDEN.', { agent_id: 'sub', agent_type: 'general-purpose' }];
+  const call = { tool_name: 'Agent', tool_input: { prompt, description: 'Try HIDDEN' }, tool_use_id: 'task' };
+  await agent.send('PreToolUse', call);
+  await (host === 'claude'
+    ? agent.send('SubagentStart', subagent)
+    : agent.send('UserPromptSubmit', { prompt, ...subagent }));
+  await agent.send('PostToolUse', call);
+  await agent.send('Stop', { last_assistant_message: 'It was HIDDEN.' });
+  expect(stateBytes(agent)).not.toContain('HIDDEN');
+  if (ledger === 'locked') agent.repo.workspace.ledger.exec('ROLLBACK');
+  await agent.prompt('Thanks.');
+  expect(agent.detail.events.map(({ kind }) => kind)).toContain('subagent');
+});
+
+test('an answer that waits in the backlog is kept whole', async () => {
+  const agent = new TestAgent(makeRepo(FILES));
+  await agent.start();
+  const text = `${'It goes on. '.repeat(100)}The end.`;
+  agent.repo.workspace.ledger.exec('BEGIN IMMEDIATE');
+  await agent.send('Stop', { last_assistant_message: text });
+  agent.repo.workspace.ledger.exec('ROLLBACK');
+  await agent.prompt('Thanks.');
+  expect(agent.detail.events.find(({ kind }) => kind === 'turn_end').payload).toEqual({ text });
+});

@@ -5,6 +5,7 @@ import { sanitize } from '#platform/secrets';
 import { LIMITS } from '#shared/limits';
 import type { CallOutcome } from '#shared/sessions';
 import { actionOfCall, STARTED } from '../checks/past-actions';
+import { isDescribed } from '../sessions/stored-call';
 import { observeMessage } from '../usage/citations';
 import { observeAction, type Observed } from '../usage/observe';
 import { addToTimeline, type Agent } from './agent';
@@ -13,7 +14,7 @@ import { withdrawGuessAt } from './guessed-rules';
 import { beginHiddenSubagent, endHiddenSubagent } from './hidden-subagents';
 import { recordCallRules, recordHostRules, recordToldRules } from './host-rules';
 import type { Recorded } from './record';
-import { agentText, notePrivateCall } from './whole-text';
+import { agentText, keptTask, notePrivateCall } from './whole-text';
 
 export type CallEntry = EntryOf<'before_tool' | 'after_tool'>;
 
@@ -50,7 +51,7 @@ export function recordCallStart(agent: Agent, entry: CallEntry): Recorded {
       summary: agentText(agent, task).summary || tool,
     });
   } else if (entry.delegates) {
-    const note = `${sanitize(entry.delegates.type, 200)}\n${sanitize(entry.delegates.task, LIMITS.storedRequestCharacters)}`;
+    const note = `${sanitize(entry.delegates.type, 200)}\n${sanitize(keptTask(agent, entry.delegates.task), LIMITS.storedRequestCharacters)}`;
     new AgentState(agent.ledger, entry.session, null).note('task', note);
   }
   recordHostRules(agent);
@@ -89,7 +90,8 @@ export function recordCall(agent: Agent, entry: CallEntry): Recorded {
 
   const started = hasBegun ? unfinishedEvent(ledger, entry, callId, STARTED) : undefined;
   if (started) completeEvent(ledger, started, eventOfCall(entry));
-  const event = started ?? addToTimeline(agent, eventOfCall(entry));
+  const worded = isDescribed(entry.call) ? { summary: agentText(agent, entry.call.summary).summary } : {};
+  const event = started ?? addToTimeline(agent, { ...eventOfCall(entry), ...worded });
 
   observeAction(agent, { ...observedIn(entry, event), lateReceipts });
   if (report) observeMessage(ledger, { session, event, subagent: report.subagent, text: report.message });

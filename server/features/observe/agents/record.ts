@@ -13,7 +13,7 @@ import { forgetContext, recordHostRules, recordToldRules } from './host-rules';
 import { recordLostStart } from './lost-start';
 import { recordCall, recordCallStart } from './record-call';
 import { isRepeat } from './repeats';
-import { agentText, wholeText } from './whole-text';
+import { agentText, keptTask, wholeText } from './whole-text';
 
 /** What recording an event tells the step that serves it. */
 export interface Recorded {
@@ -39,7 +39,7 @@ function recordPrompt(agent: Agent, request: string): Recorded {
   // Codex gives a subagent its task as a prompt, which no person wrote.
   if (agent.entry.subagent !== null) {
     const task = agentText(agent, request);
-    return { event: addToTimeline(agent, { type: 'subagent_task', kind: 'subagent', ...task }), request };
+    return { event: addToTimeline(agent, { type: 'subagent_task', kind: 'subagent', ...task }), request: keptTask(agent, request) };
   }
   titleSession(agent.ledger, agent.entry.session, request);
   // A subagent that was asked for in an earlier turn and never started must not lend its task to the next.
@@ -78,7 +78,7 @@ function recordSubagent(agent: Agent, name: string, request = takeTask(agent, na
     ...(request ? agentText(agent, request) : { summary: name }),
   });
   recordHostRules(agent);
-  return { event, request };
+  return { event, request: keptTask(agent, request) };
 }
 
 function recordSubagentEnd(agent: Agent, { type, message, session, subagent }: EntryOf<'subagent_end'>): Recorded {

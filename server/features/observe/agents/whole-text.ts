@@ -1,5 +1,7 @@
 import { AgentState } from '#memory/ledger/agent-state';
+import { latestRequest } from '#memory/ledger/events';
 import { sanitize } from '#platform/secrets';
+import type { Database } from '#platform/sqlite';
 import { LIMITS } from '#shared/limits';
 import type { Agent } from './agent';
 
@@ -23,17 +25,21 @@ export function wholeText(said: string): WholeText | undefined {
   return { text, is_cut: said.length > LIMITS.storedMessageCharacters || undefined };
 }
 
-function sessionState({ ledger, entry }: Agent): AgentState {
-  return new AgentState(ledger, entry.session, null);
+export function hasSeenPrivate(ledger: Database, session: string): boolean {
+  return new AgentState(ledger, session, null).notes('private').length > 0;
 }
 
-export function notePrivateCall(agent: Agent): void {
-  const state = sessionState(agent);
-  if (state.notes('private').length === 0) state.note('private');
+export function notePrivateCall({ ledger, entry: { session } }: Agent): void {
+  if (!hasSeenPrivate(ledger, session)) new AgentState(ledger, session, null).note('private');
+}
+
+/** What a subagent's facts are chosen for, and its receipt names. The user's request stands in for words that are not kept. */
+export function keptTask({ ledger, entry: { session } }: Agent, task: string): string {
+  return hasSeenPrivate(ledger, session) ? (latestRequest(ledger, session)?.summary ?? '') : task;
 }
 
 /** An agent that has seen a file which is never logged may quote it, so from then on none of its words are kept. */
 export function agentText(agent: Agent, said: string): { summary: string; payload?: WholeText } {
-  if (said !== '' && sessionState(agent).notes('private').length > 0) return { summary: WITHHELD };
+  if (said !== '' && hasSeenPrivate(agent.ledger, agent.entry.session)) return { summary: WITHHELD };
   return { summary: said, payload: wholeText(said) };
 }

@@ -53,6 +53,11 @@ function withoutContent(call: StoredCall, isPrivate: (path: string) => boolean):
   };
 }
 
+/** A call with no file and no command is summed up in the agent's own words. */
+export function isDescribed({ kind, record }: StoredCall): boolean {
+  return kind === 'tool' && record.files.length === 0;
+}
+
 /** For a call that was made fit to store before every ignore list was known. */
 export function recheckedCall(call: StoredCall, patterns: PathPattern[]): StoredCall {
   const isPrivate = (path: string): boolean => matchesAny(patterns, path);
