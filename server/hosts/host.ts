@@ -73,6 +73,12 @@ export interface Variables {
   presence?: string;
 }
 
+/** As a transcript tells of it. */
+export interface Compaction {
+  id: string;
+  at: string;
+}
+
 /** All that ctxkit knows about one agent host. */
 export interface Host {
   /** As in `ctxkit install NAME`. */
@@ -92,6 +98,8 @@ export interface Host {
   delegatingTools: string[];
   /** Its subagents' calls come under their parent's name, between the two events of the call that started them. */
   hidesSubagents?: true;
+  /** For a host that has no event for a compaction: the latest among these lines of its transcript. */
+  compactionIn?: (lines: string[]) => Compaction | null;
   /** A command that outlasts its call may never be heard of again. */
   mayLoseResults?: true;
   /** What a hook says at a session's start does not last, so it waits for the first prompt. */

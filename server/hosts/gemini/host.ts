@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Reply } from '../events';
 import { folderFrom, HOOK_SECONDS, standardAnswer, withTimeout, type Host } from '../host';
+import { compactionIn } from './compaction';
 import { DELEGATING_TOOLS, events, tools } from './events';
 import { rules } from './rules';
 
@@ -26,6 +27,7 @@ export const gemini: Host = {
   tools,
   delegatingTools: DELEGATING_TOOLS,
   hidesSubagents: true,
+  compactionIn,
   // A resumed session drops each message that starts with a hook's text. Headless, that is the user's first prompt.
   losesStartContext: true,
   rules,

@@ -58,6 +58,7 @@ function configured(place: SessionPlace): Partial<RuleLoading> {
 export const rules: RuleLoading = {
   filesIn: () => [OWN_FILE],
   loadsOnTouch: true,
+  loadsOnce: true,
   importDepth: 5,
   mostBytes: Infinity,
   configured,

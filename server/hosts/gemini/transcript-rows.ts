@@ -1,7 +1,9 @@
+import type { RuleText } from '../events';
 import { callIn, fieldOf, refusalOf, textField, type Payload } from '../payload';
 import type { Conversation } from '../transcripts/conversation';
 import type { RowReader } from '../transcripts/reader';
 import { recordsIn, textsOf, timeOf } from '../transcripts/rows';
+import { followsSummary } from './compaction';
 import { events, tools } from './events';
 import { DISCOVERED, rulesIn, SESSION_CONTEXT } from './rules';
 
@@ -18,17 +20,40 @@ class GeminiRows {
   private readonly conversation: Conversation;
   private readonly seen = new Set<string>();
   private hasTask = false;
+  private startRules: RuleText[] = [];
+  /** Only the next row tells whether it is the user's, or the summary of a compaction. */
+  private held: { id: string; text: string } | null = null;
+  /** The rows repeat what a compaction kept. */
+  private areCopies = false;
 
   constructor(conversation: Conversation) {
     this.conversation = conversation;
+    conversation.onEnd = () => this.takeHeld();
   }
 
   read(row: Payload): void {
     const id = textField(row, 'id');
+    this.areCopies &&= id !== null;
+    if (this.areCopies) return;
+    if (id !== null && followsSummary(row)) return this.compacted(id, row);
+    this.takeHeld();
     if (id === null || (row.type !== 'user' && row.type !== 'gemini')) return;
     this.moveTo(row.timestamp);
     if (row.type === 'gemini') this.reply(id, row);
-    else if (this.isNew(id)) this.user(id, textsOf(row.content).join('\n'));
+    else if (this.isNew(id)) this.held = { id, text: textsOf(row.content).join('\n') };
+  }
+
+  private takeHeld(): void {
+    if (this.held) this.user(this.held.id, this.held.text);
+    this.held = null;
+  }
+
+  private compacted(id: string, { timestamp }: Payload): void {
+    this.held = null;
+    this.areCopies = true;
+    this.moveTo(timestamp);
+    this.conversation.add({ type: 'compacted' }, [id]);
+    this.conversation.loaded(this.startRules);
   }
 
   private moveTo(time: unknown): void {
@@ -50,7 +75,8 @@ class GeminiRows {
     const { cwd, subagent, at } = conversation.setting;
     if (text.startsWith(SESSION_CONTEXT)) {
       conversation.reading.tellsRules = true;
-      return conversation.loadedAtStart(rulesIn(text, cwd));
+      this.startRules = rulesIn(text, cwd);
+      return conversation.loadedAtStart(this.startRules);
     }
     const request = text.replaceAll(HOOK_CONTEXT, '').trim();
     if (subagent === null) return conversation.prompt(request, [id, at]);

@@ -14,6 +14,7 @@ import { wordingOf, type Fact } from '../fact';
  * `running`: a subagent at work, whose calls its host reports as this agent's.
  * `call` and `boundary`: fingerprints of recent events. `untold`: a break of which it has yet to be reminded.
  * `private`: a call in its session was about a file that is never logged.
+ * `read`: the size of its transcript when that was last read.
  */
 export type Topic =
   | 'greeted'
@@ -29,7 +30,8 @@ export type Topic =
   | 'call'
   | 'boundary'
   | 'untold'
-  | 'private';
+  | 'private'
+  | 'read';
 
 interface HeldFact {
   key: string;
@@ -78,6 +80,10 @@ export class AgentState {
   /** The agent has been told that this fact no longer holds. */
   release(key: string): void {
     this.ledger.run(`DELETE FROM held_facts WHERE ${OWN} AND key = ?`, ...this.owner, key);
+  }
+
+  releaseSent(): void {
+    this.ledger.run(`DELETE FROM held_facts WHERE ${OWN} AND via != ?`, ...this.owner, VIA_HOST);
   }
 
   /** Its host turned out not to have loaded these. */

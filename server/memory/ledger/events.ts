@@ -38,6 +38,9 @@ export interface AgentId {
   subagent: string | null;
 }
 
+/** Stands for whichever subagent made a call, where a host does not say and several are at work. */
+export const ONE_OF_SEVERAL = 'sub_one_of_several';
+
 /** Left to itself, SQLite takes the index that has the order, and reads the whole session. */
 const OF_CALL = 'events INDEXED BY events_by_call WHERE session_id = ? AND call_id = ? AND subagent IS ?';
 

@@ -5,6 +5,7 @@ import { LIMITS } from '#shared/limits';
 import type { CallRecord, CallStep } from '#shared/sessions';
 import type { EventKind } from '#shared/vocabulary';
 import { stepsAsText } from './call-record';
+import { ONE_OF_SEVERAL } from './events';
 
 /** Stands for whichever check was read from the wording that the agent had. */
 export const FROM_TEXT = 'text';
@@ -89,6 +90,8 @@ export function pastEvents(ledger: Database, session: string, after = 0): PastEv
 
 /** When the agent's context was last emptied, up to a time. Empty if it never was. */
 export function lastCompaction(ledger: Database, session: string, subagent: string | null, until: string): string {
+  // What was sent before may have gone to another of them.
+  if (subagent === ONE_OF_SEVERAL) return until;
   const sql = "SELECT max(at) FROM events WHERE session_id = ? AND subagent IS ? AND type = 'compaction' AND at <= ?";
   return ledger.column<string | null>(sql, session, subagent, until)[0] ?? '';
 }

@@ -1,5 +1,6 @@
 import type { Host } from '#hosts/host';
 import { AgentState } from '#memory/ledger/agent-state';
+import { ONE_OF_SEVERAL } from '#memory/ledger/events';
 import { newId } from '#platform/ids';
 import type { Database } from '#platform/sqlite';
 import type { Entry } from './entry';
@@ -10,7 +11,8 @@ import type { Entry } from './entry';
 export function withHiddenSubagent(ledger: Database, host: Host | undefined, entry: Entry): Entry {
   if (!host?.hidesSubagents || entry.origin !== 'hook' || !('call' in entry)) return entry;
   if (host.delegatingTools.includes(entry.call.tool)) return entry;
-  const subagent = new AgentState(ledger, entry.session, null).notes('running').at(-1)?.split(' ')[0];
+  const running = new AgentState(ledger, entry.session, null).notes('running');
+  const subagent = running.length > 1 ? ONE_OF_SEVERAL : running[0]?.split(' ')[0];
   return subagent === undefined ? entry : { ...entry, subagent };
 }
 

@@ -1,5 +1,5 @@
 import { AgentState } from '#memory/ledger/agent-state';
-import { completeEvent, traceOfCall, unfinishedEvent, type NewEvent } from '#memory/ledger/events';
+import { completeEvent, ONE_OF_SEVERAL, traceOfCall, unfinishedEvent, type NewEvent } from '#memory/ledger/events';
 import { resolveInside } from '#platform/files';
 import { sanitize } from '#platform/secrets';
 import { LIMITS } from '#shared/limits';
@@ -81,7 +81,9 @@ export function recordCall(agent: Agent, entry: CallEntry): Recorded {
   const { outcome } = entry.call.record;
   if (entry.call.isPrivate) notePrivateCall(agent);
   recordHostRules(agent);
-  if (outcome === 'failed' || outcome === 'refused') withdrawGuessAt(agent, callId);
+  // It is not known which of them has what an earlier call brought, so each call gets its facts again.
+  if (entry.subagent === ONE_OF_SEVERAL) agent.state.releaseSent();
+  else if (outcome === 'failed' || outcome === 'refused') withdrawGuessAt(agent, callId);
   else recordCallRules(agent, entry);
   if (agent.host?.hidesSubagents) endHiddenSubagent(agent.state, callId);
   recordToldRules(agent, callId);

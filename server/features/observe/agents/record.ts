@@ -13,6 +13,7 @@ import { forgetContext, recordHostRules, recordToldRules } from './host-rules';
 import { recordLostStart } from './lost-start';
 import { recordCall, recordCallStart } from './record-call';
 import { isRepeat } from './repeats';
+import { unreportedCompaction } from './unreported-compaction';
 import { agentText, keptTask, wholeText } from './whole-text';
 
 /** What recording an event tells the step that serves it. */
@@ -39,7 +40,10 @@ function recordPrompt(agent: Agent, request: string): Recorded {
   // Codex gives a subagent its task as a prompt, which no person wrote.
   if (agent.entry.subagent !== null) {
     const task = agentText(agent, request);
-    return { event: addToTimeline(agent, { type: 'subagent_task', kind: 'subagent', ...task }), request: keptTask(agent, request) };
+    return {
+      event: addToTimeline(agent, { type: 'subagent_task', kind: 'subagent', ...task }),
+      request: keptTask(agent, request),
+    };
   }
   titleSession(agent.ledger, agent.entry.session, request);
   // A subagent that was asked for in an earlier turn and never started must not lend its task to the next.
@@ -59,6 +63,14 @@ function recordCompacted(agent: Agent): Recorded {
   forgetContext(agent);
   recordHostRules(agent);
   return { event };
+}
+
+/** What follows a compaction is then owed, as for a host that takes no answer at one. */
+function recordUnreportedCompaction(agent: Agent): void {
+  const entry = unreportedCompaction(agent);
+  if (!entry) return;
+  recordCompacted({ ...agent, entry });
+  for (const topic of ['compacted', 'owed'] as const) agent.state.note(topic);
 }
 
 /** A hook is not told a subagent's task, so it is taken from the note that the call which asked for it left. */
@@ -162,6 +174,7 @@ export function recordEntry(agent: Agent): Recorded | null {
   if (isRepeat(agent)) return null;
   // The host reports its files in a burst, each of which may be about to confirm one.
   if (entry.type !== 'rules_loaded') settleGuesses(agent);
+  recordUnreportedCompaction(agent);
   const recorded = recordActivity(agent);
   if (entry.type !== 'after_tool') recordToldRules(agent);
   return recorded;
