@@ -82,9 +82,12 @@ export type Activity = SessionActivity | ToolActivity;
 /** A rule file as an agent got it. */
 export interface RuleText {
   path: string;
-  text: string;
-  /** The text is that of all the rule files from the project's root down to this one, run together. */
+  /** Null where the host does not write it down by itself. */
+  text: string | null;
+  /** It stands for all the rule files from the project's root down to this one, whose texts are run together. */
   isJoined?: boolean;
+  /** A longer text that the agent got, with whatever it had of this file somewhere in it. */
+  within?: string;
 }
 
 export interface EventSource {

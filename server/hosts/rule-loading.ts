@@ -20,6 +20,7 @@ export interface Moment {
   transcript: string;
   subagent: string | null;
   call: string | undefined;
+  at: string;
 }
 
 /** Which rule files a host loads by itself. Where that is in doubt it says no, and the hook sends their facts. */
@@ -39,6 +40,8 @@ export interface RuleLoading {
   loadsAt?: (call: ToolCall) => Loads;
   /** A file that a call has brought does not come again after a compaction. */
   loadsOnce?: true;
+  /** An agent that began with none of the files that were there may have them all switched off. */
+  mayStayBare?: true;
   /** Whether a subagent of this type starts with none of them. */
   startsBare?: (type: string) => boolean;
   importDepth: number;
@@ -56,8 +59,8 @@ export interface RuleLoading {
   isExcluded?: (path: string) => boolean;
   /** What its settings change of the above. */
   configured?: (place: SessionPlace) => Partial<RuleLoading>;
-  /** The absolute paths of the rule files that the agent had by then. Null while its transcript does not tell. */
-  reported?: (moment: Moment) => string[] | null;
+  /** The paths of the rule files that the agent had by then, or a text that holds them. Null while its transcript does not tell. */
+  reported?: (moment: Moment) => string[] | { within: string } | null;
 }
 
 export function loadsAt(rules: RuleLoading | undefined, call: ToolCall): Loads {

@@ -1,5 +1,6 @@
+import { basename, join } from 'node:path';
 import type { Activity, ToolCall, ToolUse } from '../events';
-import type { EventReaders, Tools } from '../host';
+import { folderFrom, type EventReaders, type Tools } from '../host';
 import {
   callIn,
   endOf,
@@ -12,7 +13,7 @@ import {
   type Payload,
 } from '../payload';
 import { editTool, fileTool, patchUse, shellTool } from '../tools';
-import { finalMessage } from './final-message';
+import { finalMessage, TRANSCRIPT_NAME } from './final-message';
 
 const replace = editTool('path', 'new_str', 'old_str');
 
@@ -85,10 +86,14 @@ export const events: EventReaders = {
 
 /** A subagent's events bear its own id as the session's. The time tells two like calls apart, since they have no id. */
 export function standardize(payload: Payload): Payload {
+  const session = payload.parent_agent_id ?? payload.session_id;
+  const folder = join(folderFrom('COPILOT_HOME', '.copilot'), 'session-state', basename(String(session)));
   return {
+    // Only the events at an end name it.
+    transcript_path: join(folder, TRANSCRIPT_NAME),
     ...payload,
     hook_event_name: payload.hook_event_name ?? ('agentName' in payload ? 'SubagentStart' : undefined),
-    session_id: payload.parent_agent_id ?? payload.session_id,
+    session_id: session,
     is_unique: 'timestamp' in payload,
   };
 }

@@ -1,4 +1,5 @@
 import type { RuleLoading } from '../rule-loading';
+import { reportedRules } from './reported-rules';
 
 const FILES = ['.github/copilot-instructions.md', 'AGENTS.md', 'CLAUDE.md', 'GEMINI.md'];
 const TAKES_NO_IMPORTS = /(^|\/)(GEMINI\.md$|\.github\/instructions\/|\.claude\/rules\/)/;
@@ -9,6 +10,7 @@ export const rules: RuleLoading = {
   loadsOnTouch: true,
   loadsAt: ({ tool }) => (tool === 'Read' ? 'all' : 'none'),
   loadsOnce: true,
+  mayStayBare: true,
   startsBare: (type) => type !== 'general-purpose',
   importDepth: 6,
   followsImportsOf: (path) => !TAKES_NO_IMPORTS.test(path),
@@ -17,4 +19,5 @@ export const rules: RuleLoading = {
   globs: { ignoresCase: false, neverMatches: /^[^*?{]*\/$|^(.*\/)?[^*?{./]+$/, fromStart: /^\*\*(\/\*)?$/ },
   heedsExcludeAgent: true,
   mostBytes: Infinity,
+  reported: reportedRules,
 };

@@ -1,9 +1,11 @@
-import type { ToolCall } from '../events';
+import { join, resolve } from 'node:path';
+import type { RuleText, ToolCall } from '../events';
 import { fieldOf, requiredName, textField, toolCall, type Payload } from '../payload';
 import type { Conversation, Setting } from '../transcripts/conversation';
 import type { RowReader } from '../transcripts/reader';
 import { recordsIn, timeOf } from '../transcripts/rows';
 import { failedCall, finishedCall, tools } from './events';
+import { discoveredIn, systemPromptIn } from './reported-rules';
 
 /** Its hooks give a call no id, so one is known again only by the name that they give its tool, and its input. */
 const NAME_IN_HOOKS = new Map(
@@ -37,6 +39,10 @@ class CopilotRows {
   private readonly conversation: Conversation;
   private readonly waiting = new Map<string, Waiting>();
   private readonly subagentNames = new Map<string, string>();
+  private readonly startRules = new Map<string | null, RuleText[]>();
+  /** Those that have come since the last call ended. */
+  private readonly discovered: RuleText[] = [];
+  private root: string | null = null;
 
   constructor(conversation: Conversation) {
     this.conversation = conversation;
@@ -57,14 +63,38 @@ class CopilotRows {
     else if (type === 'session.shutdown') conversation.endTurn();
     else if (type === 'session.resume') this.resumed(id);
     else if (type === 'tool.user_requested') conversation.add({ type: 'gap', cause: 'user_command' }, [id, at]);
-    else if (type === 'session.compaction_complete' && fieldOf(data, 'success') !== false)
-      conversation.add({ type: 'compacted' }, [id, at]);
+    else if (type === 'session.compaction_complete' && fieldOf(data, 'success') !== false) this.compacted(id);
+    else this.system(row);
+  }
+
+  private compacted(row: unknown): void {
+    const { conversation } = this;
+    conversation.add({ type: 'compacted' }, [row, conversation.setting.at]);
+    conversation.loaded(this.startRules.get(conversation.setting.subagent) ?? []);
+  }
+
+  private system(row: Payload): void {
+    const { conversation } = this;
+    const [{ cwd, subagent }, within, found] = [conversation.setting, systemPromptIn(row), discoveredIn(row)];
+    if (found !== null) this.discovered.push({ path: resolve(this.root ?? cwd, found), text: null });
+    if (within === null) return;
+    const rules = [{ path: join(cwd, 'AGENTS.md'), text: null, isJoined: true, within }];
+    this.startRules.set(subagent, rules);
+    conversation.loadedAtStart(rules);
+  }
+
+  /** What a subagent's call brings is not written down. That is worked out, unless its start shows no rule file. */
+  private rulesOfCall(subagent: string | null): RuleText[] | undefined {
+    const [start] = this.startRules.get(subagent) ?? [];
+    if (!start || (subagent !== null && start.within?.includes('<custom_instruction>'))) return undefined;
+    return this.discovered.splice(0);
   }
 
   private moveTo({ type, data, timestamp, agentId }: Payload): void {
     const { at, cwd, branch } = this.conversation.setting;
     const isOpening = type === 'session.start' || type === 'session.resume';
     const place = isOpening ? fieldOf(data, 'context') : type === 'session.context_changed' ? data : undefined;
+    this.root = textField(place, 'gitRoot') ?? this.root;
     this.conversation.setting = {
       at: timeOf(timestamp) ?? at,
       cwd: textField(place, 'cwd') ?? cwd,
@@ -133,6 +163,8 @@ class CopilotRows {
         : failedCall(call, textField(error, 'message') ?? '', textField(error, 'code'));
     if (subagent !== undefined && activity.type === 'after_tool') activity.report = { subagent, message: printed };
     this.conversation.call(activity, [row, setting.at], { ...setting, at: this.conversation.setting.at });
+    const rules = this.rulesOfCall(setting.subagent);
+    if (rules) this.conversation.loadedOnly(rules);
   }
 
   /** No result will come. The start of a call is written before the user is asked, so it may never have run. */

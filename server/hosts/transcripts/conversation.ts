@@ -103,6 +103,12 @@ export class Conversation {
     if (event && rules.length > 0) event.rules = [...(event.rules ?? []), ...rules];
   }
 
+  /** The latest event brought these, and none that would have to be worked out. */
+  loadedOnly(rules: RuleText[]): void {
+    const event = this.held.at(-1);
+    if (event) event.rules = [...(event.rules ?? []), ...rules];
+  }
+
   /** The model speaks or acts, so all that it was given before is known. */
   release(): void {
     for (const event of this.held) {

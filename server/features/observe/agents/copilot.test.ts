@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { claude } from '#hosts/claude/host';
 import { copilot } from '#hosts/copilot/host';
@@ -6,6 +7,8 @@ import { labelOf, TestAgent } from '#testing/agent';
 import { CopilotTranscript, shellOutput } from '#testing/copilot';
 import { makeRepo } from '#testing/repo';
 import { SHOP } from '#testing/shop';
+import { importSessions } from '../import/import';
+import { listOutcomes } from '../rules/rules';
 
 const PROMPT = { prompt: 'Fix how invoices round totals' };
 const ROUNDING = 'Invoices round half to even';
@@ -113,4 +116,53 @@ test('Claude Code stays itself in a shell of Copilot’s, and Copilot’s cut in
     gapIn(claude, JSON.stringify({ ...EVENT, tool_input: { ...TIME, more: 1 } }).slice(0, -3), 'unreadable_event')
       .agent,
   ).toBe('claude');
+});
+
+const RULES = {
+  'AGENTS.md': '- Never run `git stash`.\n',
+  '.github/copilot-instructions.md': '- Never run `git tag`.\n',
+  'pay/AGENTS.md': '- Never edit `rates.js`.\n',
+  'pay/a.js': '',
+};
+const system = (...paths) => ({ role: 'system', content: `You help.\n${paths.map((path) => RULES[path]).join('\n')}` });
+const brokenIn = async ({ workspace }) =>
+  (await listOutcomes(workspace, { outcome: 'broken', limit: 20, offset: 0 })).outcomes
+    .map(({ source }) => source)
+    .sort();
+
+test.each([
+  [[], ['host', 'host', 'host']],
+  [['AGENTS.md'], ['hook', 'host', 'host']],
+  [['pay/AGENTS.md'], ['host', 'host', 'hook']],
+  [Object.keys(RULES), ['hook', 'hook', 'hook']],
+])('rule files that are switched off (%j) do not count as loaded', async (off, ways) => {
+  const { repo, agent, send, tool } = copilotWith(['copilot'], makeRepo(RULES));
+  const transcript = new CopilotTranscript(repo, { id: 'one', at: new Date(Date.now() + 60_000).toISOString() });
+  const [atStart, deeper] = [Object.keys(RULES).slice(0, 2), 'pay/AGENTS.md'];
+  await send('UserPromptSubmit', { prompt: 'Hello' });
+  transcript.begin().row('system.message', system(...atStart.filter((path) => !off.includes(path))));
+  if (!off.includes(deeper))
+    transcript.row('system.notification', { kind: { type: 'instruction_discovered', sourcePath: deeper } });
+  transcript.save(join(process.env.HOME, '.copilot/session-state/one/events.jsonl'));
+  const first = await tool('Read', { path: repo.path('pay/a.js') });
+  const second = await tool('Read', { path: repo.path('pay/a.js') });
+  expect([first, second].map((text) => text.includes('rates.js'))).toEqual([off.length > 1, off.join() === deeper]);
+  const loaded = ['git stash', 'git tag', 'rates.js'].map((text) => agent.deliveries(text)[0]?.[0]);
+  expect(loaded).toEqual(ways);
+});
+
+test('nor is a past session judged by them, also after a compaction', async () => {
+  const repo = makeRepo(RULES);
+  const transcript = new CopilotTranscript(repo, { at: new Date(Date.now() + 1000).toISOString() }).begin();
+  transcript.prompt('Go.').row('system.message', system('AGENTS.md')).row('session.compaction_complete');
+  const edit = () => transcript.tool('edit', { path: repo.path('pay/rates.js'), old_str: 'a', new_str: 'b' });
+  transcript
+    .run('git stash')
+    .run('git tag v1')
+    .tool('view', { path: repo.path('pay/a.js') });
+  edit().row('system.notification', { kind: { type: 'instruction_discovered', sourcePath: 'pay/AGENTS.md' } });
+  transcript.tool('view', { path: repo.path('pay/a.js') });
+  edit().save();
+  await importSessions(repo.workspace);
+  expect(await brokenIn(repo)).toEqual(['AGENTS.md', 'pay/AGENTS.md']);
 });

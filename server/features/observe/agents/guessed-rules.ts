@@ -1,8 +1,11 @@
+import { factsWith } from '#memory/catalog/queries';
+import type { Memory } from '#memory/catalog/refresh';
 import { unfinishedEvent } from '#memory/ledger/events';
 import { withdrawReceipt } from '#memory/ledger/receipts';
 import { projectOf } from '#memory/workspace/project';
 import { resolveInside } from '#platform/files';
 import { fromStored } from '#platform/sqlite';
+import { quotedIn } from '../host-files/quoted';
 import { factsLoadedFrom } from '../host-files/rule-files';
 import type { Agent } from './agent';
 import { recordRuleFiles, type Guess } from './host-rules';
@@ -44,21 +47,28 @@ export function withdrawGuessAt(agent: Agent, call: string): void {
   }
 }
 
+function missingFrom(memory: Memory, reported: string[] | { within: string }, paths: string[]): string[] {
+  const { repository, catalog } = memory;
+  if ('within' in reported) {
+    const isQuoted = quotedIn(reported.within);
+    return paths.filter((path) => !factsWith(catalog, 'source', [path]).every(isQuoted));
+  }
+  const { locate } = projectOf(repository);
+  const loaded = reported.flatMap((path) => locate(path) || []).map((path) => resolveInside(repository.root, path));
+  return paths.filter((path) => !loaded.includes(path));
+}
+
 /** Holds each guess that the host has not confirmed against its transcript. One that is open at a turn's end stands. */
 export function settleGuesses(agent: Agent): void {
   const { ledger, memory, host, state, entry } = agent;
   const { transcript, subagent } = entry;
   if (entry.origin !== 'hook' || !host?.rules.reported) return;
   for (const [note, guess] of guessesOf(agent)) {
-    const { call, open } = guess;
-    const reported = transcript === undefined ? null : host.rules.reported({ transcript, subagent, call });
+    const { call, open, at } = guess;
+    const reported = transcript === undefined ? null : host.rules.reported({ transcript, subagent, call, at });
     if (reported || entry.type === 'turn_end' || entry.type === 'subagent_end') state.drop('guessed', note);
     if (!reported) continue;
-    const { locate } = projectOf(memory.repository);
-    const loaded = reported
-      .flatMap((path) => locate(path) || [])
-      .map((path) => resolveInside(memory.repository.root, path));
-    const missing = open.filter((path) => !loaded.includes(path));
+    const missing = missingFrom(memory, reported, open);
     withdraw(agent, guess, missing);
     // After a call that was refused, the next one may well bring them.
     const hasRun = call === undefined || unfinishedEvent(ledger, entry, call, 'tool_success') !== undefined;

@@ -100,7 +100,11 @@ function guessRuleFiles(agent: Agent, files: string[], loads: Loads, call?: stri
   const { working_dir: cwd } = requireSession(ledger, entry.session);
   const place = { cwd, files, skipsAgentsMd: loads === 'all_but_agents_md' };
   const paths = ruleFilesAt(ruleFilesOf(agent), host.rules, place, settledRuleFiles(agent));
-  if (entry.type === 'subagent' && host.rules.startsBare?.(entry.name)) {
+  const isStillBare = (): boolean =>
+    state.notes('skipped').length > 0 && state.notes('loaded').every((path) => path === STARTED);
+  if (
+    entry.type === 'subagent' ? host.rules.startsBare?.(entry.name) : call && host.rules.mayStayBare && isStillBare()
+  ) {
     for (const path of paths) state.note('skipped', path);
     return;
   }

@@ -121,8 +121,8 @@ test("a transcript's own text comes first, and its facts have the catalog's ids"
   expect((await repo.facts()).map(({ id }) => id)).toContain(facts[0].id);
 });
 
-test('Codex runs several files together, so they are taken from git', async () => {
-  const repo = repoSince('01-10', { 'AGENTS.md': 'Root.\n', 'src/AGENTS.md': 'Deeper.\n' });
+test('Codex runs several files together, so they are taken from git, less what its text lacks', async () => {
+  const repo = repoSince('01-10', { 'AGENTS.md': 'Root.\n\nTaken out.\n', 'src/AGENTS.md': 'Deeper.\n' });
   const codex = new CodexTranscript(repo, { cwd: repo.path('src') })
     .begin()
     .instructions('Root.\n\nDeeper.')

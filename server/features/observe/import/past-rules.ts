@@ -17,6 +17,7 @@ import { folderOf, joinInside } from '#platform/repo-path';
 import { fromStored } from '#platform/sqlite';
 import { LIMITS } from '#shared/limits';
 import type { Entry } from '../agents/entry';
+import { quotedIn } from '../host-files/quoted';
 import { currentRuleFiles, ruleFilesAt, type RuleFiles } from '../host-files/rule-files';
 import type { History, Tree } from './history';
 
@@ -88,6 +89,7 @@ export class PastRules {
     return stats && real !== null ? { path: real, sinceMs: stats.mtimeMs } : null;
   });
 
+  private readonly quotedIn = memoized(quotedIn, 1);
   private readonly textOnDisk = memoized((path) => this.current.bytesOf(path)?.toString() ?? null);
   private readonly currentWithFormat = memoized((format) => this.current.withFormat(format).map(({ path }) => path));
 
@@ -117,11 +119,15 @@ export class PastRules {
       const target = blob?.isLink ? joinInside(folderOf(path), this.history.textOf(blob.id) ?? '/') : path;
       return target !== null && tree().get(target)?.isLink === false ? target : null;
     };
-    const versionOf = (path: string): Version | null => {
-      const told = rules.findLast((rule) => rule.path === path);
-      if (told || untouched(path) !== null) return this.version(path, told?.text ?? this.textOnDisk(path));
+    const wholeVersionOf = (path: string, told: string | null): Version | null => {
+      if (told !== null || untouched(path) !== null) return this.version(path, told ?? this.textOnDisk(path));
       const ids = unique(trees().map((each) => each.get(path)?.id));
       return sharedBy(ids.map((id) => this.version(path, id && this.history.textOf(id))));
+    };
+    const versionOf = (path: string): Version | null => {
+      const { text = null, within } = rules.findLast((rule) => rule.path === path) ?? {};
+      const version = wholeVersionOf(path, text);
+      return version && within !== undefined ? { ...version, facts: version.facts.filter(this.quotedIn(within)) } : version;
     };
     const find = (path: string | null): string | null => (path === null ? null : (untouched(path) ?? inGit(path)));
     return {
@@ -145,10 +151,12 @@ export class PastRules {
       const real = rules?.map(({ path, text }) => ({ path: this.onDisk(path)?.path ?? path, text }));
       return real?.filter(({ path }) => this.sourceOf(path) !== null);
     }
-    // Nothing marks where one file ends in a joined text, so it serves only where there was one file.
+    // Nothing marks where one file ends in a joined text. Of several, it only tells which of their facts were there.
     const place = { cwd: folderOf(joined.path), files: [] };
     const then = ruleFilesAt(this.at({ ...entry, rules: undefined }), host.rules, place, []);
-    const [path, ...others] = then.length > 0 ? then : ruleFilesAt(this.current, host.rules, place, []);
-    return path !== undefined && others.length === 0 ? [{ path, text: joined.text }] : undefined;
+    const paths = then.length > 0 ? then : ruleFilesAt(this.current, host.rules, place, []);
+    const { text, within = text ?? '' } = joined;
+    const ofStart = paths.map((path) => (paths.length === 1 && text !== null ? { path, text } : { path, text: null, within }));
+    return [...ofStart, ...(this.told({ ...entry, rules: rules?.filter(({ isJoined }) => !isJoined) }, host) ?? [])];
   }
 }
