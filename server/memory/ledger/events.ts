@@ -180,12 +180,12 @@ export interface SeenEdit {
   worktree: string | null;
 }
 
-/** Each edit of a file since a time, oldest first. `pattern` is for SQL's LIKE. */
-export function editsSince(ledger: Database, since: string, pattern = '%'): SeenEdit[] {
+/** Each edit of a file since a time, oldest first. */
+export function editsSince(ledger: Database, since: string): SeenEdit[] {
   const sql = `SELECT file.value AS path, at, session_id AS session, agent_id AS agent, started_at AS sessionStart,
       payload ->> 'worktree' AS worktree
     FROM sessions CROSS JOIN events ON session_id = sessions.id, json_each(payload, '$.edited') AS file
     WHERE last_seen_at >= @since AND at >= @since AND kind IN ('edit', 'run') AND payload ->> 'is_inferred' IS NULL
-      AND file.value LIKE @pattern ORDER BY at`;
-  return ledger.all(sql, { since, pattern });
+    ORDER BY at`;
+  return ledger.all(sql, { since });
 }

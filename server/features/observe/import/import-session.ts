@@ -136,6 +136,7 @@ export class SessionImport {
       if (!this.isMarked) markImported(ledger, session);
       this.isMarked = true;
     }
+    if ('call' in entry) for (const path of entry.call.record.edited) past.rules.noteEdit(path, entry.at);
     addClaim(ledger, key, { session, event: entry.id });
     unwritten.delete(key);
   }

@@ -9,7 +9,8 @@ import { ClaudeTranscript, CodexTranscript } from '#testing/transcripts';
 import { importSessions } from './import';
 
 function gitOn(repo: TestRepo, day: string, ...args: string[]) {
-  execFileSync('git', args, { cwd: repo.root, env: { ...repo.env, GIT_COMMITTER_DATE: `2026-${day}T00:00:00Z` } });
+  const time = `2026-${day.includes('T') ? day : `${day}T00`}:00:00Z`;
+  execFileSync('git', args, { cwd: repo.root, env: { ...repo.env, GIT_COMMITTER_DATE: time, GIT_AUTHOR_DATE: time } });
 }
 
 function commitOn(repo: TestRepo, day: string, files: Files) {
@@ -86,6 +87,35 @@ test('where git cannot tell the branch, only the rules that every branch had cou
   rmSync(repo.path('.git/logs'), { recursive: true });
   const sessions = ['work', 'HEAD', 'gone'].map((branch) => sessionOn(repo, '01-15', branch));
   expect((await loadedBy(repo, ...sessions)).flat()).toEqual(['host: Both. Only here.', 'host: Both.', 'host: Both.']);
+});
+
+test('a forgotten or rebased branch may have begun before the trunk gained a rule', async () => {
+  const repo = repoSince('01-01', { 'CLAUDE.md': '- Old.\n' });
+  repo.git('checkout', '--quiet', '-b', 'work');
+  commitOn(repo, '01-11', { 'a.js': '' });
+  repo.git('checkout', '--quiet', 'main');
+  commitOn(repo, '01-12', { 'CLAUDE.md': '- Old.\n- New.\n' });
+  gitOn(repo, '01-20', 'rebase', '--quiet', 'main', 'work');
+  rmSync(repo.path('.git/logs'), { recursive: true });
+  const sessions = ['01-12 gone', '01-15 gone', '01-15 work', '01-25 work', '01-25 other'].map((each) =>
+    sessionOn(repo, ...each.split(' ')),
+  );
+  const [before, after] = ['host: Old.', 'host: Old. New.'];
+  expect((await loadedBy(repo, ...sessions)).flat()).toEqual([before, before, before, after, after]);
+});
+
+test('a rule does not count while its rewording may have been waiting for a commit', async () => {
+  const repo = repoSince('01-10', { 'CLAUDE.md': '- Kept.\n- First.\n' });
+  commitOn(repo, '01-12T13', { 'CLAUDE.md': '- Kept.\n- Second.\n' });
+  commitOn(repo, '01-20', { 'CLAUDE.md': '- Kept.\n- Third.\n' });
+  repo.write({ 'CLAUDE.md': '- Kept.\n- Fourth.\n' });
+  const loaded = async (...sessions) => (await loadedBy(repo, ...sessions)).flat().map((text) => text.slice(6));
+  const editOn = (day) => sessionOn(repo, day).edit('CLAUDE.md');
+  expect(
+    await loaded(sessionOn(repo, '01-11'), sessionOn(repo, '01-12'), editOn('01-14'), sessionOn(repo, '01-15')),
+  ).toEqual(['Kept. First.', 'Kept.', 'Kept. Second.', 'Kept.']);
+  expect(await loaded(sessionOn(repo, '01-16'), editOn('01-21'))).toEqual(['Kept.', 'Kept. Third.']);
+  expect(await loaded(sessionOn(repo, '01-22'))).toEqual(['Kept.']);
 });
 
 test('links, imports, deeper files and scoped rules are followed, and all come again after compaction', async () => {

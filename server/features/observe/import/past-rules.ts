@@ -42,11 +42,22 @@ export class PastRules {
   private readonly history: History;
   private readonly current: RuleFiles;
   private readonly withFormatIn = new WeakMap<Tree, Map<string, string[]>>();
+  /** By path, the times at which agents have edited a file. */
+  private readonly edits = new Map<string, number[]>();
 
   constructor(memory: Memory, history: History) {
     this.memory = memory;
     this.history = history;
     this.current = currentRuleFiles(memory);
+  }
+
+  /** Git's text of a file is in doubt from an edit until the next commit. */
+  noteEdit(path: string, at: string): void {
+    if (PROSE_FILE.test(path))
+      this.edits.set(
+        path,
+        [...(this.edits.get(path) ?? []), Date.parse(at)].sort((a, b) => a - b),
+      );
   }
 
   /** Null for a file that ctxkit would not read. */
@@ -122,12 +133,22 @@ export class PastRules {
     const wholeVersionOf = (path: string, told: string | null): Version | null => {
       if (told !== null || untouched(path) !== null) return this.version(path, told ?? this.textOnDisk(path));
       const ids = unique(trees().map((each) => each.get(path)?.id));
-      return sharedBy(ids.map((id) => this.version(path, id && this.history.textOf(id))));
+      const editedMs = this.edits.get(path)?.findLast((each) => each <= timeMs);
+      const uncommitted = unique(
+        ids.flatMap((id) => (id ? this.history.uncommittedAt(path, id, timeMs, editedMs) : [])),
+      );
+      const texts = [
+        ...ids.map((id) => id && this.history.textOf(id)),
+        ...uncommitted.map((id) => (id === undefined ? this.textOnDisk(path) : id && this.history.textOf(id))),
+      ];
+      return sharedBy(texts.map((text) => this.version(path, text)));
     };
     const versionOf = (path: string): Version | null => {
       const { text = null, within } = rules.findLast((rule) => rule.path === path) ?? {};
       const version = wholeVersionOf(path, text);
-      return version && within !== undefined ? { ...version, facts: version.facts.filter(this.quotedIn(within)) } : version;
+      return version && within !== undefined
+        ? { ...version, facts: version.facts.filter(this.quotedIn(within)) }
+        : version;
     };
     const find = (path: string | null): string | null => (path === null ? null : (untouched(path) ?? inGit(path)));
     return {
@@ -156,7 +177,9 @@ export class PastRules {
     const then = ruleFilesAt(this.at({ ...entry, rules: undefined }), host.rules, place, []);
     const paths = then.length > 0 ? then : ruleFilesAt(this.current, host.rules, place, []);
     const { text, within = text ?? '' } = joined;
-    const ofStart = paths.map((path) => (paths.length === 1 && text !== null ? { path, text } : { path, text: null, within }));
+    const ofStart = paths.map((path) =>
+      paths.length === 1 && text !== null ? { path, text } : { path, text: null, within },
+    );
     return [...ofStart, ...(this.told({ ...entry, rules: rules?.filter(({ isJoined }) => !isJoined) }, host) ?? [])];
   }
 }

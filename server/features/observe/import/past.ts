@@ -5,11 +5,13 @@ import type { Workspace } from '#memory/workspace';
 import { memoized } from '#platform/collections';
 import { limitHeapGrowth } from '#platform/engine';
 import { resolveInside } from '#platform/files';
+import { editsSince } from '#memory/ledger/events';
+import { now } from '#platform/time';
 import { quickHash } from '#platform/ids';
 import type { SessionCache } from '../agents/agent';
 import { gapAt } from '../agents/backlog';
 import type { PastSession } from './find';
-import { History } from './history';
+import { DOUBT_MS, History } from './history';
 import { PastRules } from './past-rules';
 import type { Batch, KeyedEntry } from './read-entries';
 import { batchesOf } from './reading-thread';
@@ -28,10 +30,12 @@ export interface Past {
 export async function pastOf(workspace: Workspace, sessions: PastSession[]): Promise<Past> {
   // Entries are garbage as soon as they have been written.
   limitHeapGrowth(80);
-  const [since = ''] = sessions.map(({ parts: [{ startedAt }] }) => startedAt).sort();
+  const [first = now()] = sessions.map(({ parts: [{ startedAt }] }) => startedAt).sort();
+  const since = new Date(Date.parse(first) - DOUBT_MS).toISOString();
   const [history, memory] = await Promise.all([History.read(workspace.repository, since), workspace.memory()]);
   const { repository, survey } = memory;
   const rules = new PastRules(memory, history);
+  for (const { path, at } of editsSince(workspace.ledger, since)) rules.noteEdit(path, at);
   const hostReceipts = new Map<string, string>();
   const realPathOf = memoized((path) => resolveInside(repository.root, path), PATHS_REMEMBERED);
   const named = sessions.map(({ host, parts, root }) => ({ host: host.name, parts, root }));
