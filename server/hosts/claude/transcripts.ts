@@ -12,9 +12,13 @@ const SESSION_ID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 /** A longer name is cut here, and given a hash. */
 const NAME_CHARACTERS = 200;
 
+function projectsFolder(): string {
+  return join(folderFrom('CLAUDE_CONFIG_DIR', '.claude'), 'projects');
+}
+
 /** A folder's name cannot be turned back into a path, so it only narrows the search. */
 function find(roots: string[]): Candidate[] {
-  const projects = join(folderFrom('CLAUDE_CONFIG_DIR', '.claude'), 'projects');
+  const projects = projectsFolder();
   const own = roots.map((root) => root.replaceAll(/[^A-Za-z0-9]/g, '-').slice(0, NAME_CHARACTERS));
   return listOrEmpty(projects)
     .filter((name) => own.some((start) => `${name}-`.startsWith(`${start}-`)))
@@ -46,6 +50,20 @@ function head(path: string): Head | null {
   return found && startedAt !== null ? { ...found, cwd, startedAt, isFork: false } : null;
 }
 
+function folders(): string[] {
+  return listOrEmpty(projectsFolder()).flatMap((name) => {
+    for (const file of listOrEmpty(join(projectsFolder(), name)).filter((each) => TRANSCRIPT.test(each))) {
+      try {
+        const cwd = head(join(projectsFolder(), name, file))?.cwd;
+        if (cwd) return cwd;
+      } catch {
+        // Its neighbours tell the same.
+      }
+    }
+    return [];
+  });
+}
+
 const EDIT = Buffer.from('"newString":"');
 const ORIGINAL = Buffer.from('"originalFile":"');
 const NEXT_FIELD = Buffer.from('","');
@@ -63,6 +81,7 @@ function shorten(line: Buffer): Buffer {
 
 export const transcripts: TranscriptFormat = {
   find,
+  folders,
   beside: ({ path }) => filesUnder(path.replace(TRANSCRIPT, ''), TRANSCRIPT),
   head,
   shorten,

@@ -18,8 +18,16 @@ function folderOfProject(project: string, hash: string | null, roots: string[]):
   );
 }
 
+function projectsFolder(): string {
+  return join(folderFrom('GEMINI_CLI_HOME'), '.gemini', 'tmp');
+}
+
+function folders(): string[] {
+  return listOrEmpty(projectsFolder()).flatMap((name) => folderOfProject(join(projectsFolder(), name), null, []) ?? []);
+}
+
 function find(roots: string[]): Candidate[] {
-  const projects = join(folderFrom('GEMINI_CLI_HOME'), '.gemini', 'tmp');
+  const projects = projectsFolder();
   return listOrEmpty(projects).flatMap((name) => {
     const folder = folderOfProject(join(projects, name), name, roots);
     if (folder === null || roots.every((root) => relativeInside(root, folder) === null)) return [];
@@ -41,6 +49,7 @@ function head(path: string, roots: string[]): Head | null {
 
 export const transcripts: TranscriptFormat = {
   find,
+  folders,
   beside: ({ path, session }) => filesUnder(join(dirname(path), basename(session)), TRANSCRIPT),
   head,
   rowReader,

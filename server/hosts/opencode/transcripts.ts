@@ -25,12 +25,23 @@ function candidatesIn(file: string, roots: string[]): Candidate[] {
 }
 
 /** Each release channel has a database of its own. */
-function find(roots: string[]): Candidate[] {
+function databases(): string[] {
   const folder = join(folderFrom('XDG_DATA_HOME', '.local', 'share'), 'opencode');
   const names = listOrEmpty(folder).filter((name) => /^opencode(-.+)?\.db$/.test(name));
-  return unique([...names, process.env.OPENCODE_DB ?? ''].map((name) => realPath(resolve(folder, name))))
-    .filter((file) => statOrNull(file)?.isFile())
-    .flatMap((file) => candidatesIn(file, roots));
+  return unique([...names, process.env.OPENCODE_DB ?? ''].map((name) => realPath(resolve(folder, name)))).filter(
+    (file) => statOrNull(file)?.isFile(),
+  );
+}
+
+function folders(): string[] {
+  return databases().flatMap((file) => {
+    try {
+      return sessionsIn(file).map(({ directory }) => directory);
+    } catch {
+      // The search for this project's sessions names it.
+      return [];
+    }
+  });
 }
 
 /** A subagent has a session of its own, under that of the agent which started it. */
@@ -52,7 +63,8 @@ function beside({ path, session }: Part): string[] {
 }
 
 export const transcripts: TranscriptFormat = {
-  find,
+  find: (roots) => databases().flatMap((file) => candidatesIn(file, roots)),
+  folders,
   beside,
   head,
   database: { candidatesIn, rowsOf: (path) => messagesOf(storedAt(path).file, storedAt(path).id) },

@@ -59,6 +59,8 @@ export type RowReader = (row: Payload) => void;
 export interface TranscriptFormat {
   /** The files that may hold the project's sessions. None is read. */
   find: (roots: string[]) => Candidate[];
+  /** Every folder that it has sessions for. A host whose `find` gives those of all projects needs none. */
+  folders?: () => string[];
   /** The files of a session's subagents, where the host keeps them beside its own. */
   beside: (part: Part) => string[];
   /** Null for a file that is not this host's, or holds no conversation. */

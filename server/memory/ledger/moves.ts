@@ -5,6 +5,7 @@ import type { Database } from '#platform/sqlite';
 import { listCheckouts, MAIN_WORKTREE, worktreeId } from '../workspace/checkouts';
 import { knownRoots, redirectKnownRepository } from '../workspace/known-repositories';
 import { ensureStateFolder, repositoryAt, stateFolder, type Repository } from '../workspace/repository';
+import { addFormerRoot, movedBy } from './former-roots';
 
 // Rows name a checkout by its folder. Each checkout's own state, which moves with it and is deleted with it, keeps the
 // folder that the rows know it by. When the two differ the checkout has moved, and the rows are brought up to date.
@@ -119,6 +120,8 @@ export function followMoves(ledger: Database, repository: Repository): void {
     const moves = ledger.write(() => {
       const found = movesOf(ledger, checkouts);
       rewriteRows(ledger, found);
+      for (const [from, checkout] of found)
+        addFormerRoot(ledger, { from, worktree: worktreeId(checkout), untilMs: movedBy(from, checkout.root) });
       return found;
     });
     for (const [from, { root }] of moves) redirectKnownRepository(from, root);

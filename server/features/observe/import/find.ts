@@ -2,31 +2,30 @@ import { isAbsolute, resolve } from 'node:path';
 import type { Host } from '#hosts/host';
 import { findHost, HOST_CHOICES, HOSTS } from '#hosts/registry';
 import { filesUnder, withoutUnpacked } from '#hosts/transcripts/files';
-import type { Candidate, Part, Stamp, TranscriptFormat } from '#hosts/transcripts/reader';
+import type { Candidate } from '#hosts/transcripts/reader';
 import { isStored, placeIn, storedAt } from '#hosts/transcripts/stored';
 import { followedHosts, knownTranscripts, wasRemoved, type KnownTranscript } from '#memory/ledger/transcripts';
 import type { Workspace } from '#memory/workspace';
 import { compareText, groupBy, memoized, unique } from '#platform/collections';
 import { CtxkitError, messageOf } from '#platform/errors';
 import { realPath, statOrNull } from '#platform/files';
-import { inTurns, type Steps } from '#platform/turns';
+import { relativeInside } from '#platform/repo-path';
+import { gathered, inTurns, type Steps } from '#platform/turns';
 import { name } from '#shared/fields';
 import type { ImportResult, WaitingSessions } from '#shared/import';
+import { IMPORT_LIMITS } from '#shared/limits/import';
+import { findMoves } from './find-moves';
+import { moveAfter, movesOf, pathAfter, type Move } from './moved';
+import { pastFile, stampOf, type PastFile, type Reader } from './past-file';
 import { checkoutOf, rootsOf } from './project';
-
-export interface Reader {
-  host: Host;
-  format: TranscriptFormat;
-}
-
-/** A transcript's file, with its size and time from before it was read. */
-export interface PastFile extends Part, Stamp {}
 
 export interface PastSession extends Reader {
   /** The main agent's file comes first. */
   parts: [PastFile, ...PastFile[]];
   /** The checkout that it began in. */
   root: string;
+  /** Set when that has moved since. */
+  move?: Move;
 }
 
 export interface Search {
@@ -35,6 +34,8 @@ export interface Search {
   paths?: string[];
   /** Whether to read again a file that has not changed. */
   isWanted?: (known: KnownTranscript) => boolean;
+  /** Whether to read a host's sessions in folders that are gone, to learn whether one of those was this repository. */
+  mayHaveMoved?: (host: Host) => boolean;
 }
 
 export interface Found {
@@ -51,11 +52,6 @@ export function hostsNamed(host: string | undefined): Host[] {
   const found = findHost(host);
   if (host === undefined || found) return found ? [found] : HOSTS;
   throw new CtxkitError('invalid', `"${host}" is not a host.`, { hint: `Give ${HOST_CHOICES}.` });
-}
-
-function stampOf(path: string): Stamp {
-  const stats = statOrNull(path);
-  return { signature: `${stats?.size}:${stats?.mtimeMs}`, changedMs: stats?.mtimeMs ?? 0 };
 }
 
 function filesNamed(written: string, readers: Reader[], roots: string[]): Candidate[] {
@@ -78,6 +74,8 @@ function inOrder({ parts: [a] }: PastSession, { parts: [b] }: PastSession): numb
 
 class Finder {
   readonly found: Found = { sessions: [], skipped: [] };
+  private readonly moves: Move[];
+  /** With the folders that checkouts have left. */
   private readonly roots: string[];
   private readonly known: Map<string, KnownTranscript>;
   private readonly knownBySession: Map<string, KnownTranscript[]>;
@@ -85,50 +83,56 @@ class Finder {
   private readonly taken = new Set<string>();
 
   constructor(workspace: Workspace) {
-    this.roots = rootsOf(workspace.repository);
+    const present = rootsOf(workspace.repository);
+    this.moves = movesOf(workspace);
+    this.roots = unique([...present, ...this.moves.map(({ from }) => from)]);
     const known = knownTranscripts(workspace.ledger);
     this.known = new Map(known.map((each) => [each.path, each]));
     this.knownBySession = groupBy(known, ({ session }) => session);
-    this.checkoutOf = memoized((cwd) => checkoutOf(workspace.repository, this.roots, cwd));
+    this.checkoutOf = memoized((cwd) => checkoutOf(workspace.repository, present, cwd));
   }
 
   private skip(path: string, reason: string): void {
     this.found.skipped.push({ path, reason });
   }
 
-  /** Null for a file that is no transcript of this host's. */
-  private read({ format }: Reader, path: string): PastFile | null {
-    if (isStored(path) !== (format.database !== undefined)) return null;
-    const stamp = stampOf(path);
-    const head = format.head(path, this.roots);
-    return head && { ...head, ...(head.stamp ?? stamp), path };
+  /** Null for a session that did not run in this repository. */
+  private placeOf(file: PastFile): Pick<PastSession, 'root' | 'move'> | null {
+    const [cwd, move] = [file.cwd ?? '', moveAfter(this.moves, file)];
+    const root = this.checkoutOf(cwd);
+    if (!move || (root !== null && root.length >= move.from.length)) return root === null ? null : { root };
+    const now = this.checkoutOf(pathAfter(move, cwd));
+    return now === null ? null : { root: now, move };
   }
 
   private otherFile(reader: Reader, path: string): PastFile[] {
     try {
-      return statOrNull(storedAt(path).file) ? [this.read(reader, path) ?? []].flat() : [];
+      return statOrNull(storedAt(path).file) ? [pastFile(reader.format, path, this.roots) ?? []].flat() : [];
     } catch (error) {
       this.skip(path, messageOf(error));
       return [];
     }
   }
 
-  private whyNot({ cwd, session, subagent }: PastFile): string | null {
+  private whyNot(file: PastFile): string | null {
+    const { cwd, session, subagent } = file;
     if (![session, subagent ?? session].every((id) => name.safeParse(id).success))
       return 'Its id is not one plain line.';
     if (cwd === null || !isAbsolute(cwd)) return 'It does not say which folder it ran in.';
-    return this.checkoutOf(cwd) === null ? `It ran in ${cwd}, which is not part of this repository.` : null;
+    return this.placeOf(file) === null ? `It ran in ${cwd}, which is not part of this repository.` : null;
   }
 
   /** The first reader to know the file has it. */
   private identify(readers: Reader[], { path, isExpected }: Candidate, isNamed: boolean): [Reader, PastFile] | null {
     try {
       for (const reader of readers) {
-        const file = this.read(reader, path);
+        const file = pastFile(reader.format, path, this.roots);
         if (!file) continue;
         const reason = this.whyNot(file);
         if (reason === null) return [reader, file];
-        if (isExpected || file.cwd === null) this.skip(path, reason);
+        // A folder that the repository has left is expected to hold other projects' sessions.
+        const wasLeft = !isNamed && this.moves.some(({ from }) => relativeInside(from, file.cwd ?? '') !== null);
+        if ((isExpected && !wasLeft) || file.cwd === null) this.skip(path, reason);
         return null;
       }
       const hosts = readers.map(({ host }) => host.title).join(' or ');
@@ -149,8 +153,8 @@ class Finder {
       .filter((file) => file.session === session);
     const rank = ({ subagent, startedAt }: PastFile): string => `${Number(subagent !== null)} ${startedAt}`;
     const [main, ...rest] = [...files, ...others].sort((a, b) => compareText(rank(a), rank(b)));
-    const root = main?.cwd && this.checkoutOf(main.cwd);
-    if (main && root) this.found.sessions.push({ ...reader, parts: [main, ...rest], root });
+    const place = main?.cwd ? this.placeOf(main) : null;
+    if (main && place) this.found.sessions.push({ ...reader, parts: [main, ...rest], ...place });
   }
 
   *search(readers: Reader[], candidates: Candidate[], { paths, isWanted }: Omit<Search, 'hosts'>): Steps {
@@ -158,7 +162,7 @@ class Finder {
     for (const candidate of candidates) {
       const { path, isExpected } = candidate;
       const [known, { signature }] = [this.known.get(path), candidate.stamp ?? stampOf(path)];
-      const [label, isNamed] = [`${this.roots.join()} ${path}`, paths !== undefined];
+      const [label, isNamed] = [`${this.roots.join()} ${this.moves.length} ${path}`, paths !== undefined];
       const isRead = known ? known.signature === signature && !isWanted?.(known) : passedOver.get(label) === signature;
       if (this.taken.has(path) || (isRead && !isNamed)) continue;
       this.taken.add(path);
@@ -177,8 +181,7 @@ class Finder {
     }
   }
 
-  async find(search: Search): Promise<Found> {
-    const readers = await Promise.all(search.hosts.map(async (host) => ({ host, format: await host.transcripts() })));
+  async find(readers: Reader[], search: Search): Promise<Found> {
     const named = search.paths?.flatMap((path) => filesNamed(path, readers, this.roots));
     if (named) await inTurns(this.search(readers, named, search));
     else for (const reader of readers) await inTurns(this.search([reader], reader.format.find(this.roots), search));
@@ -188,8 +191,13 @@ class Finder {
 }
 
 /** The sessions whose transcripts are new or have changed. Of those it reads the first rows, and of the others nothing. */
-export function findSessions(workspace: Workspace, search: Search): Promise<Found> {
-  return new Finder(workspace).find(search);
+export async function findSessions(workspace: Workspace, search: Search): Promise<Found> {
+  const readers = await Promise.all(search.hosts.map(async (host) => ({ host, format: await host.transcripts() })));
+  for (const reader of readers.filter(({ host }) => search.mayHaveMoved?.(host))) {
+    const named = search.paths?.flatMap((path) => filesNamed(path, readers, rootsOf(workspace.repository)));
+    await inTurns(gathered(findMoves(workspace, reader, named), IMPORT_LIMITS.turnMs));
+  }
+  return new Finder(workspace).find(readers, search);
 }
 
 export async function countWaiting(workspace: Workspace): Promise<WaitingSessions> {

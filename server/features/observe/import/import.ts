@@ -1,8 +1,9 @@
 import { join } from 'node:path';
+import type { Host } from '#hosts/host';
 import { eventsOfSession, newReading } from '#hosts/transcripts/session';
 import { applyRetentionIfDue } from '#memory/ledger/retention';
 import { liveSessions } from '#memory/ledger/sessions';
-import { followHosts, wasRemoved } from '#memory/ledger/transcripts';
+import { followedHosts, followHosts, wasRemoved } from '#memory/ledger/transcripts';
 import type { Workspace } from '#memory/workspace';
 import { ensureStateFolder } from '#memory/workspace/repository';
 import { unique } from '#platform/collections';
@@ -129,7 +130,10 @@ export function importSessions(workspace: Workspace, options: ImportOptions = {}
   const paths = options.paths?.length ? options.paths : undefined;
   if (options.isOwnProcess) compileWithoutInlining();
   return whileNoneImports(workspace, async () => {
-    const found = await findSessions(workspace, { hosts, paths, isWanted: ({ isOpen }) => isOpen === 1 });
+    // Once a host's whole past has been looked at, the ledger has seen any later move by itself.
+    const mayHaveMoved = ({ name }: Host): boolean =>
+      paths !== undefined || followedHosts(workspace.ledger)[name] !== '';
+    const found = await findSessions(workspace, { hosts, paths, mayHaveMoved, isWanted: ({ isOpen }) => isOpen === 1 });
     const result = await importFound(workspace, found, () => since, options);
     // One who names files has not asked for the rest of the past.
     const followed = paths ? unique(found.sessions.map(({ host }) => host.name)) : hosts.map(({ name }) => name);

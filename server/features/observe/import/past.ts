@@ -1,13 +1,13 @@
 import type { RuleText } from '#hosts/events';
 import type { Memory } from '#memory/catalog/refresh';
+import { editsSince } from '#memory/ledger/events';
 import type { Claim } from '#memory/ledger/transcripts';
 import type { Workspace } from '#memory/workspace';
 import { memoized } from '#platform/collections';
 import { limitHeapGrowth } from '#platform/engine';
 import { resolveInside } from '#platform/files';
-import { editsSince } from '#memory/ledger/events';
-import { now } from '#platform/time';
 import { quickHash } from '#platform/ids';
+import { now } from '#platform/time';
 import type { SessionCache } from '../agents/agent';
 import { gapAt } from '../agents/backlog';
 import type { PastSession } from './find';
@@ -38,7 +38,7 @@ export async function pastOf(workspace: Workspace, sessions: PastSession[]): Pro
   for (const { path, at } of editsSince(workspace.ledger, since)) rules.noteEdit(path, at);
   const hostReceipts = new Map<string, string>();
   const realPathOf = memoized((path) => resolveInside(repository.root, path), PATHS_REMEMBERED);
-  const named = sessions.map(({ host, parts, root }) => ({ host: host.name, parts, root }));
+  const named = sessions.map(({ host, parts, root, move }) => ({ host: host.name, parts, root, move }));
   return {
     memory,
     rules,

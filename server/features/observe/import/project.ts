@@ -1,10 +1,11 @@
-import { join } from 'node:path';
+import { isAbsolute, join } from 'node:path';
 import { listCheckouts } from '#memory/workspace/checkouts';
 import { projectOf, type Project } from '#memory/workspace/project';
 import { findRepository, type Repository } from '#memory/workspace/repository';
 import { memoized } from '#platform/collections';
 import { realPath, statOrNull } from '#platform/files';
 import { nameOf, relativeInside } from '#platform/repo-path';
+import { pathAfter, type Move } from './moved';
 
 /** Where hosts and people put a worktree inside the repository. Once it is removed, only its place says what it was. */
 const WORKTREE = /^((?:\.[^/]+\/worktrees|\.?worktrees)\/[^/]+)(?:\/|$)/;
@@ -25,6 +26,23 @@ export function pastProject(repository: Repository): Project {
     return worktree && isGone(worktree) ? `worktrees/${nameOf(worktree)}` : project.worktreeOf(path);
   }, MOST_REMEMBERED);
   return { ...project, worktreeOf, locate: (written, folder = '') => locate(`${folder}\0${written}`) };
+}
+
+/** The project for a session whose paths are from before a move. */
+export function projectBefore(move: Move, project: Project): Project {
+  // A checkout may have moved into its own old folder, and a path that has been brought up to date is left so.
+  const isNested = relativeInside(move.from, move.to) !== null;
+  const now = memoized(
+    (path) =>
+      !isAbsolute(path) || (isNested && relativeInside(move.to, path) !== null) ? path : pathAfter(move, path),
+    MOST_REMEMBERED,
+  );
+  return {
+    ...project,
+    locate: (written, folder = '') => project.locate(now(written), now(folder)),
+    checkoutOf: (path) => project.checkoutOf(now(path)),
+    worktreeOf: (path) => project.worktreeOf(now(path)),
+  };
 }
 
 /** The innermost first. */

@@ -8,14 +8,15 @@ import { messageOf } from '#platform/errors';
 import { turnTimer } from '#platform/turns';
 import { IMPORT_LIMITS } from '#shared/limits/import';
 import { entryFor, locateEvent, type Entry } from '../agents/entry';
-import { pastProject } from './project';
+import { pathAfter, type Move } from './moved';
+import { pastProject, projectBefore } from './project';
 
 // The half of an import that needs neither database. What goes in and comes out is plain data, so a thread can do it.
 
 export interface ReadingJob {
   repository: Repository;
   survey: Survey;
-  sessions: { host: string; parts: Part[]; root: string }[];
+  sessions: { host: string; parts: Part[]; root: string; move?: Move }[];
 }
 
 export interface KeyedEntry {
@@ -33,14 +34,16 @@ export async function* readEntries({ repository, survey, sessions }: ReadingJob)
   // A project heeds the ignore lists of every worktree that it has met, so those of each checkout are kept apart.
   const projectFor = memoized(() => pastProject(repository), 4);
   const isTurnUp = turnTimer(IMPORT_LIMITS.turnMs);
-  for (const { host, parts, root } of sessions) {
+  for (const { host, parts, root, move } of sessions) {
     const [format, reading] = [await findHost(host)?.transcripts(), newReading()];
+    const project = move ? projectBefore(move, projectFor(root)) : projectFor(root);
     const entries: KeyedEntry[] = [];
     let error: string | undefined;
     try {
       for (const event of format ? eventsOfSession(host, format, parts, reading) : []) {
         if (event) {
-          const entry = await entryFor(locateEvent(projectFor(root), event), survey);
+          if (move) event.cwd = pathAfter(move, event.cwd);
+          const entry = await entryFor(locateEvent(project, event), survey);
           entry.root = root;
           entries.push({ key: event.key, entry });
         }
