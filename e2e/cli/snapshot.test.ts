@@ -38,6 +38,18 @@ test('both programs and the MCP tool give the same bytes, and only --session wri
   expect(repo.json('usage', '--session', 'one').bundles.receipts).toHaveLength(1);
 });
 
+test('project-context redacts secrets, and skips what is under never_read', () => {
+  const token = `ghp_${'a1B2c3D4e5'.repeat(3)}a1B2c3`;
+  const hidden = { '.ctx': 'ignore: { never_read: [Makefile] }\n', Makefile: 'walrus:\n' };
+  const repo = new Checkout().init({ ...FILES, ...hidden, 'README.md': `Deploy with ${token} only.\n` });
+  const { stdout } = projectContext(repo, ['--repo', repo.root, '--format', 'json']);
+  expect(JSON.parse(stdout).sources.map(({ content }) => content)).toEqual([
+    FILES['AGENTS.md'],
+    'Deploy with [REDACTED] only.\n',
+  ]);
+  expect(stdout).not.toMatch(/ghp_|walrus/);
+});
+
 test('JSON takes any folder of the working tree, through links too', () => {
   const repo = new Checkout().init(FILES).link('link', 'src');
   const { repository } = JSON.parse(projectContext(repo, ['--repo', repo.path('link'), '--format', 'json']).stdout);

@@ -13,12 +13,12 @@ const SAFE_CONFIG = [
 ].flatMap((setting) => ['-c', setting]);
 
 // Inside a git hook these point at another repository's state.
-const REDIRECTS = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY|NAMESPACE|EXTERNAL_DIFF)$/;
+const REDIRECTS = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY|NAMESPACE|EXTERNAL_DIFF|CONFIG)$/;
 
 export interface GitOptions {
   input?: string;
   env?: Record<string, string>;
-  /** Hides the caller's environment, and the user's and the system's git settings, so that only the repository counts. */
+  /** Hides the caller's environment, but for what git needs to start and to find its settings. */
   isIsolated?: boolean;
   /** Git is stopped when it prints more. */
   mostBytes?: number;
@@ -26,15 +26,16 @@ export interface GitOptions {
   encoding?: 'utf8' | 'latin1';
 }
 
-const NEEDED_TO_START = /^(PATH|SYSTEMROOT)$/i;
-const NO_OUTER_SETTINGS = { GIT_CONFIG_NOSYSTEM: '1', GIT_CONFIG_GLOBAL: '/dev/null', GIT_ATTR_NOSYSTEM: '1' };
+// The settings say which files are ignored, which line ends are no change, and whose repositories are trusted.
+const NEEDED =
+  /^(PATH|SYSTEMROOT|HOME(DRIVE|PATH)?|USERPROFILE|XDG_CONFIG_HOME|SUDO_UID|GIT_CONFIG_(?!PARAMETERS)\w+)$/i;
 
 export function gitEnvironment({ env, isIsolated }: GitOptions): NodeJS.ProcessEnv {
   const inherited = Object.entries(process.env).filter(([name]) =>
-    isIsolated ? NEEDED_TO_START.test(name) : !REDIRECTS.test(name),
+    isIsolated ? NEEDED.test(name) : !REDIRECTS.test(name),
   );
   const fixed = { GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', GIT_NO_LAZY_FETCH: '1', LC_ALL: 'C' };
-  return { ...Object.fromEntries(inherited), ...fixed, ...(isIsolated && NO_OUTER_SETTINGS), ...env };
+  return { ...Object.fromEntries(inherited), ...fixed, ...env };
 }
 
 const GIT_REFUSED = 'GIT_REFUSED';
@@ -118,11 +119,13 @@ export async function requireTrust(root: string): Promise<void> {
 export async function gitStatus(root: string, args: string[], options: GitOptions = {}): Promise<string> {
   const listed = await git(root, ['config', '--list', '--name-only', '-z'], { ...options, encoding: 'utf8' });
   const keys = listed.split('\0').filter((name) => /^filter\..*\.(clean|process|required)$/s.test(name));
+  // They go after the caller's own, by which a CI job often sets `safe.directory`.
+  const given = Number(gitEnvironment(options).GIT_CONFIG_COUNT ?? 0);
   const settings = keys.flatMap((key, index) => [
-    [`GIT_CONFIG_KEY_${index}`, key],
-    [`GIT_CONFIG_VALUE_${index}`, ''],
+    [`GIT_CONFIG_KEY_${given + index}`, key],
+    [`GIT_CONFIG_VALUE_${given + index}`, ''],
   ]);
-  const env = { ...options.env, ...Object.fromEntries(settings), GIT_CONFIG_COUNT: String(keys.length) };
+  const env = { ...options.env, ...Object.fromEntries(settings), GIT_CONFIG_COUNT: String(given + keys.length) };
   // Looking inside a submodule would run that repository's filters.
   return git(root, ['status', '--porcelain=v1', '-z', '--ignore-submodules=dirty', ...args], { ...options, env });
 }

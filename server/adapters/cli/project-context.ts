@@ -24,8 +24,7 @@ async function run(): Promise<void> {
   const most = SNAPSHOT_LIMITS.projectContextFocus;
   if (typeof focus === 'string' && Array.from(focus).length > most)
     throw new CtxkitError('invalid', `--focus may have at most ${most} characters.`);
-  // context-loader redacts nothing, and its scripts rely on the bytes.
-  const { text, document } = await takeSnapshot(repo, parseInput(snapshotQuery, options), true);
+  const { text, document } = await takeSnapshot(repo, parseInput(snapshotQuery, options));
   printOutcome({ json: document, text, isVerbatim: true }, false);
 }
 

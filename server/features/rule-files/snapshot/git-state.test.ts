@@ -1,4 +1,5 @@
-import { existsSync, rmSync, utimesSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { existsSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { makeRepo, TestRepo } from '#testing/repo';
@@ -97,17 +98,50 @@ test('git may print 16 MiB, and more is an error', async () => {
   await expect(withSize(2 ** 24 + 1)).rejects.toThrow('git log printed more than can be read.');
 });
 
-test('no program that the repository names is run, and outer settings change nothing', async () => {
-  const repo = makeRepo({ '.gitattributes': '*.txt filter=mark\n', 'a.txt': 'one\n' }).write({ 'new.log': '' });
+test('no program that the repository names is run, and the caller’s GIT_DIR changes nothing', async () => {
+  const repo = makeRepo({ '.gitattributes': '*.txt filter=mark\n', 'a.txt': 'one\n' });
   const before = await snap(repo);
   const mark = join(scratchFolder(), 'ran');
   repo.git('config', 'filter.mark.clean', `touch ${mark}; cat`);
   repo.git('config', 'core.fsmonitor', `touch ${mark}; false`);
   utimesSync(repo.path('a.txt'), 1, 1);
-  new TestRepo(repo.home).write({ '.gitconfig': '[core]\nexcludesFile = ~/ignore\n', ignore: '*.log\n' });
   vi.stubEnv('GIT_DIR', makeRepo().path('.git'));
   expect((await snap(repo)).context).toBe(before.context);
   expect(existsSync(mark)).toBe(false);
   expect(repo.git('status', '--porcelain')).toBe('');
   expect(existsSync(mark)).toBe(true);
+});
+
+test.each([
+  { '.gitconfig': '[core]\nexcludesFile = ~/ignore\n', ignore: '*.log\n' },
+  { '.config/git/ignore': '*.log\n' },
+])('a file that the user’s own ignore list hides is no change: %j', async (files) => {
+  const repo = makeRepo().write({ 'new.log': '', 'new.ts': '' });
+  vi.stubEnv('XDG_CONFIG_HOME', join(repo.home, '.config'));
+  new TestRepo(repo.home).write(files);
+  expect((await snap(repo)).section('Working Tree Changes')).toBe('- `?? new.ts`');
+});
+
+test('a filter of the user’s own is not run for a repository that asks for it', async () => {
+  const repo = makeRepo({ '.gitattributes': '*.txt filter=mark\n', 'a.txt': 'one\n' });
+  const mark = join(scratchFolder(), 'ran');
+  new TestRepo(repo.home).write({ '.gitconfig': `[filter "mark"]\nclean = "touch ${mark}; cat"\n` });
+  utimesSync(repo.path('a.txt'), 1, 1);
+  expect([(await snap(repo)).section('Working Tree Changes'), existsSync(mark)]).toEqual(['No changes.', false]);
+});
+
+test('another user’s repository is read once safe.directory trusts it', async () => {
+  const repo = makeRepo();
+  // Only root could give the folder away, so git is started with its own switch for testing this.
+  const git = execFileSync('sh', ['-c', 'command -v git']).toString().trim();
+  const bin = scratchFolder();
+  writeFileSync(join(bin, 'git'), `#!/bin/sh\nGIT_TEST_ASSUME_DIFFERENT_OWNER=1 exec "${git}" "$@"\n`, { mode: 0o755 });
+  vi.stubEnv('PATH', `${bin}:${process.env.PATH}`);
+  await expect(snap(repo)).rejects.toMatchObject({ code: 'GIT_REFUSED' });
+  new TestRepo(repo.home).write({ '.gitconfig': `[safe]\ndirectory = ${repo.root}\n` });
+  expect((await snap(repo)).section('Working Tree Changes')).toBe('No changes.');
+  new TestRepo(repo.home).write({ '.gitconfig': '' });
+  for (const [name, value] of Object.entries({ COUNT: '1', KEY_0: 'safe.directory', VALUE_0: '*' }))
+    vi.stubEnv(`GIT_CONFIG_${name}`, value);
+  expect((await snap(repo)).section('Working Tree Changes')).toBe('No changes.');
 });

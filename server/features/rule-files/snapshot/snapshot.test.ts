@@ -127,5 +127,4 @@ test('a root file under never_read is not served, whether a config or the root .
   const { context, sources, codes } = await snap(repo);
   expect(JSON.stringify([context, sources])).not.toMatch(/walrus|Café|cents/);
   for (const name of Object.keys(FILES)) expect(codes(name)).toEqual(['skipped_never_read']);
-  expect((await takeSnapshot(repo.root, { format: 'markdown' }, true)).text).toContain('Café');
 });

@@ -10,6 +10,7 @@ import { gitParts } from './git-state';
 import { locate } from './locate';
 import { findNested } from './nested';
 import type { Part } from './part';
+import { neverReadAt } from './policy';
 import { entryFilesPart, overviewPart, readEntryFiles, readRootFile, type RootFile } from './root-files';
 import { treePart } from './tree';
 
@@ -24,23 +25,21 @@ function checkedSignals({ focus, path = '' }: SnapshotSignals): SnapshotSignals 
 /**
  * The same input gives the same bytes. It opens no database and writes nothing.
  * Files are screened before they are cut and hashed, so the limits and hashes are those of what is shown.
- * A raw snapshot is neither redacted nor bound by `never_read`.
  */
-export async function takeSnapshot(folder: string, input: SnapshotInput, isRaw = false): Promise<SnapshotResult> {
-  const screen = (text: string): string => (isRaw ? text : redactKeepingLines(text));
-  const screenFile = (file: RootFile): RootFile => ({ ...file, text: screen(file.text) });
-  const screenPart = (part: Part): Part => ({ ...part, body: screen(part.body) });
+export async function takeSnapshot(folder: string, input: SnapshotInput): Promise<SnapshotResult> {
+  const screenFile = (file: RootFile): RootFile => ({ ...file, text: redactKeepingLines(file.text) });
+  const screenPart = (part: Part): Part => ({ ...part, body: redactKeepingLines(part.body) });
   const signals = checkedSignals(input);
   const location = await locate(folder, input.format === 'markdown');
   const { root } = location;
-  const isNeverRead = isRaw ? () => false : (await import('./policy')).neverReadAt(root);
+  const isNeverRead = neverReadAt(root);
   const read = (name: string): RootFile => readRootFile(root, name, isNeverRead(name));
   const { state, commits } = await gitParts(root);
   const { part: instructions, outline } = instructionsPart(screenFile(read('AGENTS.md')), signals);
   const entryFiles = readEntryFiles(read);
   const list = folderLister(root);
   const sections = [
-    state,
+    screenPart(state),
     instructions,
     overviewPart(screenFile(read('README.md'))),
     screenPart(commandsPart(entryFiles)),
