@@ -11,12 +11,15 @@ export interface CacheLayout {
   file: string;
   schema: string;
   version: number;
+  /** For one that holds something worth keeping: brings it over from another release with the same layout. */
+  carryOver?: (cache: Database) => void;
 }
 
 const CATALOG: CacheLayout = { file: 'catalog.db', schema: CATALOG_SCHEMA, version: CATALOG_VERSION };
 
 // Any release may read sources differently, so each has its own number.
-const RELEASE = VERSION.split('.').reduce((stamp, part) => stamp * 100 + Number.parseInt(part, 10), 0) * 1000;
+const LAYOUTS = 1000;
+const RELEASE = VERSION.split('.').reduce((stamp, part) => stamp * 100 + Number.parseInt(part, 10), 0) * LAYOUTS;
 
 function dropEverything(catalog: Database): void {
   const all =
@@ -35,8 +38,13 @@ function prepare(path: string, layout: CacheLayout, timeoutMs?: number): Databas
     catalog.exec('PRAGMA secure_delete = ON');
     catalog.write(() => {
       if (isCurrent()) return;
-      dropEverything(catalog);
-      catalog.exec(`${layout.schema} PRAGMA user_version = ${stamp}`);
+      if (layout.carryOver && catalog.number('PRAGMA user_version') % LAYOUTS === layout.version) {
+        layout.carryOver(catalog);
+      } else {
+        dropEverything(catalog);
+        catalog.exec(layout.schema);
+      }
+      catalog.exec(`PRAGMA user_version = ${stamp}`);
     });
     catalog.exec('PRAGMA secure_delete = OFF');
     return catalog;

@@ -1,4 +1,5 @@
 import { systemCode } from '#platform/errors';
+import { redact } from '#platform/secrets';
 import { fromStored, isCorrupt, type Database } from '#platform/sqlite';
 import { deleteCatalog, openCatalog, openMemoryCatalog, type CacheLayout } from '../catalog/open';
 import type { Repository } from '../workspace/repository';
@@ -22,10 +23,22 @@ export const ITEM_CACHE: CacheLayout = {
   `,
 };
 
-/** Events are numbered as they are first seen. Cursors hold those numbers, so they live and die with them. */
+/** Each file is read again. An event that has left its file cannot be, so all are redacted as this release would. */
+function keepNumbers(cache: Database): void {
+  for (const [number, json] of cache.tuples<[number, string]>('SELECT number, event FROM events')) {
+    const clean = JSON.stringify(fromStored(json), (_, value: unknown) =>
+      typeof value === 'string' ? redact(value) : value,
+    );
+    if (clean !== json) cache.run('UPDATE events SET event = ? WHERE number = ?', clean, number);
+  }
+  cache.run("UPDATE streams SET signature = 'unread'");
+}
+
+/** Events are numbered as they are first seen. Users keep cursors that hold those numbers, so a new layout must keep them. */
 export const HISTORY_CACHE: CacheLayout = {
   file: 'tracker-history.db',
   version: 4,
+  carryOver: keepNumbers,
   schema: `
     CREATE TABLE streams (
       root TEXT NOT NULL, path TEXT NOT NULL, signature TEXT NOT NULL, latest_time REAL NOT NULL,

@@ -48,6 +48,8 @@ export interface WorkEvent {
   fields: string[];
   text: string;
   excerpt_omitted_chars: number;
+  /** A hash of its line in a log. Its words also depend on the lines before it, which a merge can change. */
+  mark?: string;
 }
 
 export interface History {

@@ -6,6 +6,7 @@ import type { Diagnostic } from '#shared/diagnostics';
 import { CHANGE_KINDS } from '#shared/work-vocabulary';
 import { signaturesIn } from './cache';
 import type { WorkEvent } from './format';
+import { recognize, type Numbered } from './recognize';
 import type { Tracker } from './tracker';
 
 /**
@@ -23,37 +24,10 @@ export function forEachHead(heads: number[], visit: (number: number, time: numbe
   }
 }
 
-interface Numbered {
-  number: number;
-  json: string;
-  event: WorkEvent;
-}
-
 const STREAMS_AT_ONCE = 200;
 
 export function bitsOf(kinds: WorkEvent['kinds']): number {
   return kinds.reduce((bits, kind) => bits | (1 << CHANGE_KINDS.indexOf(kind)), 0);
-}
-
-/** Events have no ids. Redaction and repair change what one says, and leave these alone. */
-export function identityOf({ id, ts, op }: WorkEvent): string {
-  return `${id} ${ts} ${op}`;
-}
-
-/** Removes and returns the one that reads the same for longest. */
-function takeClosest(candidates: Numbered[] | undefined, event: WorkEvent): Numbered | undefined {
-  if (!candidates || candidates.length <= 1) return candidates?.pop();
-  const text = JSON.stringify(event);
-  const shared = candidates.map(({ json }) => text.split('').findIndex((unit, index) => unit !== json[index]));
-  return candidates.splice(shared.indexOf(Math.max(...shared)), 1)[0];
-}
-
-/** For each event, the earlier one that it is: one that reads the same, or else the closest left with its identity. */
-function recognize(events: WorkEvent[], known: Numbered[]): (Numbered | undefined)[] {
-  const byJson = groupBy(known, ({ json }) => json);
-  const same = events.map((event) => byJson.get(JSON.stringify(event))?.shift());
-  const left = groupBy([...byJson.values()].flat(), ({ event }) => identityOf(event));
-  return events.map((event, index) => same[index] ?? takeClosest(left.get(identityOf(event)), event));
 }
 
 function indexStream(cache: Database, tracker: Tracker, path: string, signature: string): void {

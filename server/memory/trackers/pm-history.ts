@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { isRecord, unique } from '#platform/collections';
 import { listOrEmpty } from '#platform/files';
+import { shortHash } from '#platform/ids';
 import { childOf, nameOf } from '#platform/repo-path';
 import type { Role } from '#shared/work';
 import type { ChangeKind } from '#shared/work-vocabulary';
@@ -128,8 +129,8 @@ export function readPmHistory(base: string, path: string, vocabulary: Vocabulary
       ...changes.map(([, kind]) => kind),
       ...kindsOfProse(prose),
     ] as const;
-    events.push(
-      eventOf({
+    events.push({
+      ...eventOf({
         id,
         ts,
         op,
@@ -140,7 +141,8 @@ export function readPmHistory(base: string, path: string, vocabulary: Vocabulary
         transitions: changes.map(([words]) => words),
         prose,
       }),
-    );
+      mark: shortHash(8, JSON.stringify([entry.author, entry.patch, entry.message])),
+    });
   }
   return { events, problems };
 }

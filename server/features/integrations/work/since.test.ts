@@ -1,6 +1,7 @@
-import { appendFileSync, rmSync } from 'node:fs';
+import { appendFileSync, readFileSync, rmSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { HISTORY_CACHE, withCache } from '#memory/trackers/cache';
 import type { SincePage } from '#shared/work-changes';
 import { makeRepo, TestRepo } from '#testing/repo';
 import { appendHistory, at, beads, LONG_AGO, pmItem, since, waitsFor } from '#testing/tracker';
@@ -103,6 +104,55 @@ test('events that a checkout takes away and brings back come once', async () => 
   expect(rowsOf(await since(repo, { cursor: late.cursor }))).toEqual(['s-1 comment']);
 });
 
+const logOf = (...entries: object[]) => ({
+  '.agents/pm/settings.json': '{}',
+  [HISTORY]: entries.map((entry) => `${JSON.stringify({ ts: at(1), op: 'update', ...entry })}\n`).join(''),
+});
+const setStatus = (value: string) => ({ patch: [{ op: 'add', path: '/metadata/status', value }] });
+
+test.each([
+  [
+    'other words',
+    [{ message: 'Deployed to staging.' }],
+    [{ message: 'Deployed to production.' }],
+    ['Deployed to production.'],
+  ],
+  ['another author', [{ author: 'codex', message: 'Done.' }], [{ author: 'claude', message: 'Done.' }], ['Done.']],
+  [
+    'one of two',
+    [{ message: 'Ask [the team].' }],
+    [{ message: 'Tell them.' }, { message: 'Ask [removed].' }],
+    ['Tell them.'],
+  ],
+  [
+    'a merge before it',
+    [setStatus('closed')],
+    [{ ts: at(0), ...setStatus('open') }, setStatus('closed')],
+    ['status open'],
+  ],
+  ['pm’s redaction', [{ message: 'Call Ann.' }], [{ message: 'Call someone.' }, { op: 'history_redact' }], ['']],
+])('among events of one item, millisecond and operation, only the new arrive: %s', async (_, before, after, texts) => {
+  const repo = new TestRepo().write(logOf(...before));
+  const { cursor } = await since(repo);
+  const { changes } = await since(repo.write(logOf(...after)), { cursor });
+  expect(changes.map(({ text }) => text)).toEqual(texts);
+});
+
+test('a cursor of another release goes on where it was, and what that release let through is redacted', async () => {
+  const token = `ghp_${'a1B2c3D4e5'.repeat(3)}a1B2c3`;
+  const [first, second] = [{ message: 'First.' }, { message: `Use ${token} now.`, ts: at(2) }];
+  const repo = new TestRepo().write(logOf(first, second));
+  const { cursor } = await since(repo);
+  const path = withCache(repo.workspace.repository, HISTORY_CACHE, (cache) => {
+    cache.run("UPDATE events SET event = replace(json_remove(event, '$.mark'), '[REDACTED]', ?)", token);
+    cache.exec('PRAGMA user_version = 9004');
+    return cache.path;
+  });
+  const { changes } = await since(repo.write(logOf(first, { message: 'Third.', ts: at(3) })), { cursor });
+  expect(changes.map(({ text }) => text)).toEqual(['Third.']);
+  expect(readFileSync(path).includes(token)).toBe(false);
+});
+
 test('each refusal has its code and a remedy', async () => {
   const repo = makeRepo(pmItem('s-1', { title: '開'.repeat(128) }));
   const { cursor } = await since(repo);
@@ -157,12 +207,11 @@ test('draining a cursor yields each change once, within its ceiling, while histo
       return result.changes.length;
     }
 
-    for (const [turnIndex, { edits, budget }] of turns.entries()) {
+    for (const { edits, budget } of turns) {
       for (const { kind, stream, minute, text } of edits) {
         const lines = streams[stream];
         const name = `#${100 + written.length}`;
-        // A line that replaces another of the same millisecond and operation is, to any reader, that line redacted.
-        const entry = { ts: at(minute + turnIndex / 100), op: 'update', message: `${name} ${text}` };
+        const entry = { ts: at(minute), op: 'update', message: `${name} ${text}` };
         if (kind === 'append' || kind === 'merge') written.push(name);
         if (kind === 'append') lines.push(entry);
         if (kind === 'merge') lines.unshift(entry);

@@ -1,6 +1,7 @@
 import type { Board } from '#features/packs/work-items/board';
 import { excerptOf } from '#memory/trackers/events';
-import { bitsOf, eventNumbered, identityOf } from '#memory/trackers/history';
+import { bitsOf, eventNumbered } from '#memory/trackers/history';
+import { identityOf } from '#memory/trackers/recognize';
 import { shortHash } from '#platform/ids';
 import type { Database } from '#platform/sqlite';
 import { clip } from '#platform/text';
