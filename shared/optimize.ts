@@ -28,6 +28,8 @@ const packedDocument = z.object({
   /** In bytes, from the start of `context.md`. */
   offset: z.number(),
   bytes: z.number(),
+  /** Set when a secret was taken out. The hash and the size are then not those of its file. */
+  redacted: z.optional(z.boolean()),
 });
 export type PackedDocument = z.infer<typeof packedDocument>;
 

@@ -41,7 +41,7 @@ export const operation = z.strictObject({
   heading: z.optional(fieldText),
   /** In a rule file: the rule that an addition follows. */
   after: z.optional(fieldText),
-  /** Where a move goes. With several, each gets it. */
+  /** Where a move goes. With several, each gets it. For a removal from a `.ctx`: the `path` of the one that has the entry now. */
   to: z.optional(z.union([destination, z.array(destination).check(z.minLength(1), z.maxLength(MOST_DESTINATIONS))])),
   /** Also change the other hosts' rule files that have the same line. */
   copies: z.optional(z.boolean()),

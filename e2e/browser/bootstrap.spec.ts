@@ -14,7 +14,7 @@ test('from the empty Map, only the drafts that stay ticked are written', async (
   await page.getByLabel('.ctx', { exact: true }).uncheck();
   await page.getByRole('button', { name: 'Create 1 file' }).click();
   await expect(page.getByRole('button', { name: /^api.*not served/ })).toBeVisible();
-  expect(bare.git('status', '--porcelain')).toBe('?? api/.ctx');
+  expect(bare.git('status', '--porcelain')).toBe('?? .ctxl/\n?? api/.ctx');
   expect(bare.read('api/.ctx')).toContain('npm test');
 });
 

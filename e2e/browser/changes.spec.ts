@@ -19,7 +19,6 @@ function propose(repo: Checkout, session: string, operations: unknown[]) {
 }
 
 const retries = (content: string) => [{ op: 'update', section: 'contracts', key: 'retries', value: { content } }];
-const withoutRecords = (repo: Checkout) => repo.read(CTX).replace(/\n*^_(history|conflicts):[^]*/m, '\n');
 
 test.beforeEach(({ repo }) => {
   repo.commit('Describe billing', { [CTX]: BILLING });
@@ -48,14 +47,14 @@ test('by keyboard alone, two of three operations are applied after an edit, and 
   await expect(page.getByRole('button', { name: 'Apply 2 of 3' })).toBeEnabled();
   await page.keyboard.press('a');
   await expect(page.getByRole('link', { name: 'revision 1' })).toBeVisible();
-  expect(withoutRecords(repo)).toBe(
+  expect(repo.read(CTX)).toBe(
     BILLING.replace('lines.', 'lines and tax. Rounds at the end.').replace('3 times', '5 times'),
   );
 
   await expect(page.getByRole('button', { name: 'Undo' })).toBeEnabled();
   await page.keyboard.press('u');
   await expect(page.getByRole('button', { name: /^Apply/ })).toBeVisible();
-  expect(withoutRecords(repo)).toBe(BILLING);
+  expect(repo.read(CTX)).toBe(BILLING);
 });
 
 test("a conflict is resolved with one side's word and the other's sentence", async ({ page, repo }) => {
@@ -71,7 +70,7 @@ test("a conflict is resolved with one side's word and the other's sentence", asy
 
   await page.getByRole('button', { name: 'Resolve' }).click();
   await expect(page.getByRole('region', { name: 'Resolved' })).toBeVisible();
-  expect(withoutRecords(repo)).toBe(
+  expect(repo.read(CTX)).toBe(
     BILLING.replace('3 times', '5 times').replace('the key.', 'the key. The last starts dunning.'),
   );
   expect(repo.json('proposals', '--status', 'pending').total).toBe(0);
@@ -87,7 +86,7 @@ test('a file that git could not merge is resolved on the Conflicts page', async 
   await page.getByRole('button', { name: /^4 · / }).click();
   await page.keyboard.press('ControlOrMeta+Enter');
   await expect(page.getByRole('region', { name: 'Resolved' })).toBeVisible();
-  expect(withoutRecords(repo)).toBe(BILLING.replace('3 times', '4 times'));
+  expect(repo.read(CTX)).toBe(BILLING.replace('3 times', '4 times'));
 });
 
 test('a proposal that changes while it is being read cannot be applied unseen', async ({ page, repo }) => {
@@ -125,7 +124,7 @@ test('when one of two reviewers applies a proposal, the other is told and keeps 
   await expect(page.getByRole('button', { name: 'Reject', exact: true })).toBeDisabled();
   await page.getByRole('button', { name: 'Show the outcome' }).click();
   await expect(page.getByRole('link', { name: 'revision 1' })).toBeVisible();
-  expect(withoutRecords(repo)).toBe(BILLING.replace('3 times', '5 times'));
+  expect(repo.read(CTX)).toBe(BILLING.replace('3 times', '5 times'));
 });
 
 test('a fact is muted, and a change to it proposed and rejected, from its own page', async ({ page, repo }) => {
@@ -167,7 +166,7 @@ test('the Timeline compares revisions and reverts by a proposal, and the audit l
   await page.getByRole('button', { name: 'Revert to this…' }).click();
   await page.getByRole('button', { name: 'Apply' }).click();
   await expect(page.getByRole('link', { name: 'revision 3' })).toBeVisible();
-  expect(withoutRecords(repo)).toContain('retry 5 times');
+  expect(repo.read(CTX)).toContain('retry 5 times');
 });
 
 test('a change that git dropped is applied again, and the other branch is named first', async ({ page, repo }) => {

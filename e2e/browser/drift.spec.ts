@@ -55,7 +55,7 @@ test('on a phone a pick scrolls to its finding, whose commit leads to its sessio
   await page.keyboard.down('x');
   await page.getByRole('link', { name: 'Remove both' }).click();
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('Drop what is unused');
-  expect(repo.git('status', '--porcelain')).toBe(' M src/billing/.ctx');
+  expect(repo.git('status', '--porcelain', '--', ':!.ctxl/history')).toBe(' M src/billing/.ctx');
 });
 
 test('a line of AGENTS.md leads from the Rules page to its finding, and is reworded there', async ({ page, repo }) => {

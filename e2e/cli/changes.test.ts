@@ -66,7 +66,7 @@ const FAULT = `
 
 async function applyWithFault(fault: string, step: number) {
   // The history goes to a second file, so the write has two renames to be caught between.
-  const repo = billingRepo({ '.ctxl/config.yaml': 'history: {inline: false}\n' });
+  const repo = billingRepo();
   const preload = new Checkout(scratchFolder()).write({ 'fault.cjs': FAULT }).path('fault.cjs');
   const { id } = await repo.propose(addGotcha('New.'));
   const run = repo.run(['apply', id], {
@@ -118,7 +118,7 @@ test('with the driver, appends merge and a deletion stays deleted, the same both
   other.git('merge', ours);
   expect(other.read('.ctx')).toBe(repo.read('.ctx'));
   expect(repo.data().gotchas.sort()).toEqual(['Invoices round half to even.', 'Y.', 'Z.']);
-  expect(new Set(repo.data()._history.map(({ id }) => id)).size).toBe(2);
+  expect(new Set(repo.records().map(({ id }) => id)).size).toBe(2);
   expect(repo.run(['history', '--show', '1']).stderr).toContain('Several branches wrote a revision 1');
 });
 

@@ -22,7 +22,7 @@ const ctxFault = faultFinder('ctx');
 const configFault = faultFinder('config');
 
 test('the .ctx schema takes the manual’s example, ctxl’s dialect and what ctxkit writes', () => {
-  const repo = new Checkout().init(SHOP);
+  const repo = new Checkout().init({ ...SHOP, '.ctxl/config.yaml': 'history: { inline: true }\n' });
   repo.json('apply', repo.json('remember', 'Note: prices are in cents.', '--path', '.').id);
   expect(repo.read('.ctx')).toContain('_history:');
   const ctxl = `version: 7

@@ -1,7 +1,8 @@
+import { folderOf, joinInside, nameOf } from '#platform/repo-path';
 import type { Database } from '#platform/sqlite';
 import { oneLine } from '#platform/text';
 import { termsOf } from '#platform/words';
-import { factsSaying, factsWith } from './catalog/queries';
+import { factsSaying, factsWith, linkedFacts } from './catalog/queries';
 import type { Fact } from './fact';
 import { hostOf } from './sources/formats';
 
@@ -10,6 +11,7 @@ import { hostOf } from './sources/formats';
 const LEAST_LIKENESS = 0.6;
 /** Under the same heading, fewer shared words will do. */
 const LEAST_LIKENESS_IN_PLACE = 0.5;
+const MOST_ABOUT_A_FILE = 200;
 
 export type Wording = Pick<Fact, 'source' | 'context' | 'content'>;
 
@@ -34,6 +36,15 @@ export function closestRewording<Each extends Pick<Fact, 'context' | 'content'>>
   return best?.candidate ?? null;
 }
 
+/** A key file's entry starts with its path from the `.ctx`, so in another folder's it is written otherwise. */
+function sameKeyFile(catalog: Database, { source, content }: Wording): Fact[] {
+  const [written = '', ...why] = content.split(': ');
+  const paths = nameOf(source) === '.ctx' ? [joinInside(folderOf(source), written) ?? written, written] : [];
+  return linkedFacts(catalog, 'file', paths, MOST_ABOUT_A_FILE).filter(
+    (fact) => fact.section === 'key_files' && fact.content === [fact.entryId, ...why].join(': '),
+  );
+}
+
 /**
  * What a wording that is gone has become: reworded in its file, or moved to another as it was. A fact that already
  * stood beside it is another rule, however alike.
@@ -44,7 +55,7 @@ export function successorOf(catalog: Database, old: Wording, stoodBeside: (fact:
   const isSame = ({ content }: Fact): boolean => oneLine(content) === oneLine(old.content);
   // Another host's file with the same line is a copy that has fallen behind, and not where the rule went.
   const isMove = (fact: Fact): boolean => isNew(fact) && [undefined, hostOf(old.source)].includes(hostOf(fact.source));
-  return (
-    inFile.find(isSame) ?? closestRewording(old, inFile) ?? factsSaying(catalog, [old.content]).find(isMove) ?? null
-  );
+  const moved = (): Fact | undefined =>
+    [...factsSaying(catalog, [old.content]), ...sameKeyFile(catalog, old)].find(isMove);
+  return inFile.find(isSame) ?? closestRewording(old, inFile) ?? moved() ?? null;
 }

@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import { parse } from 'yaml';
 import { listConflicts, resolveConflict, showConflict } from '#features/review/changes/conflicts/conflicts';
 import { reviewProposal } from '#features/review/changes/proposals/apply';
@@ -93,6 +94,12 @@ export class ChangeRepo extends TestRepo {
   /** As an ordinary YAML reader sees the file. */
   data(name = '.ctx') {
     return parse(this.read(name));
+  }
+
+  /** The root `.ctx`'s revisions or settled conflicts, as their own files have them. The latest revision is first. */
+  records(kind: 'revision' | 'conflict' = 'revision') {
+    const names = readdirSync(this.path('.ctxl/history')).filter((name) => name.startsWith(`${kind}-`));
+    return names.map((name) => this.data(`.ctxl/history/${name}`)).sort((a, b) => b.version - a.version);
   }
 
   /** The file up to its history. */

@@ -9,6 +9,7 @@ import { matchesAny } from '#platform/path-pattern';
 import { depthOf, isWithin, nameOf } from '#platform/repo-path';
 import type { OmissionReason, Section } from '#shared/vocabulary';
 import { hasSameStance, standsFor } from './copies';
+import { hostSectionTest } from './host-sections';
 import type { Query } from './ranking/query';
 import type { Ranked } from './ranking/ranked';
 import { shareOf, strengthMeter } from './ranking/strength';
@@ -85,9 +86,11 @@ export function barTest(
   inspector = new Inspector(memory),
 ): (fact: Fact) => OmissionReason | null {
   const [isSilenced, isReplaced] = [muteTest(memory, config), replacementTest(memory)];
+  const isForOtherHost = hostSectionTest(memory, config.agent);
   return (fact) => {
     if (isIgnored(fact, memory)) return 'IGNORED';
     if (isSilenced(fact)) return 'MUTED';
+    if (isForOtherHost(fact)) return 'OTHER_HOST';
     if (fact.superseded) return 'SUPERSEDED';
     if (inspector.standingOf(fact).isStale) return 'STALE';
     return isReplaced(fact) ? 'OVERRIDDEN' : null;

@@ -1,7 +1,6 @@
 import type { Fact } from '#memory/fact';
 import { labelText, SHORTEST_LABEL } from '#memory/fact-text';
 import type { Config } from '#memory/workspace/config';
-import { SETTING_KEYS } from '#shared/settings';
 import { CATEGORIES, type Category } from '#shared/vocabulary';
 import { Headings } from './headings';
 import type { Ranked } from './ranking/ranked';
@@ -89,12 +88,9 @@ function claimOf({ isAlways, isOrder, section }: Fact): number {
   return isAlways ? 2 : Number(isOrder === true || section !== 'rules');
 }
 
-/** A relevance score already weighs how near a fact is, so near and far ones get shares only if the config asks. */
-function categoriesWithShares(config: Config): readonly Category[] {
-  const mode = config.get('scoring.mode');
-  if (mode !== 'index' && !config.get('index.enabled')) return [];
-  const isAskedFor = SETTING_KEYS.some((key) => key.startsWith('index.') && config.layerOf(key) !== 'default');
-  return CATEGORIES.filter((name) => mode !== 'relevance' || isAskedFor || !name.endsWith('_ctx'));
+/** A relevance score already weighs how near a fact is, so near and far ones get no share there unless the config gives one. */
+export function categoryShare(config: Config, category: Category): number {
+  return config.get(`index.category_budgets.${category}`) ?? (config.get('scoring.mode') === 'relevance' ? 0 : 0.3);
 }
 
 /** Chooses whole facts for the room: contracts, pins, the rules' share, the categories' shares, then by score. */
@@ -119,10 +115,9 @@ export function fill(eligible: Ranked[], room: Room, config: Config, labelOf: (i
       room.tokens * config.get('scoring.rules_share'),
     );
   const aboveFloor = optional.filter(({ isBelowFloor }) => !isBelowFloor);
-  if (room.hasShares) {
-    for (const category of categoriesWithShares(config)) {
-      const allowance =
-        room.tokens * config.get(`index.category_budgets.${category}`) - (basket.spentOn.get(category) ?? 0);
+  if (room.hasShares && (config.get('index.enabled') || config.get('scoring.mode') === 'index')) {
+    for (const category of CATEGORIES) {
+      const allowance = room.tokens * categoryShare(config, category) - (basket.spentOn.get(category) ?? 0);
       basket.take(
         aboveFloor.filter((ranked) => ranked.category === category),
         allowance,

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { SETTINGS } from '#shared/settings';
 import { CATEGORIES } from '#shared/vocabulary';
 import { makeRepo } from '#testing/repo';
 
@@ -25,3 +26,20 @@ test.each(CATEGORIES)('index.category_budgets.%s gives that category its share',
   };
   expect(await served(category)).toBeGreaterThan(await served(category === 'local_ctx' ? 'related_ctx' : 'local_ctx'));
 });
+
+test.each(['relevance', 'weighted', 'index'])(
+  'writing the defaults into the config changes no %s pack',
+  async (mode) => {
+    const repo = makeRepo({ ...CROWDED, 'b/.ctx': CROWDED['b/.ctx'].replace(/contracts:[^]*/, '') });
+    const served = async (config: string) => {
+      repo.write({ '.ctxl/config.yaml': config }).workspace.invalidate();
+      return (await repo.preview('note', { cwd: 'a', mode, budget: 300 })).pack.items.map(({ id }) => id);
+    };
+    const usual = await served('');
+    expect(await served('index: { enabled: true }\n')).toEqual(usual);
+    const all = CATEGORIES.map((name) => `${name}: ${SETTINGS[`index.category_budgets.${name}`][0]}`);
+    expect(await served(`index: { category_budgets: { ${all.join(', ')} } }\n`)).toEqual(usual);
+    expect((await repo.workspace.config()).diagnostics).toEqual([]);
+    expect(await served('index: { category_budgets: { related_ctx: 0.9 } }\n')).not.toEqual(usual);
+  },
+);

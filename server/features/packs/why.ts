@@ -69,7 +69,7 @@ function omissionInWords(reason: OmissionReason, fact: Fact, { chosen, config }:
     ALREADY_SENT: 'The agent already has it.',
     HOST_LOADED: "The agent's host loads it.",
     HOST_EXCLUDED: "The host's settings exclude its file.",
-    OTHER_HOST: "It is in another host's rule file.",
+    OTHER_HOST: "It is in another host's rule file or section.",
     OUT_OF_SCOPE: `It is a rule for ${scopeLabel(fact)}, and the work is somewhere else.`,
     OVERRIDDEN:
       fact.section === 'rules' ? 'AGENTS.override.md replaces its file.' : 'An entry in a nearer .ctx replaces it.',

@@ -88,7 +88,11 @@ export class SourceCache {
     const pinned = pinnedIn(entry.path, this.pins);
     const traits = row && fromStored<SourceTraits>(row.traits);
     const isSamePins = String(traits?.pinned) === String(pinned);
-    const known = isSameScope && isSamePins && traits && row.format === entry.format ? { ...row, traits } : undefined;
+    const isSameHistory = String(traits?.revisions) === String(entry.revisions);
+    const known =
+      isSameScope && isSamePins && isSameHistory && traits && row.format === entry.format
+        ? { ...row, traits }
+        : undefined;
     const signature = signatureOf(join(this.root, entry.path));
     if (known && isUnchanged(known.signature, signature)) return known.traits;
 
@@ -103,7 +107,7 @@ export class SourceCache {
     this.parsedBytes += 'code' in bytes ? 0 : bytes.length;
     requireSmall(this.deadline, 'bytes', () => this.parsedBytes);
     const { readSource } = await import('../sources/read-source');
-    const source = { ...entry, ...readSource({ ...entry, pinned }, bytes), signature, hash };
+    const source = { ...entry, ...readSource({ ...entry, pinned }, bytes, this.root), signature, hash };
     this.batch.set(entry.path, source);
     this.batchedFacts += source.facts.length;
     if (this.batchedFacts >= FACTS_IN_BATCH) {

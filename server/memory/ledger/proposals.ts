@@ -49,6 +49,8 @@ export interface RuleChange {
   /** Other hosts' files that had the same line, and whether they are changed too. */
   copies?: string[];
   inCopies?: boolean;
+  /** The files that link to a heading of this one. A page is one that holds no rules. */
+  linkers?: { path: string; isPage: boolean }[];
   /** Keys in the settings that name the file's facts by an earlier wording. */
   formerKeys?: [former: string, current: string][];
 }
@@ -62,6 +64,8 @@ export interface Change {
   /** An added entry as another file had it, with any keys of the team's own. */
   written?: Data;
   rule?: RuleChange;
+  /** For an entry that is removed because another `.ctx` has it now. */
+  movedTo?: { path: string; key: string };
   /** ctxkit drafted it from a session's commands or edits, so it is not shared with a team. */
   isLesson?: true;
   /** Set when all it does is follow these paths to their new names. */

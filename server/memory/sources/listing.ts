@@ -8,7 +8,8 @@ import { childOf, depthOf } from '#platform/repo-path';
 import type { Diagnostic } from '#shared/diagnostics';
 import { LIMITS } from '#shared/limits';
 import type { Repository } from '../workspace/repository';
-import { RULE_FOLDER, sourceAt } from './formats';
+import { recentRevisionFiles } from './ctx/archive';
+import { CTX_FORMAT, RULE_FOLDER, sourceAt } from './formats';
 import { canBeShared } from './shared-scope';
 import type { SourceEntry } from './source';
 import { sparsePaths } from './sparse';
@@ -136,6 +137,12 @@ function withoutTwins(root: string, sources: SourceEntry[], linked: Set<string>)
   return [...byPath.values()];
 }
 
+function withRevisions(root: string, sources: SourceEntry[], { watched }: Listing): SourceEntry[] {
+  if (!sources.some(({ format }) => format === CTX_FORMAT)) return sources;
+  const files = recentRevisionFiles(root, (folder) => watched.push([folder, signatureOf(join(root, folder))]));
+  return sources.map((source) => ({ ...source, revisions: files.get(source.path) }));
+}
+
 /** `beforeFolder` may throw, to stop the walk. */
 export async function listRepository(repository: Repository, beforeFolder = (): void => {}): Promise<Listing> {
   const { root, git: folders } = repository;
@@ -156,5 +163,5 @@ export async function listRepository(repository: Repository, beforeFolder = (): 
     const message = `has over ${LIMITS.listedPaths} files; the rest were not searched for sources`;
     listing.diagnostics.push({ severity: 'warning', code: 'TOO_MANY_FILES', path: '.', line: 1, message });
   }
-  return { ...listing, sources: withoutTwins(root, listing.sources, walker.linked) };
+  return { ...listing, sources: withRevisions(root, withoutTwins(root, listing.sources, walker.linked), listing) };
 }

@@ -9,6 +9,7 @@ import { LIMITS } from '#shared/limits';
 import { salvageIgnoreLists } from '../workspace/salvage';
 import { buildFacts, type IndexedFact } from './build-facts';
 import { sealOf } from './compiled';
+import { readRecord } from './ctx/history';
 import { readCtx } from './ctx/reader';
 import { CTX_FORMAT, formatNamed, PLANNING_FORMAT } from './formats';
 import { withPinned } from './markdown/pinned';
@@ -27,8 +28,9 @@ function refused(refusal: Refusal): SourceReading {
   return emptyReading([{ severity: 'error', ...refusal }]);
 }
 
-export function readText(source: SourceEntry, text: string): SourceReading {
-  if (source.format === CTX_FORMAT) return readCtx(text);
+export function readText(source: SourceEntry, text: string, root?: string): SourceReading {
+  if (source.format === CTX_FORMAT)
+    return readCtx(text, root === undefined ? [] : source.revisions?.map((path) => readRecord(root, path)));
   // Pasted text may have colour codes, which would hide a list's mark.
   const markdown = parseMarkdown(stripControls(text));
   // A rule file may show conflict markers in an example.
@@ -66,10 +68,13 @@ function globProblems({ facts, globs, neverRead, neverLog }: SourceReading): Pro
   ];
 }
 
-/** This module brings in the parsers and the tokenizer. Load it only when a source has changed. */
-export function readSource(source: SourceEntry, bytes: Uint8Array | Refusal): IndexedSource {
+/**
+ * This module brings in the parsers and the tokenizer. Load it only when a source has changed.
+ * With a `root`, the source's `revisions` are read too.
+ */
+export function readSource(source: SourceEntry, bytes: Uint8Array | Refusal, root?: string): IndexedSource {
   const decoded = 'code' in bytes ? bytes : decodeText(bytes);
-  const read = 'code' in decoded ? refused(decoded) : readText(source, decoded.text);
+  const read = 'code' in decoded ? refused(decoded) : readText(source, decoded.text, root);
   const reading = source.format === CTX_FORMAT && !('code' in bytes) ? withSalvagedPolicy(read, bytes) : read;
   const found = [...reading.problems, ...globProblems(reading)];
   if (source.globs?.length) reading.globs = source.globs;
@@ -80,5 +85,5 @@ export function readSource(source: SourceEntry, bytes: Uint8Array | Refusal): In
   const { facts: _drafts, ...traits } = reading;
   const refs = traits.refs.map((ref) => ({ ...ref, target: redact(ref.target) }));
   const checksum = 'code' in decoded ? '' : `sha256:${shortHash(64, decoded.text)}`;
-  return { traits: { ...traits, refs, problems, pinned: source.pinned }, facts, checksum };
+  return { traits: { ...traits, refs, problems, pinned: source.pinned, revisions: source.revisions }, facts, checksum };
 }

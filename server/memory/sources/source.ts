@@ -2,6 +2,7 @@ import type { CheckEntry } from '#shared/checks';
 import type { EntryFields } from '#shared/ctx';
 import type { Diagnostic } from '#shared/diagnostics';
 import type { Section } from '#shared/vocabulary';
+import type { HostSection } from './compiled';
 
 /** A file to read facts from. */
 export interface SourceEntry {
@@ -16,6 +17,8 @@ export interface SourceEntry {
   globs?: string[];
   /** The ends of the keys by which the config pins its rules. */
   pinned?: string[];
+  /** For a `.ctx`: the files of its latest revisions. */
+  revisions?: string[];
 }
 
 /** A fact as a reader finds it, before it has an id, a token count or resolved paths. */
@@ -71,13 +74,14 @@ export interface Ref extends Link {
 export type Problem = Omit<Diagnostic, 'path'>;
 
 /** What a source says about itself and about other files. */
-export interface SourceTraits extends Reach, Pick<SourceEntry, 'pinned'> {
+export interface SourceTraits extends Reach, Pick<SourceEntry, 'pinned' | 'revisions'> {
   tags: string[];
   imports: Link[];
   refs: Ref[];
   neverRead: string[];
   neverLog: string[];
   problems: Problem[];
+  hostSections?: HostSection[];
 }
 
 export interface SourceReading extends SourceTraits {

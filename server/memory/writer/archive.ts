@@ -1,11 +1,11 @@
 import { join } from 'node:path';
-import { listOrEmpty, readInside, statOrNull } from '#platform/files';
+import { unique } from '#platform/collections';
+import { listOrEmpty, statOrNull } from '#platform/files';
+import { gitNow } from '#platform/git';
 import { shortHash } from '#platform/ids';
-import { childOf, folderOf } from '#platform/repo-path';
+import { folderOf } from '#platform/repo-path';
 import type { Database } from '#platform/sqlite';
-import { decodeText } from '#platform/text';
 import {
-  dataOf,
   fingerprint,
   isMap,
   itemsOf,
@@ -17,40 +17,47 @@ import {
 } from '#platform/yaml/data';
 import { renderDocument } from '#platform/yaml/render';
 import { spliceYaml } from '#platform/yaml/splice';
-import { parseYamlTree } from '#platform/yaml/tree';
 import type { Revision } from '#shared/history';
 import { LIMITS } from '#shared/limits';
 import { ruleFileRecords } from '../ledger/history';
-import { readRevision } from '../sources/ctx/history';
+import type { Change } from '../ledger/proposals';
+import { archiveFoldersOf, isRevisionFile } from '../sources/ctx/archive';
+import { entryMark, isReversed, readRecord, readRevision } from '../sources/ctx/history';
 import { isCtxPath } from '../sources/formats';
 import type { Repository } from '../workspace/repository';
 import type { CtxText } from './ctx-text';
 import type { FileWrite } from './journal';
 import { readTarget, type Target } from './target';
 
-// History outside a `.ctx` is one file for each record, named by its content, so that branches never clash over it.
-
-export function archiveFolderOf(path: string): string {
-  return childOf('.ctxl/history', folderOf(path)).replace(/\/$/, '');
-}
-
-function readData({ root }: Repository, path: string): Data {
-  const bytes = readInside(root, path, LIMITS.sourceBytes);
-  const decoded = 'code' in bytes ? bytes : decodeText(bytes);
-  return 'code' in decoded ? null : dataOf(parseYamlTree(decoded.text).root);
+/** Each with its own file, if it has one. */
+function recordsOf({ root }: Repository, path: string, data: Data): { record: Data; file?: string }[] {
+  const files = archiveFoldersOf(path)
+    .flatMap((folder) => listOrEmpty(join(root, folder)).map((name) => `${folder}/${name}`))
+    .filter(isRevisionFile);
+  const ofCtxl = readRecord(root, join('.ctxl.history', folderOf(path), 'ctx-history.yaml'));
+  return [
+    ...itemsOf(memberOf(data, '_history')).map((record) => ({ record })),
+    ...files.map((file) => ({ record: readRecord(root, file), file })),
+    ...itemsOf(ofCtxl).map((record) => ({ record })),
+  ].filter(({ record }) => isMap(record));
 }
 
 /** A file's revisions, inline and archived, newest first. */
-export function revisionsOf(checkout: Repository, path: string, data = readData(checkout, path)): Revision[] {
-  const folder = archiveFolderOf(path);
-  const names = listOrEmpty(join(checkout.root, folder)).filter((name) => /^revision-.*\.yaml$/.test(name));
-  const records = [
-    ...itemsOf(memberOf(data, '_history')),
-    ...names.map((name) => readData(checkout, `${folder}/${name}`)),
-    ...itemsOf(readData(checkout, join('.ctxl.history', folderOf(path), 'ctx-history.yaml'))),
-  ];
-  const revisions = records.filter(isMap).map((record) => readRevision(path, record));
+export function revisionsOf(checkout: Repository, path: string, data = readRecord(checkout.root, path)): Revision[] {
+  const revisions = recordsOf(checkout, path, data).map(({ record }) => readRevision(path, record));
   return [...new Map(revisions.map((revision) => [revision.id, revision])).values()].sort(byNewest);
+}
+
+/** False once git has dropped the revision, as a checkout, a stash or a reset does. A later edit leaves it in the file's past. */
+export function hasRevision(checkout: Repository, { path, data, entries }: CtxText, id: string | undefined): boolean {
+  const all = recordsOf(checkout, path, data);
+  const own = all.find(({ record }) => readRevision(path, record).id === id);
+  if (own?.file === undefined || !checkout.git) return own !== undefined;
+  const versionOf = (record: Data): number => readRevision(path, record).version;
+  const later = all.map(({ record }) => record).filter((record) => versionOf(record) > versionOf(own.record));
+  return (
+    !isReversed(entries, own.record, later) || gitNow(checkout.root, ['ls-files', '--', `:(literal)${own.file}`]) !== ''
+  );
 }
 
 export function byNewest(a: Revision, b: Revision): number {
@@ -77,7 +84,18 @@ export function nextVersion(ledger: Database, checkout: Repository, { path, data
 function archived({ checkout, path }: Target, kind: string, record: Data): FileWrite {
   const number = textOf(memberOf(record, 'version'))?.replaceAll(/\D/g, '').slice(0, 9);
   const name = [kind, number, shortHash(12, fingerprint(record))].filter(Boolean).join('-');
-  return { target: readTarget(checkout, `${archiveFolderOf(path)}/${name}.yaml`), text: renderDocument(record) };
+  const [usual, beside] = archiveFoldersOf(path);
+  const folder = statOrNull(join(checkout.root, '.ctxl'))?.isFile() ? beside : usual;
+  return { target: readTarget(checkout, `${folder}/${name}.yaml`), text: renderDocument(record) };
+}
+
+/** What a revision's own file needs to tell later whether the `.ctx` still shows it. Tags and refs are no facts. */
+export function marksOf(changes: Change[]): DataMap {
+  const of = (side: 'before' | 'after'): string[] =>
+    changes.flatMap(({ section, [side]: fields }) =>
+      fields && section !== 'tags' && section !== 'refs' ? entryMark({ section, fields }) : [],
+    );
+  return { wrote: unique(of('after')), replaced: unique(of('before')) };
 }
 
 /** The writes that put a `.ctx` in place together with the records of how it changed. */
@@ -88,8 +106,6 @@ export function withRecords(
   conflicts: DataMap[],
   inline: boolean,
 ): FileWrite[] {
-  // In a ctxl repository `.ctxl` may be a file. Its history then stays inline, however long.
-  const canArchive = statOrNull(join(target.checkout.root, '.ctxl'))?.isDirectory() !== false;
   const archive: FileWrite[] = [];
   let { data } = file;
   const add = (key: string, kind: string, added: DataMap[]): void => {
@@ -98,7 +114,7 @@ export function withRecords(
     const [first, last] = [earlier[0], earlier.at(-1)].map((record) => Number(memberOf(record, 'version')));
     const isOldestFirst = (first ?? 0) < (last ?? 0);
     const all = inline ? [...added, ...(isOldestFirst ? earlier.toReversed() : earlier)] : added;
-    const kept = all.slice(0, !inline ? 0 : canArchive ? LIMITS.inlineHistory : Infinity);
+    const kept = all.slice(0, inline ? LIMITS.inlineHistory : 0);
     archive.push(...all.slice(kept.length).map((record) => archived(target, kind, record)));
     if (inline) data = withMember(data, key, isOldestFirst ? kept.toReversed() : kept);
   };

@@ -3,12 +3,16 @@ import { memoized } from '#platform/collections';
 import { CtxkitError } from '#platform/errors';
 import { statOrNull } from '#platform/files';
 import type { Change, RuleChange } from '../ledger/proposals';
+import type { Succession } from '../ledger/successors';
 import { diffCtx, type CtxText } from './ctx-text';
 import { applyChanges } from './edit';
+import { wordingOf } from './fields';
+import type { FileWrite } from './journal';
 import { applyRuleChanges } from './rules/apply';
 import { requireHandWritten } from './rules/generated';
+import { rekeySettings } from './rules/rekey';
 import { ruleWrites, type RuleRewrite } from './rules/revision';
-import { isRuleText } from './rules/rule-text';
+import { isRuleText, parseRuleText } from './rules/rule-text';
 import { readRuleFile, type Target } from './target';
 
 /** One checkout's copy of a `.ctx` or a rule file, before and after. */
@@ -17,6 +21,26 @@ export interface Rewrite {
   before: CtxText;
   after: CtxText;
   formerKeys?: RuleChange['formerKeys'];
+  /** It holds no rules, and only its links change. */
+  isPage?: boolean;
+  /** The entries of a `.ctx` that another has now. */
+  moves?: Move[];
+}
+
+export type Move = Omit<Succession, 'at'>;
+
+export function movesIn(path: string, changes: Change[]): Move[] {
+  return changes.flatMap(({ section, key, before, after, movedTo }) => {
+    if (!movedTo || !before || after) return [];
+    const successor = `${movedTo.path}#${section}/${movedTo.key}`;
+    return { key: `${path}#${section}/${key}`, successor, content: wordingOf(section, before) };
+  });
+}
+
+/** The settings whose keys follow a `.ctx`'s entries to their new file. */
+export function settingsAfter({ target, moves = [] }: Rewrite, given: FileWrite[] = []): FileWrite[] {
+  const own = given.filter((write) => write.target.checkout.root === target.checkout.root);
+  return rekeySettings(target.checkout, new Map(moves.map(({ key, successor }) => [key, successor])), own);
 }
 
 /** Writing there would bring back a file that someone has moved or deleted, with nothing else in it. */
@@ -29,11 +53,22 @@ function requireStillThere({ path, bytes }: Target, changes: Change[]): void {
   });
 }
 
-/** What the changes make of their file, which comes first, and of any rule file that they move something to or copy. */
-export function planChanges(target: Target, file: CtxText, changes: Change[]): [Rewrite, ...Rewrite[]] {
-  if (!isRuleText(file)) return [{ target, before: file, after: applyChanges(file, changes) }];
+/**
+ * What the changes make of their file, which comes first, and of any file that they move something to, copy or relink.
+ * `pending` are files as earlier revisions of the same write leave them.
+ */
+export function planChanges(
+  target: Target,
+  file: CtxText,
+  changes: Change[],
+  pending: FileWrite[] = [],
+): [Rewrite, ...Rewrite[]] {
+  if (!isRuleText(file))
+    return [{ target, before: file, after: applyChanges(file, changes), moves: movesIn(file.path, changes) }];
   const read = memoized((path) => {
-    const opened = path === file.path ? { target, file } : readRuleFile(target.checkout, path);
+    const onDisk = path === file.path ? { target, file } : readRuleFile(target.checkout, path);
+    const written = pending.findLast((write) => write.target.absolute === onDisk.target.absolute);
+    const opened = written ? { target: written.target, file: parseRuleText(path, written.text) } : onDisk;
     requireStillThere(opened.target, changes);
     requireHandWritten(opened.file);
     return opened;
@@ -44,9 +79,20 @@ export function planChanges(target: Target, file: CtxText, changes: Change[]): [
     (path) => read(path).file,
     (path) => statOrNull(join(target.checkout.root, path)) !== null,
   );
+  const pages = changes.flatMap(({ rule }) => rule?.linkers ?? []).flatMap(({ path, isPage }) => (isPage ? path : []));
   return [
-    { target, before: file, after, formerKeys: changes.flatMap(({ rule }) => rule?.formerKeys ?? []) },
-    ...others.map((other) => ({ target: read(other.path).target, before: read(other.path).file, after: other })),
+    {
+      target: read(file.path).target,
+      before: read(file.path).file,
+      after,
+      formerKeys: changes.flatMap(({ rule }) => rule?.formerKeys ?? []),
+    },
+    ...others.map((other) => ({
+      target: read(other.path).target,
+      before: read(other.path).file,
+      after: other,
+      isPage: pages.includes(other.path),
+    })),
   ];
 }
 
@@ -64,6 +110,8 @@ export function ruleRewritesIn(rewrites: Rewrite[]): RuleRewrite[] {
 export function diffOfPlan(rewrites: Rewrite[]): string {
   const rules = ruleRewritesIn(rewrites);
   const writes =
-    rules.length > 0 ? ruleWrites(rules).writes : rewrites.map(({ target, after }) => ({ target, text: after.text }));
+    rules.length > 0
+      ? ruleWrites(rules).writes
+      : rewrites.flatMap((each) => [{ target: each.target, text: each.after.text }, ...settingsAfter(each)]);
   return writes.map(({ target, text }) => diffCtx(target.path, target.text, text)).join('');
 }

@@ -16,13 +16,13 @@ import type { LedgerWrite } from '../ledger/writes';
 import { isCtxPath } from '../sources/formats';
 import type { Workspace } from '../workspace';
 import type { Config } from '../workspace/config';
-import { nextVersion, withRecords } from './archive';
+import { marksOf, nextVersion, withRecords } from './archive';
 import { diffEntries, kindOf } from './change';
 import { diffCtx, type CtxText } from './ctx-text';
 import { describeEntry, withoutSecrets } from './fields';
 import { commit, recover, type FileWrite } from './journal';
 import { takeLease, type Lease } from './lock';
-import { ruleRewritesIn, type Rewrite } from './plan';
+import { ruleRewritesIn, settingsAfter, type Rewrite } from './plan';
 import { ruleWrites } from './rules/revision';
 import type { Target } from './target';
 
@@ -58,6 +58,8 @@ export interface Written {
   id: string;
   version: number;
   auditId: string;
+  /** The files that it wrote, history and settings included. */
+  paths: string[];
 }
 
 const VERBS = { add: 'Added', update: 'Updated', remove: 'Removed' };
@@ -163,16 +165,24 @@ function ctxContents({ lease, config }: Writer, draft: RevisionDraft, id: string
     const summary = `${VERBS[kindOf(change)]} ${describeEntry(change.section, change.after ?? change.before)}`;
     return [`${change.section}/${change.key}`, { field: change.section, action: kindOf(change), summary }];
   });
-  const entry = historyEntry(draft, id, version, [...new Map(summaries).values()]);
+  const inline = config.get('history.inline');
+  const entry = {
+    ...historyEntry(draft, id, version, [...new Map(summaries).values()]),
+    ...(!inline && marksOf(changes)),
+  };
   const conflicts = withoutSecrets(draft.conflicts ?? []);
-  const writes = rewrites.map(({ target, after }) =>
-    withRecords(target, after, entry, conflicts, config.get('history.inline')),
-  );
+  const writes = rewrites.map(({ target, after }) => withRecords(target, after, entry, conflicts, inline));
+  const settings = rewrites.flatMap((rewrite) => settingsAfter(rewrite, draft.settings));
+  const successions = (rewrites[0].moves ?? []).map((move): LedgerWrite => ({
+    table: 'successors',
+    row: { ...move, at: now() },
+  }));
+  const diff = rewrites.map(({ before, after }) => diffCtx(path, before.text, after.text)).find(Boolean) ?? '';
   return {
     version,
-    writes: writes.flat(),
-    records: writes.flatMap(([own]) => (own ? snapshotOf(own, id, version, null) : [])),
-    diff: rewrites.map(({ before, after }) => diffCtx(path, before.text, after.text)).find(Boolean) ?? '',
+    writes: [...writes.flat(), ...settings],
+    records: [...writes.flatMap(([own]) => (own ? snapshotOf(own, id, version, null) : [])), ...successions],
+    diff: diff + settings.map(({ target, text }) => diffCtx(target.path, target.text, text)).join(''),
   };
 }
 
@@ -197,8 +207,7 @@ function ruleContents({ lease }: Writer, draft: RevisionDraft, id: string): Cont
   };
 }
 
-/** Every change to memory ends here: secrets and locks are refused, and history, snapshot and audit are written. */
-export function writeRevision(writer: Writer, draft: RevisionDraft): Written {
+function prepare(writer: Writer, draft: RevisionDraft): Pick<Contents, 'writes' | 'records'> & { written: Written } {
   const { path, bytes } = draft.rewrites[0].target;
   const id = newId('rev');
   const { version, writes, records, diff } = (isCtxPath(path) ? ctxContents : ruleContents)(writer, draft, id);
@@ -215,11 +224,38 @@ export function writeRevision(writer: Writer, draft: RevisionDraft): Written {
     conflict_id: draft.conflicts?.[0]?.id ?? null,
     revision_id: id,
   });
-  commit(writer.lease, writes, [...records, { table: 'audit', row: audit }, ...(draft.records?.(id) ?? [])]);
+  return {
+    writes,
+    records: [...records, { table: 'audit', row: audit }, ...(draft.records?.(id) ?? [])],
+    written: { id, version, auditId: audit.id, paths: unique(writes.map(({ target }) => target.path)) },
+  };
+}
+
+/** Every change to memory ends here: secrets and locks are refused, and history, snapshot and audit are written. */
+export function writeRevision(writer: Writer, draft: RevisionDraft): Written {
+  const { writes, records, written } = prepare(writer, draft);
+  commit(writer.lease, writes, records);
   // They are empty by now, so a crash before this loses nothing.
   for (const { absolute, checkout } of draft.unmade ?? []) {
     rmSync(absolute, { force: true });
     removeEmptyFolders(dirname(absolute), checkout.root);
   }
-  return { id, version, auditId: audit.id };
+  return written;
+}
+
+/** All of these revisions land, or none. Each is drafted on the files as those before it leave them, and is told their ids. */
+export function writeRevisions(
+  writer: Writer,
+  drafts: ((pending: FileWrite[], earlier: string[]) => RevisionDraft)[],
+): void {
+  const files = new Map<string, FileWrite>();
+  const [records, ids]: [LedgerWrite[], string[]] = [[], []];
+  for (const draft of drafts) {
+    const pending = [...files.values()].map(({ target, text }) => ({ target: { ...target, text }, text }));
+    const prepared = prepare(writer, { ...draft(pending, [...ids]), settings: pending });
+    for (const write of prepared.writes) files.set(write.target.absolute, write);
+    records.push(...prepared.records);
+    ids.push(prepared.written.id);
+  }
+  commit(writer.lease, [...files.values()], records);
 }

@@ -48,7 +48,7 @@ export function TimelinePage(): ReactNode {
         title="How did memory change?"
         subtitle={
           query.data &&
-          `${plural(query.data.total, 'revision')}${query.data.commits.length > 0 ? ', and the latest commits of rule files' : ''}`
+          `${plural(query.data.total, 'revision')}${query.data.commits.length > 0 ? ', and the latest commits' : ''}`
         }
       >
         <Select

@@ -40,6 +40,9 @@ function describe({ sources, documents, near_copies, ...sizes }: Manifest, folde
   return [
     table([['FILE', 'BYTES', 'RESULT'], ...sources.map((source) => [source.path, source.bytes, verdict(source)])]),
     ...near_copies.map(describeCopy),
+    ...documents.flatMap(({ redacted, source_paths: [path] }) =>
+      redacted ? `${path} holds what looks like a secret, and is packed redacted.` : [],
+    ),
     `${before}. Packed: ${after} (${change}).\n${ending}`,
   ].join('\n\n');
 }

@@ -10,7 +10,7 @@ const OPERATION = {
   properties: {
     op: oneOf(operationVerb.options),
     section: oneOf(entrySection.options),
-    key: text('The entry’s f- id, name or words'),
+    key: text('The entry’s f- id or name. Words mean one sentence'),
     heading: text('A rule file’s section'),
     to: { type: 'object', description: 'For move: path, heading, after, paths' },
     value: text('The entry’s new text'),

@@ -20,7 +20,7 @@ export async function playSpeckit(workspace: Workspace): Promise<void> {
     () => (time += 1000),
     () => importSpecs(workspace, { dry_run: false, unlock: false }),
   );
-  const paths = ['.ctx', '.specify', 'specs', '.ctxl/speckit', WORKSPACE_CONFIG];
+  const paths = ['.ctx', '.specify', 'specs', '.ctxl/speckit', '.ctxl/history', WORKSPACE_CONFIG];
   await commitNew(root, IMPORTED_DAYS_AGO, 'Specify task search', paths);
 
   appendFileSync(join(root, TASKS_PATH), LATER_TASK);

@@ -1,5 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { categoryShare } from '#features/packs/fill';
 import type { Memory } from '#memory/catalog/refresh';
 import { allSources, outlineSources } from '#memory/catalog/sources';
 import { describeProblems } from '#memory/problems';
@@ -58,7 +59,7 @@ export async function showIndex(workspace: Workspace, { category = 'all' }: Inde
     depends_on: unique(outgoing.get(path)?.map(({ to }) => to) ?? []),
     depended_by: unique(incoming.get(path)?.map(({ from }) => from) ?? []).sort(),
   });
-  const share = (name: Category): number => config.get(`index.category_budgets.${name}`);
+  const share = (name: Category): number => categoryShare(config.for(undefined, { 'scoring.mode': 'index' }), name);
   return {
     version: 1,
     category_budgets: {

@@ -18,7 +18,7 @@ test.each([
   repo.git(...command.split(' '));
   const { version, ...detail } = await repo.proposal(id);
   expect(detail).toMatchObject({ discarded: true, can_undo: false });
-  expect((await api('POST', `/proposals/${id}${route}`, { version })).body).toMatchObject({ revision: 1 });
+  expect((await api('POST', `/proposals/${id}${route}`, { version })).body).toMatchObject({ revision: 2 });
   expect(repo.body()).toBe(written);
   expect(await repo.proposal(id)).toMatchObject({ status: 'applied', discarded: false, can_undo: true });
   expect(await repo.apply(id)).toMatchObject({ status: 'applied', revision: null });
@@ -54,6 +54,13 @@ test('an old approval does not bring back what a person has since removed', asyn
   expect((await repo.apply(id)).revision).toBe(3);
 });
 
+test('nor what a person took out by hand once it was committed', async () => {
+  const repo = billingRepo();
+  const { id } = await repo.change(addGotcha('New.'));
+  repo.commit('Learn').write({ '.ctx': BILLING });
+  expect((await repo.api()('POST', `/proposals/${id}/apply`)).body.error.code).toBe('NOT_APPROVED');
+});
+
 test('another branch is named before and after the write, and a review of the first branch is stale', async () => {
   const repo = billingRepo();
   await repo.inject('invoices', { session: 's1' });
@@ -67,7 +74,7 @@ test('another branch is named before and after the write, and a review of the fi
   expect(repo.run(['proposals', 'show', id]).stdout).toContain(note);
   expect(repo.run(['apply', id]).stdout).toContain(note);
   repo.git('checkout', '--', '.');
-  expect((await repo.api()('POST', `/proposals/${id}/apply`)).body).toMatchObject({ revision: 1, branch_note: note });
+  expect((await repo.api()('POST', `/proposals/${id}/apply`)).body).toMatchObject({ revision: 2, branch_note: note });
 });
 
 test('once its worktree is removed, a proposal goes to the checkout that has its branch', async () => {

@@ -49,7 +49,7 @@ test('the second proposal opens a conflict, which is resolved word by word', asy
     version: conflict.version,
   });
   expect(repo.body()).toBe(BILLING.replace(RETRIES, MERGED));
-  expect(repo.data()._conflicts).toMatchObject([
+  expect(repo.records('conflict')).toMatchObject([
     {
       id: conflict.id,
       status: 'resolved',
@@ -149,7 +149,7 @@ test('the configured strategy decides what happens with no choice given', async 
   await repo.apply(first.id);
   await repo.apply(second.id);
   expect(repo.data().contracts[0].content).toBe(FOUR);
-  expect(repo.data()._conflicts[0]).toMatchObject({
+  expect(repo.records('conflict')[0]).toMatchObject({
     agents: [{ proposed: FIVE }, { proposed: FOUR }],
     resolution: { strategy: 'last-write-wins' },
   });
@@ -196,7 +196,10 @@ test('a file that git left unmerged is listed, and resolved and staged through t
   const { id } = await repo.resolve({ picks: ['ours'] });
   expect(repo.data().contracts[0].content).toBe(MERGED);
   expect(repo.data().gotchas.slice(2).sort()).toEqual(['Ours.', 'Theirs.']);
-  expect([repo.git('status', '--porcelain'), await repo.conflicts()]).toEqual(['M  .ctx', []]);
+  expect([repo.git('status', '--porcelain'), await repo.conflicts()]).toEqual([
+    expect.stringMatching(/^M {2}\.ctx\nA {2}\S+\/conflict-\S+\nA {2}\S+\/revision-\S+$/),
+    [],
+  ]);
   await expect(undo(repo.workspace, id, { unlock: false })).rejects.toThrow('undone with git');
 });
 

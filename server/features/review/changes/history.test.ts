@@ -23,7 +23,7 @@ test('revisions are listed, shown and compared, by either spelling of the path',
     expect((await api('GET', `/history/${path}`)).body.history.map(({ version }) => version)).toEqual([2, 1]);
     expect((await api('GET', `/history/${path}/1`)).body).toMatchObject({
       source: 'ledger',
-      content: expect.stringContaining('- One.\n\n_history'),
+      content: expect.stringMatching(/- One\.\n$/),
     });
   }
   const added = async (range: string) =>
@@ -99,7 +99,7 @@ test('undo restores the bytes of a removed entry, keeps later edits, and walks b
   await undo(repo.workspace, removal.id, { unlock: false });
   expect(repo.body()).toBe(`${BILLING}  - Later.\n`);
   await undo(repo.workspace, undefined, { unlock: false });
-  expect([repo.body(), repo.data()._history.length]).toEqual([BILLING, 4]);
+  expect([repo.body(), repo.records().length]).toEqual([BILLING, 4]);
   await expect(undo(repo.workspace, undefined, { unlock: false })).rejects.toThrow('nothing to undo');
 });
 
@@ -122,5 +122,5 @@ test('undoing the write that made a file leaves it without entries', async () =>
   const repo = billingRepo({ 'src/a.ts': '' });
   const { id } = await repo.change(addGotcha('Only.'), { ctx_path: 'src' });
   await undo(repo.workspace, id, { unlock: false });
-  expect(Object.keys(repo.data('src/.ctx'))).toEqual(['version', '_history']);
+  expect(Object.keys(repo.data('src/.ctx'))).toEqual(['version']);
 });

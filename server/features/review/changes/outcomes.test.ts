@@ -64,13 +64,13 @@ test.each(['a value', 'a whole file'])(
       await decideProposal(repo.workspace, id, { status: 'approved', edited_diff: BILLING.replace(RETRIES, FOUR) });
       await repo.apply(id);
     }
-    expect(repo.data()._history[0].author).toBe('claude, edited by user');
+    expect(repo.records()[0].author).toBe('claude, edited by user');
     expect((await repo.proposal(id)).operations).toMatchObject([
       { after: { content: FOUR }, proposed: [{ after: FIVE }] },
     ]);
     await undo(repo.workspace, id, LOCKED);
     await repo.apply(id);
-    expect([repo.data().contracts[0].content, repo.data()._history[0].author]).toEqual([FIVE, 'claude']);
+    expect([repo.data().contracts[0].content, repo.records()[0].author]).toEqual([FIVE, 'claude']);
   },
 );
 

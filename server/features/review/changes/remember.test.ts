@@ -100,3 +100,57 @@ test('so it does in a .ctx, and it takes neither a part of a word nor a sentence
   await expect(repo.remember('Run yarn.', { replaces: 'npm install' })).rejects.toMatchObject({ code: 'UNKNOWN_KEY' });
   await expect(repo.remember('Use yarn.', { replaces: 'npm ci' })).rejects.toMatchObject({ code: 'BREAKS_OUT' });
 });
+
+const STEPS = `Work on a branch. ${SETUP}`;
+
+test.each([
+  [THREE, 'deploy on Fridays', THREE.replace('We deploy on Fridays. ', '')],
+  [THREE, 'run with jest', 'We deploy on Fridays. Never skip the review.'],
+  [`- ${THREE}`, 'skip the review', `- ${THREE.replace(' Never skip the review.', '')}`],
+  [`- Be brief.\n- ${THREE}`, THREE, '- Be brief.'],
+  [
+    '- We deploy on Fridays, and only before the\n  afternoon. Never skip the review.',
+    'the afternoon',
+    '- Never skip the review.',
+  ],
+  ['不要提交密钥。先运行测试。', '提交密钥', '先运行测试。'],
+  [STEPS, 'npm ci', STEPS.replace('npm ci\n', '')],
+  [STEPS, 'on a branch', SETUP],
+  [STEPS.replace('npm ci\n', ''), 'make seed', 'Work on a branch.'],
+  [
+    '| Run | To |\n|---|---|\n| `make dev` | Serve. It is slow. |',
+    'is slow',
+    '| Run | To |\n|---|---|\n| `make dev` | Serve. |',
+  ],
+])('a removal by words takes only their sentence: %j, %j', async (was, key, is) => {
+  const repo = ruleRepo({ 'AGENTS.md': `${was}\n` });
+  await repo.change({ op: 'remove', key });
+  expect(repo.read('AGENTS.md')).toBe(`${is}\n`);
+});
+
+test.each([
+  [THREE, 'run with jest', 'Tests run with vitest.', THREE.replace(/jest.*`/, 'vitest')],
+  [THREE, 'run with jest', 'We deploy on Fridays. Use ava.', 'We deploy on Fridays. Use ava. Never skip the review.'],
+  [STEPS, 'npm ci', 'Install:\n\n```sh\nyarn\n```', 'Work on a branch. Install:\n\n```sh\nyarn\n```'],
+  [
+    THREE,
+    'run with jest',
+    'Test so:\n\n```sh\nava\n```',
+    'We deploy on Fridays. Test so:\n\n```sh\nava\n```\n\nNever skip the review.',
+  ],
+])('so does an update: %j, %j', async (was, key, value, is) => {
+  const repo = ruleRepo({ 'AGENTS.md': `${was}\n` });
+  await repo.change({ op: 'update', key, value });
+  expect(repo.read('AGENTS.md')).toBe(`${is}\n`);
+});
+
+test.each([
+  '- Never force-push. Exception: your own branch.',
+  '- Never force-push.\n  - The owner decides who may.',
+  '- **Never force-push. Ask the owner.** It loses work.',
+])('a sentence that the rest depends on goes only with all of the rule, by its id: %j', async (rule) => {
+  const repo = ruleRepo({ 'AGENTS.md': `- Be brief.\n${rule}\n` });
+  await expect(repo.propose({ op: 'remove', key: 'force-push' })).rejects.toThrow('depends on the sentence');
+  await repo.change({ op: 'remove', key: (await repo.fact('force-push')).id });
+  expect(repo.read('AGENTS.md')).toBe('- Be brief.\n');
+});

@@ -33,7 +33,7 @@ test.each([
     'a comment parts no word from its full stop',
     '- Be brief and more. <!-- why -->\n  - And keep its child.\n',
     reword('brief', 'Stay keep short keep.'),
-    '- Stay keep short keep. <!-- why -->\n',
+    '- Stay keep short keep. <!-- why -->\n  - And keep its child.\n',
   ],
   ['tabs stay tabs', '-\tBe brief.\n', reword('brief', 'Be:\n- brief\n- kind'), '-\tBe:\n\t- brief\n\t- kind\n'],
   [

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { ruleRecord } from '#features/observe/rules/record';
 import { TestAgent } from '#testing/agent';
 import { ruleRepo } from '#testing/rule-files';
+import { listHistory } from './history/timeline';
 import { undo } from './history/undo';
 
 const FILES = { 'docs/db.md': 'Tables are plural.\n', 'docs/a b.png': '', 'src/db/pool.ts': '', 'src/api/x.ts': '' };
@@ -91,4 +92,41 @@ test('a rule keeps its files, pin and status in a file that no session has had, 
   expect(repo.data('.ctxl/config.yaml').pins).toEqual([moved.key]);
   await undo(repo.workspace, id, { unlock: false });
   expect((await ruleRecord(repo.workspace)).factOf(moved.key).key).toBe(key);
+});
+
+const LINKED = {
+  'AGENTS.md':
+    '# Shop\n\nRead [this](#db), [that](#Keys), [it](#old) and `[a](#db)`.\n\n## Db\n\nSee [keys](#keys).\n\n### Keys\n\n<a id="old"></a>Keys are text.\n\n## Api\n\n### Keys\n\nSee [ours](#keys-1).\n',
+  'src/db/AGENTS.md': '## Keys\n\nObey [the root](../../AGENTS.md#db).\n',
+  'CLAUDE.md': 'Mind [it][db].\n\n[db]: ./AGENTS.md#db\n',
+  'README.md': 'See [a](/AGENTS.md#db), [b](https://example.com/AGENTS.md#db) and [c](docs/AGENTS.md#db).\r\n',
+  'private.md': 'See [a](AGENTS.md#db).\n',
+  '.ctx': 'ignore: { never_read: [private.md] }\n',
+};
+
+test('links follow a heading to another file, from rule files and from pages, and undo leads them back', async () => {
+  const repo = ruleRepo(LINKED);
+  const { id } = await repo.change(move('src/db/AGENTS.md'));
+  const linksIn = (path: string) =>
+    repo
+      .read(path)
+      .match(/(?<=\]\(|\]: )[^)\s]+/g)
+      .join(' ');
+  expect(Object.keys(LINKED).slice(0, -1).map(linksIn)).toEqual([
+    'src/db/AGENTS.md#db src/db/AGENTS.md#keys-1 src/db/AGENTS.md#old #db #keys',
+    '#db #keys-1',
+    './src/db/AGENTS.md#db',
+    '/src/db/AGENTS.md#db https://example.com/AGENTS.md#db docs/AGENTS.md#db',
+    'AGENTS.md#db',
+  ]);
+  expect((await listHistory(repo.workspace, { limit: 10, offset: 0 })).paths).not.toContain('README.md');
+  expect(await repo.apply(id)).toMatchObject({ status: 'applied', revision: null });
+  await undo(repo.workspace, id, { unlock: false });
+  expect(repo.git('status', '--porcelain')).toBe('');
+});
+
+test('so they do when it gets another title', async () => {
+  const repo = ruleRepo(LINKED);
+  await repo.change({ op: 'update', heading: 'Db', value: { title: 'The `db` folder' } });
+  for (const path of ['AGENTS.md', 'CLAUDE.md', 'README.md']) expect(repo.read(path)).toContain('#the-db-folder');
 });

@@ -1,11 +1,12 @@
-import { chmodSync, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { tryLease } from '#memory/writer/lock';
 import { withWriter } from '#memory/writer/writer';
-import { addGotcha, BILLING, billingRepo, ChangeRepo, setRetries } from '#testing/changes';
+import { addGotcha, BILLING, billingRepo, ChangeRepo, RETRIES, setRetries } from '#testing/changes';
 import { contents } from '#testing/repo';
 import { scratchFolder } from '#testing/sandbox';
 import { SECRETS } from '#testing/secrets';
+import { compareRevisions } from './history/contents';
 import { listHistory } from './history/timeline';
 
 test('a write changes its entries, adds history in the documented form, and leaves every other byte', async () => {
@@ -21,7 +22,7 @@ test('a write changes its entries, adds history in the documented form, and leav
   expect(repo.body()).toBe(
     `${BILLING.replace('Decides when a charge is tried again.', 'Sets the delays.')}  - Refunds take days.\n`,
   );
-  expect(repo.data()._history).toMatchObject([
+  expect(repo.records()).toMatchObject([
     {
       version: 1,
       id: expect.stringMatching(/^rev_[0-9a-f]{16}$/),
@@ -35,7 +36,7 @@ test('a write changes its entries, adds history in the documented form, and leav
     },
   ]);
   expect(statSync(repo.path('.ctx')).mode & 0o777).toBe(0o664);
-  expect(repo.git('status', '--porcelain')).toBe(' M .ctx');
+  expect(repo.git('status', '--porcelain')).toBe(' M .ctx\n?? .ctxl/');
 });
 
 test('LF, CRLF, BOM and UTF-16 keep their bytes, and give the same facts', async () => {
@@ -50,8 +51,8 @@ test('LF, CRLF, BOM and UTF-16 keep their bytes, and give the same facts', async
   for (const encode of forms) {
     const repo = billingRepo({ '.ctx': encode(BILLING) });
     await repo.change(addGotcha('Two\nlines.'));
-    const expected = encode(`${BILLING}  - |-\n    Two\n    lines.\n\n_history:\n`);
-    expect(readFileSync(repo.path('.ctx')).subarray(0, expected.length)).toEqual(expected);
+    const expected = encode(`${BILLING}  - |-\n    Two\n    lines.\n`);
+    expect(readFileSync(repo.path('.ctx'))).toEqual(expected);
     expect(await repo.problems()).toEqual([]);
     ids.add((await repo.facts()).map(({ id }) => id).join());
   }
@@ -184,9 +185,12 @@ test('a secret that the file already holds stays in it, and out of the ledger', 
   ).not.toContain(secret);
 });
 
-test('twenty revisions stay inline, and older ones are archived', async () => {
+test('with history.inline, twenty revisions stay inline, and older ones are archived', async () => {
   const entries = Array.from({ length: 20 }, (_, index) => `  - version: ${20 - index}\n    author: earlier\n`);
-  const repo = billingRepo({ '.ctx': `${BILLING}_history:\n${entries.join('')}` });
+  const repo = billingRepo({
+    '.ctx': `${BILLING}_history:\n${entries.join('')}`,
+    '.ctxl/config.yaml': 'history: { inline: true }\n',
+  });
   await repo.change(addGotcha('New.'));
   expect(repo.data()._history.map(({ version }) => version)).toEqual(
     Array.from({ length: 20 }, (_, index) => 21 - index),
@@ -195,15 +199,57 @@ test('twenty revisions stay inline, and older ones are archived', async () => {
   expect([history.length, history.at(-1).version, readdirSync(repo.path('.ctxl/history')).length]).toEqual([21, 1, 1]);
 });
 
-test('with history.inline off, branches that edit different entries merge without a driver', async () => {
-  const repo = billingRepo({ '.ctxl/config.yaml': 'history:\n  inline: false\n' });
-  const other = new ChangeRepo(repo.addWorktree('other'));
+const INLINE = '_history:\n  - { version: 1, id: rev_1, timestamp: 2020-01-01T00:00:00Z, reason: Begun }\n';
+
+test.each([
+  ['no history', {}, 2],
+  ['history in the file', { '.ctx': `${BILLING}\n${INLINE}` }, 3],
+  ['ctxl’s index file', { '.ctxl': 'version: 1\n' }, 2],
+])(
+  'branches that edit different entries merge without a driver, and a clone sees both: %s',
+  async (_, files, total) => {
+    const repo = billingRepo(files);
+    const other = new ChangeRepo(repo.addWorktree('other'));
+    await repo.change(addGotcha('New.'), { author: 'claude', reason: 'Seen in a refund' });
+    await other.change(setRetries('Retry once.'), { author: 'codex', reason: 'The bank charges for retries' });
+    other.commit('Theirs');
+    repo.commit('Ours').git('merge', 'other');
+    const clone = new ChangeRepo(scratchFolder());
+    repo.git('clone', '--quiet', '.', clone.root);
+    expect(clone.body()).toBe(`${BILLING.replace(RETRIES, 'Retry once.')}  - New.\n`);
+    const { history } = await listHistory(clone.workspace, { limit: 50, offset: 0 });
+    expect([history.length, ...history.slice(0, 2).map(({ author }) => author)]).toEqual([total, 'codex', 'claude']);
+    const { diff } = await compareRevisions(clone.workspace, { path: '.ctx', to: history[0].id });
+    expect(diff).toContain('+    content: Retry once.');
+    expect((await clone.facts()).filter(({ section }) => section === 'history')).toHaveLength(total);
+  },
+);
+
+test('a change that is committed without its revision’s file is in a clone’s history as its commit', async () => {
+  const repo = billingRepo();
   await repo.change(addGotcha('New.'));
-  await other.change(setRetries('Retry once.'));
-  other.commit('Theirs');
-  repo.commit('Ours').git('merge', 'other');
-  expect(repo.read('.ctx')).toMatch(/Retry once\.[^]*New\.\n$/);
-  expect((await listHistory(repo.workspace, { limit: 50, offset: 0 })).total).toBe(2);
+  repo.git('commit', '--quiet', '--all', '--message', 'Learn');
+  const clone = new ChangeRepo(scratchFolder());
+  repo.git('clone', '--quiet', '.', clone.root);
+  const { commits } = await listHistory(clone.workspace, { path: '.ctx', limit: 50, offset: 0 });
+  expect(commits.map(({ reason }) => reason)).toEqual(['Learn', 'Start']);
+  expect((await compareRevisions(clone.workspace, { path: '.ctx', to: commits[0].id })).diff).toContain('+  - New.');
+});
+
+test('a revision’s reason is served only while the file shows the change and the revision is there', async () => {
+  const repo = billingRepo();
+  const reasons = async () => {
+    repo.workspace.invalidate();
+    return (await repo.facts()).filter(({ section }) => section === 'history').length;
+  };
+  const { id } = await repo.change(setRetries('Retry once.'), { reason: 'The bank charges for retries' });
+  expect(await reasons()).toBe(1);
+  repo.git('checkout', '--', '.ctx');
+  expect(await reasons()).toBe(0);
+  await repo.apply(id);
+  expect(await reasons()).toBe(1);
+  rmSync(repo.path('.ctxl/history'), { recursive: true });
+  expect(await reasons()).toBe(0);
 });
 
 test('a recent revision is served by its reason, and never brings back removed text', async () => {

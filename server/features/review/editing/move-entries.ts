@@ -1,35 +1,12 @@
-import { posix } from 'node:path';
 import { factsWith, fieldsOf } from '#memory/catalog/queries';
 import type { Workspace } from '#memory/workspace';
 import { requirePathInRepository } from '#memory/workspace/repository';
 import { CtxkitError } from '#platform/errors';
-import { childOf, folderOf, isWithin, joinInside, nameOf } from '#platform/repo-path';
-import type { EntryFields } from '#shared/ctx';
+import { childOf, folderOf, nameOf } from '#platform/repo-path';
 import type { Operation } from '#shared/proposals';
 import type { EntryMove, EntryMoveInput } from '#shared/rule-file';
 import { CTX_SECTIONS } from '#shared/vocabulary';
-
-/** An entry's paths are read from the folder of its `.ctx`, so they are rewritten to mean the same files. */
-function rebased(fields: EntryFields, from: string, to: string): EntryFields {
-  const path = (written: string): string => {
-    const target = joinInside(from, written);
-    return target === null
-      ? written
-      : `${posix.relative(`/${to}`, `/${target}`) || '.'}${written.endsWith('/') ? '/' : ''}`;
-  };
-  const glob = (written: string): string => {
-    const [, not = '', pattern = ''] = /^(!?)\/?(.*)$/.exec(written) ?? [];
-    if (isWithin(pattern, from) && pattern.includes('/')) return written;
-    return `${not}${posix.normalize(childOf(from, pattern.includes('/') ? pattern : `**/${pattern}`))}`;
-  };
-  const { scope, anchor } = fields;
-  return {
-    ...fields,
-    ...(fields.path === undefined ? {} : { path: path(fields.path) }),
-    ...(anchor ? { anchor: { ...anchor, path: path(anchor.path) } } : {}),
-    ...(scope ? { scope: { ...scope, paths: scope.paths.map(glob) } } : {}),
-  };
-}
+import { rebased } from '../changes/proposals/moves';
 
 /** A proposal changes one `.ctx`, so a move is two. The addition comes first, so that a failure between them loses nothing. */
 export async function planEntryMove(workspace: Workspace, { keys, to: written }: EntryMoveInput): Promise<EntryMove> {
@@ -50,9 +27,11 @@ export async function planEntryMove(workspace: Workspace, { keys, to: written }:
         'invalid',
         `${fact.key} holds what a proposal cannot carry, such as a check. Move it by hand.`,
       );
+    // A decision that is added without an id would be given a new one.
+    const named = section === 'decisions' ? { ...fields, id: fields.id ?? fact.entryId } : fields;
     return [
-      { op: 'add', section, value: rebased(fields, folderOf(from), folderOf(to)) },
-      { op: 'remove', section, key: fact.entryId, base: fact.id },
+      { op: 'add', section, value: rebased(named, folderOf(from), folderOf(to)) },
+      { op: 'remove', section, key: fact.entryId, base: fact.id, to: { path: to } },
     ];
   });
   return {

@@ -1,6 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
+import { revisionsOf } from '#memory/writer/archive';
 import { bootstrapped, copies, expectClean, runBootstrap } from '#testing/bootstrap';
 import { makeRepo, TestRepo } from '#testing/repo';
 import { init } from './bootstrap';
@@ -17,7 +18,7 @@ test('a preview writes nothing, and is what is then written, once', async () => 
   expect(repo.git('status', '--porcelain')).toBe('');
   await runBootstrap(repo);
   for (const { path, content } of preview.files) expect(repo.read(path).startsWith(content)).toBe(true);
-  expect(parse(repo.read('.ctx'))._history).toMatchObject([{ version: 1, changes: [] }]);
+  expect(revisionsOf(repo.workspace.repository, '.ctx')).toMatchObject([{ version: 1, changes: [] }]);
   repo.commit('Bootstrap');
   expect(await runBootstrap(repo)).toMatchObject({ files: [], skipped: ['.ctx', 'apps/api/.ctx'] });
   expect(repo.git('status', '--porcelain')).toBe('');
@@ -181,5 +182,5 @@ test('the routes preview, write and refuse', async () => {
   expect((await api('POST', '/bootstrap', { depth: -1 })).status).toBe(400);
   expect(repo.git('status', '--porcelain')).toBe('');
   expect((await api('POST', '/bootstrap', { paths: ['.ctx'] })).body.files).toMatchObject([{ status: 'created' }]);
-  expect(repo.git('status', '--porcelain')).toBe('?? .ctx');
+  expect(repo.git('status', '--porcelain')).toBe('?? .ctx\n?? .ctxl/');
 });

@@ -156,3 +156,34 @@ test("Cursor's file replaces the one under its former name, unless that was edit
   expect(actions()).toEqual([`created ${present}`, `removed ${former}`]);
   expect(readdirSync(repo.path('.cursor/rules'))).toEqual(['agents.mdc']);
 });
+
+test('once files are compiled, a host’s section and what it imports are served to that host alone', async () => {
+  const repo = makeRepo({
+    'AGENTS.md':
+      '- Round invoices down.\n\n## Cursor\n\n- Open invoices in tabs.\n\n@docs/ide.md\n\n### More\n\n- Fold invoices.\n\n## Gemini\n\n- Cite invoices.\n\n# Tests\n\n- Mock invoices.\n',
+    'docs/ide.md': '- Colour invoices.\n',
+  });
+  const served = async (agent?: string) => {
+    repo.workspace.invalidate();
+    const { pack } = await repo.preview('invoices', { agent });
+    return pack.items
+      .flatMap(({ content }) => /^\w+(?= invoices)/.exec(content) ?? [])
+      .sort()
+      .join();
+  };
+  expect(await served('claude')).toBe('Cite,Colour,Fold,Mock,Open,Round');
+  run(repo, { targets: ['windsurf'] });
+  expect([await served(), await served('claude')]).toEqual(['Mock,Round', 'Mock,Round']);
+  expect(await served('cursor-vscode')).toBe('Colour,Fold,Mock,Open,Round');
+  const agent = new TestAgent(repo, 'gemini');
+  const sent = `${await agent.start()}${await agent.prompt('Cite, fold and open invoices in tabs')}`;
+  expect([sent.includes('Cite invoices'), /Fold|Open/.test(sent)]).toEqual([true, false]);
+});
+
+test('Gemini’s imports lead where they did, within a sentence too', () => {
+  const text = (up: string) =>
+    `@${up}package.json\n\n- See @${up}docs/a.md. Ask @ann.lee, not \`@docs/b.md\` or @~/c.md.\n`;
+  const repo = makeRepo({ 'AGENTS.md': text('') });
+  run(repo, { targets: ['gemini'] });
+  expect(repo.read('.gemini/GEMINI.md')).toContain(text('../'));
+});

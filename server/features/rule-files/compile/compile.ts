@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { CANONICAL_RULES, sealOf } from '#memory/sources/compiled';
+import { CANONICAL_RULES, sealOf, VENDORS } from '#memory/sources/compiled';
 import { unique } from '#platform/collections';
 import { CtxkitError } from '#platform/errors';
 import { applyEdit, openFileInside, untouched, type EditableFile, type FileEdit } from '#platform/file-edits';
@@ -9,7 +9,7 @@ import { decodeForEditing, withNewlines } from '#platform/text';
 import { linesOf } from '#platform/text-diff';
 import type { CompiledFile, CompileInput, CompileResult } from '#shared/compile';
 import { OPTIMIZE_LIMITS } from '#shared/limits/optimize';
-import { project, VENDORS } from './projection';
+import { project } from './projection';
 
 type Step = Pick<CompiledFile, 'action' | 'reason'> & { edit?: FileEdit };
 

@@ -1,36 +1,12 @@
-import { sealed } from '#memory/sources/compiled';
-import { codeLinesOf, parseMarkdown } from '#platform/markdown/document';
+import { sealed, VENDORS, type Vendor } from '#memory/sources/compiled';
+import { PROSE_FILE } from '#memory/sources/links';
+import { IMPORT } from '#memory/sources/markdown/prepare';
+import { replaceInProse } from '#memory/writer/rules/links';
 import { lineEndOf, withNewlines } from '#platform/text';
-import type { CompileTarget } from '#shared/compile';
 import { splitSections, type Section } from '../snapshot/agents/sections';
 
-interface Vendor {
-  path: string;
-  /** Where 0.1.0 wrote it. The host would load both, so a file there that is still as it was written is removed. */
-  formerPath?: string;
-  /** The level-two heading of the section that is for this vendor alone. */
-  heading: string;
-  frontMatter?: string;
-  /** The way from its file to the root, for a host that resolves imports against that file. */
-  importPrefix?: string;
-}
-
-export const VENDORS: Record<CompileTarget, Vendor> = {
-  claude: { path: 'CLAUDE.md', heading: 'claude code' },
-  cursor: {
-    path: '.cursor/rules/agents.mdc',
-    formerPath: '.cursor/rules/hiss-invariants.mdc',
-    heading: 'cursor',
-    frontMatter: '---\ndescription: The rules of AGENTS.md\nglobs: "*"\nalwaysApply: true\n---\n',
-  },
-  copilot: { path: '.github/copilot-instructions.md', heading: 'github copilot' },
-  windsurf: { path: '.windsurfrules', heading: 'windsurf' },
-  gemini: { path: '.gemini/GEMINI.md', heading: 'gemini', importPrefix: '../' },
-  codex: { path: '.codex/rules.md', heading: 'codex' },
-};
-
 const NO_LINT = '<!-- markdownlint-disable -->\n';
-const RELATIVE_IMPORT = /^@(?:\.\/)?([\w.][\w./-]*\.\w+[ \t]*)$/;
+const RELATIVE_IMPORT = /^@(?:\.\/)?([^/~].*\.\w+)(\.*)$/;
 
 function isFor(vendor: Vendor, section: Section): boolean {
   const heading = [...section.parents, section].find(({ level }) => level === 2)?.heading.toLowerCase();
@@ -38,11 +14,12 @@ function isFor(vendor: Vendor, section: Section): boolean {
 }
 
 function withImportsFrom(prefix: string, text: string): string {
-  const code = codeLinesOf(parseMarkdown(text));
-  const lines = text.split('\n');
-  return lines
-    .map((line, index) => (code.has(index + 1) ? line : line.replace(RELATIVE_IMPORT, `@${prefix}$1`)))
-    .join('\n');
+  const lines = new Set(text.split('\n').map((line) => line.trimEnd()));
+  return replaceInProse(text, IMPORT, (mention) => {
+    const [, path = '', stops = ''] = RELATIVE_IMPORT.exec(mention) ?? [];
+    // Within a sentence, most words after an @ are people and packages.
+    return path !== '' && (lines.has(mention) || PROSE_FILE.test(path)) ? `@${prefix}${path}${stops}` : mention;
+  });
 }
 
 /** A vendor's file: the shared text and its own section, with the line ends of AGENTS.md. */

@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync, renameSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
+import { revisionsOf } from '#memory/writer/archive';
 import { makeRepo, TestRepo } from '#testing/repo';
 import { migrate } from './migrate';
 
@@ -74,7 +75,7 @@ test('the first dialect keeps every comment, field and fact, and twice is the sa
   expect(repo.read('.ctx').slice(0, expected.length)).toBe(expected);
   expect(parse(repo.read('.ctx'))).toMatchObject({
     _conflicts: [],
-    _history: [{ version: 1, changes: [] }],
+    _history: [],
   });
   expect(repo.read('docs/.ctx')).toBe(CURRENT);
   expect(await said(repo)).toEqual(before);
@@ -88,7 +89,8 @@ test('a revision counter goes on in the history, or keeps a key of its own', asy
   const old = parse(COUNTED);
   expect(version).toBe('2');
   expect(key_files).toEqual([{ path: 'a.ts', why: 'Ours.', _conflict: old.key_files[0]._conflict }]);
-  expect(_history).toMatchObject([{ version: 8 }, old._history[0]]);
+  expect(_history).toEqual(old._history);
+  expect(revisionsOf(repo.workspace.repository, '.ctx').map((each) => each.version)).toEqual([8, 7]);
   expect(notes).toEqual([expect.stringContaining('open ctxl conflict')]);
   expect(parse(repo.read('a/.ctx'))).toMatchObject({ version: '2', 'x-ctxl-version': 9 });
   await expectSettled(repo);
@@ -151,6 +153,6 @@ test('a path limits it, and a broken file is named and left while the rest are m
     { path: 'a/.ctx', status: 'failed', error: expect.stringContaining('a/.ctx:2') },
     { path: 'a/b/.ctx', status: 'migrated' },
   ]);
-  expect(repo.git('status', '--porcelain')).toBe(' M a/b/.ctx');
+  expect(repo.git('status', '--porcelain')).toBe(' M a/b/.ctx\n?? .ctxl/');
   await expect(run(repo, { path: 'missing/.ctx' })).rejects.toThrow('does not exist');
 });

@@ -33,7 +33,8 @@ function upgrade(repository: Repository, path: string, notes: string[]): (Rewrit
   const changes = [...renamed.changes, ...((before.data.version ?? '') === '' ? ['version "2" was added'] : [])];
   if (changes.length === 0) return null;
   const { data } = parseCtxText(path, renamed.text);
-  const upgraded = { ...data, version: '2', ...keptRevision(before.data), _conflicts: data._conflicts ?? [] };
+  const lists = { _conflicts: data._conflicts ?? [], _history: data._history ?? [] };
+  const upgraded = { ...data, version: '2', ...keptRevision(before.data), ...lists };
   const after = parseCtxText(path, spliceYaml(renamed.text, upgraded));
   if (diffEntries(before, after).length === 0) return { target, before, after, changes };
   throw new CtxkitError('conflict', `${path} would no longer say the same, so it was left as it is.`);

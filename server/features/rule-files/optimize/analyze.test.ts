@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { VENDORS } from '#memory/sources/compiled';
 import { sha256 } from '#platform/ids';
-import { project, VENDORS } from '../compile/projection';
+import { project } from '../compile/projection';
 import { analyze } from './analyze';
 
 function analysisOf(files: Record<string, string>) {
@@ -111,4 +112,15 @@ test.each([100, 101])('of %i differences, 100 are listed', (count) => {
     Array.from({ length: count }, (_, n) => `${RULES.replaceAll(' ', ` ${n} `)}${word}\n`).join('');
   const [copy] = manifestOf({ a: text('old'), b: text('new') }).near_copies;
   expect([copy.differences.length, copy.differences_total]).toEqual([100, count]);
+});
+
+test('a secret is packed redacted, and other text byte for byte', () => {
+  const [plain, token] = ['\ufeff- Be brief.\r\n- Café.\r\n', `ghp_${'a1B2c3D4e5'.repeat(3)}a1B2c3`];
+  const { manifest, pack } = analysisOf({ 'AGENTS.md': `- Deploy with ${token}.\n`, 'CLAUDE.md': plain });
+  const texts = manifest.documents.map(({ offset, bytes }) => pack.subarray(offset, offset + bytes).toString());
+  expect(texts).toEqual(['- Deploy with [REDACTED].\n', plain]);
+  expect(manifest.documents.map((each) => [each.sha256, each.redacted])).toEqual([
+    [sha256(texts[0]), true],
+    [manifest.sources[1].sha256, undefined],
+  ]);
 });

@@ -1,9 +1,10 @@
-import { CANONICAL_RULES } from '#memory/sources/compiled';
+import { CANONICAL_RULES, VENDORS } from '#memory/sources/compiled';
 import { sumBy } from '#platform/collections';
 import { sha256 } from '#platform/ids';
+import { redact } from '#platform/secrets';
 import { atOnce, type Steps } from '#platform/turns';
 import { MANIFEST_FORMAT, type AnalyzedSource, type Manifest, type PackedDocument } from '#shared/optimize';
-import { project, VENDORS } from '../compile/projection';
+import { project } from '../compile/projection';
 import type { CheckTime } from './clock';
 import { findNearCopies } from './near-copies';
 import type { Source } from './sources';
@@ -40,12 +41,14 @@ function classify(sources: Source[], agents: Source | undefined): AnalyzedSource
 function packed(retained: Source[], all: AnalyzedSource[]): { pack: Buffer; documents: PackedDocument[] } {
   const pieces: Buffer[] = [];
   let offset = 0;
-  const documents = retained.map(({ path, bytes, sha256: hash }, index) => {
+  const documents = retained.map(({ path, bytes: written }, index) => {
+    const bytes = Buffer.from(redact(written.toString()));
     const separator = Buffer.from(`${index === 0 ? '' : '\n'}<!-- context-document:${index + 1} -->\n`);
     pieces.push(separator, bytes);
     offset += separator.length + bytes.length;
     const aliases = all.filter((each) => each.retained_path === path && each.path !== path).map((each) => each.path);
-    return { source_paths: [path, ...aliases], sha256: hash, offset: offset - bytes.length, bytes: bytes.length };
+    const place = { sha256: sha256(bytes), offset: offset - bytes.length, bytes: bytes.length };
+    return { source_paths: [path, ...aliases], ...place, ...(!bytes.equals(written) && { redacted: true }) };
   });
   return { pack: Buffer.concat(pieces), documents };
 }

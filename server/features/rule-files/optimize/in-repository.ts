@@ -1,6 +1,7 @@
 import { relative, resolve } from 'node:path';
 import type { Memory } from '#memory/catalog/refresh';
 import { allSources } from '#memory/catalog/sources';
+import { VENDORS } from '#memory/sources/compiled';
 import { CTX_FORMAT, PLANNING_FORMAT } from '#memory/sources/formats';
 import type { Workspace } from '#memory/workspace';
 import { compareText, unique } from '#platform/collections';
@@ -14,7 +15,6 @@ import { diffWords } from '#platform/text-diff';
 import { inTurns } from '#platform/turns';
 import { OPTIMIZE_LIMITS } from '#shared/limits/optimize';
 import type { AnalyzeInput, DifferencesQuery, Manifest, RuleFilesReport, WordedDifferences } from '#shared/optimize';
-import { VENDORS } from '../compile/projection';
 import { analyzeInSteps } from './analyze';
 import { startClock, type CheckTime } from './clock';
 import { changedLines, textOf } from './near-copies';

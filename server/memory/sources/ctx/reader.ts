@@ -1,5 +1,6 @@
 import { shortHash } from '#platform/ids';
 import { oneLine } from '#platform/text';
+import type { Data } from '#platform/yaml/data';
 import { fieldOf } from '#platform/yaml/tree';
 import type { EntryFields } from '#shared/ctx';
 import type { CtxSection } from '#shared/vocabulary';
@@ -59,8 +60,8 @@ function toDraft({ section, line, endLine, fields, check }: CtxEntry): DraftFact
   };
 }
 
-export function readCtx(text: string): SourceReading {
+export function readCtx(text: string, archived: Data[] = []): SourceReading {
   const { entries, root, ...traits } = parseCtx(text);
-  const history = entries.length > 0 ? recentRevisions(fieldOf(root, '_history')) : [];
+  const history = entries.length > 0 ? recentRevisions(fieldOf(root, '_history'), archived, entries) : [];
   return { ...emptyReading(), ...traits, facts: [...entries.map(toDraft), ...history] };
 }

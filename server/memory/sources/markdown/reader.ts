@@ -1,6 +1,7 @@
 import { parseBlocks } from '#platform/markdown/blocks';
-import type { Markdown } from '#platform/markdown/document';
+import { headingsOf, type Markdown } from '#platform/markdown/document';
 import { globList, unquote } from '#platform/markdown/front-matter';
+import { hostSectionsUnder } from '../compiled';
 import type { Format } from '../formats';
 import { emptyReading, type Reach, type SourceReading } from '../source';
 import { withPieces } from './pieces';
@@ -40,5 +41,6 @@ export function readMarkdown(markdown: Markdown, format: Format, readsToolsBlock
   }));
   const excluded = globList(values.get('excludeagent')).map((agent) => agent.toLowerCase());
   const reach = { ...readScope(format, values), excludeAgent: excluded.length > 0 ? excluded : undefined };
-  return { ...emptyReading(prepared.problems), ...reach, imports: prepared.imports, facts };
+  const hostSections = hostSectionsUnder(headingsOf(markdown));
+  return { ...emptyReading(prepared.problems), ...reach, imports: prepared.imports, facts, hostSections };
 }

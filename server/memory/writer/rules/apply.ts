@@ -1,11 +1,14 @@
+import { unique } from '#platform/collections';
 import { CtxkitError } from '#platform/errors';
 import { lineEndOf } from '#platform/text';
 import type { EntryFields } from '#shared/ctx';
 import type { Change, RulePlace } from '../../ledger/proposals';
 import { overlay } from '../change';
 import { describeEntry, differingFields } from '../fields';
+import { followingAnchors, movedAnchors } from './anchors';
 import { WHOLE_FILE, type RuleEntry } from './entries';
 import { findMarked, findRule, hashOf, holdsRule, markOf, says } from './find';
+import type { Step } from './follow';
 import { refuseGeneratedIn } from './generated';
 import { requireBody, requireRule, requireTitle } from './guard';
 import { chapterDepth, insert, putLast, sectionAt } from './insert';
@@ -139,6 +142,16 @@ function inWritingOrder(changes: Change[]): Change[] {
   return [...changes.filter(anchorOf).reverse(), ...changes.filter((change) => !anchorOf(change))];
 }
 
+function keepLinks(desk: Desk, steps: Step[], changes: Change[]): void {
+  const opened = (places: { path: string }[]): RuleText[] =>
+    unique(places.map(({ path }) => path)).flatMap((path) => desk.get(path) ?? []);
+  const moved = movedAnchors(steps, opened(changes.flatMap(({ rule }) => rule?.to ?? [])));
+  if (moved.size === 0) return;
+  const others = changes.flatMap(({ rule }) => [...(rule?.to ?? []), ...(rule?.linkers ?? [])]);
+  for (const file of opened([...steps.map(({ after }) => after), ...others]))
+    desk.set(followingAnchors(file, moved, desk.exists));
+}
+
 /** The files after the changes, the given one first. One that is unchanged is the same object, or is left out. */
 export function applyRuleChanges(
   start: RuleText,
@@ -161,6 +174,11 @@ export function applyRuleChanges(
     for (const copy of inCopies ? copies.flatMap((path) => desk.get(path) ?? []) : [])
       if (copy.text !== '') desk.set(editCopy(copy, change));
   }
+  keepLinks(
+    desk,
+    [...files.values()].map((after) => ({ before: original(after.path) ?? after, after })),
+    changes,
+  );
   const changed = [...files.values()].filter(({ path, text }) => text !== original(path)?.text);
   return [
     changed.find(({ path }) => path === start.path) ?? start,

@@ -3,7 +3,7 @@ import type { Definition, Nodes } from 'mdast';
 import { CtxkitError } from '#platform/errors';
 import { blanked, headingsOf, parseMarkdown, proseOf } from '#platform/markdown/document';
 import { folderOf, joinInside } from '#platform/repo-path';
-import { oneLine } from '#platform/text';
+import { lineAt, oneLine } from '#platform/text';
 import { formatNamed, IMPORT_FORMAT, sourceAt } from '../../sources/formats';
 import { PROSE_FILE } from '../../sources/links';
 import { IMPORT } from '../../sources/markdown/prepare';
@@ -34,7 +34,11 @@ const REFERENCE = /(?<![\\\]\w])\[((?:[^[\]]|\[[^[\]]*\])+)\](?:\[([^[\]]*)\]|(?
 const NOT_RELATIVE = /^([a-z][a-z\d+.-]*:|[/~?{$])/i;
 
 /** Replaces only what is outside code and comments. `replacement` is given the match with its code spans as written. */
-function replaceInProse(text: string, pattern: RegExp, replacement: (written: string) => string): string {
+export function replaceInProse(
+  text: string,
+  pattern: RegExp,
+  replacement: (written: string, at: number) => string,
+): string {
   const prose = proseOf(parseMarkdown(text));
   const spans = [...prose.matchAll(CODE_SPAN)].map(({ index, 0: span }) => ({
     start: index,
@@ -42,7 +46,7 @@ function replaceInProse(text: string, pattern: RegExp, replacement: (written: st
   }));
   return [...blanked(prose, spans, '`').matchAll(pattern)].reduceRight((result, { index, 0: { length } }) => {
     const end = index + length;
-    return `${result.slice(0, index)}${replacement(text.slice(index, end))}${result.slice(end)}`;
+    return `${result.slice(0, index)}${replacement(text.slice(index, end), index)}${result.slice(end)}`;
   }, text);
 }
 
@@ -94,8 +98,9 @@ function encoded(path: string): string {
 }
 
 /** As GitHub names a heading in a link. */
-function anchorOf(title: string): string {
+export function anchorOf(title: string): string {
   return title
+    .replaceAll(/(`[^`]*`)|\]\([^)]*\)|<\/?\w[^>]*>/g, '$1')
     .toLowerCase()
     .replaceAll(/[^\p{L}\p{M}\p{N} _-]/gu, '')
     .replaceAll(' ', '-');
@@ -116,6 +121,37 @@ function retargeted(journey: Journey, target: string, text: string): string {
   // A word that leads nowhere, as in `[title](url)`, is a stand-in.
   if (folderOf(from.path) === folderOf(to) || (meant === undefined && !/[./]/.test(path))) return target;
   return `${encoded(pathFrom(journey, path, meant))}${rest}`;
+}
+
+/** A heading, or an HTML anchor, that a link can lead to. */
+export interface Spot {
+  path: string;
+  name: string;
+}
+
+/**
+ * The file's lines, with each link to a spot leading where `follow` says. A bare `#name` has no path. For a link that
+ * stays as it is, `follow` gives nothing.
+ */
+export function withSpotsFollowed(
+  file: RuleText,
+  exists: Exists,
+  follow: (path: string | undefined, name: string, line: number) => Spot | undefined,
+): Line[] {
+  const [text, journey] = [file.lines.map((line) => line.text).join('\n'), { from: file, to: file.path, exists }];
+  const texts = replaceInProse(text, TARGET, (target, at) => {
+    const [, written = '', name] = /^([^#?]*)#(.+)$/.exec(target) ?? [];
+    const [path, isFromRoot] = [decoded(written), /^\/[^/]/.test(written)];
+    if (name === undefined || (NOT_RELATIVE.test(written) && !isFromRoot)) return target;
+    const beside = (): string => found(journey, path) ?? posix.join(folderOf(file.path), path);
+    const meant = written === '' ? undefined : isFromRoot ? path.slice(1) : beside();
+    const spot = follow(meant, decoded(name), lineAt(text, at));
+    if (!spot) return target;
+    if (spot.path === file.path) return `#${spot.name}`;
+    if (spot.path === meant) return `${written}#${spot.name}`;
+    return `${encoded(isFromRoot ? `/${spot.path}` : pathFrom(journey, written, spot.path))}#${spot.name}`;
+  }).split('\n');
+  return file.lines.map((line, index) => ({ ...line, text: texts[index] ?? line.text }));
 }
 
 function followsImports(path: string): boolean {

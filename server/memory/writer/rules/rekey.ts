@@ -12,7 +12,7 @@ import { readSettings, readTarget } from '../target';
 export type Renames = Map<string, string | null>;
 
 const NAMING_FILES = [CHECKS_FILE, WORKSPACE_CONFIG, EXPECTATIONS_FILE];
-const PLAIN_KEY = /[\w./-]+#rules\/[0-9a-f]{8}(?:~\d+)?(?![\w~])/g;
+const PLAIN_KEY = /[\w./-]+#[a-z_]+\/[\w./-]*\w(?:~\d+)?(?![\w~])/g;
 
 function renamed(data: Data, renames: Renames): Data {
   if (typeof data === 'string') return renames.get(data) ?? data;
@@ -40,7 +40,7 @@ function withoutRemoved(data: DataMap, renames: Renames): DataMap {
 }
 
 function rekeyed(path: string, text: string, renames: Renames): string {
-  if (![...renames.keys()].some((key) => text.includes(key))) return text;
+  if (!NAMING_FILES.includes(path) || ![...renames.keys()].some((key) => text.includes(key))) return text;
   const data = readSettings(path, text);
   const kept = withoutRemoved(data, renames);
   const wanted = renamed(kept, renames);

@@ -13,6 +13,7 @@ import { rekeySettings } from './rekey';
 
 export interface RuleRewrite extends Step {
   target: Target;
+  isPage?: boolean;
   formerKeys?: RuleChange['formerKeys'];
 }
 
@@ -57,7 +58,8 @@ function successionOf({ was, is }: Fate): LedgerWrite[] {
 /** `settings` are edits of settings files that belong to the same revision. */
 export function ruleWrites(rewrites: RuleRewrite[], settings: FileWrite[] = []): RuleWrites {
   const result: RuleWrites = { writes: [], summaries: new Map(), successions: [] };
-  for (const [root, steps] of groupBy(rewrites, ({ target }) => target.checkout.root)) {
+  for (const [root, all] of groupBy(rewrites, ({ target }) => target.checkout.root)) {
+    const steps = all.filter(({ isPage }) => !isPage);
     const fates = followFacts(steps);
     const renames = new Map(fates.flatMap(({ keys }) => keys).filter(([was, is]) => was !== is));
     for (const [former, key] of steps.flatMap(({ formerKeys = [] }) => formerKeys))
@@ -65,7 +67,7 @@ export function ruleWrites(rewrites: RuleRewrite[], settings: FileWrite[] = []):
     const given = settings.filter(({ target }) => target.checkout.root === root);
     const checkout = steps[0]?.target.checkout;
     result.writes.push(
-      ...steps.map(({ target, after }) => ({ target, text: after.text })),
+      ...all.map(({ target, after }) => ({ target, text: after.text })),
       ...(checkout ? rekeySettings(checkout, renames, given) : []),
     );
     result.successions.push(...fates.flatMap(successionOf));

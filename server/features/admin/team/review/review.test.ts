@@ -47,7 +47,7 @@ test('a teammate’s proposal is applied here with their credit, and the decisio
   ]);
 
   await two.apply(id, { operations: [{ index: 0, value: 'Credits expire after two years.' }] });
-  expect(two.data()._history[0].author).toBe('claude for Person 1, edited by user');
+  expect(two.records()[0].author).toBe('claude for Person 1, edited by user');
   await two.sync();
   await one.sync();
   expect(await one.proposal(id)).toMatchObject({

@@ -65,7 +65,7 @@ export async function resolveMerge(
   const before = versions ? parseCtxText(dispute.path, mergeFiles(versions).text) : after;
   const result = values.map((value) => valueText(value) ?? 'Removed it').join('\n');
   const resolution = resolutionOf(outcome.strategy, result || 'Merged by entry', USER);
-  writeRevision(writer, {
+  const { paths } = writeRevision(writer, {
     rewrites: [{ target, before, after }],
     type: 'resolve',
     author: USER,
@@ -78,5 +78,15 @@ export async function resolveMerge(
       { table: 'conflicts', id: conflict.id, row: resolvedColumns(resolution, revision, sharesOf(contested, outcome)) },
     ],
   });
-  await git(target.checkout.root, ['update-index', '--add', '--', dispute.path]);
+  const { root } = target.checkout;
+  // The merge's commit carries the record of the decision too, unless the team keeps such files out of git.
+  const records = await git(root, [
+    'ls-files',
+    '-z',
+    '--others',
+    '--exclude-standard',
+    '--',
+    ...paths.map((path) => `:(literal)${path}`),
+  ]);
+  await git(root, ['update-index', '--add', '--', dispute.path, ...records.split('\0').filter(Boolean)]);
 }

@@ -12,9 +12,10 @@ import { record, type LedgerWrite } from '#memory/ledger/writes';
 import type { Workspace } from '#memory/workspace';
 import type { Repository } from '#memory/workspace/repository';
 import { keyOf, SECTION_SHAPES, withFields } from '#memory/writer/fields';
+import type { FileWrite } from '#memory/writer/journal';
 import { changesAnything, planChanges } from '#memory/writer/plan';
 import { readMemoryFile } from '#memory/writer/target';
-import { refuseLocked, writeRevision, type Writer } from '#memory/writer/writer';
+import { refuseLocked, writeRevisions, type RevisionDraft, type Writer } from '#memory/writer/writer';
 import { groupBy } from '#platform/collections';
 import { CtxkitError } from '#platform/errors';
 import type { ResolveInput, Share, Strategy } from '#shared/conflicts';
@@ -132,12 +133,11 @@ export function resolveOpposed(
     if (!group[0]) return [];
     const [{ checkout, side }] = group;
     const changes = group.map(({ change }) => change).reverse();
-    const plan = (): ReturnType<typeof planChanges> => {
+    const plan = (pending?: FileWrite[]): ReturnType<typeof planChanges> => {
       const { target, file } = readMemoryFile(checkout, side.statement.path);
-      return planChanges(target, file, changes);
+      return planChanges(target, file, changes, pending);
     };
     if (!input.unlock) refuseLocked(side.statement.path, changes);
-    // Each file is tried before any is written.
     return changesAnything(plan()) ? { plan, sides: group.map((edit) => edit.side) } : [];
   });
 
@@ -150,7 +150,6 @@ export function resolveOpposed(
   const shares = Object.fromEntries(
     judged.flatMap(({ side, fate }) => (fate === 'waits' ? [] : [[side.id, shareOf(fate)]])),
   );
-  const revisions: string[] = [];
   const proposalRows = (revision: string | undefined, sides: OppositeSide[]): LedgerWrite[] =>
     proposals
       .filter(({ side }) => sides.includes(side))
@@ -163,19 +162,20 @@ export function resolveOpposed(
         ),
       );
   const unwritten = dispute.sides.filter((side) => !files.some(({ sides }) => sides.includes(side)));
-  const closing = (revision?: string): LedgerWrite[] => [
-    { table: 'conflicts', id, row: resolvedColumns(resolution, revision ?? null, shares, revisions) },
+  const closing = (revision?: string, earlier: string[] = []): LedgerWrite[] => [
+    { table: 'conflicts', id, row: resolvedColumns(resolution, revision ?? null, shares, earlier) },
     ...proposalRows(revision, unwritten),
   ];
   const title = 'Resolve a contradiction';
   if (files.length === 0) {
     const row = auditRow({ ctx_path: dispute.path, change_type: 'reject', reason: title, conflict_id: id });
     ledger.write(() => record(ledger, [...closing(), { table: 'audit', row }]));
+    return;
   }
-  for (const file of files) {
+  const drafts = files.map((file) => (pending: FileWrite[], earlier: string[]): RevisionDraft => {
     const own = proposals.find(({ side }) => file.sides.includes(side));
-    const written = writeRevision(writer, {
-      rewrites: file.plan(),
+    return {
+      rewrites: file.plan(pending),
       type: 'resolve',
       author: own ? creditFor(own.proposal.author, [own.settled], USER) : USER,
       approvedBy: USER,
@@ -187,9 +187,9 @@ export function resolveOpposed(
       conflicts: [conflictEntry(conflict, resolution)],
       records: (revision) => [
         ...proposalRows(revision, file.sides),
-        ...(file === files.at(-1) ? closing(revision) : []),
+        ...(file === files.at(-1) ? closing(revision, earlier) : []),
       ],
-    });
-    revisions.push(written.id);
-  }
+    };
+  });
+  writeRevisions(writer, drafts);
 }

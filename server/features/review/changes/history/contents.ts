@@ -1,6 +1,7 @@
 import { snapshotsOf } from '#memory/ledger/history';
+import { archiveFoldersOf } from '#memory/sources/ctx/archive';
 import type { Workspace } from '#memory/workspace';
-import { archiveFolderOf, historyOf } from '#memory/writer/archive';
+import { historyOf } from '#memory/writer/archive';
 import { diffCtx, parseRedacted } from '#memory/writer/ctx-text';
 import { withoutSecrets } from '#memory/writer/fields';
 import { isRuleText } from '#memory/writer/rules/rule-text';
@@ -48,7 +49,7 @@ async function firstCommitWith(
     '--diff-merges=separate',
   ];
   for (const mark of repository.git ? [id, timestamp].filter(Boolean) : []) {
-    const search = ['log', ...options, `-S${mark}`, '--', path, archiveFolderOf(path)];
+    const search = ['log', ...options, `-S${mark}`, '--', path, ...archiveFoldersOf(path)];
     const printed = await git(repository.root, search, { env: { GIT_LITERAL_PATHSPECS: '1' } }).catch(() => '');
     if (printed !== '') return printed.split('\n')[0];
   }

@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import { allSources, sourcePaths } from '#memory/catalog/sources';
 import { hasSnapshots } from '#memory/ledger/history';
+import { archiveFoldersOf } from '#memory/sources/ctx/archive';
 import { CTX_FORMAT, isCtxPath, PLANNING_FORMAT } from '#memory/sources/formats';
 import type { Workspace } from '#memory/workspace';
-import { archiveFolderOf, byNewest, revisionsOf, ruleRevisions } from '#memory/writer/archive';
+import { byNewest, revisionsOf, ruleRevisions } from '#memory/writer/archive';
 import { withoutSecrets } from '#memory/writer/fields';
 import { CtxkitError } from '#platform/errors';
 import { readTextOrNull, statOrNull } from '#platform/files';
@@ -38,7 +39,7 @@ export async function listHistory(
   const wanted = written === undefined ? null : await pathWithHistory(workspace, written);
   // Parsing every `.ctx` of a large repository would be slow, and most have no history.
   const mayHaveHistory = (path: string): boolean =>
-    [archiveFolderOf(path), '.ctxl.history'].some((folder) => statOrNull(join(repository.root, folder))) ||
+    archiveFoldersOf(path).some((folder) => statOrNull(join(repository.root, folder))) ||
     /_history|\0/.test(readTextOrNull(join(repository.root, path)) ?? '');
   const sources = sourcePaths(catalog, CTX_FORMAT);
   const all = [...new Set([...sources, ...(wanted === null ? [] : [wanted])])]
@@ -49,8 +50,8 @@ export async function listHistory(
   const ruleFiles = allSources(catalog)
     .filter(({ format }) => format !== CTX_FORMAT && format !== PLANNING_FORMAT)
     .map(({ path }) => path);
-  const committed = wanted === null ? ruleFiles : [wanted].filter((path) => !isCtxPath(path));
-  const commits = await commitsOf(repository, committed, limit);
+  // Commits also show hand edits, and a change whose revision's file nobody committed.
+  const commits = await commitsOf(repository, wanted === null ? [...ruleFiles, ...sources] : [wanted], limit);
   const selected = [...revisions, ...commits].find(
     ({ id, ctx_path, version }) => named !== undefined && [id, `${ctx_path}@${id}`, String(version)].includes(named),
   );
@@ -58,7 +59,7 @@ export async function listHistory(
     history: withoutSecrets(revisions.slice(offset, offset + limit)),
     total: revisions.length,
     ...(selected && { selected: withoutSecrets(selected) }),
-    paths: [...new Set([...all.map(({ ctx_path }) => ctx_path), ...ruleFiles])],
+    paths: [...new Set([...[...all, ...commits].map(({ ctx_path }) => ctx_path), ...ruleFiles])],
     commits,
   };
 }

@@ -1,13 +1,13 @@
 import { conflictResolvedBy, findConflict } from '#memory/ledger/conflicts';
 import { isUndone, revisionsWritten, snapshotsOf, USER, type Snapshot } from '#memory/ledger/history';
-import { proposalsWith, withdrawn, withStates, type ProposedChange } from '#memory/ledger/proposals';
+import { proposalsWith, withdrawn, withStates, type Change, type ProposedChange } from '#memory/ledger/proposals';
 import { isCtxPath } from '#memory/sources/formats';
 import type { Workspace } from '#memory/workspace';
-import { historyOf, revisionsOf } from '#memory/writer/archive';
+import { hasRevision, historyOf } from '#memory/writer/archive';
 import { BOOKKEEPING, parseCtxText, parseRedacted, splitBookkeeping } from '#memory/writer/ctx-text';
 import { NEW_FILE } from '#memory/writer/edit';
 import { mergeFiles } from '#memory/writer/merge-files';
-import type { Rewrite } from '#memory/writer/plan';
+import { movesIn, type Rewrite } from '#memory/writer/plan';
 import { readCtxFile } from '#memory/writer/target';
 import { withWriter, writeRevision } from '#memory/writer/writer';
 import { memoized } from '#platform/collections';
@@ -41,7 +41,7 @@ function revisionMeant(workspace: Workspace, id: string | undefined): string | u
 }
 
 /** Undoing is a merge: the revision is the base, and the file before it is the other side. Later edits survive. */
-function takeBack(workspace: Workspace, snapshot: Snapshot): Rewrite {
+function takeBack(workspace: Workspace, snapshot: Snapshot, undone: Change[]): Rewrite {
   const { ctx_path: path, version } = snapshot;
   const { target, file } = readCtxFile(checkoutFor(workspace, snapshot), path);
   const base = parseRedacted(path, snapshot.text_after);
@@ -60,7 +60,8 @@ function takeBack(workspace: Workspace, snapshot: Snapshot): Rewrite {
     ours: file,
     theirs: parseCtxText(path, spliceYaml(earlier.text, data)),
   });
-  if (!clashes[0]) return { target, before: file, after: parseCtxText(path, text) };
+  const moves = movesIn(path, undone).map((move) => ({ ...move, key: move.successor, successor: move.key }));
+  if (!clashes[0]) return { target, before: file, after: parseCtxText(path, text), moves };
   throw new CtxkitError(
     'conflict',
     `Revision ${version} cannot be undone: ${clashes[0].place.join(' / ')} has changed since.`,
@@ -71,6 +72,12 @@ function takeBack(workspace: Workspace, snapshot: Snapshot): Rewrite {
   );
 }
 
+function isHeld(workspace: Workspace, snapshot: Snapshot, revision: string): boolean {
+  const checkout = checkoutFor(workspace, snapshot);
+  if (!isCtxPath(snapshot.ctx_path)) return false;
+  return hasRevision(checkout, readCtxFile(checkout, snapshot.ctx_path).file, revision);
+}
+
 function undoRevision(workspace: Workspace, id: string | undefined, { unlock }: ApplyInput): Promise<Applied> {
   return withWriter(workspace, (writer) => {
     const { ledger } = workspace;
@@ -78,12 +85,7 @@ function undoRevision(workspace: Workspace, id: string | undefined, { unlock }: 
     const all = snapshotsOf(ledger, revision);
     const inRules =
       all.some(({ entry }) => entry !== null) && !isUndone(ledger, revision) ? takeBackRules(workspace, all) : null;
-    const holding = all.filter(
-      (snapshot) =>
-        inRules !== null ||
-        (isCtxPath(snapshot.ctx_path) &&
-          revisionsOf(checkoutFor(workspace, snapshot), snapshot.ctx_path).some((each) => each.id === revision)),
-    );
+    const holding = all.filter((snapshot) => inRules !== null || isHeld(workspace, snapshot, revision));
     const [first, ...others] = new Map(
       (inRules ? holding.slice(0, 1) : holding).map((snapshot) => [checkoutFor(workspace, snapshot).root, snapshot]),
     ).values();
@@ -119,9 +121,13 @@ function undoRevision(workspace: Workspace, id: string | undefined, { unlock }: 
       const undone = proposal.changes.filter((change) => change.revision === revision);
       return carryOver(ledger, writer.config, proposal, undone.map(reversed));
     });
+    const changes = proposals.flatMap((proposal) => proposal.changes.filter((change) => change.revision === revision));
     const written = writeRevision(writer, {
       ...(inRules ?? {
-        rewrites: [takeBack(workspace, first), ...others.map((snapshot) => takeBack(workspace, snapshot))],
+        rewrites: [
+          takeBack(workspace, first, changes),
+          ...others.map((snapshot) => takeBack(workspace, snapshot, changes)),
+        ],
       }),
       type: 'undo',
       author: USER,

@@ -1,3 +1,4 @@
+import { chmodSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { conflictDetail } from '#shared/conflicts';
 import { proposalDetail } from '#shared/proposals';
@@ -136,4 +137,31 @@ test('resolving two edits of one line can change its copy too', async () => {
   expect((await repo.conflicts())[0].copies).toEqual(['CLAUDE.md']);
   await repo.resolve({ accept: '2', copies: true });
   expect(repo.read('CLAUDE.md')).toBe(`- ${MOCK.replace('unit', 'all')}\n`);
+});
+
+test.each(['.ctx', 'AGENTS.md'])(
+  'a resolution that cannot write %s writes no other file, and can be made again',
+  async (path) => {
+    const repo = ruleRepo({ '.ctx': BILLING });
+    const { id } = await repo.propose(add(FIVE));
+    chmodSync(repo.path(path), 0o444);
+    await expect(repo.resolve({ accept: id })).rejects.toMatchObject({ code: 'NOT_WRITABLE' });
+    expect([repo.git('status', '--porcelain'), (await repo.proposal(id)).status]).toEqual(['', 'conflicted']);
+    chmodSync(repo.path(path), 0o644);
+    await repo.resolve({ accept: id });
+    expect([repo.read('AGENTS.md').includes(FIVE), repo.read('.ctx').includes('3 times')]).toEqual([true, false]);
+  },
+);
+
+test('two revisions of one resolution may change the same copy and the same settings', async () => {
+  const shared = '## Testing\n\n- Keep tests short.\n';
+  const repo = ruleRepo({ 'AGENTS.md': shared, 'CLAUDE.md': `${shared}\n## Mocks\n\n- ${MOCK} Be quick.\n` });
+  const { key } = await repo.fact('Be quick', 'CLAUDE.md');
+  repo.commit('Pin', { '.ctxl/config.yaml': `pins: ["${key}"]\n` });
+  const { id } = await repo.propose({ ...add(NEVER_MOCK), copies: true });
+  await repo.resolve({ accept: id });
+  expect(repo.read('CLAUDE.md')).toBe(`${shared}- ${NEVER_MOCK}\n\n## Mocks\n\n- Be quick.\n`);
+  expect(repo.data('.ctxl/config.yaml').pins).toEqual([(await repo.fact('Be quick', 'CLAUDE.md')).key]);
+  await undo(repo.workspace, id, { unlock: false });
+  expect(repo.git('status', '--porcelain')).toBe('');
 });

@@ -25,6 +25,7 @@ import { writeResolution } from '../conflicts/resolve';
 import { lookForOpposites, syncQueue } from '../conflicts/sync';
 import { branchNote, checkoutFor, readProposedFile, requireVersion } from '../origin';
 import { discardedChanges, missingChanges } from './missing';
+import { requireArrived } from './moves';
 import { carryOver } from './renames';
 import { creditFor } from './rewording';
 import { select, versionOf } from './selection';
@@ -113,6 +114,7 @@ function write(workspace: Workspace, writer: Writer, proposal: Proposal, approva
       hint: 'Leave that field as it was proposed.',
     });
   }
+  for (const change of chosen) requireArrived(target.checkout, change);
   const rewrites = planChanges(target, file, chosen);
   if (!changesAnything(rewrites)) {
     record(ledger, [outcome()]);

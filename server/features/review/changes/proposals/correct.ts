@@ -4,7 +4,6 @@ import { revisionsWithIdStart } from '#memory/ledger/revisions';
 import type { Workspace } from '#memory/workspace';
 import { findEntry } from '#memory/writer/ctx-text';
 import { SECTION_SHAPES } from '#memory/writer/fields';
-import { isRuleText } from '#memory/writer/rules/rule-text';
 import { unique } from '#platform/collections';
 import { CtxkitError } from '#platform/errors';
 import { redact } from '#platform/secrets';
@@ -16,7 +15,6 @@ import { FACT_ID, type Viewpoint } from './bases';
 import { nearestSource } from './nearest';
 import { isEditable, resolveSource } from './open';
 import { propose } from './propose';
-import { requireRuleNamed } from './rules/lookup';
 import { gistOf, matchWords } from './rules/words';
 import { viewOf, type Authorship } from './submit';
 
@@ -39,11 +37,9 @@ function keysSaying(memory: Memory, words: string, source: string | undefined): 
   );
 }
 
-/** The text that a correction takes the place of. */
-function textOf(view: Viewpoint, section: EntrySection | undefined, name: string): string {
-  const { file } = view;
-  if (isRuleText(file)) return requireRuleNamed({ ...view, file }, name).before.content ?? '';
-  const text = section && findEntry(file, section, name)?.fields[SECTION_SHAPES[section].main];
+/** The text of the `.ctx` entry that is corrected. An operation on a rule file finds its own sentence. */
+function textOf({ file }: Viewpoint, section: EntrySection, name: string): string {
+  const text = findEntry(file, section, name)?.fields[SECTION_SHAPES[section].main];
   return typeof text === 'string' ? text : '';
 }
 
@@ -76,7 +72,10 @@ export async function proposeCorrection(
   const [, source = '', sectionName, entry = ''] = /^(.*?)#(\w+)\/(.*)$/s.exec(key) ?? [];
   const section = entrySection.safeParse(sectionName).data;
   const subject = FACT_ID.test(name) || !section ? name : entry;
-  const old = isKey || FACT_ID.test(name) ? '' : textOf(await viewOf(workspace, source, by.session), section, subject);
+  const old =
+    isKey || FACT_ID.test(name) || !section
+      ? ''
+      : textOf(await viewOf(workspace, source, by.session), section, subject);
   return propose(workspace, {
     ...by,
     ctx_path: source,

@@ -1,7 +1,7 @@
 import { closestRewording } from '#memory/identity';
 import type { Proposal, ProposedChange } from '#memory/ledger/proposals';
 import type { Repository } from '#memory/workspace/repository';
-import { revisionsOf } from '#memory/writer/archive';
+import { hasRevision } from '#memory/writer/archive';
 import { currentFields } from '#memory/writer/change';
 import type { CtxText } from '#memory/writer/ctx-text';
 import { applyChanges } from '#memory/writer/edit';
@@ -42,6 +42,5 @@ export function discardedChanges(proposal: Proposal, checkout: Repository, file:
     ({ by, revision }) => by === undefined || revision !== undefined,
   );
   if (isRuleText(file)) return missing.filter((change) => isAsBefore(file, change));
-  const revisions = missing.length > 0 ? revisionsOf(checkout, file.path, file.data) : [];
-  return missing.filter(({ revision }) => !revisions.some(({ id }) => id === revision));
+  return missing.filter(({ revision }) => !hasRevision(checkout, file, revision));
 }

@@ -3,15 +3,17 @@ import { textId } from '#memory/sources/ctx/reader';
 import { requireComplete } from '#memory/writer/edit';
 import { keyOf, SECTION_SHAPES, withFields } from '#memory/writer/fields';
 import { isRuleText } from '#memory/writer/rules/rule-text';
+import { resolveCtxPath } from '#memory/writer/target';
 import { CtxkitError } from '#platform/errors';
 import { newId } from '#platform/ids';
 import { folderOf, joinInside } from '#platform/repo-path';
 import { redact } from '#platform/secrets';
 import { didYouMean } from '#platform/spelling';
 import { clip, oneLine } from '#platform/text';
-import { entrySection, type ChangeSection } from '#shared/ctx';
+import { entrySection, type ChangeSection, type EntryFields } from '#shared/ctx';
 import type { Operation } from '#shared/proposals';
 import { baseOf, FACT_ID, wordingWithId, type Viewpoint } from './bases';
+import { rebased } from './moves';
 import { toRuleChange } from './rules/operations';
 import { readValue } from './values';
 
@@ -49,7 +51,8 @@ function forCtx({ file }: Viewpoint, operation: Operation): EntryOperation {
       'invalid',
       `An operation on ${file.path} needs its section: ${entrySection.options.join(', ')}.`,
     );
-  if (op !== 'move' && (heading ?? after ?? to) === undefined) return { ...operation, section };
+  const isPlace = op === 'remove' && !Array.isArray(to) && Object.keys(to ?? {}).join() === 'path';
+  if (op !== 'move' && (heading ?? after ?? (isPlace ? undefined : to)) === undefined) return { ...operation, section };
   throw new CtxkitError('invalid', `move, to, heading and after are for rule files, and ${file.path} is a .ctx.`);
 }
 
@@ -64,6 +67,19 @@ function addition({ section, key, value }: EntryOperation): Change {
   return { section, key: keyOf(section, after), before: null, after };
 }
 
+/** Where a removal says that its entry has gone. */
+function newHome(
+  { memory, file }: Viewpoint,
+  { section, to }: EntryOperation,
+  fields: EntryFields,
+): Pick<Change, 'movedTo'> {
+  const written = [to ?? []].flat()[0]?.path;
+  if (written === undefined) return {};
+  const path = resolveCtxPath(memory.repository, written);
+  if (path === file.path) throw new CtxkitError('invalid', `It is in ${path} already.`);
+  return { movedTo: { path, key: keyOf(section, rebased(fields, folderOf(file.path), folderOf(path))) } };
+}
+
 function toChange(view: Viewpoint, operation: EntryOperation): Change {
   const { op, section, value } = operation;
   if (op === 'add') return addition(operation);
@@ -73,7 +89,7 @@ function toChange(view: Viewpoint, operation: EntryOperation): Change {
   const key = isId ? wordingWithId(view, section, written).key : keyMeant(view, section, written);
   const before = baseOf(view, section, key, operation.base ?? (isId ? written : undefined));
   if (!before) throw unknownKey(view, section, written);
-  if (op === 'remove') return { section, key, before, after: null };
+  if (op === 'remove') return { section, key, before, after: null, ...newHome(view, operation, before) };
   if (value === undefined) throw new CtxkitError('invalid', 'An update needs a value with the fields that change.');
   const after = withFields(before, readValue(section, value));
   requireComplete({ section }, after);

@@ -134,3 +134,9 @@ export function requireRuleNamed(view: RuleView, written: string, heading?: stri
     hint: home === file.path ? `\`ctxkit rules ${file.path}\` lists its rules.` : `That one is in ${home}.`,
   });
 }
+
+/** Whether a rule is named by its words, and not by an id or a key. */
+export function isWords(written: string): boolean {
+  const name = written.trim();
+  return !FACT_ID.test(name) && !ENTRY_ID.test(name) && !/^\S+#rules\/\S+$/.test(name);
+}

@@ -5,7 +5,7 @@ import { keyOf, withFields } from '#memory/writer/fields';
 import type { RuleEntry, Section } from '#memory/writer/rules/entries';
 import { markOf } from '#memory/writer/rules/find';
 import { ownRange } from '#memory/writer/rules/insert';
-import { isInside, marksOf } from '#memory/writer/rules/layout';
+import { isInside, isRow, marksOf } from '#memory/writer/rules/layout';
 import { withoutBullet } from '#memory/writer/rules/reword';
 import { isRuleText } from '#memory/writer/rules/rule-text';
 import { refuseSecrets } from '#memory/writer/writer';
@@ -14,11 +14,14 @@ import { statOrNull } from '#platform/files';
 import { stripControls } from '#platform/text';
 import type { EntryFields } from '#shared/ctx';
 import type { Destination, Operation } from '#shared/proposals';
+import { withoutWords, withSentenceReplaced } from '../../neighbours/sentences';
 import { openForProposal } from '../open';
 import { readValue } from '../values';
 import { copiesOf } from './copies';
 import { fittingSection } from './fitting';
-import { findSection, requireRuleNamed, requireSection, type RuleView, type Seen } from './lookup';
+import { linkersOf } from './linkers';
+import { findSection, isWords, requireRuleNamed, requireSection, type RuleView, type Seen } from './lookup';
+import { hasWords } from './words';
 
 /** A place, with the rule or the section that it is known by. */
 interface Placed {
@@ -117,16 +120,37 @@ function changeOf(view: RuleView, operation: Operation): Change {
     return { ...start, before: entry.fields, after: entry.fields, rule };
   }
   const rule = { mark, ...withCopies(view, entry, copies) };
-  if (op === 'remove') return { ...start, after: null, rule };
+  // An id or a key means all of a rule, and words mean the sentences that have them.
+  const words = operation.key !== undefined && isWords(operation.key) ? operation.key : '';
+  const old = before.content ?? '';
+  if (op === 'remove') {
+    const namesRow = isRow(file.layout, entry.line) && hasWords(old.split(' | ')[0] ?? '', words);
+    const content = namesRow ? null : withoutWords(old, words);
+    return { ...start, after: content === null ? null : { content }, rule };
+  }
   if (value === undefined) throw invalid('An update needs a value with the new content.');
   const after = withFields(before, readValue(section, value));
+  if (after.content === undefined) return { ...start, after, rule };
   const isItem = entry.kind !== 'section' && file.layout.items.some(({ line }) => line === entry.line);
-  const isBare = isItem && after.content !== undefined && marksOf(before.content ?? '').length === 0;
-  return { ...start, after: isBare ? { ...after, content: withoutBullet(after.content ?? '') } : after, rule };
+  const given = isItem && marksOf(old).length === 0 ? withoutBullet(after.content) : after.content;
+  return { ...start, after: { ...after, content: withSentenceReplaced(old, words, given) }, rule };
+}
+
+/** The files whose headings it may move, retitle or renumber. */
+function filesWithNewAnchors({ file }: RuleView, { before, after, rule }: Change): string[] {
+  const hasAnchor = [before, after].some(
+    (fields) => fields?.title !== undefined || /\s(id|name)=/.test(fields?.content ?? ''),
+  );
+  return hasAnchor ? [file.path, ...(rule?.to ?? []).map(({ path }) => path), ...(rule?.copies ?? [])] : [];
 }
 
 export function toRuleChange(view: RuleView, operation: Operation): Change {
   const change = changeOf(view, operation);
   const formerKeys = [...view.memory.formerKeys].filter(([, key]) => key.startsWith(`${view.file.path}#`));
-  return formerKeys.length > 0 ? { ...change, rule: { ...change.rule, formerKeys } } : change;
+  const linked = filesWithNewAnchors(view, change);
+  const linkers = linked.length > 0 ? linkersOf(view, linked) : [];
+  return {
+    ...change,
+    rule: { ...change.rule, ...(formerKeys.length > 0 && { formerKeys }), ...(linkers.length > 0 && { linkers }) },
+  };
 }
