@@ -5,6 +5,7 @@ import { ClaudeTranscript } from '#testing/transcripts';
 
 test('sessions import says what it added and what it skipped, and the list marks them', () => {
   const repo = new Checkout().init({ 'CLAUDE.md': '- Be brief.\n' });
+  expect(repo.run(['sessions', 'import']).stdout).toContain('No session of this repository was found');
   const session = new ClaudeTranscript(repo).prompt('Fix it.').raw('{"cut').run('make').save();
   expect(repo.run(['sessions', 'import', '--dry-run']).stdout).toContain('Would import 1 new session and 1 tool call.');
   expect(repo.run(['sessions', 'import'])).toMatchObject({
@@ -13,6 +14,7 @@ test('sessions import says what it added and what it skipped, and the list marks
     stderr: expect.stringContaining(`${session.path}: Line 2 is cut short`),
   });
   expect(repo.json('sessions', 'import')).toEqual({ sessions: 0, tool_calls: 0, skipped: [] });
+  expect(repo.run(['sessions', 'import']).stdout).toContain('There are no new sessions');
   expect(repo.run(['sessions']).stdout).toMatch(/imported +claude .* Fix it\./);
   expect(repo.run(['sessions', 'import', '--host', 'vim']).stderr).toContain('"vim" is not a host');
 });
