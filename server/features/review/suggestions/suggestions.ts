@@ -1,3 +1,4 @@
+import { setImmediate as breathe } from 'node:timers/promises';
 import { ruleRecord } from '#features/observe/rules/record';
 import { Inspector } from '#memory/catalog/drift/inspector';
 import type { Memory } from '#memory/catalog/refresh';
@@ -5,12 +6,13 @@ import { summarize } from '#memory/fact';
 import { isPending, proposalsWith, withExpiry } from '#memory/ledger/proposals';
 import { answerTo } from '#memory/ledger/reports/samples';
 import type { Workspace } from '#memory/workspace';
+import { memoized } from '#platform/collections';
 import { shortHash } from '#platform/ids';
 import { redact } from '#platform/secrets';
 import type { Database } from '#platform/sqlite';
 import { SUGGESTION_LIMITS } from '#shared/limits/suggestions';
 import type { Suggestion, SuggestionList } from '#shared/suggestions';
-import { isEditable } from '../changes/proposals/open';
+import { takesChanges } from './editable';
 import { FEWEST_SESSIONS, type Finding } from './finding';
 import { findLooseBudgets } from './packs/budget';
 import { findMissed } from './packs/missed';
@@ -81,6 +83,7 @@ function offerOf(ledger: Database, { config }: Memory, finding: Finding): Offer 
 
 function choose(ledger: Database, memory: Memory, findings: Finding[]): Offer[] {
   const inspector = new Inspector(memory);
+  const isOpen = memoized((path) => takesChanges(memory, path));
   const taken = new Set<string>();
   const offers: Offer[] = [];
   let listed = 0;
@@ -89,7 +92,7 @@ function choose(ledger: Database, memory: Memory, findings: Finding[]): Offer[] 
     const { action, facts, covers = facts } = finding;
     // One suggestion for a fact, so that accepting them all cannot remove both halves of a merge. Drift has the stale.
     if (covers.some(({ key }) => taken.has(key)) || facts.some((fact) => inspector.standingOf(fact).isStale)) continue;
-    if ('ctx_path' in action && action.type !== 'write' && !isEditable(memory, action.ctx_path)) continue;
+    if ('ctx_path' in action && action.type !== 'write' && !isOpen(action.ctx_path)) continue;
     const offer = offerOf(ledger, memory, finding);
     offers.push(offer);
     if (offer.isDismissed) continue;
@@ -99,27 +102,29 @@ function choose(ledger: Database, memory: Memory, findings: Finding[]): Offer[] 
   return offers;
 }
 
+/** It reads hundreds of sessions, so it lets the daemon answer other requests between its steps. */
 export async function findOffers(
   workspace: Workspace,
 ): Promise<{ offers: Offer[]; receipts: number; sessions: number }> {
   const record = await ruleRecord(workspace);
   const { ledger, memory } = record;
   const history = readHistory(record);
-  const copies = await findDriftedCopies(history);
-  return ledger.read(() => {
-    const sample = readSample(ledger, memory);
-    const findings = [
-      ...copies,
-      ...[findOftenBroken, findCorrections, findMoves].flatMap((find) => find(history)),
-      ...[findUnwanted, findMissed, findNearDuplicates, findLooseBudgets].flatMap((find) => find(sample)),
-    ];
-    const sessions = [...sample.receipts.map(({ session }) => session), ...history.sessions.map(({ id }) => id)];
-    return {
-      offers: choose(ledger, memory, findings),
-      receipts: sample.receipts.length,
-      sessions: new Set(sessions).size,
-    };
-  });
+  const findings: Finding[] = [];
+  for (const find of [findDriftedCopies, findOftenBroken, findCorrections, findMoves]) {
+    await breathe();
+    findings.push(...(await find(history)));
+  }
+  const sample = ledger.read(() => readSample(ledger, memory));
+  for (const find of [findUnwanted, findMissed, findNearDuplicates, findLooseBudgets]) {
+    await breathe();
+    findings.push(...find(sample));
+  }
+  const sessions = [...sample.receipts.map(({ session }) => session), ...history.sessions.map(({ id }) => id)];
+  return {
+    offers: choose(ledger, memory, findings),
+    receipts: sample.receipts.length,
+    sessions: new Set(sessions).size,
+  };
 }
 
 /** What the latest sessions say should change. */

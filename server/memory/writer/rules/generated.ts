@@ -2,7 +2,7 @@ import { CtxkitError } from '#platform/errors';
 import { redact } from '#platform/secrets';
 import { clip, lineAt, oneLine } from '#platform/text';
 import { CANONICAL_RULES, sealOf } from '../../sources/compiled';
-import { holdsLine, type Range } from './layout';
+import { holdsLine, type Layout, type Range } from './layout';
 import type { RuleText } from './rule-text';
 
 /** Further down, such words are about other files. */
@@ -14,7 +14,7 @@ const OF_ITSELF =
   /^\W*(warning\W+|note\W+)?(this (file|document)|auto-?generated|generated (by|from|file)|do not edit\W+(this|generated|auto))/i;
 
 /** The words with which a file says that a tool writes all of it. */
-export function generatedNotice({ layout: { markdown } }: RuleText): string | null {
+export function generatedNotice({ layout: { markdown } }: { layout: Pick<Layout, 'markdown'> }): string | null {
   const { text, comments, visible, frontMatterEnd } = markdown;
   if (sealOf(text) === 'intact') return `Compiled from ${CANONICAL_RULES}`;
   const last = lineAt(text, frontMatterEnd) + NOTICE_LINES;

@@ -12,6 +12,7 @@ import { termsOf } from '#platform/words';
 import type { Quote } from '#shared/suggestions';
 import { NEGATION, type Finding } from '../finding';
 import { FEWEST_REPEATS, type History } from './history';
+import { flatMapInTurns } from './in-turns';
 import { objectionsIn, subjectOf, type Deeds, type Subject } from './objections';
 
 const LONGEST_QUOTE = 200;
@@ -68,9 +69,9 @@ function homeFor({ readers, record }: History, sessions: string[]): string {
 }
 
 /** What people have had to tell agents in several sessions, and no rule says. */
-export function findCorrections(history: History): Finding[] {
+export async function findCorrections(history: History): Promise<Finding[]> {
   const { ledger, memory } = history.record;
-  const corrections = history.sessions.flatMap(({ id }) => correctionsIn(ledger, id));
+  const corrections = await flatMapInTurns(history.sessions, ({ id }) => correctionsIn(ledger, id));
   return [...groupBy(corrections, ({ subject }) => `${subject.kind} ${subject.name}`)].flatMap(([topic, own]) => {
     const quotes = [...new Map(own.map(({ quote }) => [quote.session_id, quote])).values()];
     const subject = own[0]?.subject;

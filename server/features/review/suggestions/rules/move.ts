@@ -15,6 +15,7 @@ import type { FileSection } from '#shared/rule-file';
 import { FEWEST_SESSIONS, isGuarded, NEGATION, type Finding } from '../finding';
 import { destinationsFor, hostsReading } from './destinations';
 import { FEWEST_REPEATS, type History } from './history';
+import { flatMapInTurns } from './in-turns';
 import { isInSection, readRuleText, sectionsOf, shortTitle } from './sections';
 import { isAt, isFolder, isInTime, Timing, type Need, type Place } from './timing';
 
@@ -88,7 +89,7 @@ function widened(places: Place[], sessions: Need[][]): Place[] {
   return best && best.helped >= FEWEST_REPEATS ? widened([...places, best.file], sessions) : places;
 }
 
-function judge(history: History, timing: Timing, section: Section, titles: string[]): Finding | null {
+async function judge(history: History, timing: Timing, section: Section, titles: string[]): Promise<Finding | null> {
   const { memory } = history.record;
   const { facts, heading, line } = section;
   const [fact, tokens] = [facts[0], sumBy(facts, (each) => each.tokens)];
@@ -98,7 +99,7 @@ function judge(history: History, timing: Timing, section: Section, titles: strin
   // Away from a heading such as "Never", it would say the opposite.
   if (banIn(heading) !== banIn(section.title)) return null;
 
-  const needs = timing.needsOf(new Set(facts.map(({ key }) => key)), fact.source);
+  const needs = await timing.needsOf(new Set(facts.map(({ key }) => key)), fact.source);
   // Further files may fill gaps, but cannot make the case: they are chosen to fit these very sessions.
   if (2 * needs.filter((own) => isInTime(own, named)).length <= needs.length) return null;
   const places = widened(named, needs);
@@ -106,7 +107,7 @@ function judge(history: History, timing: Timing, section: Section, titles: strin
   const isOrders = sumBy(facts, (each) => (each.isOrder ? each.tokens : 0)) > tokens * MOST_IN_ORDERS;
   if (inTime < needs.length * (isOrders ? 1 : LEAST_IN_TIME)) return null;
   const readers = history.readers.get(fact.source) ?? [];
-  const spared = readers.filter(({ id }) => !timing.reached(id, places)).length;
+  const spared = (await flatMapInTurns(readers, ({ id }) => (timing.reached(id, places) ? [] : [id]))).length;
   if (spared < readers.length * LEAST_SPARED) return null;
   // The heading would be spelt out in the operation, and in the new file's name.
   if ([heading, ...places].some((text) => findSecrets(text).length > 0)) return null;
@@ -131,7 +132,7 @@ function judge(history: History, timing: Timing, section: Section, titles: strin
   };
 }
 
-function movesIn(history: History, timing: Timing, source: string): Finding[] {
+async function movesIn(history: History, timing: Timing, source: string): Promise<Finding[]> {
   const { catalog, repository } = history.record.memory;
   const [traits] = sourcesWith(catalog, 'path', [source]).map((each) => each.traits);
   if (!traits || traits.globs.length > 0) return [];
@@ -146,7 +147,7 @@ function movesIn(history: History, timing: Timing, source: string): Finding[] {
     const inner = sections.filter((each) => isInSection(each, section));
     // A chapter is not about what one of its parts is about.
     const titles = pathsIn(section.title).length > 0 ? inner.map(({ title }) => title) : [];
-    const finding = judge(history, timing, { ...section, facts: [first, ...rest] }, titles);
+    const finding = await judge(history, timing, { ...section, facts: [first, ...rest] }, titles);
     if (!finding) continue;
     findings.push(finding);
     movedUpTo = section.end_line;
@@ -155,9 +156,10 @@ function movesIn(history: History, timing: Timing, source: string): Finding[] {
 }
 
 /** Sections that every session pays for, and that come up only with certain files. */
-export function findMoves(history: History): Finding[] {
+export async function findMoves(history: History): Promise<Finding[]> {
   const timing = new Timing(history);
-  return [...history.readers].flatMap(([source, readers]) =>
-    readers.length < FEWEST_SESSIONS ? [] : movesIn(history, timing, source),
-  );
+  const findings: Finding[] = [];
+  for (const [source, readers] of history.readers)
+    if (readers.length >= FEWEST_SESSIONS) findings.push(...(await movesIn(history, timing, source)));
+  return findings;
 }

@@ -2,6 +2,7 @@ import { evidenceIn, stepsOf, type PastEvidence, type PastStep } from '#memory/l
 import { sourceAt } from '#memory/sources/formats';
 import { groupBy, memoized, unique } from '#platform/collections';
 import type { History } from './history';
+import { flatMapInTurns } from './in-turns';
 
 /** A file, or a folder with a slash at its end. */
 export type Place = string;
@@ -60,13 +61,13 @@ export class Timing {
   }
 
   /** For each session in which these facts came up, when they did. What a fact that stays also says is no need of them. */
-  needsOf(keys: Set<string>, source: string): Need[][] {
+  needsOf(keys: Set<string>, source: string): Promise<Need[][]> {
     const { record, readers } = this.history;
     const among = new Set(readers.get(source)?.map(({ id }) => id));
     const isMoved = ({ key }: PastEvidence): boolean => keys.has(record.factOf(key)?.key ?? '');
     const stays = (sign: PastEvidence): boolean => !isMoved(sign) && record.factOf(sign.key)?.source === source;
     const signs = this.allSigns.flatMap((same) => (same.some(stays) ? [] : same.filter(isMoved)));
-    return [...groupBy(signs, ({ session }) => session)].flatMap(([session, own]) =>
+    return flatMapInTurns([...groupBy(signs, ({ session }) => session)], ([session, own]) =>
       among.has(session) ? [this.needsAt(session, new Set(own.map(({ event }) => event)))] : [],
     );
   }
