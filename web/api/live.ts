@@ -2,6 +2,7 @@ import { useQueryClient } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
 import { recheckPlace } from './checkout';
 import { ApiError, isGone, OFFLINE, request } from './client';
+import { refresherOf } from './refresh';
 import { useScope } from './scope';
 
 export type Connection = 'connecting' | 'live' | 'offline' | 'gone';
@@ -40,17 +41,14 @@ export function useLiveUpdates(): Connection {
 
   useEffect(() => {
     const stop = new AbortController();
-    const refresh = async (): Promise<void> => {
+    const refresh = refresherOf(queries);
+    const onChange = (): void => {
       setConnection('live');
-      // A request that is under way may have been answered just before the change.
-      if (queries.isFetching()) await queries.invalidateQueries({}, { cancelRefetch: false });
-      await queries.invalidateQueries({}, { cancelRefetch: false });
+      refresh();
     };
     const connect = async (): Promise<void> => {
       while (!stop.signal.aborted) {
-        const error: unknown = await listen(scope, stop.signal, () => void refresh()).catch(
-          (thrown: unknown) => thrown,
-        );
+        const error: unknown = await listen(scope, stop.signal, onChange).catch((thrown: unknown) => thrown);
         if (stop.signal.aborted) return;
         setConnection(isGone(error) ? 'gone' : 'offline');
         // The daemon is there and refuses. The shell says why.

@@ -16,6 +16,8 @@ interface QueryOptions {
   enabled?: boolean;
   /** Go on showing the last answer while a filter or a page changes. */
   keepPrevious?: boolean;
+  /** The daemon works hard for it, so a working agent's every step does not ask for it again. */
+  isCostly?: boolean;
 }
 
 /** Reads from the API in the current repository. `key` must hold everything that `call` depends on. */
@@ -29,6 +31,7 @@ export function useApi<Data>(
     queryKey: [scope, ...key],
     queryFn: async () => (await call(clientFor(scope))).json(),
     enabled: options.enabled,
+    meta: { isCostly: options.isCostly },
     placeholderData: (previous, query) => (options.keepPrevious && query?.queryKey[0] === scope ? previous : undefined),
   });
 }

@@ -11,7 +11,7 @@ import { DoneNotice, type Done } from './apply';
 import { SuggestionDialog } from './suggestion-dialog';
 
 export function useSuggestions(): UseQueryResult<SuggestionList> {
-  return useApi(['suggestions'], (api) => api.suggestions.$get());
+  return useApi(['suggestions'], (api) => api.suggestions.$get(), { isCostly: true });
 }
 
 /** Opens the suggestion in the page's `OpenSuggestion`. */

@@ -42,7 +42,7 @@ function Checks({ label, checks }: { label: string; checks: DoctorCheck[] }): Re
 
 /** What `ctxkit doctor` finds, with what needs doing in sight. */
 export function Health(): ReactNode {
-  const { data, error } = useApi(['doctor'], (api) => api.doctor.$get());
+  const { data, error } = useApi(['doctor'], (api) => api.doctor.$get(), { isCostly: true });
   const passing = data?.checks.filter(({ status }) => status === 'ok') ?? [];
   const failing = data?.checks.filter(({ status }) => status !== 'ok') ?? [];
   return (

@@ -106,7 +106,7 @@ export function PullRequestPage(): ReactNode {
   const { data, error, isPlaceholderData } = useApi(
     ['pull-request', input],
     (api) => api['pr-context'].generate.$post({ json: input }),
-    { keepPrevious: true },
+    { keepPrevious: true, isCostly: true },
   );
   return (
     <Page name="Pull request" filters={<PersonFilter />}>
