@@ -62,6 +62,8 @@ export const driftQuery = z.object({
   reason: z.optional(driftReason),
   /** Lists the dismissed findings in place of the others. */
   dismissed: z.optional(flag),
+  /** Accepts the check that the counts came from, which may be behind uncommitted edits to code. */
+  recent: z.optional(flag),
   ...paging(LIMITS.pageRows),
 });
 export type DriftQuery = z.infer<typeof driftQuery>;

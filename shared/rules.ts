@@ -60,7 +60,15 @@ export type RulesReport = z.infer<typeof rulesReport>;
 
 /** Those with the most broken rules come first, then those that came up most, then the nearest to the root. */
 export const ruleSources = z.object({
-  sources: z.array(z.object({ path: z.string(), rules: z.number(), tokens: z.number(), broken_rules: z.number() })),
+  sources: z.array(
+    z.object({
+      path: z.string(),
+      rules: z.number(),
+      tokens: z.number(),
+      broken_rules: z.number(),
+      checked_rules: z.number(),
+    }),
+  ),
 });
 export type RuleSources = z.infer<typeof ruleSources>;
 

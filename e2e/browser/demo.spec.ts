@@ -103,7 +103,7 @@ test('each repository keeps its own pages and its own typed text', async ({ page
   await page.keyboard.type('Half a thought');
 
   await page.getByLabel('Repository', { exact: true }).selectOption({ label: `shop · main · ${shop.root}` });
-  await expect(title(page)).toHaveText('No agent has been served yet');
+  await expect(title(page)).toHaveText('No session has been recorded yet');
   await expect(page.getByText('Demo data')).toHaveCount(0);
   await goTo(page, 'Map');
   await page.getByRole('button', { name: /^src\/auth/ }).click();

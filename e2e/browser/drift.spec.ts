@@ -103,12 +103,12 @@ test('a key acts on the row that j marked, and removing, muting and dismissing c
   repo,
 }) => {
   const text = '- Rates are in `src/rates/`.\n- Mail is in `src/mail/`.\n';
-  await open(page, repo.commit('Rules', { 'AGENTS.md': text }), '/drift');
+  await open(page, repo.commit('Rules', { '.cursorrules': text }), '/drift');
   const rows = page.getByRole('list', { name: 'Findings' }).getByRole('button');
   await expect(rows).toHaveCount(2);
   for (const key of ['j', 'j', 'x']) await page.keyboard.press(key);
   await expect(rows).toHaveCount(1);
-  expect(repo.read('AGENTS.md')).toBe('- Rates are in `src/rates/`.\n');
+  expect(repo.read('.cursorrules')).toBe('- Rates are in `src/rates/`.\n');
   for (const next of [/^Mute/, /^Dismiss/, null]) {
     await page.getByRole('button', { name: 'Undo', exact: true }).click();
     await expect(rows).toHaveCount(2);
@@ -116,11 +116,16 @@ test('a key acts on the row that j marked, and removing, muting and dismissing c
     await page.getByRole('button', { name: next }).click();
     await expect(rows).toHaveCount(1);
   }
-  expect(repo.read('AGENTS.md')).toBe(text);
+  expect(repo.read('.cursorrules')).toBe(text);
   await page.getByRole('button', { name: /^Dismiss/ }).click();
   await page.getByLabel('Only dismissed (1)').click();
   await page.getByRole('button', { name: /^Restore/ }).click();
   await expect(page.getByText('1 finding restored')).toBeVisible();
+
+  repo.write({ '.cursorrules': '', 'CLAUDE.md': text });
+  await page.getByLabel(/^Only dismissed/).click();
+  await expect(page.getByText(/Still loaded by Claude Code/)).toBeVisible();
+  await expect(page.getByRole('button', { name: /^Mute/ })).toHaveCount(0);
 });
 
 test("the Map shows use by folder, and a folder's effective context", async ({ page, repo }) => {

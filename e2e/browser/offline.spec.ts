@@ -42,5 +42,5 @@ test('a slow answer is explained, and then shown', async ({ page, repo }) => {
     { times: 1 },
   );
   await page.getByRole('link', { name: 'Overview' }).click();
-  await expect(page.getByText('No agent has been served yet')).toBeVisible();
+  await expect(page.getByText('No session has been recorded yet')).toBeVisible();
 });

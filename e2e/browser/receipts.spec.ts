@@ -5,7 +5,7 @@ test('a served fact shows as cited and another as without evidence, live and aft
   repo,
 }) => {
   await open(page, repo);
-  await expect(page.getByRole('heading', { name: 'No agent has been served yet' })).toBeVisible();
+  await expect(page.getByRole('heading', { name: 'No session has been recorded yet' })).toBeVisible();
   expect(page.url()).not.toContain('token');
 
   const { pack, context_receipt, text } = repo.json('inject', '--request', 'Fix how invoices round');

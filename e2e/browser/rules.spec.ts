@@ -10,15 +10,24 @@ const RULES = `# Shop
 `;
 
 test('an imported session shows a broken rule, which leads to the action that broke it', async ({ page, repo }) => {
-  repo.write({ 'CLAUDE.md': RULES });
+  const files = { 'CLAUDE.md': RULES.replace('\n\n## Commits\n', '\nThis is a shop.\n## Commits\n') };
+  repo.write(files);
   const begin = (prompt: string) =>
-    new ClaudeTranscript(repo).instructions({ 'CLAUDE.md': RULES }).prompt(prompt).edit('src/billing/invoice.ts');
+    new ClaudeTranscript(repo).instructions(files).prompt(prompt).edit('src/billing/invoice.ts');
   begin('Round the totals').run('make lint').run('git commit -am Round').save();
   begin('Add tax lines').run('git commit -am Tax').raw('{"type": "cut sh').say('Done', 'end_turn').save();
 
-  await open(page, repo);
+  await open(page, repo, '/rules?source=CLAUDE.md');
   await page.getByRole('button', { name: 'Import 2 past sessions' }).click();
+  await page.getByText('1 transcript could not be read whole').click();
   await expect(page.getByRole('list', { name: 'Skipped' })).toContainText('cut short');
+  await expect(page.getByRole('heading', { name: 'Broken 1 of 2 times' })).toBeVisible();
+  await goTo(page, 'Overview');
+  await page.getByRole('link', { name: '1 rule that can be checked' }).click();
+  await expect(page.getByRole('list', { name: 'Rules' }).locator('[data-row]')).toHaveText([/make lint/]);
+  await page.getByRole('link', { name: /^CLAUDE.md:/ }).click();
+  await expect(page.getByRole('region', { name: 'What the agent reads' })).toContainText('Broken 1 of 2');
+  await goTo(page, 'Overview');
   const broken = page.getByRole('region', { name: 'Broken most' }).getByRole('link', { name: /make lint/ });
   await expect(broken).toContainText('1 of 2');
   await expectWellMade(page);

@@ -12,7 +12,7 @@ export function DriftNotices({ fact: { source, key } }: { fact: Pick<FactSummary
     .map((finding) => (
       <Notice key={finding.id} tone="warn">
         <span className="font-medium">{driftName(finding)}.</span> <Prose text={finding.details} />{' '}
-        {finding.withheld && 'Packs leave this fact out. '}
+        {finding.withheld && 'ctxkit no longer sends it. '}
         <AppLink to={findingPath(finding)} className="underline">
           Correct it in Drift
         </AppLink>

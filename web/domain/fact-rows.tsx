@@ -62,8 +62,8 @@ export function ServedRow({ item, status, actions, isUnranked, isOpen, onToggle 
   return (
     <li ref={row} className={isOpen ? 'bg-page' : undefined}>
       <div className={FACT_GRID}>
-        <div className={FACT_CELL}>{status}</div>
-        <div className={isUnranked ? '@2xl:col-span-2' : FACT_CELL}>
+        <div className={isUnranked ? undefined : FACT_CELL}>{status}</div>
+        <div className={isUnranked ? 'col-span-2 @max-2xl:order-last' : FACT_CELL}>
           <FactText fact={item} />
           {item.staleness.is_stale && <Badge tone="warn">Its file changed since it was verified</Badge>}
         </div>

@@ -20,11 +20,14 @@ export function FactContent({ fact: { section, content } }: { fact: Pick<Shown, 
 
 /** A fact with its kind, and its place as a link to its own page. */
 export function FactText({ fact }: { fact: Shown }): ReactNode {
-  const place = `${fact.source}:${fact.line} · ${fact.id.slice(0, 8)}`;
+  const place = `${fact.source}:${fact.line}`;
   return (
     <div className="min-w-0">
       {fact.section === 'rules' && fact.context && (
-        <p className="text-muted truncate text-xs/5">{fact.context.replaceAll('`', '')}</p>
+        // Cut at the start: the nearest heading says the most.
+        <p dir="rtl" className="text-muted truncate text-left text-xs/5">
+          <bdi dir="ltr">{fact.context.replaceAll('`', '')}</bdi>
+        </p>
       )}
       <p>
         <FactContent fact={fact} /> {fact.section !== 'rules' && <Badge>{SECTION_NAMES[fact.section]}</Badge>}{' '}

@@ -1,4 +1,4 @@
-import { useQueryClient } from '@tanstack/react-query';
+import { useQueryClient, type UseQueryResult } from '@tanstack/react-query';
 import { useEffect, type ReactNode } from 'react';
 import type { ImportStatus } from '#shared/import';
 import { useAction, useApi } from '../api/queries';
@@ -42,8 +42,10 @@ function Result({ status, onClose }: { status: ImportStatus; onClose: () => void
       <div className="flex flex-col gap-2 px-4 pb-3 empty:pb-1">
         {error && <Notice tone="bad">{error}</Notice>}
         {skipped.length > 0 && (
-          <details open={skipped.length <= 5}>
-            <summary className="text-muted py-0.5">{count(skipped.length)} skipped, whole or in part</summary>
+          <details open={sessions === 0}>
+            <summary className="text-muted py-0.5">
+              {plural(skipped.length, 'transcript')} could not be read whole
+            </summary>
             <ul aria-label="Skipped" className="flex flex-col gap-1 pt-1">
               {skipped.map(({ path, reason }, index) => (
                 <li key={index} className="wrap-anywhere">
@@ -58,14 +60,18 @@ function Result({ status, onClose }: { status: ImportStatus; onClose: () => void
   );
 }
 
+export function useImport(): UseQueryResult<ImportStatus> {
+  return useApi(['import'], (api) => api.sessions.import.$get());
+}
+
 /** Offers the sessions that lie on this disk, and follows their import. Nothing, once the daemon keeps up by itself. */
-export function ImportSessions(): ReactNode {
+export function ImportSessions({ isOffered = true }: { isOffered?: boolean }): ReactNode {
   const queries = useQueryClient();
   const [isWatching, setWatching] = useDraft('import', false);
-  const { data: status, refetch } = useApi(['import'], (api) => api.sessions.import.$get());
+  const { data: status, refetch } = useImport();
   const isRunning = status?.state === 'running';
   const { data: waiting } = useApi(['import-waiting'], (api) => api.sessions.import.waiting.$get(), {
-    enabled: status !== undefined && !isRunning,
+    enabled: isOffered && status !== undefined && !isRunning,
   });
   const start = useAction(
     (api) => api.sessions.import.$post({ json: {} }),
@@ -85,7 +91,7 @@ export function ImportSessions(): ReactNode {
   return (
     <>
       {isWatching && status && status.state !== 'idle' && <Result status={status} onClose={() => setWatching(false)} />}
-      {waiting && waiting.sessions > 0 && !waiting.following && (
+      {isOffered && waiting && waiting.sessions > 0 && !waiting.following && (
         <Card title="See what agents did with your rules">
           <CardBody className="flex flex-wrap items-center gap-x-6 gap-y-2.5">
             <p className="text-muted flex-1 basis-80">

@@ -81,7 +81,7 @@ export function ReceiptPanel({ receipt }: { receipt: ReceiptDetail }): ReactNode
     <Card
       title="Receipt"
       note={`${count(receipt.total_tokens)}${budget} tokens`}
-      actions={<Legend entries={Object.values(USE_LEVELS)} />}
+      actions={facts.length > 0 && <Legend entries={Object.values(USE_LEVELS)} />}
       className="@container"
     >
       <div className="flex flex-col gap-3 px-4 pb-3">

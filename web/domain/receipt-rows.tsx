@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { ReceiptSummary } from '#shared/receipts';
 import type { Metrics } from '#shared/usage';
+import { VIA_HOST } from '#shared/vocabulary';
 import { Badge } from '../ui/badge';
 import { Rows } from '../ui/card';
 import { classes } from '../ui/classes';
@@ -16,11 +17,13 @@ interface UsageRowProps {
   metrics: Metrics;
   /** A column before the use. */
   mark?: ReactNode;
+  /** A session gets a fact again in each subagent and after each compaction, so its counts would not be of facts. */
+  isShare?: boolean;
   children: ReactNode;
 }
 
 /** A receipt or a session in a list, with how much of it was used. */
-export function UsageRow({ to, title, metrics, mark, children }: UsageRowProps): ReactNode {
+export function UsageRow({ to, title, metrics, mark, isShare, children }: UsageRowProps): ReactNode {
   return (
     <li>
       <AppLink data-row to={to} className={classes(ROW_LINK, 'flex flex-wrap items-center gap-x-6 gap-y-1')}>
@@ -31,26 +34,31 @@ export function UsageRow({ to, title, metrics, mark, children }: UsageRowProps):
         {metrics.misses > 0 && <Badge tone="warn">{count(metrics.misses)} missed</Badge>}
         {mark}
         <span className="text-muted flex w-52 items-center gap-3">
-          {metrics.served_facts === 0 ? 'nothing served' : <UseMeter use={usageIn(metrics)} />}
+          {metrics.served_facts === 0 ? 'nothing served' : <UseMeter use={usageIn(metrics)} isShare={isShare} />}
         </span>
       </AppLink>
     </li>
   );
 }
 
-/** What a host loads reads the same in every session, so a row says which session it is from. */
-export function sessionNote(request: string, title: string | null): string {
+/** What names a receipt in a list, and what follows its time. A host's load reads the same in every session. */
+export function namesOf({
+  request,
+  via,
+  session_title: title,
+}: Pick<ReceiptSummary, 'request' | 'via' | 'session_title'>): { name: string; note: string } {
   const start = (text: string): string => text.replaceAll(/\s+/g, ' ').trim().slice(0, 100);
-  return title === null || start(title) === start(request) ? '' : ` · in “${title}”`;
+  if (title === null || start(title) === start(request)) return { name: request, note: '' };
+  return via === VIA_HOST ? { name: title, note: ` · ${request}` } : { name: request, note: ` · in “${title}”` };
 }
 
 export function ReceiptRows({ receipts }: { receipts: ReceiptSummary[] }): ReactNode {
   return (
     <Rows label="Receipts">
-      {receipts.map(({ id, request, metrics, author, served_at, total_tokens, session_title }) => (
-        <UsageRow key={id} to={receiptPath(id)} title={request} metrics={metrics}>
+      {receipts.map(({ id, metrics, author, served_at, total_tokens, ...receipt }) => (
+        <UsageRow key={id} to={receiptPath(id)} title={namesOf(receipt).name} metrics={metrics}>
           {author} · <Time at={served_at} /> · {plural(total_tokens, 'token')}
-          {sessionNote(request, session_title)}
+          {namesOf(receipt).note}
         </UsageRow>
       ))}
     </Rows>

@@ -1,9 +1,10 @@
 import type { UseQueryResult } from '@tanstack/react-query';
+import { Check, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { labelsOf } from '#shared/headings';
 import type { Rule, RulesSummary, RuleStatus } from '#shared/rules';
 import { Badge } from '../ui/badge';
-import { count } from '../ui/format';
+import { count, plural } from '../ui/format';
 import { usePeriod, useSummary } from './period';
 
 export const STATUSES: Record<RuleStatus, { label: string; colour: string; meaning: string }> = {
@@ -38,4 +39,26 @@ export function BrokenCount(): ReactNode {
 /** The nearest heading or lead-in, without its marks. */
 export function headingOf({ context }: Pick<Rule, 'context'>): string {
   return (labelsOf(context).at(-1) ?? '').replaceAll(/`|\*\*|:$/g, '');
+}
+
+export function StatusBadge({ rule: { status, followed, broken, came_up } }: { rule: Rule }): ReactNode {
+  const { label, meaning } = STATUSES[status];
+  if (status === 'cannot_tell')
+    return (
+      <span title={meaning} className="text-muted text-xs/5">
+        {label}
+      </span>
+    );
+  if (status === 'never_came_up') return <Badge title={meaning}>{label}</Badge>;
+  if (status === 'came_up')
+    return (
+      <Badge tone="mild" title={`In ${plural(came_up, 'session')}. ${meaning}`}>
+        {label} in {count(came_up)}
+      </Badge>
+    );
+  return (
+    <Badge tone={broken > 0 ? 'bad' : 'good'} icon={broken > 0 ? <X /> : <Check />} title={meaning}>
+      {label} {count(broken || followed)} of {count(broken + followed)}
+    </Badge>
+  );
 }

@@ -21,7 +21,7 @@ export function shareUsed({ served, used, cannot_tell }: Use): number | null {
 }
 
 /** A bar, and the same in words. */
-export function UseMeter({ use, className }: { use: Use; className?: string }): ReactNode {
+export function UseMeter({ use, className, isShare }: { use: Use; className?: string; isShare?: boolean }): ReactNode {
   const { served, used, cannot_tell } = use;
   const share = shareUsed(use);
   const unknown = served === 0 ? 'not served' : 'cannot tell';
@@ -29,7 +29,11 @@ export function UseMeter({ use, className }: { use: Use; className?: string }): 
     <>
       <Meter share={share ?? 0} className={className} />
       <span title={cannot_tell > 0 ? `Leaves out ${count(cannot_tell)} that could leave no trace` : undefined}>
-        {share === null ? unknown : `used ${count(used)} of ${count(served - cannot_tell)}`}
+        {share === null
+          ? unknown
+          : isShare
+            ? `${percent(share)} used`
+            : `used ${count(used)} of ${count(served - cannot_tell)}`}
       </span>
     </>
   );

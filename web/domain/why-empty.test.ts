@@ -9,3 +9,8 @@ test.each([
 ])('an empty receipt that left out %j gives that cause', (reasons, already_sent, text) => {
   expect(whyEmpty({ omitted: reasons.map((reason) => ({ reason })), already_sent })).toBe(text);
 });
+
+test('an empty pack from a hook does not deny what the host had loaded', () => {
+  const omitted = [{ reason: 'OTHER_HOST' }, { reason: 'LOW_SCORE' }];
+  expect(whyEmpty({ omitted, already_sent: 0, via: 'hook' })).toMatch(/^Besides those that the agent’s host loads/);
+});

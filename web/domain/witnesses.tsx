@@ -62,10 +62,12 @@ function Coverage({ report }: { report: MemoryWitnessReport }): ReactNode {
 }
 
 /** Where the repository's own facts contradict each other. */
-export function Witnesses(): ReactNode {
+export function Witnesses({ isAside = false }: { isAside?: boolean }): ReactNode {
   const { data, error } = useApi(['witnesses'], (api) =>
     api.work.witnesses.$get({ query: { byte_budget: CHECK_LIMITS.packetBytes } }),
   );
+  // With nothing to compare, "none found" would only reassure without cause.
+  if (isAside && !error && !(data && data.checked_claims + data.findings.length > 0)) return null;
   return (
     <Card title="Contradictions in memory">
       <CardBody>

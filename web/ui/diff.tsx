@@ -64,17 +64,43 @@ function Hunks({ diff }: { diff: string }): ReactNode {
 
 const FILE_START = /^(?=--- .*\r?\n\+\+\+ .*\r?\n@@)/m;
 
+function nameOf(file: string): string | undefined {
+  return /^\+\+\+ (?:b\/)?(.*)/m.exec(file)?.[1];
+}
+
+/** A long first file would hide that there are others. */
+function Contents({ files }: { files: string[] }): ReactNode {
+  const linesWith = (file: string, sign: string): number =>
+    file.split('\n').filter((line, index) => index > 1 && line.startsWith(sign)).length;
+  return (
+    <ul aria-label="Changed files" className="px-4 py-2 font-mono text-xs/5 wrap-anywhere">
+      {files.map((file, index) => (
+        <li key={index}>
+          {nameOf(file)} <span className="text-good">+{linesWith(file, '+')}</span>{' '}
+          <span className="text-bad">−{linesWith(file, '-')}</span>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
 /** The hunks of a unified diff, under the name of their file when there are several files or it `isNamed`. */
 export function UnifiedDiff({ diff, isNamed = false }: { diff: string; isNamed?: boolean }): ReactNode {
   const files = diff.split(FILE_START);
   if (diff === '' || (files.length === 1 && !isNamed)) return <Hunks diff={diff} />;
-  return files.map((file, index) => (
+  const parts = files.map((file, index) => (
     <div key={index} className="not-first:border-t">
       <h3 className="bg-card sticky top-0 border-b px-4 py-1.5 font-mono text-xs/5 font-semibold wrap-anywhere">
-        {/^\+\+\+ (?:b\/)?(.*)/m.exec(file)?.[1]}
+        {nameOf(file)}
         {file.startsWith('--- /dev/null') && <span className="text-muted font-normal"> (new)</span>}
       </h3>
       <Hunks diff={file} />
     </div>
   ));
+  return (
+    <>
+      {files.length > 1 && <Contents files={files} />}
+      {parts}
+    </>
+  );
 }

@@ -81,7 +81,7 @@ export function ConflictsPage(): ReactNode {
           </Card>
         )}
       </Loaded>
-      {status === 'active' && <Witnesses />}
+      {status === 'active' && <Witnesses isAside />}
     </Page>
   );
 }

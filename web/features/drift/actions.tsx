@@ -41,13 +41,23 @@ interface ActionButtonsProps {
   onReword?: (() => void) | null;
   /** The source cannot be written, so only what leaves it alone is offered. */
   isReadOnly?: boolean;
+  /** A line that a host loads by itself would reach agents all the same. */
+  canMute: boolean;
 }
 
 /** Each action goes to those of the findings that allow it. */
-export function ActionButtons({ findings, isBusy, onAct, onReword, isReadOnly }: ActionButtonsProps): ReactNode {
+export function ActionButtons({
+  findings,
+  isBusy,
+  onAct,
+  onReword,
+  isReadOnly,
+  canMute,
+}: ActionButtonsProps): ReactNode {
   const [unlock, setUnlock] = useState(false);
   const offered = [...new Set(findings.flatMap(({ actions }) => actions))]
     .filter((action) => action !== 'reword' || onReword !== undefined)
+    .filter((action) => action !== 'mute' || canMute)
     .filter((action) => !isReadOnly || ACTIONS[action].done !== 'resolved');
   const idsFor = (action: DriftAction): string[] =>
     findings.filter(({ actions }) => actions.includes(action)).map(({ id }) => id);

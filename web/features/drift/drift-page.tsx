@@ -3,6 +3,7 @@ import { useLocation } from 'react-router';
 import type { DriftFinding, DriftReason, DriftReport } from '#shared/drift';
 import { useAction, useApi } from '../../api/queries';
 import { useAddress } from '../../domain/address';
+import { Bootstrap } from '../../domain/bootstrap';
 import { useDraft } from '../../domain/draft';
 import { driftName } from '../../domain/drift';
 import { FactContent } from '../../domain/fact-text';
@@ -19,6 +20,8 @@ import { Empty, Notice } from '../../ui/states';
 import { Stats } from '../../ui/stats';
 import { ActionButtons, Outcome, type Resolution } from './actions';
 import { FindingPanel } from './finding-panel';
+
+const TITLE = 'What is no longer true?';
 
 function isReason(name: string): name is DriftReason {
   return Object.hasOwn(DRIFT_NAMES, name);
@@ -147,7 +150,11 @@ function Findings({ report, page, total }: { report: DriftReport; page: Slice; t
           <DetailPane picked={read('finding')}>
             {checked.length > 0 && (
               <Card title={`${plural(checked.length, 'finding')} selected`} className="border-accent">
-                <ActionButtons findings={checked} {...acting} />
+                <ActionButtons
+                  findings={checked}
+                  canMute={checked.every(({ fact }) => fact?.section !== 'rules')}
+                  {...acting}
+                />
               </Card>
             )}
             <FindingPanel
@@ -193,14 +200,25 @@ export function DriftPage(): ReactNode {
     dismissed: read('dismissed') !== '' || undefined,
   };
   const page = usePage();
-  const query = useApi(['drift', filter, page], (api) => api.drift.$get({ query: { ...filter, ...page } }), {
-    keepPrevious: true,
-  });
+  const query = useApi(
+    ['drift', filter, page],
+    (api) => api.drift.$get({ query: { ...filter, ...page, recent: true } }),
+    {
+      keepPrevious: true,
+    },
+  );
   return (
     <Page name="Drift">
       <Loaded query={query}>
         {(report) => {
           const { checked, counts, notes, total, broken, dismissed } = report;
+          if (checked.facts + total + dismissed === 0 && !filter.ctx_path && !filter.reason)
+            return (
+              <>
+                <PageHeader title={TITLE} subtitle="There are no facts to check against the code." />
+                <Bootstrap />
+              </>
+            );
           const reasons = Object.keys(counts)
             .filter(isReason)
             .filter((reason) => counts[reason] > 0 || reason === filter.reason);
@@ -211,7 +229,7 @@ export function DriftPage(): ReactNode {
           return (
             <>
               <PageHeader
-                title="What is no longer true?"
+                title={TITLE}
                 subtitle={`${plural(checked.facts, 'fact')} in ${plural(checked.sources, 'source')} checked against the code${filter.ctx_path ? `, under ${filter.ctx_path}` : ''}`}
               >
                 {filter.ctx_path && <Button onClick={() => change({ path: '', offset: 0 })}>Check every source</Button>}
@@ -230,12 +248,14 @@ export function DriftPage(): ReactNode {
                     onChange={(event) => change({ reason: event.target.value, offset: 0, finding: '' })}
                   />
                 )}
-                <Stats
-                  stats={[
-                    { value: count(broken), label: 'broken' },
-                    { value: count(total - broken), label: 'in doubt' },
-                  ]}
-                />
+                {total > 0 && (
+                  <Stats
+                    stats={[
+                      { value: count(broken), label: 'out of date' },
+                      { value: count(total - broken), label: 'in doubt' },
+                    ]}
+                  />
+                )}
               </PageHeader>
               {notes.length > 0 && <Notice tone="warn">{notes.join(' ')}</Notice>}
               <Findings

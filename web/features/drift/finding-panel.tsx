@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { DriftFinding } from '#shared/drift';
+import { listed } from '#shared/listed';
 import { useApi } from '../../api/queries';
 import { driftName } from '../../domain/drift';
 import { FactText } from '../../domain/fact-text';
@@ -11,6 +12,7 @@ import { UnifiedDiff } from '../../ui/diff';
 import { TEXT_LINK } from '../../ui/link-styles';
 import { Code, Prose } from '../../ui/prose';
 import { Time } from '../../ui/time';
+import { useLoadingHosts } from './loading-hosts';
 import { Mend, type Mending } from './mend';
 
 function CodeChange({ finding: { id, path, new_path } }: { finding: DriftFinding }): ReactNode {
@@ -50,12 +52,14 @@ function CodeChange({ finding: { id, path, new_path } }: { finding: DriftFinding
 /** A fact beside the change that puts it in doubt. */
 export function FindingPanel({ finding, acting }: { finding: DriftFinding; acting: Mending | null }): ReactNode {
   const { details, advice, fact, withheld, has_change, ctx_path, line } = finding;
+  const hosts = useLoadingHosts(finding);
+  const standing = hosts?.length ? `Still loaded by ${listed(hosts)}` : hosts && withheld && 'Withheld from packs';
   return (
     <>
       <Card
         title={driftName(finding)}
         note={<Prose text={details} />}
-        actions={withheld && <Badge tone="bad">Withheld from packs</Badge>}
+        actions={standing && <Badge tone="warn">{standing}</Badge>}
       >
         <CardBody className="flex flex-col gap-2">
           {fact ? <FactText fact={fact} /> : <Code>{`${ctx_path}:${line}`}</Code>}
@@ -65,7 +69,7 @@ export function FindingPanel({ finding, acting }: { finding: DriftFinding; actin
             </p>
           )}
         </CardBody>
-        {acting && <Mend finding={finding} {...acting} />}
+        {acting && <Mend finding={finding} canMute={hosts?.length === 0} {...acting} />}
       </Card>
       {has_change && <CodeChange finding={finding} />}
     </>

@@ -59,7 +59,7 @@ function Reword({ id, text, isChanged, isGone, isBusy, onAct, onDraft }: RewordP
 }
 
 /** The actions for one finding, with what each would write. */
-export function Mend({ finding, ...acting }: Mending & { finding: DriftFinding }): ReactNode {
+export function Mend({ finding, ...acting }: Mending & { finding: DriftFinding; canMute: boolean }): ReactNode {
   const { id } = finding;
   const { data, error } = useApi(['drift-mend', id], (api) => api.drift[':id'].mend.$get({ param: { id } }));
   const { draft, onDraft } = acting;

@@ -58,13 +58,13 @@ export function Revisions({ detail: { fact, current, revisions, leaves_trace } }
               <FactContent fact={{ section: fact.section, content }} />
             </p>
             <p className="text-muted flex items-center gap-3">
-              {leaves_trace || used > 0 ? (
+              {leaves_trace ? (
                 <>
                   <Meter share={used / Math.max(1, served)} />
                   used {count(used)} of {count(served)}
                 </>
               ) : (
-                `served ${plural(served, 'time')}`
+                `served ${plural(served, 'time')}${used > 0 ? `, used ${count(used)}` : ''}`
               )}
             </p>
           </li>

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { FactDetail } from '#shared/facts';
+import { VIA_HOST } from '#shared/vocabulary';
 import { useAddress } from '../../domain/address';
 import { EvidenceBadges } from '../../domain/evidence';
 import { FACT_CELL, FACT_GRID } from '../../domain/fact-rows';
@@ -8,7 +9,7 @@ import { MissCells } from '../../domain/misses';
 import { LATEST_ROW, latestBy, NoMatch } from '../../domain/no-match';
 import { Pages, type Slice } from '../../domain/paging';
 import { isNarrowed, usePeriod } from '../../domain/period';
-import { sessionNote } from '../../domain/receipt-rows';
+import { namesOf } from '../../domain/receipt-rows';
 import { reasonsInWords } from '../../domain/wording';
 import { Card, Rows } from '../../ui/card';
 import { classes } from '../../ui/classes';
@@ -52,16 +53,18 @@ function DeliveryRows({ detail: { deliveries, leaves_trace } }: { detail: FactDe
             <span className={FACT_CELL}>
               <EvidenceBadges use={{ ...delivery, leaves_trace }} />
             </span>
-            <span className={FACT_CELL}>
-              <span className="line-clamp-2 wrap-anywhere">{delivery.request}</span>
+            <span className={delivery.via === VIA_HOST ? 'col-span-2' : FACT_CELL}>
+              <span className="line-clamp-2 wrap-anywhere">{namesOf(delivery).name}</span>
               <span className="text-muted line-clamp-1 wrap-anywhere">
                 {delivery.author} · <Time at={delivery.served_at} />
-                {sessionNote(delivery.request, delivery.session_title)}
+                {namesOf(delivery).note}
               </span>
             </span>
-            <span className="text-muted">
-              <Prose text={reasonsInWords(delivery)[0] ?? ''} />
-            </span>
+            {delivery.via !== VIA_HOST && (
+              <span className="text-muted">
+                <Prose text={reasonsInWords(delivery)[0] ?? ''} />
+              </span>
+            )}
           </AppLink>
         </li>
       ))}

@@ -11,7 +11,7 @@ import { AppLink, factPath, rulePath } from '../../domain/links';
 import { Loaded, Page, PageHeader } from '../../domain/page';
 import { usePage, type Slice } from '../../domain/paging';
 import { PeriodFilters, usePeriod } from '../../domain/period';
-import { STATUSES } from '../../domain/rules';
+import { StatusBadge, STATUSES } from '../../domain/rules';
 import { shareUsed } from '../../domain/usage-stats';
 import { SECTION_NAMES } from '../../domain/wording';
 import { Badge } from '../../ui/badge';
@@ -25,9 +25,24 @@ import { About, Revisions } from './about';
 import { FactActions } from './actions';
 import { Deliveries } from './deliveries';
 
+/** Running one of a rule's commands counts as use, so "used" alone would hide that it is often broken. */
+function Outcomes({ factKey: key }: { factKey: string }): ReactNode {
+  const query = { key, ...usePeriod() };
+  const rule = useApi(['rule', query], (api) => api.rules.detail.$get({ query })).data?.rule;
+  return (
+    rule &&
+    rule.followed + rule.broken > 0 && (
+      <AppLink to={rulePath(rule)} className="flex min-h-6 items-center">
+        <StatusBadge rule={rule} />
+      </AppLink>
+    )
+  );
+}
+
 function Wording({ detail: { fact, current } }: { detail: FactDetail }): ReactNode {
   const marks = (
     <>
+      {current && <Outcomes factKey={fact.key} />}
       <Badge>{SECTION_NAMES[fact.section]}</Badge>
       {fact.locked && <Badge>locked</Badge>}
       {current?.pinned && <Badge tone="accent">pinned</Badge>}

@@ -64,11 +64,9 @@ function History({ path }: { path: string | undefined }): ReactNode {
     (api) => api.timeline.$get({ query: { path, limit: PAGE_SIZE } }),
     { enabled: path !== undefined },
   );
-  const revisions = query.data?.history ?? [];
+  const revisions = [...(query.data?.history ?? []), ...(query.data?.commits ?? [])].slice(0, PAGE_SIZE);
   if (revisions.length === 0)
-    return (
-      <p className="text-muted px-4 py-3">{query.isLoading ? 'Loading…' : 'No revisions were made through ctxkit.'}</p>
-    );
+    return <p className="text-muted px-4 py-3">{query.isLoading ? 'Loading…' : 'No change to it is on record.'}</p>;
   return (
     <Rows label="Revisions">
       {revisions.map(({ id, ctx_path, reason, version, author, timestamp }) => (
@@ -171,7 +169,7 @@ export function FolderPanel({ folder, source, section, onZoom }: FolderPanelProp
           >
             <p className="text-muted -mt-1.5 px-4 pb-2">
               {plural(own.facts, 'fact')} · {plural(own.tokens, 'token')}
-              {inherited > 0 && ` · inherits ${count(inherited)}`}
+              {inherited > 0 && ` · ${count(inherited)} more from other folders`}
               {source && (
                 <>
                   {' '}

@@ -47,7 +47,7 @@ function Trail({ folder, onZoom }: { folder: string; onZoom: (folder: string) =>
 
 function describe({ nodes: [root] }: MapTree, view: string): string {
   const legend = {
-    '': ` · area is tokens · ${root?.served ? 'colour is use' : 'none was served'}`,
+    '': ` · area is tokens · ${root?.served ? 'colour is how often facts were used · hatched ones were not served' : 'none was served'}`,
     links: ' · solid lines inherit, dashed lines are refs',
   }[view];
   return `${plural(root?.facts ?? 0, 'fact')} in ${plural(root?.sources ?? 0, 'source')}${legend ?? ''}`;

@@ -22,17 +22,17 @@ export function describeUse(node: MapNode): string {
 export function shadeOf(node: MapNode): string | undefined {
   const share = shareUsed(node);
   if (share === null) return node.served === 0 ? undefined : 'var(--color-hover)';
-  const strength = 8 + Math.round(50 * Math.sqrt(share));
+  const strength = share === 0 ? 0 : 8 + Math.round(50 * Math.sqrt(share));
   return `color-mix(in srgb, var(--color-heat) ${strength}%, var(--color-hover))`;
 }
 
 export function NodeMarks({ node: { stale, conflicts, broken } }: { node: MapNode }): ReactNode {
   return (
     <span className="flex flex-wrap gap-1">
-      {broken > 0 && <Badge tone="bad">{count(broken)} broken</Badge>}
+      {broken > 0 && <Badge tone="bad">{count(broken)} unreadable</Badge>}
       {stale > 0 && (
         <Badge tone="warn" icon={<TriangleAlert />}>
-          {count(stale)} stale
+          {count(stale)} drifted
         </Badge>
       )}
       {conflicts > 0 && <Badge tone="bad">{plural(conflicts, 'conflict')}</Badge>}

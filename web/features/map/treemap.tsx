@@ -73,7 +73,9 @@ function Leaf({ tile, picking }: { tile: Tile; picking: Picking }): ReactNode {
         <span className="w-full shrink-0 truncate font-semibold">{labelOf(node, width)}</span>
       )}
       {width > (node.served === 0 ? 84 : 64) && height > (width < ROOMY ? 44 : 54) && (
-        <span className="w-full shrink-0 truncate">{describeUse(node)}</span>
+        <span className="w-full shrink-0 truncate">
+          {node.served === 0 && node.facts > 0 ? plural(node.tokens, 'token') : describeUse(node)}
+        </span>
       )}
       {width > 88 && height > 78 && <NodeMarks node={node} />}
     </button>

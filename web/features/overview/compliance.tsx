@@ -48,7 +48,16 @@ export function BrokenMost({ summary }: { summary: RulesSummary }): ReactNode {
   return (
     <Card
       title="Broken most"
-      note={`${count(broken_rules)} of the ${plural(checked_rules, 'rule')} that can be checked`}
+      note={
+        checked_rules > 0 && (
+          <>
+            {count(broken_rules)} of the{' '}
+            <AppLink to="/rules?status=checked" className={TEXT_LINK}>
+              {plural(checked_rules, 'rule')} that can be checked
+            </AppLink>
+          </>
+        )
+      }
       actions={
         <AppLink to={broken_rules > 0 ? '/rules?status=broken' : '/rules'} className={TEXT_LINK}>
           {broken_rules > 0 ? 'All broken rules' : 'All rules'}

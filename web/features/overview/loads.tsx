@@ -1,4 +1,3 @@
-import { useHasTeammates } from '../../domain/team';
 import type { ReactNode } from 'react';
 import type { Load, RulesSummary, RuleStatus } from '#shared/rules';
 import { useApi } from '../../api/queries';
@@ -6,6 +5,7 @@ import { useAddress } from '../../domain/address';
 import { AppLink, rulesPath } from '../../domain/links';
 import { usePeriod } from '../../domain/period';
 import { STATUSES } from '../../domain/rules';
+import { useHasTeammates } from '../../domain/team';
 import { Card, Rows } from '../../ui/card';
 import { classes } from '../../ui/classes';
 import { count, plural } from '../../ui/format';
@@ -31,7 +31,9 @@ function LoadRow({ load, most }: { load: Load; most: number }): ReactNode {
   const parts = PARTS.filter(({ status }) => tokens[status] > 0);
   const describe = ({ status, label }: (typeof PARTS)[number]): string =>
     `${label}: ${plural(tokens[status], 'token')}`;
-  const origin = source === null ? 'sent by ctxkit' : `loaded by ${agents.join(', ') || 'the host'}`;
+  const hosts = useApi(['hosts'], (api) => api.hosts.$get()).data?.hosts;
+  const titles = agents.map((agent) => hosts?.find(({ name }) => name === agent)?.title ?? agent);
+  const origin = source === null ? 'sent by ctxkit' : `loaded by ${titles.join(', ') || 'the host'}`;
   return (
     <AppLink
       data-row

@@ -71,7 +71,7 @@ function Report({ overview, summary }: { overview: Overview; summary: RulesSumma
       {isActive ? (
         <Header summary={summary} memory={overview.memory} />
       ) : (
-        <PageHeader title="No agent has been served yet" subtitle={describeMemory(overview.memory)} />
+        <PageHeader title="No session has been recorded yet" subtitle={describeMemory(overview.memory)} />
       )}
       <ImportSessions />
       {isActive && <EmptyPeriod sessions={summary.sessions + summary.measured_sessions} />}

@@ -1,4 +1,3 @@
-import { useHasTeammates } from '../../domain/team';
 import { useState, type ReactNode } from 'react';
 import type { Suggestion } from '#shared/suggestions';
 import { useAction } from '../../api/queries';
@@ -8,6 +7,8 @@ import { FactContent } from '../../domain/fact-text';
 import { AppLink, factPath, rulePath, rulesPath } from '../../domain/links';
 import { ErrorNotice } from '../../domain/page';
 import { isNarrowed, usePeriod } from '../../domain/period';
+import { headingOf } from '../../domain/rules';
+import { useHasTeammates } from '../../domain/team';
 import { Badge } from '../../ui/badge';
 import { Button } from '../../ui/button';
 import { Card, CardBody, Rows } from '../../ui/card';
@@ -35,6 +36,7 @@ function Row({ suggestion, children }: { suggestion: Suggestion; children: React
         {facts.map((fact, index) => (
           <AppLink key={fact.key} to={rulePath(fact)} className={`${QUIET_LINK} line-clamp-2 py-0.5`}>
             {facts.length > 1 && <Badge tone={index === 0 ? 'bad' : 'good'}>{index === 0 ? 'Goes' : 'Stays'}</Badge>}{' '}
+            {fact.section === 'rules' && fact.content.includes('```') && headingOf(fact) && `${headingOf(fact)} › `}
             <FactContent fact={{ ...fact, content: fact.content.replace(/\s*```[^]*/, ' …') }} />{' '}
             <span className="text-muted ml-2 font-mono text-xs">{`${fact.source}:${fact.line}`}</span>
           </AppLink>

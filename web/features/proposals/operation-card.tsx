@@ -10,7 +10,7 @@ import { classes } from '../../ui/classes';
 import { WordDiff } from '../../ui/diff';
 import { Checkbox, TextArea } from '../../ui/fields';
 import { focusAtEnd } from '../../ui/focus';
-import { count, plural } from '../../ui/format';
+import { plural } from '../../ui/format';
 import { QUIET_LINK } from '../../ui/link-styles';
 import { Code } from '../../ui/prose';
 import { Neighbours } from './neighbours';
@@ -61,9 +61,7 @@ function Marks({ operation, isEdited }: { operation: OperationDetail; isEdited: 
   return (
     <>
       {op !== 'add' && usage.used > 0 && (
-        <Badge tone={op === 'remove' ? 'warn' : 'neutral'}>
-          Used in {count(usage.used)} of {plural(usage.served, 'pack')}
-        </Badge>
+        <Badge tone={op === 'remove' ? 'warn' : 'neutral'}>Used {plural(usage.used, 'time')}</Badge>
       )}
       {locked && <Badge tone="warn">Locked</Badge>}
       {isEdited && <Badge tone="accent">Edited by you</Badge>}

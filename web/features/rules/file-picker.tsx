@@ -33,17 +33,23 @@ export function FilePicker({ sources, source }: FilesProps): ReactNode {
   );
 }
 
-/** The count in the navigation is of all files, so the rest of it is one click away. */
-export function OtherBrokenFiles({ sources, source }: FilesProps): ReactNode {
+/** The counts in the navigation and on the Overview are of all files, so the rest is one click away. */
+export function OtherFiles({
+  sources,
+  source,
+  counted,
+}: FilesProps & { counted: 'broken_rules' | 'checked_rules' }): ReactNode {
   const [, change] = useAddress();
-  const others = sources.filter(({ path, broken_rules }) => broken_rules > 0 && path !== source);
+  const others = sources.filter((each) => each[counted] > 0 && each.path !== source);
+  const isBroken = counted === 'broken_rules';
   if (others.length === 0) return null;
   return (
     <div className="flex flex-wrap items-center gap-1.5">
-      <span className="text-muted mr-1">Also broken in</span>
-      {others.map(({ path, broken_rules }) => (
+      <span className="text-muted mr-1">{isBroken ? 'Also broken in' : 'Also checks in'}</span>
+      {others.map(({ path, [counted]: amount }) => (
         <Button key={path} className="max-w-full" onClick={() => change({ source: path, rule: '', line: '' })}>
-          <span className="truncate">{path}</span> <span className="text-bad">{count(broken_rules)}</span>
+          <span className="truncate">{path}</span>{' '}
+          <span className={isBroken ? 'text-bad' : 'text-muted'}>{count(amount)}</span>
         </Button>
       ))}
     </div>

@@ -1,10 +1,9 @@
-import { Check, X } from 'lucide-react';
 import { Fragment, useEffect, useMemo, useRef, type KeyboardEvent, type ReactNode } from 'react';
 import type { FileSection } from '#shared/rule-file';
 import type { Rule } from '#shared/rules';
 import { DriftBadge, useFindings } from '../../domain/drift';
 import { FactContent } from '../../domain/fact-text';
-import { STATUSES } from '../../domain/rules';
+import { StatusBadge, STATUSES } from '../../domain/rules';
 import { Badge } from '../../ui/badge';
 import { Card } from '../../ui/card';
 import { classes } from '../../ui/classes';
@@ -16,28 +15,6 @@ import { HeadingRow } from './heading-row';
 import { outlineOf } from './outline';
 
 const PAGE_SIZE = 400;
-
-function StatusBadge({ rule: { status, followed, broken, came_up } }: { rule: Rule }): ReactNode {
-  const { label, meaning } = STATUSES[status];
-  if (status === 'cannot_tell')
-    return (
-      <span title={meaning} className="text-muted text-xs/5">
-        {label}
-      </span>
-    );
-  if (status === 'never_came_up') return <Badge title={meaning}>{label}</Badge>;
-  if (status === 'came_up')
-    return (
-      <Badge tone="mild" title={`In ${plural(came_up, 'session')}. ${meaning}`}>
-        {label} in {count(came_up)}
-      </Badge>
-    );
-  return (
-    <Badge tone={broken > 0 ? 'bad' : 'good'} icon={broken > 0 ? <X /> : <Check />} title={meaning}>
-      {label} {count(broken || followed)} of {count(broken + followed)}
-    </Badge>
-  );
-}
 
 /** The list is one stop for Tab, so that the next one is the selected rule's panel. */
 function moveWithArrows(event: KeyboardEvent): void {

@@ -36,7 +36,14 @@ function Record({ detail: { rule, weeks, broken_sessions, rewordings } }: { deta
       {isJudged ? (
         <WeeksChart weeks={weeks} rewordings={rewordings} className="h-26" />
       ) : (
-        <p className="text-muted">{STATUSES[rule.status].meaning}</p>
+        <p className="text-muted">
+          {STATUSES[rule.status].meaning}{' '}
+          {rule.came_up > 0 && (
+            <AppLink to={`${factPath(rule.key)}?show=used`} className={TEXT_LINK}>
+              See where
+            </AppLink>
+          )}
+        </p>
       )}
       {rewordings.map(({ at, before }) => (
         <details key={`${at} ${before}`}>

@@ -6,22 +6,35 @@ import { useApi } from '../../api/queries';
 import { useAddress } from '../../domain/address';
 import { Bootstrap } from '../../domain/bootstrap';
 import { OpenSuggestion } from '../../domain/change/open-suggestion';
-import { ImportSessions } from '../../domain/import-sessions';
+import { ImportSessions, useImport } from '../../domain/import-sessions';
 import { Loaded, Page, PageHeader } from '../../domain/page';
 import { EmptyPeriod, PeriodFilters, usePeriod } from '../../domain/period';
-import { STATUSES } from '../../domain/rules';
+import { STATUSES, useRulesSummary } from '../../domain/rules';
 import { Button } from '../../ui/button';
 import { ToggleGroup, type Choice } from '../../ui/fields';
 import { count, plural } from '../../ui/format';
 import { Copies, OpenCopy } from './copies';
 import { useEditor } from './editing/editor';
-import { FilePicker, OtherBrokenFiles } from './file-picker';
-import { wasServed, Workbench } from './workbench';
+import { FilePicker, OtherFiles } from './file-picker';
+import { CHECKED, wasServed, Workbench } from './workbench';
+
+/** A file in a folder reaches only some of the sessions. */
+function Readers({ source, sessions }: { source: string; sessions: number }): ReactNode {
+  const summary = useRulesSummary().data;
+  const readers = summary?.loads.find((load) => load.source === source)?.sessions;
+  if (!summary || readers === undefined || readers === summary.measured_sessions) return plural(sessions, 'session');
+  const latest = summary.measured_sessions < sessions ? 'the last ' : '';
+  return `loaded in ${count(readers)} of ${latest}${plural(summary.measured_sessions, 'session')}`;
+}
 
 function FileReport({ sources }: RuleSources): ReactNode {
   const [read, change] = useAddress();
   const period = usePeriod();
-  const [opening] = useState(sources[0]?.path ?? '');
+  const isChecks = read('status') === CHECKED;
+  const [opening] = useState(
+    (sources.find(({ checked_rules }) => isChecks && checked_rules > 0) ?? sources[0])?.path ?? '',
+  );
+  const isImporting = useImport().data?.state === 'running';
   const source = read('source') || opening;
   const query = useApi(
     ['rules', source, period],
@@ -40,10 +53,15 @@ function FileReport({ sources }: RuleSources): ReactNode {
     sources.map(({ path }) => path),
   );
   const hasStatuses = wasServed(report?.rules ?? []);
-  const status = (hasStatuses && RULE_STATUSES.find((name) => name === read('status'))) || '';
+  const status = isChecks ? CHECKED : (hasStatuses && RULE_STATUSES.find((name) => name === read('status'))) || '';
+  const checked = report?.rules.filter(({ check }) => check).length ?? 0;
   const choices = report && [
     ['', `All ${count(report.rules.length)}`] satisfies Choice,
-    ...RULE_STATUSES.map((name): Choice => [name, `${STATUSES[name].label} ${count(report.counts[name])}`]),
+    ...(hasStatuses ? RULE_STATUSES : []).map((name): Choice => [
+      name,
+      `${STATUSES[name].label} ${count(report.counts[name])}`,
+    ]),
+    ...(isChecks || (!hasStatuses && checked > 0) ? [[CHECKED, `Has a check ${count(checked)}`] satisfies Choice] : []),
   ];
   const subtitle = report && (
     <>
@@ -52,7 +70,7 @@ function FileReport({ sources }: RuleSources): ReactNode {
         report.rules.reduce((sum, { tokens }) => sum + tokens, 0),
         'token',
       )}{' '}
-      · {hasStatuses ? plural(report.sessions, 'session') : 'no session had this file'}
+      · {hasStatuses ? <Readers source={source} sessions={report.sessions} /> : 'no session had this file'}
       {file && <Copies file={file} />}
     </>
   );
@@ -60,7 +78,7 @@ function FileReport({ sources }: RuleSources): ReactNode {
     <>
       <PageHeader title={<FilePicker sources={sources} source={source} />} subtitle={subtitle}>
         <div className="flex flex-wrap gap-x-4 gap-y-1.5">
-          {choices && hasStatuses && (
+          {choices && choices.length > 1 && (
             <ToggleGroup
               label="Status"
               choices={choices}
@@ -75,8 +93,10 @@ function FileReport({ sources }: RuleSources): ReactNode {
           )}
         </div>
       </PageHeader>
-      {read('status') === 'broken' && <OtherBrokenFiles sources={sources} source={source} />}
-      {report?.sessions === 0 && <ImportSessions />}
+      {(isChecks || read('status') === 'broken') && (
+        <OtherFiles sources={sources} source={source} counted={isChecks ? 'checked_rules' : 'broken_rules'} />
+      )}
+      <ImportSessions isOffered={report?.sessions === 0} />
       {report && <EmptyPeriod sessions={report.sessions} />}
       {editor.view}
       <OpenSuggestion />
@@ -87,6 +107,7 @@ function FileReport({ sources }: RuleSources): ReactNode {
             key={`${status} ${shown.source}`}
             report={shown}
             status={status}
+            isSettled={!query.isFetching && !isImporting}
             file={file?.source === shown.rules[0]?.source || shown.rules.length === 0 ? file : undefined}
             editor={editor}
           />

@@ -12,6 +12,9 @@ import { MoveCard } from './move-card';
 import { RuleFile } from './rule-file';
 import { RulePanel } from './rule-panel';
 
+/** A filter beside the statuses. */
+export const CHECKED = 'checked';
+
 const NO_SECTIONS: FileSection[] = [];
 
 function mostBroken(rules: Rule[]): Rule | undefined {
@@ -28,19 +31,25 @@ export function wasServed(rules: Rule[]): boolean {
 interface WorkbenchProps {
   report: RulesReport;
   status: string;
+  /** The report is not one from an earlier visit, nor one that an import is still filling. */
+  isSettled: boolean;
   file: RuleFileOutline | undefined;
   editor: Editor;
 }
 
 /** The file, and beside it the selected rule. An edit changes a rule's key, so the address may name its line instead. */
-export function Workbench({ report: { rules }, status, file, editor }: WorkbenchProps): ReactNode {
+export function Workbench({ report: { rules }, status, isSettled, file, editor }: WorkbenchProps): ReactNode {
   const [read, change] = useAddress();
   const suggestions = useSuggestions().data?.suggestions ?? [];
-  const matches = (rule: Rule): boolean => status === '' || rule.status === status;
-  // Chosen once, so that a live update does not put another rule under the buttons.
+  const matches = (rule: Rule): boolean =>
+    status === '' || (status === CHECKED ? rule.check !== null : rule.status === status);
+  // It stays once the sessions are in, so that a live update does not put another rule under the buttons.
   const [opening, setOpening] = useState<string>();
-  const worst = mostBroken(rules.filter(matches))?.key;
-  if (opening !== worst && !rules.some(({ key }) => key === opening)) setOpening(worst);
+  const [isFirm, setFirm] = useState(false);
+  const worst = mostBroken(rules.filter(matches));
+  const givesWay = (!isFirm && Boolean(worst?.broken)) || !rules.some(({ key }) => key === opening);
+  if (givesWay && opening !== worst?.key) setOpening(worst?.key);
+  if (!isFirm && isSettled && wasServed(rules)) setFirm(true);
   const line = Number(read('line'));
   const atLine = line > 0 ? (rules.find(({ end_line }) => end_line >= line) ?? rules.at(-1)) : undefined;
   const selected = read('rule') || (atLine?.key ?? opening);

@@ -60,6 +60,7 @@ function SessionRow({ session }: { session: SessionList['sessions'][number] }): 
       to={sessionPath(session.id)}
       title={title}
       metrics={session.metrics}
+      isShare
       mark={<BreakCount breaks={session.breaks} />}
     >
       <Time at={session.started_at} /> · <SessionFacts session={session} />
@@ -102,7 +103,8 @@ export function SessionsPage(): ReactNode {
       <PageHeader
         title="What was each agent told, and what did it do?"
         subtitle={
-          query.data && (
+          query.data &&
+          !isBare && (
             <Counts
               list={query.data}
               isWhole={!query.isFetching && !(filters.text ?? filters.broken ?? filters.status)}
@@ -121,7 +123,7 @@ export function SessionsPage(): ReactNode {
         <SelectFilter label="Breaks" name="broken" choices={BREAK_CHOICES} />
         <ToggleFilter label="Status" name="status" choices={STATUS_CHOICES} />
       </div>
-      {isBare && <ImportSessions />}
+      <ImportSessions isOffered={isBare} />
       <Loaded query={query}>
         {({ sessions, total }) => (
           <Card>

@@ -9,7 +9,8 @@ import { classes } from '../../ui/classes';
 // A lunch break must not squeeze the work into a corner, nor a burst of calls hide each other.
 const SHORTEST_GAP_MS = 3000;
 const LONGEST_GAP_MS = 180_000;
-const AXIS_LABELS = 5;
+/** In hundredths of the axis. */
+const LABEL_GAP = 24;
 
 interface Lane {
   name: string;
@@ -28,7 +29,7 @@ const LANES: Lane[] = [
   {
     name: 'Tools',
     has: isToolCall,
-    shape: ({ failed }) => (failed ? 'bg-bad h-4 w-1 rounded-full' : 'bg-muted/60 h-2.5 w-0.75 rounded-full'),
+    shape: ({ failed }) => (failed ? 'bg-warn h-4 w-1 rounded-full' : 'bg-muted/60 h-2.5 w-0.75 rounded-full'),
   },
   {
     name: 'Evidence',
@@ -47,6 +48,18 @@ function positionsOf(events: SessionEvent[]): number[] {
     return elapsed;
   });
   return offsets.map((offset) => (elapsed === 0 ? 0 : (100 * offset) / elapsed));
+}
+
+/** The events whose time stands on the axis: the last, and others that are far enough apart to be read. */
+function labelledAmong(positions: number[]): Set<number> {
+  const labelled = new Set([positions.length - 1]);
+  let next = 0;
+  for (const [index, position] of positions.entries()) {
+    if (position < next || position > (positions.at(-1) ?? 0) - LABEL_GAP) continue;
+    labelled.add(index);
+    next = position + LABEL_GAP;
+  }
+  return labelled;
 }
 
 /** The axis of a shorter session would repeat one minute. */
@@ -105,11 +118,7 @@ export function Swimlanes({ events, breaks, selected, onSelect }: SwimlanesProps
   );
   const nextTurn = events.findIndex(({ kind }, index) => kind === 'prompt' && index > selected);
   const [from = 0, to = 100] = [positions[turnStart], positions[nextTurn === -1 ? events.length - 1 : nextTurn - 1]];
-  const labelled = new Set(
-    Array.from({ length: AXIS_LABELS }, (_, step) =>
-      positions.findIndex((position) => position >= (99.9 * step) / (AXIS_LABELS - 1)),
-    ),
-  );
+  const labelled = labelledAmong(positions);
 
   return (
     <Card>

@@ -5,6 +5,7 @@ import { Button } from '../../ui/button';
 import { Card, CardBody, Details } from '../../ui/card';
 import { plural } from '../../ui/format';
 import { Prose } from '../../ui/prose';
+import { Empty } from '../../ui/states';
 
 function List({ items }: { items: string[] }): ReactNode {
   return (
@@ -20,7 +21,14 @@ function List({ items }: { items: string[] }): ReactNode {
 export function Terms({ hasJoined }: { hasJoined: boolean }): ReactNode {
   const query = useApi(['team-terms'], (api) => api.team.terms.$get({ query: {} }));
   const join = useAction((api, url: string) => api.team.join.$post({ json: { url } }));
-  if (query.error) return <ErrorNotice error={query.error} />;
+  if (query.error)
+    return (
+      <Card>
+        <Empty title="There is nothing to join yet">
+          <Prose text={query.error.message} />
+        </Empty>
+      </Card>
+    );
   return (
     <Loaded query={query}>
       {({ url, person, sessions, readers, shared, never_shared, when }) => (

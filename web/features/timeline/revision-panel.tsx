@@ -101,6 +101,10 @@ export function RevisionPanel({ revision, onCompare }: PanelProps): ReactNode {
     (api, before: boolean) => api.timeline.revert.$post({ json: { path, revision: id, before } }),
     useOpenProposal(),
   );
+  const range = { from: id, to: 'current' };
+  const since = useApi(['comparison', path, range], (api) => api.timeline.diff.$get({ query: { path, ...range } }));
+  // The file cannot go back to what it is.
+  const ways = since.data?.diff === '' ? [true] : [true, false];
   const links = [
     ['Session', session_id && sessionPath(session_id)],
     ['Proposal', proposal_id && proposalPath(proposal_id)],
@@ -116,16 +120,17 @@ export function RevisionPanel({ revision, onCompare }: PanelProps): ReactNode {
             </AppLink>
           ),
       )}
-      {[true, false].map((before) => (
-        <Button
-          key={String(before)}
-          disabled={revert.isPending}
-          title="Makes a proposal, which you then review"
-          onClick={() => revert.mutate(before)}
-        >
-          {before ? 'Revert to before this…' : 'Revert to this…'}
-        </Button>
-      ))}
+      {!since.isPending &&
+        ways.map((before) => (
+          <Button
+            key={String(before)}
+            disabled={revert.isPending}
+            title="Makes a proposal, which you then review"
+            onClick={() => revert.mutate(before)}
+          >
+            {before ? 'Revert to before this…' : 'Revert to this…'}
+          </Button>
+        ))}
     </>
   );
   return (

@@ -19,6 +19,11 @@ function addressOf({ ctx_path, id }: Revision): string {
   return `${ctx_path}@${id}`;
 }
 
+function describe(revisions: number, hasCommits: boolean): string {
+  if (revisions === 0) return hasCommits ? 'The latest commits that changed it' : '';
+  return `${plural(revisions, 'revision')} made through ctxkit${hasCommits ? ', then the latest commits' : ''}`;
+}
+
 export function TimelinePage(): ReactNode {
   const [read, change] = useAddress();
   const path = read('path') || undefined;
@@ -46,18 +51,17 @@ export function TimelinePage(): ReactNode {
     <Page name="Timeline">
       <PageHeader
         title="How did memory change?"
-        subtitle={
-          query.data &&
-          `${plural(query.data.total, 'revision')}${query.data.commits.length > 0 ? ', and the latest commits' : ''}`
-        }
+        subtitle={query.data && describe(query.data.total, query.data.commits.length > 0)}
       >
-        <Select
-          aria-label="File"
-          value={path ?? ''}
-          choices={[['', 'All files'], ...paths.map((each): Choice => [each, each])]}
-          onChange={(event) => change({ path: event.target.value, offset: 0, revision: '', from: '' })}
-          className="max-w-full"
-        />
+        {paths.length > 0 && (
+          <Select
+            aria-label="File"
+            value={path ?? ''}
+            choices={[['', 'All files'], ...paths.map((each): Choice => [each, each])]}
+            onChange={(event) => change({ path: event.target.value, offset: 0, revision: '', from: '' })}
+            className="max-w-full"
+          />
+        )}
       </PageHeader>
       <Loaded query={query}>
         {({ history: revisions, commits, total, selected }) => {

@@ -1,9 +1,9 @@
 import { usageOfFacts } from '#features/observe/overview/ranking';
 import { isIgnored, muteTest } from '#features/packs/exclusions';
 import { currentDrift } from '#features/review/drift/current';
-import { factsWith, sourcesWith } from '#memory/catalog/queries';
+import { factsWith } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
-import { hasSource } from '#memory/catalog/sources';
+import { allSources, hasSource } from '#memory/catalog/sources';
 import { summarize } from '#memory/fact';
 import type { Workspace } from '#memory/workspace';
 import { requirePathInRepository } from '#memory/workspace/repository';
@@ -12,10 +12,11 @@ import { CtxkitError } from '#platform/errors';
 import { sectionOf } from '#shared/headings';
 import type { MapFact, MapFacts, MapFactsQuery } from '#shared/map';
 import { effectiveFacts, plainEffect, type Effect } from './effective';
-import { requireFolder } from './totals';
+import { mainFirst, requireFolder } from './totals';
 
 function ownEffects(memory: Memory, sources: string[]): Effect[] {
-  return factsWith(memory.catalog, 'source', sources)
+  return sources
+    .flatMap((source) => factsWith(memory.catalog, 'source', [source]))
     .filter((fact) => fact.section !== 'history' && !isIgnored(fact, memory))
     .map((fact) => plainEffect(fact));
 }
@@ -28,7 +29,9 @@ export async function showFolderFacts(workspace: Workspace, query: MapFactsQuery
   if (query.source !== undefined && !hasSource(memory.catalog, query.source)) {
     throw new CtxkitError('not_found', `${query.source} is not a source that ctxkit reads.`);
   }
-  const sources = sourcesWith(memory.catalog, 'folder', [folder]).map(({ path }) => path);
+  const sources = mainFirst(allSources(memory.catalog).filter((source) => source.folder === folder)).map(
+    ({ path }) => path,
+  );
   const shown = query.source === undefined ? sources : [query.source];
   const own = ownEffects(memory, shown).filter(
     ({ fact }) => query.section === undefined || sectionOf(fact) === query.section,

@@ -3,7 +3,7 @@ import type { Workspace } from '#memory/workspace';
 import { groupBy, unique } from '#platform/collections';
 import { depthOf, isWithin, lineageOf } from '#platform/repo-path';
 import type { MapLinks, MapLinksQuery } from '#shared/map';
-import { requireFolder, sourceTotals, type SourceTotals } from './totals';
+import { mainFirst, requireFolder, sourceTotals, type SourceTotals } from './totals';
 import { sourceNode } from './tree';
 
 export async function showLinks(workspace: Workspace, query: MapLinksQuery): Promise<MapLinks> {
@@ -14,13 +14,13 @@ export async function showLinks(workspace: Workspace, query: MapLinksQuery): Pro
   const byPath = new Map(all.map((source) => [source.path, source]));
   const refsFrom = groupBy(refs, ({ from }) => from);
 
-  /** One source stands for each folder above: its `.ctx`, or else the first. */
+  /** One source stands for each folder above: its `.ctx`, or else its main rule file. */
   const ancestorsOf = (source: SourceTotals): SourceTotals[] =>
     lineageOf(source.folder)
       .slice(1)
       .flatMap((above) => {
         const sources = byFolder.get(above) ?? [];
-        return sources.find(({ format }) => format === CTX_FORMAT) ?? sources.slice(0, 1);
+        return sources.find(({ format }) => format === CTX_FORMAT) ?? mainFirst(sources).slice(0, 1);
       });
 
   const inside = all.filter((source) => isWithin(source.folder, folder));

@@ -54,6 +54,22 @@ test('links show inheritance and refs, also to sources outside the folder', asyn
   ]);
 });
 
+test('a folder is led by its own rule file, not by one that covers a part of it', async () => {
+  const api = makeRepo({
+    '.claude/rules/sql.md':
+      '---\npaths: ["**/*.sql"]\n---\n- Name each column in a query, and never select them all.\n',
+    'AGENTS.md': '- Never commit to main.\n',
+    'pay/AGENTS.md': '- Keep money in cents.\n',
+  }).api();
+  expect((await api('GET', '/map/links')).body.links).toEqual([
+    { from: 'pay/AGENTS.md', to: 'AGENTS.md', kind: 'inherits' },
+  ]);
+  expect((await api('GET', '/map/facts')).body.facts.map(({ source }) => source)).toEqual([
+    'AGENTS.md',
+    '.claude/rules/sql.md',
+  ]);
+});
+
 async function effective(repo: TestRepo, query: string) {
   return mapFacts.parse((await repo.api()('GET', `/map/facts?view=effective&${query}`)).body).facts;
 }

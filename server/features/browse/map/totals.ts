@@ -7,6 +7,7 @@ import { requirePathInRepository } from '#memory/workspace/repository';
 import { groupBy } from '#platform/collections';
 import { CtxkitError } from '#platform/errors';
 import { statOrNull } from '#platform/files';
+import { depthOf } from '#platform/repo-path';
 import type { MapTotals } from '#shared/map';
 import type { PeriodQuery } from '#shared/period';
 
@@ -40,6 +41,11 @@ export function sumTotals(parts: MapTotals[]): MapTotals {
     sum.broken += part.broken;
   }
   return sum;
+}
+
+/** A folder's own files before those in `.claude/rules` and its like, which may cover only a part. Then the largest. */
+export function mainFirst<Source extends { path: string; tokens: number }>(sources: Source[]): Source[] {
+  return sources.toSorted((a, b) => depthOf(a.path) - depthOf(b.path) || b.tokens - a.tokens);
 }
 
 export function requireFolder({ repository }: Workspace, written: string): string {

@@ -1,6 +1,7 @@
-import { factsWith } from '#memory/catalog/queries';
+import { factsWith, linkedFacts } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
 import { allSources } from '#memory/catalog/sources';
+import { checkOf, type Fact } from '#memory/fact';
 import { setExcused } from '#memory/ledger/outcomes';
 import {
   countBreakingSessions,
@@ -90,12 +91,28 @@ export async function rulesReport(workspace: Workspace, query: RulesQuery): Prom
   };
 }
 
+export function checkedFacts({ catalog, checks, survey }: Memory): Fact[] {
+  const facts = [
+    ...linkedFacts(catalog, 'check', ['text'], survey.facts),
+    ...factsWith(catalog, 'key', [...checks.keys()]),
+  ];
+  const checked = facts.filter((fact) => checkOf(fact, checks.get(fact.key)));
+  return [...new Map(checked.map((fact) => [fact.key, fact])).values()];
+}
+
 export async function ruleSources(workspace: Workspace, period: PeriodQuery): Promise<RuleSources> {
   const record = await ruleRecord(workspace, period);
   const broken = groupBy(record.brokenRules(), ({ source }) => source);
+  const checked = groupBy(checkedFacts(record.memory), ({ source }) => source);
   const used = groupBy(record.counts.uses, ([key]) => record.factOf(key)?.source);
   const ranked = allSources(record.memory.catalog).map(({ path, facts, tokens }) => ({
-    source: { path, rules: facts, tokens, broken_rules: broken.get(path)?.length ?? 0 },
+    source: {
+      path,
+      rules: facts,
+      tokens,
+      broken_rules: broken.get(path)?.length ?? 0,
+      checked_rules: checked.get(path)?.length ?? 0,
+    },
     uses: sumBy(used.get(path) ?? [], ([, sessions]) => sessions),
     depth: depthOf(path),
   }));

@@ -1,6 +1,3 @@
-import { factsWith, linkedFacts } from '#memory/catalog/queries';
-import type { Memory } from '#memory/catalog/refresh';
-import { checkOf } from '#memory/fact';
 import { loadsOfLatest, type LoadRow } from '#memory/ledger/reports/loads';
 import { breaksBySession, sessionCounts } from '#memory/ledger/reports/outcomes';
 import { agentsOfSessions, listSessions } from '#memory/ledger/reports/sessions';
@@ -11,7 +8,7 @@ import type { Load, RulesSummary } from '#shared/rules';
 import type { SessionList, SessionsQuery } from '#shared/sessions';
 import { RULE_STATUSES } from '#shared/vocabulary';
 import { ruleRecord } from './record';
-import { byStatus, weeksOf } from './rules';
+import { byStatus, checkedFacts, weeksOf } from './rules';
 
 const BROKEN_LISTED = 5;
 const SESSIONS_MEASURED = 300;
@@ -39,15 +36,6 @@ function loadsOf(rows: LoadRow[]): Load[] {
   });
 }
 
-function countChecked({ catalog, checks, survey }: Memory): number {
-  const facts = [
-    ...linkedFacts(catalog, 'check', ['text'], survey.facts),
-    ...factsWith(catalog, 'key', [...checks.keys()]),
-  ];
-  const checked = facts.filter((fact) => checkOf(fact, checks.get(fact.key)));
-  return unique(checked.map(({ key }) => key)).length;
-}
-
 /** Whether agents follow what they are told, and what telling them costs. */
 export async function rulesSummary(workspace: Workspace, period: TrendQuery): Promise<RulesSummary> {
   const record = await ruleRecord(workspace, period);
@@ -60,7 +48,7 @@ export async function rulesSummary(workspace: Workspace, period: TrendQuery): Pr
     agents: agentsOfSessions(ledger),
     followed: sumBy(counts, ({ followed }) => followed),
     broken: sumBy(counts, (each) => each.broken),
-    checked_rules: countChecked(record.memory),
+    checked_rules: checkedFacts(record.memory).length,
     broken_rules: broken.length,
     broken_most: broken.slice(0, BROKEN_LISTED),
     weeks: weeksOf(ledger, span, period.time_zone),

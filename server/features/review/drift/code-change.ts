@@ -20,7 +20,7 @@ const MOST_LINES = 80;
 const MOST_LINE_CHARACTERS = 300;
 const DIFF_TIMEOUT_MS = 200;
 
-function withoutDiff(note: string, commits: DriftChange['commits'] = []): DriftChange {
+function withoutDiff(note: string | null, commits: DriftChange['commits'] = []): DriftChange {
   return { diff: '', truncated: false, commits, note };
 }
 
@@ -102,7 +102,7 @@ export async function showCodeChange(workspace: Workspace, id: string): Promise<
   const verified = readBaselines(memory.catalog).get(finding.fact?.verifiedAt ?? '')?.commit;
   const range = finding.reason === 'file_modified' && verified ? [head, `^${verified}`] : [head];
   const commits = await commitsTouching(workspace, range, paths);
-  if (path.endsWith('/')) return withoutDiff('This is a folder.', commits);
+  if (path.endsWith('/')) return withoutDiff(null, commits);
   const before = await earlierText(memory, finding, path, head);
   if (before === null) return withoutDiff('Git has no earlier version of this file to compare.', commits);
   const inspector = new Inspector(memory);

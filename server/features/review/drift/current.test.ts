@@ -1,6 +1,6 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { makeRepo } from '#testing/repo';
-import { currentDrift, driftCorrections } from './current';
+import { currentDrift, driftCorrections, recentDrift } from './current';
 
 afterEach(() => vi.useRealTimers());
 
@@ -14,6 +14,9 @@ test.each([
   await currentDrift(workspace, false, (step) => step.startsWith('Checking') && vi.advanceTimersByTime(tookMs));
   repo.git('rm', '--quiet', 'a.ts');
   expect((await currentDrift(workspace, true)).findings).toHaveLength(expected.findings);
+  const recent = await recentDrift(workspace);
+  expect(recent.findings).toHaveLength(1);
+  expect(await recentDrift(workspace)).toBe(recent);
   expect((await currentDrift(workspace)).findings).toHaveLength(1);
   expect((await currentDrift(workspace, true)).findings).toHaveLength(1);
   expect(driftCorrections(workspace)).toBe(expected.corrections);

@@ -44,19 +44,27 @@ function start(workspace: Workspace, inputs: string, run: () => Promise<Drift>):
   return check;
 }
 
+async function checkFor(workspace: Workspace, mayReuse: boolean, progress?: Progress): Promise<Check> {
+  const memory = await workspace.memory();
+  const inputs = JSON.stringify([memory.survey.digest, codeMark(memory.catalog), memory.config.files]);
+  const serves = ({ keptUntil }: Check): boolean => keptUntil === null || (mayReuse && performance.now() < keptUntil);
+  const known = latest.get(workspace);
+  return known?.inputs === inputs && serves(known)
+    ? known
+    : start(workspace, inputs, () => detectDrift(memory, '', progress));
+}
+
+/** A recent result, but never one from before a change to memory or to git. */
+export async function recentDrift(workspace: Workspace): Promise<Drift> {
+  return (await checkFor(workspace, true)).drift;
+}
+
 /**
  * Drift for the whole repository. Requests that overlap share one check. `mayReuse` accepts a recent result and,
  * where checks are slow, the last one while the next is under way.
  */
 export async function currentDrift(workspace: Workspace, mayReuse = false, progress?: Progress): Promise<Drift> {
-  const memory = await workspace.memory();
-  const inputs = JSON.stringify([memory.survey.digest, codeMark(memory.catalog), memory.config.files]);
-  const serves = ({ keptUntil }: Check): boolean => keptUntil === null || (mayReuse && performance.now() < keptUntil);
-  const known = latest.get(workspace);
-  const check =
-    known?.inputs === inputs && serves(known)
-      ? known
-      : start(workspace, inputs, () => detectDrift(memory, '', progress));
+  const check = await checkFor(workspace, mayReuse, progress);
   if (!mayReuse || check.keptUntil !== null || !check.standIn) return check.drift;
   check.hasStoodIn = true;
   return check.standIn;

@@ -7,16 +7,20 @@ import { CtxkitError } from '#platform/errors';
 import { resolveInside, statOrNull } from '#platform/files';
 import { requireTrust } from '#platform/git';
 import type { DriftCounts, DriftQuery, DriftReason, DriftReport } from '#shared/drift';
-import { currentDrift } from './current';
+import { currentDrift, recentDrift } from './current';
 import { detectDrift, type Drift, type Progress } from './detect';
 import { describeFinding, isBroken, type Finding } from './finding';
 
-async function driftAt(workspace: Workspace, written = '', progress?: Progress): Promise<Drift> {
+async function driftAt(
+  workspace: Workspace,
+  { ctx_path: written = '', recent }: DriftQuery,
+  progress?: Progress,
+): Promise<Drift> {
   const { root } = workspace.repository;
   const asked = requirePathInRepository(workspace.repository, written);
   const scope = resolveInside(root, asked) ?? asked;
   progress?.('Reading sources and history');
-  if (scope === '') return currentDrift(workspace, false, progress);
+  if (scope === '') return recent ? recentDrift(workspace) : currentDrift(workspace, false, progress);
   const memory = await workspace.memory();
   if (isLeftOut(memory.catalog, scope)) throw new CtxkitError('not_found', `${asked} is outside the sparse checkout.`);
   const drift = await detectDrift(memory, scope, progress);
@@ -37,7 +41,7 @@ export async function countDrift(workspace: Workspace): Promise<DriftCounts> {
 
 export async function reportDrift(workspace: Workspace, query: DriftQuery, progress?: Progress): Promise<DriftReport> {
   if (workspace.repository.git) await requireTrust(workspace.repository.root);
-  const drift = await driftAt(workspace, query.ctx_path, progress);
+  const drift = await driftAt(workspace, query, progress);
   const { dismissed, notes, checked, head } = drift;
   const findings = query.dismissed ? dismissed : drift.findings;
   const byReason = groupBy(findings, ({ reason }) => reason);

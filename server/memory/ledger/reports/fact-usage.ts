@@ -74,7 +74,7 @@ export function deliveriesOfKeys(ledger: Database, keys: string[], served: numbe
   const { limit, offset, show = 'all', ...period } = query;
   const { where, values } = receiptsMatching(ledger, period);
   const rows = ledger.all<Omit<FactDelivery, 'score' | 'reason_codes' | 'matched' | 'evidence'> & { ranking: string }>(
-    `SELECT receipt_id, fact_id, request, ${SESSION_TITLE}, author, served_at, verdict, ranking
+    `SELECT receipt_id, fact_id, request, ${SESSION_TITLE}, author, via, served_at, verdict, ranking
      FROM ${served > OFTEN_SERVED ? LATEST_DELIVERIES : ALL_DELIVERIES} AND ${where} AND ${SHOWN[show]}
      ORDER BY served_at DESC, receipts.rowid DESC LIMIT @limit OFFSET @offset`,
     { ...values, keys: JSON.stringify(keys), limit, offset },
