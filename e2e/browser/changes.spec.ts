@@ -62,6 +62,9 @@ test("a conflict is resolved with one side's word and the other's sentence", asy
   await expect(page.getByText('No open conflicts')).toBeVisible();
   propose(repo, 'one', retries('Failed charges retry 5 times. Every attempt reuses the key.'));
   propose(repo, 'two', retries('Failed charges retry 4 times. Every attempt reuses the key. The last starts dunning.'));
+  await goTo(page, 'Proposals');
+  await expect(page.getByRole('button', { name: 'Apply' })).toBeVisible();
+  await goTo(page, 'Conflicts');
   await page.getByRole('list', { name: 'Conflicts' }).getByRole('link').click();
   await expect(page.getByRole('button', { name: 'Resolve' })).toBeDisabled();
   await page.getByRole('button', { name: /^5 · / }).click();
@@ -74,6 +77,9 @@ test("a conflict is resolved with one side's word and the other's sentence", asy
     BILLING.replace('3 times', '5 times').replace('the key.', 'the key. The last starts dunning.'),
   );
   expect(repo.json('proposals', '--status', 'pending').total).toBe(0);
+  await page.evaluate(() => history.go(-2));
+  await expect(page.getByRole('tab', { name: 'File diff' })).toBeVisible();
+  await expect(page.getByRole('button', { name: 'Apply' })).toHaveCount(0);
 });
 
 test('a file that git could not merge is resolved on the Conflicts page', async ({ page, repo }) => {

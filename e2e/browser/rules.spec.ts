@@ -92,7 +92,7 @@ test('a rule is set to block, and shows its reminders and blocked attempts', asy
   run('PostToolUse', 'sed -i s/a/b/ src/billing/invoice.ts; git commit -am Round');
   run('PostToolUse', 'make lint');
   await open(page, repo, '/rules?source=CLAUDE.md');
-  await expect(page.getByText('The repair followed 1 of 1 reminder.')).toBeVisible();
+  await expect(page.getByText('The agent put it right after 1 of 1 reminder.')).toBeVisible();
   await page.getByRole('button', { name: 'Block', exact: true }).click();
   await expect(page.getByRole('button', { name: 'Block', pressed: true })).toBeVisible();
 

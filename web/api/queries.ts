@@ -18,6 +18,8 @@ interface QueryOptions {
   keepPrevious?: boolean;
   /** The daemon works hard for it, so a working agent's every step does not ask for it again. */
   isCostly?: boolean;
+  /** A person decides on it, so an answer from an earlier visit is never shown. */
+  isDecidedOn?: boolean;
 }
 
 /** Reads from the API in the current repository. `key` must hold everything that `call` depends on. */
@@ -31,6 +33,7 @@ export function useApi<Data>(
     queryKey: [scope, ...key],
     queryFn: async () => (await call(clientFor(scope))).json(),
     enabled: options.enabled,
+    ...(options.isDecidedOn && { gcTime: 0 }),
     meta: { isCostly: options.isCostly },
     placeholderData: (previous, query) => (options.keepPrevious && query?.queryKey[0] === scope ? previous : undefined),
   });

@@ -89,7 +89,7 @@ export function SuggestionDialog({ suggestion, onClose, onDone }: SuggestionDial
     ['suggestion', id, text, path],
     (api) =>
       rule ? api.proposals.draft.$post({ json: newRuleIn(path, text) }) : api.suggestions[':id'].$get({ param }),
-    { enabled: !rule || text !== '', keepPrevious: true },
+    { enabled: !rule || text !== '', keepPrevious: true, isCostly: true, isDecidedOn: true },
   );
   const goTo = useGoTo();
   const accept = async (api: Client): Promise<AcceptedSuggestion> =>

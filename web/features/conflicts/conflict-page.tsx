@@ -67,7 +67,11 @@ function ConflictView({ latest }: { latest: ConflictDetail }): ReactNode {
 
 export function ConflictPage(): ReactNode {
   const { id = '' } = useParams();
-  const query = useApi(['conflict', id], (api) => api.conflicts[':id'].$get({ param: { id: encodeURIComponent(id) } }));
+  const query = useApi(
+    ['conflict', id],
+    (api) => api.conflicts[':id'].$get({ param: { id: encodeURIComponent(id) } }),
+    { isDecidedOn: true },
+  );
   return (
     <Page name={query.data?.ctx_path ?? 'Conflict'} parent={{ label: 'Conflicts', to: '/conflicts' }}>
       <Loaded query={query}>{(conflict) => <ConflictView key={conflict.id} latest={conflict} />}</Loaded>

@@ -114,7 +114,7 @@ export function ProposalsPage(): ReactNode {
   const open = useApi(
     ['proposal', id],
     (api) => api.proposals[':id'].$get({ param: { id: encodeURIComponent(id ?? '') } }),
-    { enabled: id !== undefined },
+    { enabled: id !== undefined, isDecidedOn: true },
   );
   const first = list.isPlaceholderData || list.isFetching ? undefined : list.data?.proposals[0];
 

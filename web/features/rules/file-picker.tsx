@@ -45,7 +45,7 @@ export function OtherFiles({
   if (others.length === 0) return null;
   return (
     <div className="flex flex-wrap items-center gap-1.5">
-      <span className="text-muted mr-1">{isBroken ? 'Also broken in' : 'Also checks in'}</span>
+      <span className="text-muted mr-1">{isBroken ? 'Also broken in' : 'Other files with checks'}</span>
       {others.map(({ path, [counted]: amount }) => (
         <Button key={path} className="max-w-full" onClick={() => change({ source: path, rule: '', line: '' })}>
           <span className="truncate">{path}</span>{' '}

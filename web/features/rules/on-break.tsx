@@ -15,7 +15,7 @@ const CHOICES: [choice: OnBreak, label: string, effect: string][] = [
 
 function remindersOf({ reminded, repaired }: Rule): string {
   if (repaired === null) return `${plural(reminded, 'reminder')} reached an agent.`;
-  return `The repair followed ${count(repaired)} of ${plural(reminded, 'reminder')}.`;
+  return `The agent put it right after ${count(repaired)} of ${plural(reminded, 'reminder')}.`;
 }
 
 /** What a break does, and what has come of that. */
