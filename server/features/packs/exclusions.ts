@@ -36,6 +36,12 @@ export function isIgnored(fact: Fact, { survey }: Memory): boolean {
   return subject !== undefined && matchesAny(survey.neverRead, subject);
 }
 
+/** Returns a function that tells whether a fact is one that the team stands by: not superseded, muted or private. */
+export function inForceTest(memory: Memory): (fact: Fact) => boolean {
+  const mutes = new Set(memory.config.all('mutes'));
+  return (fact) => !fact.superseded && !isMuted(fact, mutes) && !isIgnored(fact, memory);
+}
+
 function topicOf({ section, entryId, files }: Fact): string {
   return `${section}/${section === 'key_files' ? (files[0] ?? entryId) : entryId}`;
 }

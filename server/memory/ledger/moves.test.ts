@@ -82,6 +82,14 @@ describe.each(['this version', '0.1.0'])('rows that %s wrote', (version) => {
   });
 });
 
+test('a session that has expired follows a move too', async () => {
+  const repo = billingRepo();
+  await workIn(repo);
+  repo.workspace.ledger.run('DELETE FROM sessions');
+  const moved = renamed(repo);
+  expect(moved.workspace.ledger.column('SELECT repo_path FROM expired_sessions')).toEqual([moved.root]);
+});
+
 test('two worktrees can swap folders under an open ledger', async () => {
   const repo = billingRepo();
   const [one, two] = ['one', 'two'].map((branch) => new ChangeRepo(repo.addWorktree(branch)));

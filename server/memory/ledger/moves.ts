@@ -17,6 +17,7 @@ type Moves = Map<string, Repository>;
 
 const ROOT_COLUMNS = [
   ['sessions', 'repo_path'],
+  ['expired_sessions', 'repo_path'],
   ['proposals', 'worktree'],
   ['snapshots', 'worktree'],
 ];

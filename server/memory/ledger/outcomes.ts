@@ -77,12 +77,19 @@ const PAST_EVENTS = `
   FROM events WHERE session_id = ? AND rowid > ?
     AND (type NOT IN ('tool_refused', 'turn_end') OR payload ->> 'is_blocked' IS NULL) ORDER BY at, seq`;
 
+/** Of a prompt that 0.1.0 recorded, or that came with `inject`, an event has only the summary. */
+function isOnlyStart({ kind, text }: Pick<PastEvent, 'kind' | 'text'>): boolean {
+  const length = text?.length ?? 0;
+  const isCutSummary = text?.endsWith('…') === true && length >= LIMITS.storedSummaryCharacters - 1;
+  return length >= LIMITS.storedRequestCharacters - 1 || (kind === 'prompt' && isCutSummary);
+}
+
 /** A session's events in order, of those that were added after the row `after`. What ctxkit blocked did not happen. */
 export function pastEvents(ledger: Database, session: string, after = 0): PastEvent[] {
   type Row = Omit<PastEvent, 'call' | 'loaded'> & { call: string; loaded: string | null };
   return ledger.all<Row>(PAST_EVENTS, session, after).map((row) => ({
     ...row,
-    text: (row.text?.length ?? 0) < LIMITS.storedRequestCharacters - 1 ? row.text : null,
+    text: isOnlyStart(row) ? null : row.text,
     call: fromStored<CallRecord | null>(row.call),
     loaded: fromStored<string[]>(row.loaded ?? '[]'),
   }));

@@ -8,8 +8,8 @@ import type { Workspace } from '#memory/workspace';
 import { ensureStateFolder } from '#memory/workspace/repository';
 import { unique } from '#platform/collections';
 import { compileWithoutInlining } from '#platform/engine';
-import { CtxkitError, messageOf } from '#platform/errors';
-import { waitForLock } from '#platform/process-lock';
+import { messageOf } from '#platform/errors';
+import { withLock } from '#platform/process-lock';
 import { sanitize } from '#platform/secrets';
 import { now, parseSince } from '#platform/time';
 import { gathered, inTurns, type Steps } from '#platform/turns';
@@ -44,15 +44,12 @@ function* wentOnSince({ host, format, parts }: PastSession, since: string): Step
 }
 
 /** Two imports at once would each miss what the other has just recorded. */
-export async function whileNoneImports<Result>(workspace: Workspace, work: () => Promise<Result>): Promise<Result> {
+export function whileNoneImports<Result>(workspace: Workspace, work: () => Promise<Result>): Promise<Result> {
   const path = join(ensureStateFolder(workspace.repository, 'shared'), 'import.lock');
-  const lock = await waitForLock(path, IMPORT_LIMITS.waitSeconds * 1000);
-  if (!lock) throw new CtxkitError('unavailable', 'Another import is still running.', { code: 'BUSY' });
-  try {
-    return await work();
-  } finally {
-    lock.release();
-  }
+  return withLock(
+    { path, timeoutMs: IMPORT_LIMITS.waitSeconds * 1000, busy: 'Another import is still running.' },
+    work,
+  );
 }
 
 /** A folder's name or an error may quote a transcript. */

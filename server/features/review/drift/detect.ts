@@ -1,4 +1,4 @@
-import { isIgnored } from '#features/packs/exclusions';
+import { inForceTest } from '#features/packs/exclusions';
 import { readBaselines } from '#memory/catalog/drift/baselines';
 import { Inspector } from '#memory/catalog/drift/inspector';
 import { ignoredAmong } from '#memory/catalog/drift/moves';
@@ -7,7 +7,6 @@ import { factsWith } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
 import { sourcePaths } from '#memory/catalog/sources';
 import type { Fact } from '#memory/fact';
-import { isMuted } from '#memory/fact-keys';
 import { foreignFolderOf } from '#memory/sources/foreign';
 import { PLANNING_FORMAT, sourceAt } from '#memory/sources/formats';
 import { compareText, groupBy, unique } from '#platform/collections';
@@ -163,12 +162,12 @@ export async function detectDrift(memory: Memory, scope = '', progress?: Progres
   const { catalog, config, repository } = memory;
   const head = readMeta(catalog, 'tracked')?.head ?? null;
   const { sources, foreign } = sourcesToCheck(memory, scope);
-  const mutes = new Set(config.all('mutes'));
+  const isInForce = inForceTest(memory);
   const examination = new Examination(memory);
   let facts = 0;
   for (let start = 0; start < sources.length; start += SOURCES_IN_BATCH) {
     const inForce = factsWith(catalog, 'source', sources.slice(start, start + SOURCES_IN_BATCH)).filter(
-      (fact) => fact.section !== 'history' && !fact.superseded && !isMuted(fact, mutes) && !isIgnored(fact, memory),
+      (fact) => fact.section !== 'history' && isInForce(fact),
     );
     const bySource = groupBy(inForce, (fact) => fact.source);
     catalog.read(() => bySource.forEach((own, source) => examination.examineSource(source, own)));

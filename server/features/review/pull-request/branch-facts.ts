@@ -1,8 +1,7 @@
-import { isIgnored } from '#features/packs/exclusions';
+import { inForceTest } from '#features/packs/exclusions';
 import { factsWith, sourcesWith } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
 import type { Fact } from '#memory/fact';
-import { isMuted } from '#memory/fact-keys';
 import { compareText } from '#platform/collections';
 import { readBlobs, type FileChange } from '#platform/git-diff';
 import { LIMITS } from '#shared/limits';
@@ -44,8 +43,5 @@ export function byPlace(a: Pick<Fact, 'source' | 'line'>, b: Pick<Fact, 'source'
 
 /** Without those that no pack would serve. */
 export function inForce(memory: Memory, facts: Fact[]): Fact[] {
-  const mutes = new Set(memory.config.all('mutes'));
-  return [...new Map(facts.map((fact) => [fact.id, fact])).values()].filter(
-    (fact) => !fact.superseded && !isMuted(fact, mutes) && !isIgnored(fact, memory),
-  );
+  return [...new Map(facts.map((fact) => [fact.id, fact])).values()].filter(inForceTest(memory));
 }

@@ -1,10 +1,10 @@
 import { dirname, join } from 'node:path';
-import { isIgnored } from '#features/packs/exclusions';
+import { inForceTest } from '#features/packs/exclusions';
 import { factsWith } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
 import { sourcePaths } from '#memory/catalog/sources';
 import type { Fact } from '#memory/fact';
-import { isMuted, withoutMuted } from '#memory/fact-keys';
+import { withoutMuted } from '#memory/fact-keys';
 import { CTX_FORMAT, isCtxPath } from '#memory/sources/formats';
 import { listRepository } from '#memory/sources/listing';
 import { groupBy, unique } from '#platform/collections';
@@ -31,9 +31,7 @@ export interface Targets {
 
 function exportableFacts(memory: Memory, sources: string[]): Map<string, Fact[]> {
   const mutes = new Set(memory.config.all('mutes'));
-  const facts = factsWith(memory.catalog, 'source', sources).filter(
-    (fact) => !fact.superseded && !isMuted(fact, mutes) && !isIgnored(fact, memory),
-  );
+  const facts = factsWith(memory.catalog, 'source', sources).filter(inForceTest(memory));
   return groupBy(
     facts.map((fact) => withoutMuted(fact, mutes)),
     ({ folder }) => folder,

@@ -1,8 +1,7 @@
-import { isIgnored } from '#features/packs/exclusions';
+import { inForceTest } from '#features/packs/exclusions';
 import { factsWith } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
 import type { Fact } from '#memory/fact';
-import { isMuted } from '#memory/fact-keys';
 import {
   factsMissedBy,
   fatesIn,
@@ -82,9 +81,9 @@ export function readSample(ledger: Database, memory: Memory): Sample {
   );
   const served = (id: string): number => (deliveries.get(id)?.length ?? 0) + (loads.get(id)?.times ?? 0);
   const frequent = ids.filter((id) => Math.max(served(id), misses.get(id)?.length ?? 0) >= FEWEST_SESSIONS);
-  const mutes = new Set(memory.config.all('mutes'));
+  const isInForce = inForceTest(memory);
   const facts = factsWith(memory.catalog, 'id', frequent).filter(
-    (fact) => fact.section !== 'history' && !fact.superseded && !isMuted(fact, mutes) && !isIgnored(fact, memory),
+    (fact) => fact.section !== 'history' && isInForce(fact),
   );
   return {
     ledger,
