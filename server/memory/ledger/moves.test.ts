@@ -151,10 +151,10 @@ describe('with a ledger in the git folder and one from before it', () => {
     const plain = new ChangeRepo().write({ '.ctx': BILLING });
     const first = await workIn(plain);
     const aside = newFolder();
-    renameSync(plain.path('.ctxl'), aside);
+    renameSync(plain.path('.ctxl/state'), aside);
     const repo = new ChangeRepo(plain.root).init();
     const second = await workIn(repo, 'b');
-    renameSync(aside, repo.path('.ctxl'));
+    renameSync(aside, repo.path('.ctxl/state'));
     return { repo, first, second };
   }
 
