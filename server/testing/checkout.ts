@@ -8,6 +8,9 @@ export type Files = Record<string, string | Uint8Array>;
 
 export const BUILT_CLI = fileURLToPath(new URL('../../dist/ctxkit.cjs', import.meta.url));
 
+const INIT = 'git init --quiet --initial-branch=main';
+const COMMIT = 'git add --all && git commit --quiet --allow-empty --message "$1"';
+
 interface RunOptions {
   cwd?: string;
   input?: string;
@@ -55,15 +58,20 @@ export class Checkout {
     return execFileSync('git', args, { cwd: this.root, env: this.env, encoding: 'utf8', stdio: 'pipe' }).trimEnd();
   }
 
-  commit(subject: string, files: Files = {}) {
-    this.write(files).git('add', '--all');
-    this.git('commit', '--quiet', '--allow-empty', '--message', subject);
+  /** Starting a process from a test's large one costs more than git's work, so one shell starts several. */
+  private shell(script: string, ...args: string[]) {
+    execFileSync('/bin/sh', ['-c', script, 'sh', ...args], { cwd: this.root, env: this.env, stdio: 'pipe' });
     return this;
   }
 
+  commit(subject: string, files: Files = {}) {
+    this.write(files);
+    return this.shell(COMMIT, subject);
+  }
+
   init(files: Files = {}) {
-    this.git('init', '--quiet', '--initial-branch=main');
-    return this.commit('Start', files);
+    this.write(files);
+    return this.shell(`${INIT} && ${COMMIT}`, 'Start');
   }
 
   /** Adds a linked worktree on a new branch, and returns its folder. */

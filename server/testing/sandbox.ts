@@ -1,6 +1,9 @@
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const GIT_SETTINGS = fileURLToPath(new URL('git', import.meta.url));
 
 const pending: (() => unknown)[] = [];
 
@@ -27,7 +30,8 @@ export function isolatedEnvironment(home: string) {
     CTXKIT_HOME: join(home, '.ctxl'),
     CTXKIT_SESSION_ID: '',
     PM_CONTEXT_SESSION: '',
-    GIT_CONFIG_NOSYSTEM: '1',
+    GIT_CONFIG_SYSTEM: join(GIT_SETTINGS, 'config'),
+    GIT_TEMPLATE_DIR: join(GIT_SETTINGS, 'template'),
     GIT_AUTHOR_NAME: 'Test',
     GIT_AUTHOR_EMAIL: 'test@example.com',
     GIT_COMMITTER_NAME: 'Test',
