@@ -1,4 +1,4 @@
-import { defineConfig } from 'vitest/config';
+import { defineConfig, type Plugin } from 'vitest/config';
 
 /** These start dozens of processes. A hook under test beside them would run out of time, so they run last and alone. */
 const CROWDS = ['e2e/cli/{stress,daemon}.test.ts'];
@@ -12,13 +12,30 @@ const PURE = ['{server/platform,server/hosts,shared,web}/**/*.test.ts', 'server/
 const QUICK = [{ name: 'quick', include: PURE, globalSetup: 'server/testing/vocabulary.ts' }];
 const FIXTURES = [{ name: 'fixtures', include: ['e2e/fixtures/save.ts'] }];
 
+/** Vitest asks packages for their `development` builds. The Markdown parser's is far slower than the one that we ship. */
+const AS_SHIPPED: Plugin = {
+  name: 'as-shipped',
+  configEnvironment(_, { resolve = {} }) {
+    resolve.conditions = resolve.conditions?.filter((condition) => !condition.includes('development'));
+  },
+};
+
+const EVERY_PROJECT = {
+  setupFiles: ['server/testing/setup.ts'],
+  // Linux copies a worker's page tables for every git that it starts, and large pages make those short.
+  env: { GLIBC_TUNABLES: 'glibc.malloc.hugetlb=1:glibc.malloc.arena_max=1' },
+  testTimeout: 120_000,
+  hookTimeout: 120_000,
+  // Loading the source once for each worker, rather than for each file, saves minutes.
+  isolate: false,
+};
+
 export default defineConfig(({ mode }) => ({
   test: {
-    projects: ({ fixtures: FIXTURES, quick: QUICK }[mode] ?? PROJECTS).map((test) => ({ extends: true, test })),
-    setupFiles: ['server/testing/setup.ts'],
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
-    // Loading the source once for each worker, rather than for each file, saves minutes.
-    isolate: false,
+    globalSetup: 'server/testing/scratch-root.ts',
+    projects: ({ fixtures: FIXTURES, quick: QUICK }[mode] ?? PROJECTS).map((project) => ({
+      plugins: [AS_SHIPPED],
+      test: { ...EVERY_PROJECT, ...project },
+    })),
   },
 }));
