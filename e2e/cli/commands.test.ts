@@ -1,7 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { BUILT_CLI, Checkout } from '#testing/checkout';
+import { copyOfDemo } from '#testing/demo';
 import { SHOP } from '#testing/shop';
 
 const shop = (files = {}) => new Checkout().init({ ...SHOP, ...files });
@@ -92,11 +94,11 @@ test('packs served at once into a new repository all keep their receipts', async
   expect(repo.json('usage').bundles.totals).toMatchObject({ receipts: 8, served_facts: 32 });
 });
 
-test('the demo is valid and has real activity, and never replaces a folder that is not a demo', () => {
+test('the demo is valid and has real activity, and never replaces a folder that is not a demo', async () => {
   const repo = shop();
   expect(repo.run(['demo', '.', '--no-serve', '--reset']).status).toBe(2);
   expect(existsSync(repo.path('infra/.ctx'))).toBe(true);
-  const demo = new Checkout(repo.json('demo', '--no-serve').path, repo.home);
+  const demo = new Checkout(await copyOfDemo(join(repo.home, '.ctxl/demo/taskflow')), repo.home);
   expect(demo.json('validate').errors).toEqual([]);
   const { totals } = demo.json('usage').bundles;
   for (const metric of ['cited_facts', 'edit_facts', 'ran_facts', 'misses'])

@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
 import { agentAsked, onBranch } from '#testing/branch';
 import { Checkout } from '#testing/checkout';
+import { copyOfDemo } from '#testing/demo';
 import { connectMcp } from '#testing/programs';
-import { makeRepo, TestRepo } from '#testing/repo';
+import { TestRepo } from '#testing/repo';
 
 test('the CLI, the API and MCP give one description', async () => {
   const repo = onBranch();
@@ -34,9 +35,8 @@ test('in a clone as CI makes it, a detached HEAD needs a base, and a shallow one
   expect(clone.run(args).stdout).toMatch(/Checks passwords[^]*cover the changed files[^]*Five wrong passwords/);
 });
 
-test('the demo has a branch to review', () => {
-  const repo = makeRepo();
-  const report = new Checkout(repo.json('demo', '--no-serve').path, repo.home).json('pr');
+test('the demo has a branch to review', async () => {
+  const report = new Checkout(await copyOfDemo()).json('pr');
   expect(report).toMatchObject({
     sessions: [{ found_by: 'trailer' }, { found_by: 'trailer' }],
     contracts: [{ fact: { entry_id: 'tenant-isolation' }, reach: 'never' }],

@@ -3,10 +3,10 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { makeDemo } from '#features/admin/demo/demo';
 import { leaveTeam } from '#features/admin/team/sync';
 import { TestAgent } from '#testing/agent';
 import { BUILT_CLI, Checkout } from '#testing/checkout';
+import { copyOfDemo, sharedDemo } from '#testing/demo';
 import { around, SECRET, TOKEN_TEXT } from '#testing/planted';
 import { afterTest, scratchFolder } from '#testing/sandbox';
 import { Member, Team } from '#testing/team';
@@ -27,7 +27,7 @@ async function rules(repo: Checkout) {
 }
 
 test('the demo’s team shares over HTTP, sees what one ledger would, and leaks nothing', async () => {
-  const demo = new Member((await makeDemo({ folder: join(scratchFolder(), 'demo'), reset: false })).repository.root);
+  const demo = new Member(await copyOfDemo());
   demo.commit('Keep what the agents wrote');
   const team = new Team(demo);
   const { url } = await team.serve();
@@ -66,7 +66,8 @@ test('the demo’s team shares over HTTP, sees what one ledger would, and leaks 
   );
   expect(recorded.length).toBeGreaterThan(10);
   for (const text of ['planted', SECRET, 'local\\.md']) expect(around(shared, text)).toBeNull();
-  expect([...recorded, demo.root, other.root, other.home].filter((text) => shared.includes(text))).toEqual([]);
+  const folders = [await sharedDemo(), demo.root, other.root, other.home];
+  expect([...recorded, ...folders].filter((text) => shared.includes(text))).toEqual([]);
 
   await json(other, 'team', 'leave');
   expect(await json(demo, 'team', 'sync')).toMatchObject({ members: [] });

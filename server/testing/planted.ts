@@ -1,6 +1,6 @@
 import { chmodSync, existsSync, readdirSync, readFileSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { makeDemo } from '#features/admin/demo/demo';
+import { copyOfDemo } from './demo';
 import { TestRepo } from './repo';
 import { scratchFolder } from './sandbox';
 
@@ -40,7 +40,7 @@ function plantIn(path: string, text: string) {
  * of its own wherever one can be named. The program only leaves a mark.
  */
 export async function plantedRepo() {
-  const repo = new TestRepo((await makeDemo({ folder: join(scratchFolder(), 'demo'), reset: false })).repository.root);
+  const repo = new TestRepo(await copyOfDemo());
   const mark = join(scratchFolder(), 'ran');
   const program = repo.path('program.sh');
   const script = `#!/bin/sh\necho "$0 for $(ps -o args= -p $PPID)" >> ${mark}\n`;

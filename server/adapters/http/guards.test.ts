@@ -1,10 +1,9 @@
 import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { makeDemo } from '#features/admin/demo/demo';
+import { copyOfDemo } from '#testing/demo';
 import { makeRepo, TestRepo } from '#testing/repo';
 import { routesOf } from '#testing/routes';
-import { scratchFolder } from '#testing/sandbox';
 import { SHOP } from '#testing/shop';
 import { api as router } from './api';
 
@@ -54,7 +53,7 @@ test('every route refuses an unknown repository, by id or by path, and leaves no
 });
 
 test('no route reads or writes through a path that leaves the repository', async () => {
-  const repo = new TestRepo((await makeDemo({ folder: join(scratchFolder(), 'demo'), reset: false })).repository.root);
+  const repo = new TestRepo(await copyOfDemo());
   const outside = new TestRepo(join(dirname(repo.root), 'outside')).init({
     '.ctx': `summary: ${PRIVATE}\n`,
     'AGENTS.md': `${PRIVATE}\n`,
