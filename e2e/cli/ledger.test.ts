@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { logEvent } from '#features/observe/agents/log-event';
+import { addEvent } from '#memory/ledger/events';
 import { ledgersSetAside } from '#memory/ledger/open';
 import { DAY_MS, withClock } from '#platform/time';
 import { addGotcha, billingRepo } from '#testing/changes';
@@ -39,13 +39,13 @@ test('gc removes what is past retention and returns its space, and a waiting pro
   const repo = billingRepo();
   const { id } = await repo.propose(addGotcha('Waiting.'));
   await repo.inject('invoices', { session: 'recent' });
-  const tool_input = { command: `make ${'a-long-target '.repeat(39)}` };
+  const command = `make ${'a-long-target '.repeat(39)}`;
+  const event = { session: 'old', type: 'tool_success', tool: 'Tool', summary: command, payload: { command } };
   await withClock(
     () => Date.now() - 31 * DAY_MS,
     async () => {
       await repo.inject('webhooks', { session: 'old' });
-      for (let count = 0; count < 2000; count++)
-        await logEvent(repo.workspace, 'old', { event_type: 'tool_success', tool_name: 'Tool', tool_input });
+      for (let count = 0; count < 2000; count++) addEvent(repo.workspace.ledger, event);
     },
   );
   repo.workspace.close();

@@ -15,7 +15,7 @@ Example:
 
 \`ctxkit COMMAND --help\` shows a command's flags.`;
 
-async function buildProgram(commands: Commands, args: string[]): Promise<Command> {
+export async function buildProgram(commands: Commands, args: string[]): Promise<Command> {
   const program = new Command('ctxkit')
     .description('Local-first memory for AI coding agents, and the dashboard where a team reviews it.')
     .version(VERSION)

@@ -35,7 +35,8 @@ test('each fixed phrase has the token count that it claims', () => {
 });
 
 test('the delivered text never exceeds the budget, and its count is exact', async () => {
-  const repo = makeRepo();
+  // Not in git, which would be asked about the new files in every run.
+  const repo = new TestRepo();
   let served = 0;
   const property = fc.asyncProperty(
     fc.array(prose, { minLength: 1, maxLength: 15 }),
