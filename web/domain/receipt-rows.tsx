@@ -34,7 +34,7 @@ export function UsageRow({ to, title, metrics, mark, isShare, children }: UsageR
         {metrics.misses > 0 && <Badge tone="warn">{count(metrics.misses)} missed</Badge>}
         {mark}
         <span className="text-muted flex w-52 items-center gap-3">
-          {metrics.served_facts === 0 ? 'nothing served' : <UseMeter use={usageIn(metrics)} isShare={isShare} />}
+          {metrics.served_facts === 0 ? 'no facts' : <UseMeter use={usageIn(metrics)} isShare={isShare} />}
         </span>
       </AppLink>
     </li>

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { classes } from './classes';
 import { Code } from './prose';
+import { readable, type Segment } from './segments';
 
 export const ADDED = 'bg-good-soft text-good rounded-sm no-underline';
 export const REMOVED = 'bg-bad-soft text-bad rounded-sm line-through';
@@ -10,14 +11,10 @@ function withCode(text: string): ReactNode[] {
   return text.split(/(`[^`\n]+`)/).map((part, index) => (index % 2 === 1 ? <Code key={index}>{part}</Code> : part));
 }
 
-export function WordDiff({
-  segments,
-}: {
-  segments: { kind: 'same' | 'added' | 'removed'; text: string }[];
-}): ReactNode {
+export function WordDiff({ segments }: { segments: Segment[] }): ReactNode {
   return (
     <span className="wrap-anywhere whitespace-pre-wrap">
-      {segments.map(({ kind, text }, index) => {
+      {readable(segments).map(({ kind, text }, index) => {
         if (kind === 'added')
           return (
             <ins key={index} className={classes(ADDED, 'px-px')}>

@@ -19,3 +19,7 @@ test.each([
   vi.useFakeTimers();
   expect(timeAgo(new Date(Date.now() - minutes * 60_000).toISOString())).toBe(text);
 });
+
+test('a small share is not shown as none', () => {
+  expect([0, 1 / 220, 0.01].map(percent)).toEqual(['0%', '<1%', '1%']);
+});

@@ -7,6 +7,8 @@ export function plural(value: number, noun: string): string {
 }
 
 export function percent(share: number | null): string {
+  // Rounding must not turn a little into nothing.
+  if (share && share < 0.005) return '<1%';
   return share === null ? '–' : `${Math.round(share * 100)}%`;
 }
 

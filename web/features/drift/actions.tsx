@@ -30,7 +30,8 @@ const ACTIONS: Record<DriftAction, { label: string; key: string; done: string }>
 
 export function labelOf(action: DriftAction, findings: DriftFinding[]): string {
   const areRules = findings.every(({ ctx_path }) => !ctx_path.endsWith('.ctx'));
-  return action === 'retire' && areRules ? 'Remove the line' : ACTIONS[action].label;
+  if (action !== 'retire' || !areRules) return ACTIONS[action].label;
+  return findings.some(({ fact }) => fact?.content.includes('\n')) ? 'Remove the whole rule' : 'Remove the line';
 }
 
 interface ActionButtonsProps {

@@ -56,7 +56,12 @@ function Header({ summary, memory }: { summary: RulesSummary; memory: Overview['
               to: '/rules',
             },
             { value: count(summary.host_tokens), label: 'tokens a session, by the host', to: '/receipts?sender=host' },
-            { value: count(summary.ctxkit_tokens), label: 'added by ctxkit', to: '/receipts?sender=ctxkit' },
+            {
+              value: count(summary.ctxkit_tokens),
+              label: 'added by ctxkit',
+              hint: 'Tokens of facts a session, without the headings around them',
+              to: '/receipts?sender=ctxkit',
+            },
           ]}
         />
       )}

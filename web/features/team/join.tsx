@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { ApiError } from '../../api/client';
 import { useAction, useApi } from '../../api/queries';
 import { ErrorNotice, Loaded } from '../../domain/page';
 import { Button } from '../../ui/button';
@@ -21,14 +22,16 @@ function List({ items }: { items: string[] }): ReactNode {
 export function Terms({ hasJoined }: { hasJoined: boolean }): ReactNode {
   const query = useApi(['team-terms'], (api) => api.team.terms.$get({ query: {} }));
   const join = useAction((api, url: string) => api.team.join.$post({ json: { url } }));
-  if (query.error)
+  const { error } = query;
+  if (error instanceof ApiError && error.code === 'BAD_REQUEST' && !hasJoined)
     return (
       <Card>
         <Empty title="There is nothing to join yet">
-          <Prose text={query.error.message} />
+          <Prose text={`${error.message} ${error.hint ?? ''}`} />
         </Empty>
       </Card>
     );
+  if (error) return <ErrorNotice error={error} />;
   return (
     <Loaded query={query}>
       {({ url, person, sessions, readers, shared, never_shared, when }) => (
