@@ -23,7 +23,7 @@ export function Terms({ hasJoined }: { hasJoined: boolean }): ReactNode {
   const query = useApi(['team-terms'], (api) => api.team.terms.$get({ query: {} }));
   const join = useAction((api, url: string) => api.team.join.$post({ json: { url } }));
   const { error } = query;
-  if (error instanceof ApiError && error.code === 'BAD_REQUEST' && !hasJoined)
+  if (error instanceof ApiError && error.code === 'NO_REMOTE')
     return (
       <Card>
         <Empty title="There is nothing to join yet">
