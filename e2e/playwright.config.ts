@@ -8,21 +8,26 @@ const LIGHTER = [
   '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PaintHolding,MediaRouter,OptimizationHints,NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch',
 ];
 
+/** The headless shell would otherwise give text other widths than a user's browser does. */
+const PLAIN_TEXT = '--font-render-hinting=none';
+
 export default defineConfig({
   projects: [
     { name: 'browser', testDir: 'browser' },
     { name: 'screenshots', testDir: 'screenshots' },
   ],
+  globalSetup: '../server/testing/scratch-root.ts',
   outputDir: '../test-results',
   fullyParallel: true,
   forbidOnly: Boolean(process.env.CI),
-  workers: 2,
+  // One more than two cores, since a test often waits for the daemon to notice a change.
+  workers: 3,
   timeout: 120_000,
   expect: { timeout: 15_000 },
   reporter: 'list',
   use: {
     viewport: { width: 1440, height: 900 },
     contextOptions: { reducedMotion: 'reduce' },
-    launchOptions: { executablePath: findChromium(), args: LIGHTER },
+    launchOptions: { executablePath: findChromium(), args: [...LIGHTER, PLAIN_TEXT] },
   },
 });

@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { run } from './setup.mjs';
 
-const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
+/** The headless shell has no window to keep up, and takes less time. */
+const NAMES = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
 
 /** @param {string[]} names */
 function onPath(names) {
@@ -20,7 +21,7 @@ export function ensureChromium() {
   if (process.getuid?.() === 0 && onPath(['apt-get'])) {
     const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
     run('apt-get', ['update', '-qq'], { env });
-    run('apt-get', ['install', '-y', '-qq', 'chromium'], { env });
+    run('apt-get', ['install', '-y', '-qq', 'chromium-headless-shell'], { env });
   } else {
     run('npx', ['playwright', 'install', 'chromium']);
   }
