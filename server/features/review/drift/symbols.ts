@@ -33,6 +33,7 @@ interface Named {
  * local variable, a parameter or a key of some object.
  */
 function defines(code: string, symbol: string): boolean {
+  if (!code.includes(symbol)) return false;
   // Inside a block, only a capital tells a constant or a variant from a local variable.
   const indent = /^[A-Z]/.test(symbol) ? '[ \\t]*' : '';
   const forms = [
