@@ -59,7 +59,6 @@ function Header({ summary, memory }: { summary: RulesSummary; memory: Overview['
             {
               value: count(summary.ctxkit_tokens),
               label: 'added by ctxkit',
-              hint: 'Tokens of facts a session, without the headings around them',
               to: '/receipts?sender=ctxkit',
             },
           ]}

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { sumBy } from '#platform/collections';
 import { TestAgent } from '#testing/agent';
 import { CHECKLIST, commitTwice, RULES, shop } from '#testing/ruled-shop';
 import { ClaudeTranscript } from '#testing/transcripts';
@@ -52,6 +53,14 @@ test('what cannot be told is not waste, and what the host loaded is apart from w
   expect(summary.loads).toMatchObject([
     { source: 'CLAUDE.md', tokens: { broken: tokensOf('broken'), cannot_tell: tokensOf('cannot_tell') } },
   ]);
+});
+
+test('what ctxkit added is all that its receipts hold, with their headings', async () => {
+  const { get, agent } = shop({ 'src/.ctx': 'gotchas:\n  - The cart in cart.ts holds ten lines at most.\n' });
+  await (await agent()).edit('src/cart.ts');
+  const { receipts } = await get('/receipts', { sender: 'ctxkit' });
+  expect(sumBy(receipts, ({ total_tokens }) => total_tokens)).toBeGreaterThan(50);
+  expect((await get('/rules/summary')).ctxkit_tokens).toBe(sumBy(receipts, ({ total_tokens }) => total_tokens));
 });
 
 test('a break in a numbered list is of its own item', async () => {

@@ -14,7 +14,7 @@ export interface LoadRow {
 
 /**
  * What the main agent of each of this clone's sessions had, each fact once, by what became of it in that session.
- * The facts of the `without` sources are left out.
+ * ctxkit's greeting, headings and labels count as what cannot be told. The facts of the `without` sources are left out.
  */
 export function loadsOfSessions(ledger: Database, span: Span, sessions: string[], without: string[] = []): LoadRow[] {
   return ledger.all(
@@ -25,13 +25,18 @@ export function loadsOfSessions(ledger: Database, span: Span, sessions: string[]
        FROM sessions CROSS JOIN receipts ON session_id = sessions.id AND subagent IS NULL
        CROSS JOIN deliveries ON receipt_id = receipts.id
        WHERE sessions.id IN (SELECT value FROM json_each(@sessions)) GROUP BY sessions.id, fact_id)
-     SELECT had.session_id AS session, had.agent, iif(is_hosts, source, NULL) AS source, total(tokens) AS tokens,
+     SELECT session, agent, source, status, total(tokens) AS tokens FROM (
+     SELECT had.session_id AS session, had.agent, iif(is_hosts, source, NULL) AS source, tokens,
        CASE WHEN breaks.key NOT NULL THEN 'broken' WHEN is_heeded THEN 'followed' WHEN uses.key NOT NULL THEN 'came_up'
          WHEN leaves_trace THEN 'never_came_up' ELSE 'cannot_tell' END AS status
      FROM had CROSS JOIN revisions ON id = fact_id
      LEFT JOIN uses ON uses.key = revisions.key AND uses.session_id = had.session_id
      LEFT JOIN breaks ON breaks.key = revisions.key AND breaks.session_id = had.session_id
-     WHERE revisions.source NOT IN (SELECT value FROM json_each(@without)) GROUP BY 1, 3, 5`,
+     WHERE revisions.source NOT IN (SELECT value FROM json_each(@without))
+     UNION ALL SELECT session_id, agent_id, NULL, total_tokens - served_tokens, 'cannot_tell'
+     FROM sessions CROSS JOIN receipts ON session_id = sessions.id AND subagent IS NULL AND via != '${VIA_HOST}'
+     WHERE sessions.id IN (SELECT value FROM json_each(@sessions)) AND total_tokens > served_tokens
+     ) GROUP BY session, source, status`,
     { ...valuesOf(span), sessions: JSON.stringify(sessions), without: JSON.stringify(without) },
   );
 }
