@@ -1,5 +1,4 @@
-import { copyFileSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { copyFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { CHECKS_FILE } from '#memory/catalog/named-facts';
 import { isLeftOut } from '#memory/catalog/paths';
@@ -12,9 +11,10 @@ import { isProse } from '#memory/sources/links';
 import { Workspace } from '#memory/workspace';
 import { WORKSPACE_CONFIG } from '#memory/workspace/config';
 import { repositoryAt } from '#memory/workspace/repository';
-import { readInside, realPath } from '#platform/files';
+import { readInside } from '#platform/files';
 import { git, gitStatus } from '#platform/git';
 import { matchesAny } from '#platform/path-pattern';
+import { inTemporaryFolder } from '#platform/temporary-folder';
 import { LIMITS } from '#shared/limits';
 import { PULL_REQUEST_LIMITS } from '#shared/limits/pull-request';
 import { requireGit } from '../git-hooks/hook-files';
@@ -36,14 +36,15 @@ export interface Committed {
 const LINK_MODE = '120000';
 const OF_CTXKIT = /^\.ctxl\//;
 
-/** It borrows the repository's objects and none of its config, so no filter or hook can run in it. */
+/** It borrows the repository's objects and none of its config. */
 class SparseCopy {
-  readonly root = realPath(mkdtempSync(join(tmpdir(), 'ctxkit-head-')));
+  private readonly root: string;
   private readonly original: Memory;
   /** The mode of each of HEAD's files that is not on the disk yet. */
   private readonly absent = new Map<string, string>();
 
-  constructor(original: Memory) {
+  constructor(root: string, original: Memory) {
+    this.root = root;
     this.original = original;
   }
 
@@ -61,6 +62,8 @@ class SparseCopy {
     await this.git(['init', '--quiet', '--template=', `--object-format=${head.length > 40 ? 'sha256' : 'sha1'}`]);
     this.write('.git/objects/info/alternates', `${join(commonDir, 'objects')}\n`);
     this.write('.git/info/sparse-checkout', '');
+    // The branch's attributes could call for a filter of the user's own settings, such as one that downloads.
+    this.write('.git/info/attributes', '* -filter\n');
     for (const name of ['shallow', 'info/exclude'].filter((each) => existsSync(join(commonDir, each))))
       copyFileSync(join(commonDir, name), join(this.root, '.git', name));
     await this.git(['update-ref', '--no-deref', 'HEAD', head]);
@@ -120,9 +123,8 @@ export async function asCommitted<Result>(
   uncommitted.delete(WORKSPACE_CONFIG);
   if (!range || uncommitted.size === 0) return work({ workspace, memory: original, modified: [] });
 
-  const copy = new SparseCopy(original);
-  let inCopy: Workspace | undefined;
-  try {
+  return inTemporaryFolder('ctxkit-head-', async (root) => {
+    const copy = new SparseCopy(root, original);
     await copy.start(range.head);
     const modified = paths.filter((path) => copy.lacks(path));
     const changed = new Set(range.files.map(({ path }) => path));
@@ -132,15 +134,16 @@ export async function asCommitted<Result>(
       ...[CHECKS_FILE, ...sourcePaths(original.catalog)].filter((path) => !uncommitted.has(path)),
     ]);
     await copy.checkOut((path, mode) => changed.has(path) || mayHoldFacts(path, mode) || declaresTasks(path));
-    inCopy = new Workspace(repositoryAt(copy.root));
-    seedCatalog(inCopy.repository, undefined, [repository]);
-    const { catalog } = await inCopy.memory();
-    const facts = linkedFacts(catalog, 'file', [...changed], PULL_REQUEST_LIMITS.pullRequestFacts);
-    const named = new Set(facts.flatMap(({ files }) => files));
-    await copy.checkOut((path) => named.has(path));
-    return await work({ workspace: inCopy, memory: await inCopy.memory(), modified });
-  } finally {
-    inCopy?.close();
-    rmSync(copy.root, { recursive: true, force: true });
-  }
+    const inCopy = new Workspace(repositoryAt(root));
+    try {
+      seedCatalog(inCopy.repository, undefined, [repository]);
+      const { catalog } = await inCopy.memory();
+      const facts = linkedFacts(catalog, 'file', [...changed], PULL_REQUEST_LIMITS.pullRequestFacts);
+      const named = new Set(facts.flatMap(({ files }) => files));
+      await copy.checkOut((path) => named.has(path));
+      return await work({ workspace: inCopy, memory: await inCopy.memory(), modified });
+    } finally {
+      inCopy.close();
+    }
+  });
 }

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { pullRequest } from '#shared/pull-request';
 import { labelOf, TestAgent } from '#testing/agent';
 import { agentAsked, describeBranch, onBranch } from '#testing/branch';
@@ -189,4 +189,13 @@ test('uncommitted changes leave the report of a branch as it was', async () => {
   const status = repo.git('status', '--porcelain');
   expect(await describeBranch(repo, { full: true })).toEqual(clean);
   expect(repo.git('status', '--porcelain')).toBe(status);
+});
+
+test('reading what is committed runs no filter of the user’s own git settings', async () => {
+  const repo = onBranch({ 'AGENTS.md': '- Be brief.\n' }).commit('Filter', { '.gitattributes': '*.md filter=own\n' });
+  repo.write({ settings: `[filter "own"]\nsmudge = "touch '${repo.path('ran')}' && cat"\n` });
+  vi.stubEnv('GIT_CONFIG_GLOBAL', repo.path('settings'));
+  onTestFinished(() => void vi.unstubAllEnvs());
+  await describeBranch(repo);
+  expect(repo.git('status', '--porcelain').trim()).toBe('?? settings');
 });
