@@ -26,31 +26,38 @@ import { entryMark, isReversed, readRecord, readRevision } from '../sources/ctx/
 import { isCtxPath } from '../sources/formats';
 import type { Repository } from '../workspace/repository';
 import type { CtxText } from './ctx-text';
+import { pathsIn } from './former-paths';
 import type { FileWrite } from './journal';
 import { readTarget, type Target } from './target';
 
 /** Each with its own file, if it has one. */
-function recordsOf({ root }: Repository, path: string, data: Data): { record: Data; file?: string }[] {
-  const files = archiveFoldersOf(path)
+function recordsOf({ root }: Repository, paths: string[], data: Data): { record: Data; file?: string }[] {
+  const files = paths
+    .flatMap(archiveFoldersOf)
     .flatMap((folder) => listOrEmpty(join(root, folder)).map((name) => `${folder}/${name}`))
     .filter(isRevisionFile);
-  const ofCtxl = readRecord(root, join('.ctxl.history', folderOf(path), 'ctx-history.yaml'));
+  const ofCtxl = paths.map((path) => readRecord(root, join('.ctxl.history', folderOf(path), 'ctx-history.yaml')));
   return [
     ...itemsOf(memberOf(data, '_history')).map((record) => ({ record })),
     ...files.map((file) => ({ record: readRecord(root, file), file })),
-    ...itemsOf(ofCtxl).map((record) => ({ record })),
+    ...ofCtxl.flatMap((list) => itemsOf(list)).map((record) => ({ record })),
   ].filter(({ record }) => isMap(record));
 }
 
 /** A file's revisions, inline and archived, newest first. */
-export function revisionsOf(checkout: Repository, path: string, data = readRecord(checkout.root, path)): Revision[] {
-  const revisions = recordsOf(checkout, path, data).map(({ record }) => readRevision(path, record));
+export function revisionsOf(
+  checkout: Repository,
+  path: string,
+  data = readRecord(checkout.root, path),
+  paths = pathsIn(checkout)(path),
+): Revision[] {
+  const revisions = recordsOf(checkout, paths, data).map(({ record }) => readRevision(path, record));
   return [...new Map(revisions.map((revision) => [revision.id, revision])).values()].sort(byNewest);
 }
 
 /** False once git has dropped the revision, as a checkout, a stash or a reset does. A later edit leaves it in the file's past. */
 export function hasRevision(checkout: Repository, { path, data, entries }: CtxText, id: string | undefined): boolean {
-  const all = recordsOf(checkout, path, data);
+  const all = recordsOf(checkout, [path], data);
   const own = all.find(({ record }) => readRevision(path, record).id === id);
   if (own?.file === undefined || !checkout.git) return own !== undefined;
   const versionOf = (record: Data): number => readRevision(path, record).version;

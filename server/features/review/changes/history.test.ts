@@ -4,6 +4,7 @@ import { addGotcha, BILLING, billingRepo, ChangeRepo, setRetries } from '#testin
 import { scratchFolder } from '#testing/sandbox';
 import { SECRETS } from '#testing/secrets';
 import { revert, showRevision } from './history/contents';
+import { listHistory } from './history/timeline';
 import { undo } from './history/undo';
 import { decideProposal } from './proposals/decide';
 
@@ -123,4 +124,22 @@ test('undoing the write that made a file leaves it without entries', async () =>
   const { id } = await repo.change(addGotcha('Only.'), { ctx_path: 'src' });
   await undo(repo.workspace, id, { unlock: false });
   expect(Object.keys(repo.data('src/.ctx'))).toEqual(['version']);
+});
+
+test('a renamed folder keeps its revisions, here and in a clone', async () => {
+  const repo = billingRepo({ 'pay/.ctx': BILLING });
+  await repo.change(addGotcha('One.'), { ctx_path: 'pay/.ctx' });
+  repo.commit('One').git('mv', 'pay', 'bill');
+  expect(await repo.change(addGotcha('Two.'), { ctx_path: 'bill/.ctx' })).toMatchObject({ revision: 2 });
+  repo.commit('Two').git('mv', 'bill', 'money');
+  const clone = new ChangeRepo(scratchFolder());
+  repo.commit('Rename').git('clone', '--quiet', '.', clone.root);
+  for (const { workspace } of [repo, clone]) {
+    const listed = await listHistory(workspace, { limit: 10, offset: 0 });
+    expect(listed.history.map(({ ctx_path, version }) => `${ctx_path} ${version}`)).toEqual([
+      'money/.ctx 2',
+      'money/.ctx 1',
+    ]);
+    expect((await showRevision(workspace, { path: 'money', revision: '1' })).content).toBe(`${BILLING}  - One.\n`);
+  }
 });

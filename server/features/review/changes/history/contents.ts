@@ -4,6 +4,7 @@ import type { Workspace } from '#memory/workspace';
 import { historyOf } from '#memory/writer/archive';
 import { diffCtx, parseRedacted } from '#memory/writer/ctx-text';
 import { withoutSecrets } from '#memory/writer/fields';
+import { pathsIn } from '#memory/writer/former-paths';
 import { isRuleText } from '#memory/writer/rules/rule-text';
 import { readTarget } from '#memory/writer/target';
 import { CtxkitError } from '#platform/errors';
@@ -25,9 +26,9 @@ interface Step extends Pick<RevisionContent, 'revision' | 'source'> {
   sharedCommit?: string;
 }
 
-async function stepInGit({ repository }: Workspace, path: string, commit: string): Promise<Step | null> {
+async function stepInGit({ repository }: Workspace, paths: string[], commit: string): Promise<Step | null> {
   const read = (name: string): Promise<string | null> =>
-    git(repository.root, ['cat-file', 'blob', `${name}:${path}`]).then(
+    Promise.any(paths.map((path) => git(repository.root, ['cat-file', 'blob', `${name}:${path}`]))).then(
       (text) => redact(withoutByteOrderMark(text)),
       () => null,
     );
@@ -38,7 +39,8 @@ async function stepInGit({ repository }: Workspace, path: string, commit: string
 /** An entry that ctxl wrote has no id of its own, so it is found by its time. */
 async function firstCommitWith(
   { repository }: Workspace,
-  { id, ctx_path: path, timestamp }: Revision,
+  paths: string[],
+  { id, timestamp }: Revision,
 ): Promise<string | undefined> {
   const options = [
     '--format=%H',
@@ -49,24 +51,24 @@ async function firstCommitWith(
     '--diff-merges=separate',
   ];
   for (const mark of repository.git ? [id, timestamp].filter(Boolean) : []) {
-    const search = ['log', ...options, `-S${mark}`, '--', path, ...archiveFoldersOf(path)];
+    const search = ['log', ...options, `-S${mark}`, '--', ...paths, ...paths.flatMap(archiveFoldersOf)];
     const printed = await git(repository.root, search, { env: { GIT_LITERAL_PATHSPECS: '1' } }).catch(() => '');
     if (printed !== '') return printed.split('\n')[0];
   }
   return undefined;
 }
 
-async function stepOf(workspace: Workspace, revision: Revision, all: Revision[]): Promise<Step> {
+async function stepOf(workspace: Workspace, paths: string[], revision: Revision, all: Revision[]): Promise<Step> {
   const { ledger, repository } = workspace;
   const { id, ctx_path: path, version } = revision;
-  const snapshots = snapshotsOf(ledger, id).filter(({ ctx_path }) => ctx_path === path);
+  const snapshots = snapshotsOf(ledger, id).filter(({ ctx_path }) => paths.includes(ctx_path));
   const snapshot = snapshots.find(({ worktree }) => worktree === repository.root) ?? snapshots[0];
   if (snapshot) return { revision, source: 'ledger', before: snapshot.text_before, after: snapshot.text_after };
-  const commit = await firstCommitWith(workspace, revision);
-  const step = commit ? await stepInGit(workspace, path, commit) : null;
+  const commit = await firstCommitWith(workspace, paths, revision);
+  const step = commit ? await stepInGit(workspace, paths, commit) : null;
   if (step) {
     const next = all[all.indexOf(revision) - 1];
-    const isShared = next !== undefined && (await firstCommitWith(workspace, next)) === commit;
+    const isShared = next !== undefined && (await firstCommitWith(workspace, paths, next)) === commit;
     return { ...step, revision, ...(isShared && { sharedCommit: commit }) };
   }
   throw new CtxkitError('not_found', `Neither the ledger nor git holds revision ${version} of ${path}.`, {
@@ -76,13 +78,14 @@ async function stepOf(workspace: Workspace, revision: Revision, all: Revision[])
 
 async function findStep(workspace: Workspace, path: string, name: string): Promise<Step> {
   const revisions = historyOf(workspace.ledger, workspace.repository, path);
+  const paths = pathsIn(workspace.repository)(path);
   const oldest = revisions.at(-1);
   if (name === 'current' || (name === '0' && !oldest)) {
     const text = redact(readTarget(workspace.repository, path).text);
     return { revision: null, source: 'file', before: text, after: text };
   }
   if (name === '0' && oldest) {
-    const { source, before } = await stepOf(workspace, oldest, revisions);
+    const { source, before } = await stepOf(workspace, paths, oldest, revisions);
     return { revision: null, source, before: '', after: before };
   }
   const [revision, ...namesakes] = revisions.filter(({ id, version }) => id === name || String(version) === name);
@@ -91,8 +94,8 @@ async function findStep(workspace: Workspace, path: string, name: string): Promi
       hint: `Name one by its id: ${[revision, ...namesakes].map(({ id }) => id).join(', ')}.`,
     });
   }
-  if (revision) return stepOf(workspace, revision, revisions);
-  const step = /^([0-9a-f]{7,64}|HEAD)([~^]\d*)*$/.test(name) ? await stepInGit(workspace, path, name) : null;
+  if (revision) return stepOf(workspace, paths, revision, revisions);
+  const step = /^([0-9a-f]{7,64}|HEAD)([~^]\d*)*$/.test(name) ? await stepInGit(workspace, paths, name) : null;
   if (step) return step;
   throw new CtxkitError('not_found', `${path} has no revision ${name}.`, {
     hint: `\`ctxkit history ${path}\` lists them.`,

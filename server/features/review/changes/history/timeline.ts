@@ -6,6 +6,7 @@ import { CTX_FORMAT, isCtxPath, PLANNING_FORMAT } from '#memory/sources/formats'
 import type { Workspace } from '#memory/workspace';
 import { byNewest, revisionsOf, ruleRevisions } from '#memory/writer/archive';
 import { withoutSecrets } from '#memory/writer/fields';
+import { pathsIn } from '#memory/writer/former-paths';
 import { CtxkitError } from '#platform/errors';
 import { readTextOrNull, statOrNull } from '#platform/files';
 import { matchesAny } from '#platform/path-pattern';
@@ -37,14 +38,17 @@ export async function listHistory(
   await settle(workspace);
   const { catalog, repository, survey } = await workspace.memory();
   const wanted = written === undefined ? null : await pathWithHistory(workspace, written);
+  const pathsOf = pathsIn(repository);
   // Parsing every `.ctx` of a large repository would be slow, and most have no history.
   const mayHaveHistory = (path: string): boolean =>
-    archiveFoldersOf(path).some((folder) => statOrNull(join(repository.root, folder))) ||
+    pathsOf(path)
+      .flatMap(archiveFoldersOf)
+      .some((folder) => statOrNull(join(repository.root, folder))) ||
     /_history|\0/.test(readTextOrNull(join(repository.root, path)) ?? '');
   const sources = sourcePaths(catalog, CTX_FORMAT);
   const all = [...new Set([...sources, ...(wanted === null ? [] : [wanted])])]
     .filter((path) => isCtxPath(path) && mayHaveHistory(path))
-    .flatMap((path) => revisionsOf(repository, path))
+    .flatMap((path) => revisionsOf(repository, path, undefined, pathsOf(path)))
     .concat(ruleRevisions(workspace.ledger).filter(({ ctx_path }) => !matchesAny(survey.neverRead, ctx_path)));
   const revisions = all.filter(({ ctx_path }) => wanted === null || ctx_path === wanted).sort(byNewest);
   const ruleFiles = allSources(catalog)
