@@ -59,6 +59,26 @@ function spanWith(text: string, words: string): Span | undefined {
   return first && last && { from: first.from, to: last.to };
 }
 
+/** What ends a table's cell, or the bold words that open a rule. */
+const DIVIDER = / \| (?=[^`]*(?:`[^`]*`[^`]*)*$)|(?<=^\*\*[^*]+)(?::\*\*|\*\*(?::| [-–—])) +/g;
+
+/** Without a row's other cells or a rule's label, which are no part of the sentence that has the words. */
+function narrowed(text: string, span: Span, words: string): Span {
+  if (partsOf(text.slice(0, span.to)).at(-1)?.language !== undefined) return span;
+  const dividers = [...text.slice(span.from, span.to).matchAll(DIVIDER)].map(({ index, 0: mark }) => ({
+    from: span.from + index,
+    to: span.from + index + mark.length,
+    isCell: mark === ' | ',
+  }));
+  const from = dividers.findLast(({ to }) => hasWords(text.slice(to, span.to), words))?.to ?? span.from;
+  const end = dividers.find((each) => each.isCell && hasWords(text.slice(from, each.from), words));
+  return { from, to: end?.from ?? span.to };
+}
+
+function partsEmphasis(text: string): boolean {
+  return text.replaceAll(/`[^`]*`/g, '').split('**').length % 2 === 0;
+}
+
 /** With the sentences on either side that the new text says again. */
 function withRepeated(text: string, span: Span, wanted: string): Span {
   const isRepeated = ({ from, to }: Span): boolean =>
@@ -93,7 +113,11 @@ function saysNothing(text: string): boolean {
 export function withSentenceReplaced(text: string, words: string, wanted: string): string {
   const named = spanWith(text, words);
   if (!named) return wanted;
-  const span = withRepeated(text, named, wanted);
+  const wide = withRepeated(text, named, wanted);
+  const isPart = wide.from === named.from && wide.to === named.to && wanted.trim().search(DIVIDER) === -1;
+  // New text for all that a rule says replaces its label too.
+  const hasMore = !saysNothing(text.slice(0, wide.from) + text.slice(wide.to));
+  const span = isPart && hasMore ? narrowed(text, wide, words) : wide;
   const parts = partsOf(wanted.trim());
   // New text that brings a code block takes the place of the old one too.
   const code = parts.length > 1 ? codeAt(text, span) : undefined;
@@ -108,8 +132,12 @@ export function withSentenceReplaced(text: string, words: string, wanted: string
     const opening = parts[0]?.text ? before : `${before.trimEnd()}\n\n`;
     return `${opening}${wanted.trim()}\n\n${after.trimStart()}`.trim();
   }
-  if (partsOf(before).at(-1)?.language === undefined || !readsAsProse(wanted))
-    return `${before}${wanted.trim()}${after}`;
+  const isProse = partsOf(before).at(-1)?.language === undefined;
+  if (isProse && partsEmphasis(text.slice(from, to)) && !partsEmphasis(wanted)) {
+    const plain = wanted.trim().replaceAll(/(`[^`]*`)|\*\*/g, '$1');
+    return partsEmphasis(before) ? `${before}${plain}**${after}` : `${before}**${plain}${after}`;
+  }
+  if (isProse || !readsAsProse(wanted)) return `${before}${wanted.trim()}${after}`;
   throw new CtxkitError('invalid', 'Those words are in a code block, and the new text is a sentence.', {
     code: 'BREAKS_OUT',
     hint: 'Give the new line of code, or name the fact by its id to replace all of it.',
@@ -132,18 +160,17 @@ function withItsOwn(text: string, span: Span): Span {
 export function withoutWords(text: string, words: string): string | null {
   const span = spanWith(text, words);
   if (!span) return null;
-  const { from, to } = withItsOwn(text, span);
+  const wide = withItsOwn(text, span);
+  if (saysNothing(text.slice(0, wide.from) + text.slice(wide.to))) return null;
+  const isFollowed = wide.to === span.to && /^ +\S/.test(text.slice(span.to));
+  const { from, to } = isFollowed || text.includes(' | ') ? narrowed(text, wide, words) : wide;
   const [start, after] = [text.slice(0, from), text.slice(to)];
-  if (saysNothing(start + after)) return null;
   const isHeldUp = saysNothing(start) && (NESTED_LINES.test(after) || /^\s*(```|~~~)/.test(after));
-  const partsEmphasis =
-    text
-      .slice(from, to)
-      .replaceAll(/`[^`]*`/g, '')
-      .split('**').length %
-      2 ===
-    0;
-  if (isHeldUp || qualifies(after) || (partsEmphasis && partsOf(start).at(-1)?.language === undefined)) {
+  if (
+    isHeldUp ||
+    qualifies(after) ||
+    (partsEmphasis(text.slice(from, to)) && partsOf(start).at(-1)?.language === undefined)
+  ) {
     throw new CtxkitError('invalid', 'The rest of the rule depends on the sentence with those words.', {
       code: 'BREAKS_OUT',
       hint: 'Name the rule by its id to remove all of it, or update it.',
