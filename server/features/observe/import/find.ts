@@ -15,7 +15,7 @@ import { name } from '#shared/fields';
 import type { ImportResult, WaitingSessions } from '#shared/import';
 import { IMPORT_LIMITS } from '#shared/limits/import';
 import { findMoves } from './find-moves';
-import { moveAfter, movesOf, pathAfter, type Move } from './moved';
+import { firstCommitAt, moveAfter, movesOf, pathAfter, type Move } from './moved';
 import { pastFile, stampOf, type PastFile, type Reader } from './past-file';
 import { checkoutOf, rootsOf } from './project';
 
@@ -80,6 +80,7 @@ class Finder {
   private readonly known: Map<string, KnownTranscript>;
   private readonly knownBySession: Map<string, KnownTranscript[]>;
   private readonly checkoutOf: (cwd: string) => string | null;
+  private readonly firstCommitAt: (root: string) => number;
   private readonly taken = new Set<string>();
 
   constructor(workspace: Workspace) {
@@ -90,6 +91,7 @@ class Finder {
     this.known = new Map(known.map((each) => [each.path, each]));
     this.knownBySession = groupBy(known, ({ session }) => session);
     this.checkoutOf = memoized((cwd) => checkoutOf(workspace.repository, present, cwd));
+    this.firstCommitAt = memoized((root) => firstCommitAt({ ...workspace.repository, root }));
   }
 
   private skip(path: string, reason: string): void {
@@ -122,12 +124,22 @@ class Finder {
     return this.placeOf(file) === null ? `It ran in ${cwd}, which is not part of this repository.` : null;
   }
 
+  /** A session from before its folder was made may be of an earlier clone, but not from before the first commit too. */
+  private isOfEarlierProject(file: PastFile): boolean {
+    const place = this.placeOf(file);
+    if (!place || place.move) return false;
+    // Unlike the times that a transcript gives, this one is the disk's own.
+    const writtenMs = statOrNull(storedAt(file.path).file)?.ctimeMs ?? Infinity;
+    return writtenMs < (statOrNull(place.root)?.birthtimeMs ?? 0) && writtenMs < this.firstCommitAt(place.root);
+  }
+
   /** The first reader to know the file has it. */
   private identify(readers: Reader[], { path, isExpected }: Candidate, isNamed: boolean): [Reader, PastFile] | null {
     try {
       for (const reader of readers) {
         const file = pastFile(reader.format, path, this.roots);
         if (!file) continue;
+        if (!isNamed && this.isOfEarlierProject(file)) return null;
         const reason = this.whyNot(file);
         if (reason === null) return [reader, file];
         // A folder that the repository has left is expected to hold other projects' sessions.

@@ -96,3 +96,15 @@ test.each(['a file', 'a commit'])('a move from before the ledger shows by %s tha
   rmSync(other.root, { recursive: true });
   expect(await imported(await moved(repo))).toEqual(idsOf(own, quiet));
 });
+
+test.each([
+  ['a new project', '2090-01-01', 0],
+  ['a new clone', '2020-01-01', 1],
+])('%s in a folder that had sessions has them only if its history is older', async (_kind, date, count) => {
+  const repo = makeRepo(FILES);
+  new ClaudeTranscript(repo).prompt('Go.').save();
+  await moved(repo);
+  const next = new TestRepo(repo.root).init(FILES);
+  next.git('commit', '--quiet', '--amend', '--no-edit', `--date=${date}T00:00:00Z`);
+  expect(await imported(next)).toHaveLength(count);
+});

@@ -5,6 +5,7 @@ import type { Workspace } from '#memory/workspace';
 import { listCheckouts, worktreeId } from '#memory/workspace/checkouts';
 import type { Repository } from '#memory/workspace/repository';
 import { listOrEmpty, realPath, statOrNull } from '#platform/files';
+import { gitNow } from '#platform/git';
 import { relativeInside } from '#platform/repo-path';
 import { readMoves } from './reflog';
 
@@ -32,6 +33,17 @@ export function bornAt({ git }: Repository): number {
 export function takenAt(folder: string): number {
   const stats = statOrNull(join(folder, '.git')) ?? (listOrEmpty(folder).length > 0 ? statOrNull(folder) : null);
   return stats?.birthtimeMs ?? Infinity;
+}
+
+/** When the project was begun, in whichever clone. It is 0 where git cannot tell. */
+export function firstCommitAt({ root, git }: Repository): number {
+  if (!git || statOrNull(join(git.commonDir, 'shallow'))) return 0;
+  try {
+    const times = gitNow(root, ['log', '--max-parents=0', '--format=%at', 'HEAD', '--']).trim().split('\n');
+    return 1000 * Math.min(...times.map(Number));
+  } catch {
+    return 0;
+  }
 }
 
 /** The innermost first. */
