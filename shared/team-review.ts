@@ -45,6 +45,7 @@ const sharedChange = z.strictObject({
       inCopies: z.optional(z.boolean()),
     }),
   ),
+  movedTo: z.optional(z.strictObject({ path: sharedKey, key: text })),
 });
 export type SharedChange = z.infer<typeof sharedChange>;
 

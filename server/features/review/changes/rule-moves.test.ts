@@ -130,3 +130,18 @@ test('so they do when it gets another title', async () => {
   await repo.change({ op: 'update', heading: 'Db', value: { title: 'The `db` folder' } });
   for (const path of ['AGENTS.md', 'CLAUDE.md', 'README.md']) expect(repo.read(path)).toContain('#the-db-folder');
 });
+
+test('the pages that are relinked are those that are there when it is applied', async () => {
+  const repo = ruleRepo(LINKED);
+  const { id } = await repo.propose(move('src/db/AGENTS.md'));
+  repo.git('mv', 'README.md', 'GUIDE.md');
+  expect((await repo.proposal(id)).diff).toContain('b/GUIDE.md');
+  await repo.apply(id);
+  expect(repo.read('GUIDE.md')).toContain('src/db/AGENTS.md#db');
+});
+
+test('a page’s link to a missing file beside it is not taken for one to the root’s', async () => {
+  const repo = ruleRepo({ ...LINKED, 'vendor/lib/README.md': '[Db](AGENTS.md#db)\n' });
+  await repo.change(move('src/db/AGENTS.md'));
+  expect(repo.read('vendor/lib/README.md')).toBe('[Db](AGENTS.md#db)\n');
+});

@@ -7,6 +7,7 @@ import { readMemoryFile } from '#memory/writer/target';
 import { CtxkitError } from '#platform/errors';
 import { matchesAny } from '#platform/path-pattern';
 import type { CheckInput } from '#shared/replay';
+import { withLinks } from '../changes/proposals/rules/linkers';
 import { select, stillPending } from '../changes/proposals/selection';
 
 /** This checkout's memory with the proposal in it. Null when none is named. */
@@ -25,7 +26,12 @@ export async function ifApplied(
     throw new CtxkitError('forbidden', `${proposal.ctx_path} is under ignore.never_read, so it is not replayed.`);
   }
   const { target, file } = readMemoryFile(workspace.repository, proposal.ctx_path);
-  const rewrites = planChanges(target, file, stillPending(select(proposal, operations)));
+  const changes = stillPending(select(proposal, operations));
+  const rewrites = planChanges(
+    target,
+    file,
+    changes.map((change) => withLinks(memory, target.checkout, file.path, change)),
+  );
   return withTexts(
     memory,
     rewrites.map(({ after }) => after),

@@ -143,7 +143,8 @@ export function withSpotsFollowed(
     const [, written = '', name] = /^([^#?]*)#(.+)$/.exec(target) ?? [];
     const [path, isFromRoot] = [decoded(written), /^\/[^/]/.test(written)];
     if (name === undefined || (NOT_RELATIVE.test(written) && !isFromRoot)) return target;
-    const beside = (): string => found(journey, path) ?? posix.join(folderOf(file.path), path);
+    // Only a rule file's paths may be from the root. A copied library's page means its own AGENTS.md.
+    const beside = (): string => (sourceAt(file.path) && found(journey, path)) ?? posix.join(folderOf(file.path), path);
     const meant = written === '' ? undefined : isFromRoot ? path.slice(1) : beside();
     const spot = follow(meant, decoded(name), lineAt(text, at));
     if (!spot) return target;

@@ -20,8 +20,11 @@ function placeOf({ path, isNew, paths, after, under, heading }: RulePlace): Rule
   return { path, isNew, paths, after: markOf(after), under: markOf(under), heading };
 }
 
-/** Only copies in the team's files are named. */
-export function sharedChangeOf({ section, key, before, after, rule }: Change, { isTeamFile }: Privacy): SharedChange {
+/** Only the team's files are named as copies, or as an entry's new home. */
+export function sharedChangeOf(
+  { section, key, before, after, rule, movedTo }: Change,
+  { isTeamFile }: Privacy,
+): SharedChange {
   const shared = rule && {
     mark: markOf(rule.mark),
     place: rule.place && placeOf(rule.place),
@@ -29,7 +32,14 @@ export function sharedChangeOf({ section, key, before, after, rule }: Change, { 
     copies: rule.copies?.filter(isTeamFile),
     inCopies: rule.inCopies,
   };
-  return withoutSecrets({ section, key, before, after, rule: shared });
+  return withoutSecrets({
+    section,
+    key,
+    before,
+    after,
+    rule: shared,
+    ...(movedTo && isTeamFile(movedTo.path) && { movedTo }),
+  });
 }
 
 /** The files that applying them would write, apart from copies. */

@@ -332,3 +332,17 @@ test('a proposal that quotes a prompt stays here, whether or not it names its se
   expect(reasons).toEqual(Array(2).fill('It is not shared. It quotes a prompt.'));
   expect(team.sharedText).not.toMatch(/walrus/i);
 });
+
+test('a teammate’s move takes links along, and loses no entry that has not arrived', async () => {
+  const { one, two, syncAll } = await pair({
+    'README.md': '[Tests](AGENTS.md#testing)\n',
+    'pay/.ctx': 'summary: Pay.\n',
+    'pay/AGENTS.md': '# Pay\n',
+  });
+  const section = await one.propose({ op: 'move', heading: 'Testing', to: { path: 'pay/AGENTS.md' } }, IN_RULES);
+  const entry = await one.propose({ op: 'remove', section: 'contracts', key: 'retries', to: { path: 'pay/.ctx' } });
+  await syncAll();
+  await two.apply(section.id);
+  expect(two.read('README.md')).toBe('[Tests](pay/AGENTS.md#testing)\n');
+  await expect(two.apply(entry.id)).rejects.toThrow('pay/.ctx does not have');
+});

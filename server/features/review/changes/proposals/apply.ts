@@ -1,3 +1,4 @@
+import type { Memory } from '#memory/catalog/refresh';
 import { conflictsOfProposal, isAbout, type Conflict } from '#memory/ledger/conflicts';
 import { USER } from '#memory/ledger/history';
 import {
@@ -28,6 +29,7 @@ import { discardedChanges, missingChanges } from './missing';
 import { requireArrived } from './moves';
 import { carryOver } from './renames';
 import { creditFor } from './rewording';
+import { withLinks } from './rules/linkers';
 import { select, versionOf } from './selection';
 import { defaultTitle } from './title';
 
@@ -73,7 +75,7 @@ function toRewrite(proposal: Proposal, checkout: Repository, file: CtxText, appr
   return missing;
 }
 
-function write(workspace: Workspace, writer: Writer, proposal: Proposal, approval: Approval): Attempt {
+function write(workspace: Workspace, memory: Memory, writer: Writer, proposal: Proposal, approval: Approval): Attempt {
   const { ledger } = workspace;
   const { id, ctx_path: path, resolves } = proposal;
   const by = approval.by ?? USER;
@@ -115,7 +117,11 @@ function write(workspace: Workspace, writer: Writer, proposal: Proposal, approva
     });
   }
   for (const change of chosen) requireArrived(target.checkout, change);
-  const rewrites = planChanges(target, file, chosen);
+  const rewrites = planChanges(
+    target,
+    file,
+    chosen.map((change) => withLinks(memory, target.checkout, path, change)),
+  );
   if (!changesAnything(rewrites)) {
     record(ledger, [outcome()]);
     return {};
@@ -143,6 +149,7 @@ function write(workspace: Workspace, writer: Writer, proposal: Proposal, approva
 
 async function apply(workspace: Workspace, id: string, approval: Approval): Promise<Applied> {
   const findings = await lookForOpposites(workspace, id);
+  const memory = await workspace.memory();
   return withWriter(workspace, (writer) => {
     syncQueue(workspace, writer.config, findings);
     const proposal = withExpiry(writer.config, requireProposal(workspace.ledger, id));
@@ -151,7 +158,7 @@ async function apply(workspace: Workspace, id: string, approval: Approval): Prom
     const isBlocked = approval.by === null && proposal.status === 'conflicted';
     const { written, blockedBy }: Attempt = isBlocked
       ? { blockedBy: conflictsOfProposal(workspace.ledger, id) }
-      : write(workspace, writer, proposal, approval);
+      : write(workspace, memory, writer, proposal, approval);
     syncQueue(workspace, writer.config);
     const { status, ctx_path } = requireProposal(workspace.ledger, id);
     const checkout = checkoutFor(workspace, proposal);

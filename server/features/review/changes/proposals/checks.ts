@@ -14,6 +14,7 @@ import { describeOpposition, oppositionsIn } from '../conflicts/opposed';
 import { neighboursOf, wishesOf } from '../neighbours/neighbours';
 import { checkoutFor, readProposedFile } from '../origin';
 import { inProposals, inSources } from './duplicates';
+import { withLinks } from './rules/linkers';
 import { stillPending } from './selection';
 
 const PASSED: Record<Check['name'], string> = {
@@ -45,7 +46,11 @@ export async function previewChanges(
   try {
     const read = readProposedFile(workspace, proposal);
     ({ file } = read);
-    const rewrites = planChanges(read.target, file, changes);
+    const rewrites = planChanges(
+      read.target,
+      file,
+      changes.map((change) => withLinks(memory, checkout, proposal.ctx_path, change)),
+    );
     plan = {
       diff: diffOfPlan(rewrites),
       revision: changesAnything(rewrites) ? nextVersion(ledger, checkout, file) : null,

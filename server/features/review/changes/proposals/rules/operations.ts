@@ -19,7 +19,7 @@ import { openForProposal } from '../open';
 import { readValue } from '../values';
 import { copiesOf } from './copies';
 import { fittingSection } from './fitting';
-import { linkersOf } from './linkers';
+import { withLinks } from './linkers';
 import { findSection, isWords, requireRuleNamed, requireSection, type RuleView, type Seen } from './lookup';
 import { hasWords } from './words';
 
@@ -136,21 +136,7 @@ function changeOf(view: RuleView, operation: Operation): Change {
   return { ...start, after: { ...after, content: withSentenceReplaced(old, words, given) }, rule };
 }
 
-/** The files whose headings it may move, retitle or renumber. */
-function filesWithNewAnchors({ file }: RuleView, { before, after, rule }: Change): string[] {
-  const hasAnchor = [before, after].some(
-    (fields) => fields?.title !== undefined || /\s(id|name)=/.test(fields?.content ?? ''),
-  );
-  return hasAnchor ? [file.path, ...(rule?.to ?? []).map(({ path }) => path), ...(rule?.copies ?? [])] : [];
-}
-
 export function toRuleChange(view: RuleView, operation: Operation): Change {
-  const change = changeOf(view, operation);
-  const formerKeys = [...view.memory.formerKeys].filter(([, key]) => key.startsWith(`${view.file.path}#`));
-  const linked = filesWithNewAnchors(view, change);
-  const linkers = linked.length > 0 ? linkersOf(view, linked) : [];
-  return {
-    ...change,
-    rule: { ...change.rule, ...(formerKeys.length > 0 && { formerKeys }), ...(linkers.length > 0 && { linkers }) },
-  };
+  const { memory, file } = view;
+  return withLinks(memory, memory.repository, file.path, changeOf(view, operation));
 }
