@@ -32,6 +32,8 @@ export function appliedOutcome(result: Applied): Outcome {
   return { json: result, text: [text, branch_note].filter(Boolean).join('\n') };
 }
 
+/** A revision that a person or another tool wrote may have its time in another zone. */
 export function shortTime(time: string): string {
-  return time === '' ? '-' : `${time.slice(0, 16)}Z`;
+  const utc = /:\d\d(\.\d+)? ?[+-]\d\d:?\d\d$/.test(time) ? (new Date(time).toJSON() ?? time) : time;
+  return time === '' ? '-' : `${utc.slice(0, 16)}Z`;
 }
