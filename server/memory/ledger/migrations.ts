@@ -1,6 +1,5 @@
 import type { Database } from '#platform/sqlite';
 import { TABLES } from './migrations/1-tables';
-import { UNTOLD_FACTS } from './migrations/10-untold-facts';
 import { TALLIES } from './migrations/2-tallies';
 import { storeLess } from './migrations/3-store-less';
 import { TRANSCRIPTS } from './migrations/4-transcripts';
@@ -8,7 +7,6 @@ import { OUTCOMES } from './migrations/5-outcomes';
 import { REMINDERS } from './migrations/6-reminders';
 import { RULE_FILES } from './migrations/7-rule-files';
 import { TEAM } from './migrations/8-team';
-import { TEAM_REVIEW } from './migrations/9-team-review';
 
 /**
  * A ledger's `user_version` is the number of these that it has had. Only ever append: users' ledgers
@@ -23,6 +21,4 @@ export const MIGRATIONS: (string | ((ledger: Database) => void))[] = [
   REMINDERS,
   RULE_FILES,
   TEAM,
-  TEAM_REVIEW,
-  UNTOLD_FACTS,
 ];

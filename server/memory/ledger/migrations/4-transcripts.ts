@@ -1,6 +1,9 @@
 export const TRANSCRIPTS = `
   ALTER TABLE sessions ADD imported_at TEXT;
 
+  -- A search reads the prompts, which are few among the events.
+  CREATE INDEX events_prompts ON events (session_id) WHERE kind = 'prompt';
+
   -- A file that has been read to its end. The row outlives its session, so that the file is not read again.
   CREATE TABLE transcripts (
     path TEXT PRIMARY KEY, host TEXT NOT NULL, session_id TEXT NOT NULL, signature TEXT NOT NULL, is_open INTEGER NOT NULL

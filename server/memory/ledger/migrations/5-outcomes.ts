@@ -6,11 +6,12 @@ export const OUTCOMES = `
     AND NOT EXISTS (SELECT 1 FROM deliveries WHERE fact_id = revisions.id AND files != '[]')
     AND NOT EXISTS (SELECT 1 FROM misses WHERE fact_id = revisions.id);
 
-  -- The tokens of its facts that have no evidence and could have left none.
+  -- Its facts that have no evidence and could have left none.
   ALTER TABLE receipts ADD untold_tokens INTEGER NOT NULL DEFAULT 0;
-  UPDATE receipts SET untold_tokens = (SELECT total(tokens) FROM deliveries JOIN revisions ON revisions.id = fact_id
-    WHERE receipt_id = receipts.id AND NOT used AND NOT leaves_trace);
-  CREATE INDEX receipts_untold ON receipts (served_at, author, untold_tokens) WHERE untold_tokens > 0;
+  ALTER TABLE receipts ADD untold_facts INTEGER NOT NULL DEFAULT 0;
+  UPDATE receipts SET (untold_facts, untold_tokens) = (SELECT count(*), total(tokens)
+    FROM deliveries JOIN revisions ON revisions.id = fact_id WHERE receipt_id = receipts.id AND NOT used AND NOT leaves_trace);
+  CREATE INDEX receipts_untold ON receipts (served_at, author, untold_tokens, untold_facts) WHERE untold_facts > 0;
 
   -- The next two outlive their sessions, so they have no foreign key. Their key is that of the wording that the agent had.
   CREATE TABLE outcomes (

@@ -4,9 +4,9 @@ export const TEAM = `
   -- seen is the snapshot that was read last, and problem says why it was skipped.
   CREATE TABLE team_members (id TEXT PRIMARY KEY, person TEXT, shared_at TEXT, seen TEXT, problem TEXT) WITHOUT ROWID;
 
-  -- One file of a snapshot. Its facts are JSON, as only the page of one session reads them.
+  -- One file of a snapshot. content is the JSON that no report counts: its sessions' facts, or its proposals and decisions.
   CREATE TABLE team_files (
-    row INTEGER PRIMARY KEY, member TEXT NOT NULL, name TEXT NOT NULL, blob TEXT, facts TEXT NOT NULL, UNIQUE (member, name)
+    row INTEGER PRIMARY KEY, member TEXT NOT NULL, name TEXT NOT NULL, blob TEXT, content TEXT NOT NULL, UNIQUE (member, name)
   );
 
   CREATE TABLE team_sessions (
@@ -17,6 +17,8 @@ export const TEAM = `
   CREATE INDEX team_sessions_by_member ON team_sessions (member);
   CREATE INDEX team_sessions_by_start ON team_sessions (started_at, last_seen_at, agent, state);
   CREATE INDEX team_sessions_by_last_seen ON team_sessions (last_seen_at);
+  CREATE INDEX team_sessions_overnight ON team_sessions (last_seen_at, started_at, agent)
+    WHERE substr(started_at, 1, 10) != substr(last_seen_at, 1, 10);
 
   -- marks holds what the session counts towards, each with its time, as {kind: {key: time}}.
   CREATE TABLE team_details (session INTEGER PRIMARY KEY, marks TEXT NOT NULL, detail TEXT NOT NULL);
@@ -54,6 +56,9 @@ export const TEAM = `
   CREATE TABLE team_successors (
     key TEXT NOT NULL, member TEXT NOT NULL, successor TEXT, at TEXT, PRIMARY KEY (key, member)
   ) WITHOUT ROWID;
+
+  -- A row of proposals or check_proposals that the team knows of, and the decisions on it. member is null for our own.
+  CREATE TABLE team_proposals (id TEXT PRIMARY KEY, member TEXT, state TEXT NOT NULL);
 
   -- Outcomes and uses outlive their session. This says whose it was.
   CREATE TABLE expired_sessions (
