@@ -3,7 +3,14 @@ import { stripControls } from './text';
 
 /** How each adapter should treat an error: the exit code and HTTP status follow from it. */
 export type ErrorKind =
-  'invalid' | 'unauthorized' | 'forbidden' | 'not_found' | 'conflict' | 'too_large' | 'unavailable' | 'internal';
+  | 'invalid'
+  | 'unauthorized'
+  | 'forbidden'
+  | 'not_found'
+  | 'conflict'
+  | 'too_large'
+  | 'unavailable'
+  | 'internal';
 
 const DEFAULT_CODES: Record<ErrorKind, string> = {
   invalid: 'BAD_REQUEST',

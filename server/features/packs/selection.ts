@@ -57,8 +57,8 @@ export function selectStanding(memory: Memory, cwd: string, config: Config): Sel
   const { catalog } = memory;
   const folders = lineageOf(cwd);
   const { query, ranked } = selectForRequest(memory, { request: '', cwd, files: [] }, config);
-  const contracts = linkedFacts(catalog, 'contract', folders, LIMITS.standingContracts).filter(
-    ({ globs, scopeTags }) => (globs.length > 0 ? globs.some((glob) => EVERY_FILE.test(glob)) : scopeTags.length === 0),
+  const contracts = linkedFacts(catalog, 'contract', folders, LIMITS.standingContracts).filter(({ globs, scopeTags }) =>
+    globs.length > 0 ? globs.some((glob) => EVERY_FILE.test(glob)) : scopeTags.length === 0,
   );
   const always = linkedFacts(catalog, 'always', folders, LIMITS.standingContracts);
   const sources = folders.map((folder) => childOf(folder, '.ctx'));

@@ -21,7 +21,18 @@ import { CATALOG_VERSION } from './schema';
  * `check`: `text` when one was read from its wording, and `written` when its entry has one.
  */
 export type LinkKind =
-  'file' | 'name' | 'rule' | 'contract' | 'folder' | 'tag' | 'pin' | 'verified' | 'gone' | 'always' | 'piece' | 'check';
+  | 'file'
+  | 'name'
+  | 'rule'
+  | 'contract'
+  | 'folder'
+  | 'tag'
+  | 'pin'
+  | 'verified'
+  | 'gone'
+  | 'always'
+  | 'piece'
+  | 'check';
 
 type Mentions = IndexedFact['mentions'];
 

@@ -3,7 +3,9 @@ import type { Choice } from '../../ui/fields';
 
 /** One key of a condition, as the form asks for it. */
 export type CheckField = { key: keyof Condition; label: string } & (
-  { type: 'lines' | 'text' | 'number'; example: string } | { type: 'flag' } | { type: 'choices'; choices: Choice[] }
+  | { type: 'lines' | 'text' | 'number'; example: string }
+  | { type: 'flag' }
+  | { type: 'choices'; choices: Choice[] }
 );
 
 interface CheckKind {

@@ -11,7 +11,8 @@ export const FEWEST_SESSIONS = 8;
 
 /** The new text of a file stays on the server, since the file may hold a secret. */
 export type Remedy =
-  Exclude<SuggestedAction, { type: 'rewrite' }> | { type: 'rewrite'; ctx_path: string; text: string };
+  | Exclude<SuggestedAction, { type: 'rewrite' }>
+  | { type: 'rewrite'; ctx_path: string; text: string };
 
 /** A suggestion before it has an id. */
 export interface Finding

@@ -85,7 +85,14 @@ export interface BranchRule {
 }
 
 export type CompiledCondition =
-  CommandBan | PathBan | DueSteps | DueReading | CodeBan | Together | MessageRule | BranchRule;
+  | CommandBan
+  | PathBan
+  | DueSteps
+  | DueReading
+  | CodeBan
+  | Together
+  | MessageRule
+  | BranchRule;
 
 export interface CompiledCheck {
   /** A prompt that has one of the words in `request` lifts that condition. */
