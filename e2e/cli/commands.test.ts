@@ -146,7 +146,7 @@ test('in a repository without facts, each first command says how to get some', (
   expect(repo.run(['inject', '--request', 'fix the login', '--json']).stderr).toBe('');
   for (const args of [['index'], ['doctor'], ['install', 'claude']]) expect(repo.run(args).stdout).toEqual(hint);
   expect(repo.run(['history']).stderr).toContain('--all');
-  expect(repo.run([]).stdout).toMatch(/\nSet up:\n {2}bootstrap {2,}Write[^]*\nReview changes:\n/);
+  expect(repo.run([]).stdout).toMatch(/\nFix your rules:\n(?: {2}.+\n)* {2}bootstrap {2,}Write[^]*\nReview changes:\n/);
 });
 
 test('where ctxkit is not on PATH, the dashboard names a command that does stop the daemon', () => {
