@@ -4,6 +4,9 @@ import { findChromium } from '../server/scripts/chromium.mjs';
 /** Chromium would emulate a GPU, and build its address bar's pop-ups anew for each test. */
 const LIGHTER = [
   '--disable-gpu',
+  '--in-process-gpu',
+  '--enable-features=NetworkServiceInProcess2',
+  '--js-flags=--no-turbofan --no-maglev --single-threaded-gc',
   '--disable-software-rasterizer',
   '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PaintHolding,MediaRouter,OptimizationHints,NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch',
 ];
