@@ -123,6 +123,18 @@ test('edits after a check are told, through the shell or by hand, and so is a ga
   expect(await checks()).toMatchObject([{ edited_since: false }]);
 });
 
+test('an uncommitted edit within the second of the last commit is no edit to the branch', async () => {
+  const { repo, agent, checks } = await atWork();
+  await agent.run('npm test');
+  const second = Math.ceil(Date.now() / 1000) + 60;
+  repo.git('commit', '--amend', '--no-edit', `--date=@${second}`);
+  repo.write({ [LOGIN]: '// Not committed.\n' });
+  utimesSync(repo.path(LOGIN), second + 0.5, second + 0.5);
+  expect(await checks()).toMatchObject([{ result: 'passed', edited_since: false }]);
+  utimesSync(repo.path(LOGIN), second - 0.5, second - 0.5);
+  expect(await checks(), 'the commit may hold a part of it').toMatchObject([{ edited_since: true }]);
+});
+
 test('a ledger that was set aside is a gap in the session under way, and not in one that starts later', async () => {
   const { repo, agent } = await atWork();
   const { ledger } = repo.workspace;

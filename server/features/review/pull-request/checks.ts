@@ -85,12 +85,15 @@ function decidingRun(runs: Run[]): Run | undefined {
 
 /**
  * When a changed file was last written, which also shows the edits of a person or a script. A time after the last
- * commit is left out, since a checkout sets one too.
+ * commit is left out, since a checkout sets one too. Git gives only the commit's second, within which a file that now
+ * differs is taken to have been written afterwards.
  */
-function lastWritten(root: string, range: Range | null): number {
-  const committed = 1000 * Math.max(...(range?.commits ?? []).map(({ authoredAt }) => authoredAt + 1));
-  const times = (range?.files ?? []).map(({ path }) => Math.floor(statOrNull(join(root, path))?.mtimeMs ?? 0));
-  return times.reduce((latest, time) => (time < committed ? Math.max(latest, time) : latest), 0);
+function lastWritten(root: string, range: Range | null, modified: Set<string>): number {
+  const second = Math.max(...(range?.commits ?? []).map(({ authoredAt }) => authoredAt));
+  return (range?.files ?? []).reduce((latest, { path }) => {
+    const time = Math.floor(statOrNull(join(root, path))?.mtimeMs ?? 0);
+    return time < 1000 * (modified.has(path) ? second : second + 1) ? Math.max(latest, time) : latest;
+  }, 0);
 }
 
 /** From when on the files held work that the branch lacks. A setting that its user keeps changed is no such work. */
@@ -122,7 +125,7 @@ export function checksOf(
   const steps = everyWork.flatMap((work) => work.steps);
   const edits = steps.filter(({ call }) => call?.edited_private ?? call?.edited.some(isOfProject));
   const gaps = steps.filter(({ kind }) => kind === 'gap');
-  const written = lastWritten(repository.root, range);
+  const written = lastWritten(repository.root, range, new Set(modified));
   const diverged = uncommittedSince(repository.root, modified, changed, edits);
   const byName = groupBy(runsOf(everyWork, repository, memory, range), ({ name }) => name);
 
