@@ -73,6 +73,18 @@ test('the demo’s team shares over HTTP, sees what one ledger would, and leaks 
   expect(await json(demo, 'team', 'sync')).toMatchObject({ members: [] });
 });
 
+test('a proposal that a teammate applied is shown as that, and never as rejected', async () => {
+  const team = new Team(FILES);
+  const [one, two] = [team.clone('Person 1'), team.clone('Person 2')];
+  const { id } = await one.remember('Refunds take a week.');
+  for (const member of [one, two]) await member.join();
+  await two.apply(id);
+  for (const member of [two, one]) await member.sync();
+  const { stdout } = one.run(['proposals', 'show', id]);
+  expect(stdout).toContain('\nNote: Applied by Person 2, in their checkout.');
+  expect(stdout).not.toMatch(/rejected/i);
+});
+
 test('the end of a session is shared by itself, and only by a clone that has joined', async () => {
   const team = new Team(FILES);
   const one = team.clone('Person 1');

@@ -49,7 +49,7 @@ async function show({ args: [written = ''], workspace: open }: Call): Promise<Ou
       .filter(Boolean)
       .join(' · '),
     reason !== title && reason,
-    note && `Rejected: ${note}`,
+    note && `Note: ${note}`,
     discarded && `${proposal.ctx_path} no longer holds it. \`ctxkit apply ${id}\` writes it again.`,
     isWritable && origin.worktree_gone && 'Its worktree is gone, so it goes to another checkout.',
     isWritable && origin.branch_note,
