@@ -196,6 +196,12 @@ test('a copy for another host is offered, and changed only when asked', async ()
   expect(repo.read('web/CLAUDE.md')).toBe(copy);
 });
 
+test('a new rule is offered for a copy, which is not said to have it already', async () => {
+  const repo = ruleRepo({ 'GEMINI.md': AGENTS });
+  const { id, notes } = await repo.remember('Refunds take a week.', { path: 'AGENTS.md', heading: 'Testing' });
+  expect(notes).toEqual([`\`ctxkit apply ${id} --copies\` adds it to GEMINI.md too.`]);
+});
+
 test('an edit goes through a link, and from a compiled file to its source', async () => {
   const repo = ruleRepo({ '.windsurfrules': sealed('', AGENTS) });
   symlinkSync('AGENTS.md', join(repo.root, 'CLAUDE.md'));

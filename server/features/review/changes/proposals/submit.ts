@@ -115,6 +115,16 @@ export function enqueue(
   return proposal;
 }
 
+function offerOfCopies({ id, changes }: Proposal): string[] {
+  const offered = changes.filter(({ rule }) => rule?.copies?.length && !rule.inCopies);
+  if (offered.length === 0) return [];
+  const copies = unique(offered.flatMap(({ rule }) => rule?.copies ?? [])).join(' and ');
+  const command = `\`ctxkit apply ${id} --copies\``;
+  return offered.some(({ before }) => before)
+    ? [`The same line is in ${copies}. ${command} changes it there too.`]
+    : [`${command} adds it to ${copies} too.`];
+}
+
 /** Queues the changes that are new, notes any conflict, and applies them if the config approves. */
 export async function submit(
   workspace: Workspace,
@@ -158,9 +168,7 @@ export async function submit(
   const findings = findOpposites(workspace, memory, pendingProposals(ledger, memory.config), id);
   syncQueue(workspace, memory.config, findings);
   notes.push(...conflictsOfProposal(ledger, id).flatMap(({ dispute }) => oppositionsIn(dispute)));
-  const copies = unique(changes.flatMap(({ rule }) => (rule?.inCopies ? [] : (rule?.copies ?? []))));
-  if (copies.length > 0)
-    notes.push(`The same line is in ${copies.join(' and ')}. \`ctxkit apply ${id} --copies\` changes it there too.`);
+  notes.push(...offerOfCopies(proposal));
   const policy = policyFor(workspace, memory.config, author);
   if (changes.some(({ section }) => section !== 'rules' && policy.standings.get(section) === 'not_allowed'))
     notes.push('It waits for review: nobody has allowed the repository’s auto_approve in this clone.');
