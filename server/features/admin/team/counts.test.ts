@@ -27,7 +27,7 @@ test('every report counts everyone once, and one person when asked', async () =>
   const { rule, broken_sessions } = await ruleDetail(two.workspace, { key: outcomes[0].key });
   expect([total, broken_sessions]).toEqual([1, 1]);
   expect(outcomes).toMatchObject([
-    { person: 'Person 1', session: 'first', action: null, reason: rule.check.description },
+    { person: 'Person 1', session: 'first', action: null, reason: `Expected: ${rule.check.description}` },
   ]);
   expect(await sessionsWithBreaks(two.workspace, { ...PAGE, broken: true })).toMatchObject({
     total: 1,
@@ -95,7 +95,7 @@ test('reminders and blocked attempts are counted for everyone, in the words of t
   for (const rule of [own, shared]) expect(rule).toMatchObject({ blocked: 1, reminded: 1, repaired: 0 });
   expect(await listOutcomes(two.workspace, { ...PAGE, outcome: 'blocked' })).toMatchObject({
     total: 1,
-    outcomes: [{ session: 'stopped', action: null, reason: own.check.description }],
+    outcomes: [{ session: 'stopped', action: null, reason: `Expected: ${own.check.description}` }],
   });
 });
 

@@ -147,14 +147,18 @@ export async function listOutcomes(workspace: Workspace, query: OutcomesQuery): 
   return outcomesIn(record, span, { session, outcome, limit, offset });
 }
 
+/** A check's words say what an agent does, which by themselves would read as what this one did. */
+function asExpected(check: string | null): string {
+  return check === null ? 'It was judged by a check that this checkout does not have.' : `Expected: ${check}`;
+}
+
 /** A teammate's outcome is described by its check: the one in force, unless `check` gives the words of another. */
 export function outcomesIn(record: RuleRecord, span: Span, filter: OutcomeFilter, check?: string): OutcomeList {
   const [rows, total] = pageOfOutcomes(record.ledger, span, filter);
   const outcomes = rows.map(({ step, ...row }) => {
     const fact = record.require(row.key);
     const { line, endLine } = fact.check?.steps?.find((each) => each?.entryId === step) ?? fact;
-    const reason =
-      row.reason ?? check ?? record.checkInWords(fact) ?? 'It was judged by a check that this checkout does not have.';
+    const reason = row.reason ?? asExpected(check ?? record.checkInWords(fact));
     return { ...row, reason, source: fact.source, line, end_line: endLine, text: fact.content };
   });
   return { total, outcomes };
