@@ -1,4 +1,5 @@
 import { commonestReason, countBreakingSessions, outcomeCounts, type Span } from '#memory/ledger/reports/outcomes';
+import { hasTeam } from '#memory/ledger/team/members';
 import { plural } from '#platform/text';
 import { SUGGESTION_LIMITS } from '#shared/limits/suggestions';
 import type { Finding } from '../finding';
@@ -6,10 +7,11 @@ import { FEWEST_REPEATS, type History } from './history';
 
 const LEAST_BROKEN = 0.15;
 
-/** The reason that the most breaks share, if several do. */
+/** The reason that the most breaks share, if several do. Teammates' breaks are counted, but give none. */
 function usualReason({ record }: History, own: Span): string {
   const usual = commonestReason(record.ledger, own);
-  return usual && usual.times >= FEWEST_REPEATS ? ` Most often: ${usual.reason}` : '';
+  const where = hasTeam(record.ledger) ? ' on this machine' : '';
+  return usual && usual.times >= FEWEST_REPEATS ? ` Most often${where}: ${usual.reason}` : '';
 }
 
 /** Rules that are often broken as they are worded now, and that nothing blocks. A rewording starts the count again. */
@@ -18,6 +20,7 @@ export function findOftenBroken(history: History): Finding[] {
   const [since = ''] =
     sessions.length < SUGGESTION_LIMITS.sessions ? [] : sessions.map(({ started_at }) => started_at).sort();
   const span = { ...record.span, since, rules: record.span.rules.filter(([key, current]) => key === current) };
+  const whose = hasTeam(record.ledger) ? ' across the team' : '';
   return outcomeCounts(record.ledger, span).flatMap(({ key, broken, followed }): Finding[] => {
     if (broken < Math.max(FEWEST_REPEATS, (broken + followed) * LEAST_BROKEN)) return [];
     if (record.memory.checks.get(key)?.onBreak === 'block') return [];
@@ -32,7 +35,7 @@ export function findOftenBroken(history: History): Finding[] {
       {
         kind: 'enforce',
         title: 'Reword or enforce a rule that is often broken',
-        reason: `Broken ${broken} of ${plural(broken + followed, 'time')}${when}, in ${plural(breakers, 'session')}.${usualReason(history, own)}`,
+        reason: `Broken ${broken} of ${plural(broken + followed, 'time')}${when}, in ${plural(breakers, 'session')}${whose}.${usualReason(history, own)}`,
         counts: { sessions: breakers, broken, followed },
         facts: [fact],
         action: { type: 'set_on_break', key, on_break: 'block' },

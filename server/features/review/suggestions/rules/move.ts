@@ -117,12 +117,12 @@ async function judge(history: History, timing: Timing, section: Section, titles:
 
   const where = to.map(({ path }) => `\`${path}\``).join(' and ');
   const saving = `Saves ${plural(tokens, 'token')} in ${spared} of ${plural(readers.length, 'session')}.`;
-  const reach = inTime === needs.length ? 'all' : String(inTime);
+  const reach = needs.length === 1 ? 'that one' : `${inTime === needs.length ? 'all' : inTime} of them`;
   return {
     kind: 'move',
     topic: [fact.source, heading],
     title: `Move “${title}” to ${where}`,
-    reason: `${saving} It came up in ${needs.length}, and would have reached ${reach} of them in time.`,
+    reason: `${saving} It came up in ${needs.length}, and would have reached ${reach} in time.`,
     counts: { sessions: readers.length, tokens, spared, came_up: needs.length, in_time: inTime },
     facts: [],
     covers: facts,
