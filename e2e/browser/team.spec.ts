@@ -53,6 +53,7 @@ test("a conflict between two clones' agents is resolved in one dashboard, for bo
   await page.getByRole('banner').getByRole('link', { name: 'Team' }).click();
   await page.getByRole('button', { name: 'Sync now' }).click();
   await expect(page.getByRole('button', { name: 'Sync now' })).toBeEnabled();
+  await expect(page.getByRole('main').getByRole('status')).toContainText('Nothing new came in.');
   theirs.json('team', 'sync');
   expect(theirs.json('conflicts', 'list').conflicts).toEqual([]);
   expect(theirs.json('proposals', '--status', 'applied').proposals).toMatchObject([{ resolved_by: 'Person 2' }]);

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
-import type { TeamStatus } from '#shared/team';
+import type { SyncResult, TeamStatus } from '#shared/team';
 import { useAction } from '../../api/queries';
 import { AppLink } from '../../domain/links';
 import { ErrorNotice, Loaded, Page, PageHeader } from '../../domain/page';
 import { useTeam } from '../../domain/team';
 import { Button } from '../../ui/button';
 import { Card, Rows } from '../../ui/card';
-import { count } from '../../ui/format';
+import { count, plural } from '../../ui/format';
 import { TEXT_LINK } from '../../ui/link-styles';
 import { Prose } from '../../ui/prose';
 import { Empty, Notice } from '../../ui/states';
@@ -21,6 +21,11 @@ function standingOf({ state, remote }: TeamStatus): string {
     leaving: `This clone shares no more. The next sync removes its data from ${remote}.`,
   };
   return standings[state];
+}
+
+function describeSync({ fetched, pushed }: SyncResult): string {
+  const taken = fetched === 0 ? 'Nothing new came in.' : `Took in changes from ${plural(fetched, 'clone')}.`;
+  return `${taken} ${pushed ? 'Your changes were pushed.' : 'Nothing was pushed.'}`;
 }
 
 function Members({ members }: Pick<TeamStatus, 'members'>): ReactNode {
@@ -75,7 +80,7 @@ function Team({ team }: { team: TeamStatus }): ReactNode {
   const { state, synced_at, error } = team;
   const isMember = state === 'joined' || state === 'leaving';
   const sync = useAction((api) => api.team.sync.$post({ json: { read_only: !isMember } }));
-  const leave = useAction((api) => api.team.leave.$post());
+  const leave = useAction((api) => api.team.leave.$post(), sync.reset);
   const isBusy = sync.isPending || leave.isPending;
   const subtitle = (
     <>
@@ -108,6 +113,9 @@ function Team({ team }: { team: TeamStatus }): ReactNode {
         <Notice tone="bad">
           <Prose text={`The last sync did not finish. ${error}`} />
         </Notice>
+      )}
+      {state !== 'alone' && error === null && sync.data && (
+        <output className="text-muted">{describeSync(sync.data)}</output>
       )}
       {state !== 'alone' && <Members members={team.members} />}
       <HeldBack held_back={team.held_back} />
