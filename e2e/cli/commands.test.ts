@@ -120,6 +120,10 @@ test('the demo is valid and has real activity, and never replaces a folder that 
   expect(repo.json('demo', '--no-serve').created).toBe(false);
 });
 
+test('a replay with no pack says what it leaves out', () => {
+  expect(shop().run(['replay']).stdout).toContain('Rule files that a host loaded itself are not replayed.');
+});
+
 test('a usage error points at the help of the subcommand that has the flags', () => {
   const { stderr } = shop().run(['work', 'pack', '--from', '7d']);
   expect(stderr).toContain('See `ctxkit work pack --help`.');

@@ -66,7 +66,7 @@ function Report({ report }: { report: ReplayReport }): ReactNode {
     <>
       <p className="text-muted">
         {requests === 0
-          ? 'No request has been recorded yet, so there is nothing to replay.'
+          ? 'There is no pack to replay yet. Rule files that a host loaded itself are not replayed.'
           : `Replayed on the last ${requests === 1 ? 'request' : plural(requests, 'request')}`}
       </p>
       {requests > 0 && <Effects report={report} />}

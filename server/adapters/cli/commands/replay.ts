@@ -61,7 +61,9 @@ function replayText(report: ReplayReport): string {
     ...(facts.used_pushed_out === 0 ? ['No fact that was used gets pushed out.'] : []),
   ];
   return [
-    ...(requests === 0 ? ['No request has been recorded yet, so there is nothing to replay.'] : summary),
+    ...(requests === 0
+      ? ['There is no pack to replay yet. Rule files that a host loaded itself are not replayed.']
+      : summary),
     ...section(
       'Used, and pushed out',
       lost.filter(({ used_in }) => used_in > 0),
