@@ -46,3 +46,20 @@ test('a blocked item shows its blocker in the graph, and its handoff is copied',
   );
   await expectWellMade(page);
 });
+
+test('each figure opens its items, and the filter shows its count whole', async ({ page, repo }) => {
+  repo.write({
+    ...item('shop-1', { title: 'Drop repeated webhooks', status: 'open' }),
+    ...item('shop-2', { title: 'Send dunning e-mails', status: 'closed' }),
+    ...item('shop-3', { title: 'Round invoices', status: 'closed' }),
+  });
+  await open(page, repo, '/work?tab=changes&q=dunning');
+  await page.getByRole('link', { name: '1 closed' }).click();
+  await expect(page.getByRole('list', { name: 'Items' }).getByRole('button')).toHaveText([/Send dunning e-mails/]);
+  const squeezedBy = await page.getByLabel('Show').evaluate((select: HTMLElement) => {
+    const shown = select.offsetWidth;
+    select.style.position = 'absolute';
+    return select.offsetWidth - shown;
+  });
+  expect(squeezedBy).toBe(0);
+});

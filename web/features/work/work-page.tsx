@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import type { ItemList, ListedItem, WorkView } from '#shared/work-board';
 import { useApi } from '../../api/queries';
 import { useAddress, useTypedText } from '../../domain/address';
+import { Figures } from '../../domain/figures';
 import { SearchFilter, SelectFilter } from '../../domain/filters';
 import { Loaded, Page, PageHeader } from '../../domain/page';
 import { Pages, usePage, type Slice } from '../../domain/paging';
@@ -14,7 +15,6 @@ import { count } from '../../ui/format';
 import { PICKED_ROW } from '../../ui/link-styles';
 import { Code, Prose } from '../../ui/prose';
 import { Empty } from '../../ui/states';
-import { Stats } from '../../ui/stats';
 import { Tabs } from '../../ui/tabs';
 import { Changes } from './changes';
 import { ItemPanel } from './item-panel';
@@ -27,6 +27,8 @@ const VIEWS: Record<WorkView, string> = {
   blocked: 'Blocked',
   closed: 'Closed',
 };
+
+const COUNTED: WorkView[] = ['in_progress', 'ready', 'blocked', 'closed'];
 
 function isView(name: string): name is WorkView {
   return Object.hasOwn(VIEWS, name);
@@ -59,7 +61,9 @@ function Items({ list, page }: { list: ItemList; page: Slice }): ReactNode {
       <Card className={read('item') ? 'max-lg:order-last' : undefined}>
         <div className="flex gap-2 px-4 py-3">
           <SearchFilter label="Filter items" typed={search} />
-          <SelectFilter label="Show" name="view" choices={views} />
+          <div className="shrink-0">
+            <SelectFilter label="Show" name="view" choices={views} />
+          </div>
         </div>
         {list.items.length === 0 ? (
           <Empty title="No item matches">Choose another state, or change the filter.</Empty>
@@ -118,13 +122,12 @@ export function WorkPage(): ReactNode {
                 }
               >
                 {tracker && (
-                  <Stats
-                    stats={[
-                      { value: count(counts.in_progress), label: 'in progress' },
-                      { value: count(counts.ready), label: 'ready' },
-                      { value: count(counts.blocked), label: 'blocked' },
-                      { value: count(counts.closed), label: 'closed' },
-                    ]}
+                  <Figures
+                    figures={COUNTED.map((view) => ({
+                      value: count(counts[view]),
+                      label: VIEWS[view].toLowerCase(),
+                      to: `/work?${new URLSearchParams({ view, ...(filter.q && { q: filter.q }) })}`,
+                    }))}
                   />
                 )}
               </PageHeader>
