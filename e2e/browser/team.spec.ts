@@ -16,14 +16,18 @@ function cloneWithWork(remote: string, person: string, wording: string) {
   return clone;
 }
 
-test("a conflict between two clones' agents is resolved in one dashboard, for both", async ({ page, repo }) => {
+function rivals(repo: Checkout) {
   repo.commit('Add rules', { 'CLAUDE.md': `- Never run \`npm install\`.\n- ${RULE}\n` });
   const remote = join(scratchFolder(), 'remote.git');
   repo.git('clone', '--quiet', '--bare', '.', remote);
   const theirs = cloneWithWork(remote, 'Person 1', 'Fake the payment gateway in unit tests.');
   const ours = cloneWithWork(remote, 'Person 2', 'Stub the payment gateway in unit tests.');
   theirs.json('team', 'join', '--yes');
+  return { remote, theirs, ours };
+}
 
+test("a conflict between two clones' agents is resolved in one dashboard, for both", async ({ page, repo }) => {
+  const { remote, theirs, ours } = rivals(repo);
   await open(page, ours, '/sessions');
   await page.getByRole('link', { name: 'See your team’s sessions too' }).click();
   await expect(page.getByText(`Everyone who can read ${remote}`)).toBeVisible();
@@ -58,4 +62,21 @@ test("a conflict between two clones' agents is resolved in one dashboard, for bo
   expect(theirs.json('conflicts', 'list').conflicts).toEqual([]);
   expect(theirs.json('proposals', '--status', 'applied').proposals).toMatchObject([{ resolved_by: 'Person 2' }]);
   expect(theirs.git('status', '--porcelain')).toBe('');
+});
+
+test('a conflict that a teammate resolves while it is open says so, and cannot be resolved again', async ({
+  page,
+  repo,
+}) => {
+  const { theirs, ours } = rivals(repo);
+  ours.json('team', 'join', '--yes');
+  const [{ id }] = ours.json('conflicts', 'list').conflicts;
+  await open(page, ours, `/conflicts/${id}`);
+  await page.getByRole('button', { name: 'Take this side' }).first().click();
+  await expect(page.getByRole('button', { name: 'Resolve' })).toBeEnabled();
+  theirs.json('team', 'sync');
+  theirs.json('conflicts', 'resolve', id, '--accept', '2');
+  for (const clone of [theirs, ours]) clone.json('team', 'sync');
+  await expect(page.getByRole('alert')).toContainText(/There is no such conflict\..*a teammate resolves it/);
+  await expect(page.getByRole('button', { name: 'Resolve' })).toBeDisabled();
 });

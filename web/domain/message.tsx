@@ -2,6 +2,8 @@ import type { ReactNode } from 'react';
 import { AppLink, conflictPath, proposalPath } from './links';
 
 const ID = /\b((?:prop|conflict|rev)_[0-9a-f]{16})\b/;
+/** "There is no conflict ID" has nothing to link to. */
+const MISSING = new RegExp(`\\bno (proposal|conflict|revision) ${ID.source}`, 'g');
 const KINDS: Record<string, [noun: string, pathOf?: (id: string) => string]> = {
   prop: ['proposal', proposalPath],
   conflict: ['conflict', conflictPath],
@@ -10,7 +12,8 @@ const KINDS: Record<string, [noun: string, pathOf?: (id: string) => string]> = {
 
 /** A sentence from the server, which is also written for a terminal. Each id in it becomes words, and a link. */
 export function Message({ text }: { text: string }): ReactNode {
-  return text.split(ID).map((part, index, parts) => {
+  const parts = text.replaceAll(MISSING, 'no such $1').split(ID);
+  return parts.map((part, index) => {
     const [noun, pathOf] = (index % 2 === 1 && KINDS[part.replace(/_.*/, '')]) || [];
     if (noun === undefined) return part;
     const words = `${/(^|[.!?] )$/.test(parts[index - 1] ?? '') ? 'This' : 'this'} ${noun}`;

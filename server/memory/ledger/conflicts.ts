@@ -138,7 +138,7 @@ export function conflictResolvedBy(ledger: Database, revision: string): Conflict
 export function requireConflict(conflict: Conflict | undefined, id: string): Conflict {
   if (conflict) return conflict;
   throw new CtxkitError('not_found', `There is no conflict ${id}.`, {
-    hint: '`ctxkit conflicts list` lists them. One ends by itself when its sides stop disagreeing.',
+    hint: '`ctxkit conflicts list` lists them. One ends by itself when its sides stop disagreeing, or a teammate resolves it.',
   });
 }
 

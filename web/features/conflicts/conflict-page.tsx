@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { useParams } from 'react-router';
 import type { ConflictDetail } from '#shared/conflicts';
+import { ApiError } from '../../api/client';
 import { useApi } from '../../api/queries';
 import { Loaded, Page, PageHeader } from '../../domain/page';
 import { useHeldVersion } from '../../domain/review';
@@ -14,7 +15,7 @@ import { Place } from './place';
 import { Resolved } from './resolved';
 import { Resolver } from './resolver';
 
-function ConflictView({ latest }: { latest: ConflictDetail }): ReactNode {
+function ConflictView({ latest, hasEnded }: { latest: ConflictDetail; hasEnded: boolean }): ReactNode {
   const {
     shown: conflict,
     isOutdated,
@@ -22,7 +23,7 @@ function ConflictView({ latest }: { latest: ConflictDetail }): ReactNode {
     onDecided,
   } = useHeldVersion(latest, ({ status }) => status === 'active');
   const { title, overlaps, merged, resolution, excerpt, diff, kind } = conflict;
-  const meanwhile = kind !== 'git' && !resolution && ' · the file stays as it is until you decide';
+  const meanwhile = kind !== 'git' && !resolution && !hasEnded && ' · the file stays as it is until you decide';
   return (
     <>
       <PageHeader
@@ -49,7 +50,7 @@ function ConflictView({ latest }: { latest: ConflictDetail }): ReactNode {
       {resolution ? (
         <Resolved conflict={conflict} resolution={resolution} />
       ) : (
-        <Resolver conflict={conflict} isOutdated={isOutdated} onDecided={onDecided} />
+        <Resolver conflict={conflict} isOutdated={isOutdated || hasEnded} onDecided={onDecided} />
       )}
       {diff && (
         <Card title="What the merge brings in">
@@ -72,9 +73,12 @@ export function ConflictPage(): ReactNode {
     (api) => api.conflicts[':id'].$get({ param: { id: encodeURIComponent(id) } }),
     { isDecidedOn: true },
   );
+  const hasEnded = query.error instanceof ApiError && query.error.code === 'NOT_FOUND';
   return (
     <Page name={query.data?.ctx_path ?? 'Conflict'} parent={{ label: 'Conflicts', to: '/conflicts' }}>
-      <Loaded query={query}>{(conflict) => <ConflictView key={conflict.id} latest={conflict} />}</Loaded>
+      <Loaded query={query}>
+        {(conflict) => <ConflictView key={conflict.id} latest={conflict} hasEnded={hasEnded} />}
+      </Loaded>
     </Page>
   );
 }
