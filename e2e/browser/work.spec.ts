@@ -63,3 +63,11 @@ test('each figure opens its items, and the filter shows its count whole', async 
   });
   expect(squeezedBy).toBe(0);
 });
+
+test('an item that waits for one that the tracker lacks says so', async ({ page, repo }) => {
+  repo.write(
+    item('shop-1', { title: 'Round invoices', status: 'open', dependencies: [{ id: 'shop-9', kind: 'blocked_by' }] }),
+  );
+  await open(page, repo, '/work');
+  await expect(page.getByText('What it waits for is not in the tracker.')).toBeVisible();
+});

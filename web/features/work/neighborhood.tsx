@@ -140,6 +140,10 @@ export function Neighborhood({ detail, depth }: { detail: ItemDetail; depth: num
       onChange={(event) => change({ depth: event.target.value }, true)}
     />
   );
+  const alone =
+    detail.item.waits_for.length > 0
+      ? 'What it waits for is not in the tracker.'
+      : 'It has no relation to any other item in the tracker.';
   return (
     <Card
       title="Neighborhood"
@@ -148,9 +152,7 @@ export function Neighborhood({ detail, depth }: { detail: ItemDetail; depth: num
     >
       {neighbors.length > 0 && <Graph detail={detail} />}
       <CardBody className="text-muted">
-        {neighbors.length === 0
-          ? 'It has no relation to any other item in the tracker.'
-          : 'An arrow leads to the item that waits. A dashed line orders nothing.'}
+        {neighbors.length === 0 ? alone : 'An arrow leads to the item that waits. A dashed line orders nothing.'}
         {omitted_neighbors > 0 && ` ${plural(omitted_neighbors, 'more item')} not drawn.`}
       </CardBody>
     </Card>
