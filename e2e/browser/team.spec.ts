@@ -38,6 +38,11 @@ test("a conflict between two clones' agents is resolved in one dashboard, for bo
 
   await goTo(page, 'Overview');
   await expect(page.getByRole('main')).toContainText('2 sessions');
+  await goTo(page, 'Receipts');
+  await expect(page.getByRole('main')).toContainText('1 receipt on this machine');
+  await goTo(page, 'Map');
+  await expect(page.getByRole('main')).toContainText('were used on this machine');
+  await goTo(page, 'Overview');
   await page.getByRole('combobox', { name: 'Person' }).selectOption('Person 1');
   await expect(page.getByRole('main')).toContainText('1 session,');
   await goTo(page, 'Sessions');

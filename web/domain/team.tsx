@@ -16,9 +16,9 @@ export function useTeam(): UseQueryResult<TeamStatus> {
   return useApi(['team'], (api) => api.team.$get());
 }
 
-/** Whether teammates' sessions are counted too. A figure that rests on this clone's receipts alone must then say so. */
-export function useHasTeammates(): boolean {
-  return (useTeam().data?.members.length ?? 0) > 0;
+/** Words for a figure that rests on this clone's receipts alone, once others count teammates' sessions too. */
+export function useOnThisMachine(): string {
+  return useTeam().data?.members.length ? ' on this machine' : '';
 }
 
 /** Absent while there is only one person to choose. People stand in the order of their names, and are never ranked. */

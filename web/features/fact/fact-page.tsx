@@ -12,6 +12,7 @@ import { Loaded, Page, PageHeader } from '../../domain/page';
 import { usePage, type Slice } from '../../domain/paging';
 import { PeriodFilters, usePeriod } from '../../domain/period';
 import { StatusBadge, STATUSES } from '../../domain/rules';
+import { useOnThisMachine } from '../../domain/team';
 import { shareUsed } from '../../domain/usage-stats';
 import { SECTION_NAMES } from '../../domain/wording';
 import { Badge } from '../../ui/badge';
@@ -66,6 +67,7 @@ function Wording({ detail: { fact, current } }: { detail: FactDetail }): ReactNo
 
 function FactView({ detail, page }: { detail: FactDetail; page: Slice }): ReactNode {
   const { fact, current, usage } = detail;
+  const where = useOnThisMachine();
   const pathOf = (show: string): string => `${factPath(fact.key)}?show=${show}`;
   const figures = detail.leaves_trace
     ? [
@@ -84,7 +86,7 @@ function FactView({ detail, page }: { detail: FactDetail; page: Slice }): ReactN
         title="Does this fact earn its place?"
         subtitle={
           <>
-            {place} · {plural(fact.tokens, 'token')} each time it is served
+            {place} · {plural(fact.tokens, 'token')} each time it is served{where && ` · use is counted${where}`}
           </>
         }
       >

@@ -6,6 +6,7 @@ import { Bootstrap } from '../../domain/bootstrap';
 import { Loaded, Page, PageHeader } from '../../domain/page';
 import { EmptyPeriod, PeriodFilters, usePeriod } from '../../domain/period';
 import { useRulesSummary } from '../../domain/rules';
+import { useOnThisMachine } from '../../domain/team';
 import { Card } from '../../ui/card';
 import { DetailPane } from '../../ui/detail-pane';
 import { ToggleGroup, type Choice } from '../../ui/fields';
@@ -45,9 +46,10 @@ function Trail({ folder, onZoom }: { folder: string; onZoom: (folder: string) =>
   );
 }
 
-function describe({ nodes: [root] }: MapTree, view: string): string {
+function describe({ nodes: [root] }: MapTree, view: string, where: string): string {
   const legend = {
-    '': ` · area is tokens · ${root?.served ? 'colour is how often facts were used · hatched ones were not served' : 'none was served'}`,
+    '': ` · area is tokens · ${root?.served ? `colour is how often facts were used${where} · hatched ones were not served` : `none was served${where}`}`,
+    table: where && ` · use is counted${where}`,
     links: ' · solid lines inherit, dashed lines are refs',
   }[view];
   return `${plural(root?.facts ?? 0, 'fact')} in ${plural(root?.sources ?? 0, 'source')}${legend ?? ''}`;
@@ -63,6 +65,7 @@ export function MapPage(): ReactNode {
   const source = file || read('source');
   const picked = read('picked') || (source ? '' : folder);
   const place = { folder, source: file || undefined, ...usePeriod() };
+  const where = useOnThisMachine();
   const summary = useRulesSummary().data;
   const query = useApi(['map', place], (api) => api.map.$get({ query: place }), { keepPrevious: true });
   const unpicked = { picked: '', source: '', section: '', for: '', offset: 0, page: 0 };
@@ -89,7 +92,7 @@ export function MapPage(): ReactNode {
           <>
             <PageHeader
               title="Where memory lives, and where it earns its tokens"
-              subtitle={!isEmpty(tree) && describe(tree, view)}
+              subtitle={!isEmpty(tree) && describe(tree, view, where)}
             >
               {!isEmpty(tree) && (
                 <ToggleGroup

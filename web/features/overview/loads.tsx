@@ -5,7 +5,7 @@ import { useAddress } from '../../domain/address';
 import { AppLink, rulesPath } from '../../domain/links';
 import { usePeriod } from '../../domain/period';
 import { STATUSES } from '../../domain/rules';
-import { useHasTeammates } from '../../domain/team';
+import { useOnThisMachine } from '../../domain/team';
 import { Card, Rows } from '../../ui/card';
 import { classes } from '../../ui/classes';
 import { count, plural } from '../../ui/format';
@@ -72,7 +72,7 @@ function FactLists(): ReactNode {
   const query = { ...usePeriod(), limit: 1 };
   const counts = useApi(['ranking', query], (api) => api.usage.facts.$get({ query }), { keepPrevious: true }).data
     ?.counts;
-  const where = useHasTeammates() ? ' on this machine' : '';
+  const where = useOnThisMachine();
   const lists = [
     ['never_used', 'served and never used'],
     ['missed', 'missed'],

@@ -8,7 +8,7 @@ import { AppLink, factPath, rulePath, rulesPath } from '../../domain/links';
 import { ErrorNotice } from '../../domain/page';
 import { isNarrowed, usePeriod } from '../../domain/period';
 import { headingOf } from '../../domain/rules';
-import { useHasTeammates } from '../../domain/team';
+import { useOnThisMachine } from '../../domain/team';
 import { Badge } from '../../ui/badge';
 import { Button } from '../../ui/button';
 import { Card, CardBody, Rows } from '../../ui/card';
@@ -58,7 +58,7 @@ function Row({ suggestion, children }: { suggestion: Suggestion; children: React
 export function Suggestions(): ReactNode {
   const { data, error, refetch } = useSuggestions();
   const isFiltered = isNarrowed(usePeriod());
-  const where = useHasTeammates() ? ' on this machine' : '';
+  const where = useOnThisMachine();
   const [showsAll, setShowsAll] = useState(false);
   const [showsDismissed, setShowsDismissed] = useState(false);
   const dismiss = useAction((api, { id }: Suggestion) => api.suggestions[':id'].dismiss.$post({ param: { id } }));

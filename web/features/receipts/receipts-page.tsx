@@ -13,6 +13,7 @@ import { Loaded, Page, PageHeader } from '../../domain/page';
 import { Pages, usePage } from '../../domain/paging';
 import { PeriodFilters, usePeriod } from '../../domain/period';
 import { ReceiptRows } from '../../domain/receipt-rows';
+import { useOnThisMachine } from '../../domain/team';
 import { UsageStats } from '../../domain/usage-stats';
 import { Button } from '../../ui/button';
 import { Card } from '../../ui/card';
@@ -75,6 +76,7 @@ export function ReceiptsPage(): ReactNode {
     sender: SENDERS.find((value) => value === read('sender')),
   };
   const page = usePage();
+  const where = useOnThisMachine();
   const list = FACT_RANKINGS.find((name) => name === read('facts'));
   const ofReceipts = { ...filter, ...(list ? { limit: 1 } : page) };
   const ofFacts = { ...filter, ...(list ? { list, ...page } : { limit: 1 }) };
@@ -106,7 +108,7 @@ export function ReceiptsPage(): ReactNode {
         subtitle={
           receipts.data &&
           !isBare &&
-          `${plural(receipts.data.total, 'receipt')}, one for each time that an agent was given facts`
+          `${plural(receipts.data.total, 'receipt')}${where}, one for each time that an agent was given facts`
         }
       >
         {receipts.data && <UsageStats metrics={receipts.data.totals} pathOf={pathOf} />}
