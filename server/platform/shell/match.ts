@@ -125,11 +125,19 @@ function hasArguments(program: string, args: string[], known: string[]): boolean
   return found === operands.length;
 }
 
+function onlyTells(args: string[]): boolean {
+  return args.some((word) => ONLY_TELLS.test(word)) || args.at(-1) === '-h';
+}
+
+/** Whether a command only asks for help, a version, a list or a dry run. */
+export function isInquiry(words: string[]): boolean {
+  return onlyTells(argumentsOf(words));
+}
+
 function isRunOf(words: string[], known: string[]): boolean {
   const [program = '', wanted = ''] = [words[0], known[0]];
   if (!isSameProgram(program, wanted)) return false;
   const [args, knownArgs] = [argumentsOf(words), argumentsOf(known)];
-  const onlyTells = (all: string[]): boolean => all.some((word) => ONLY_TELLS.test(word)) || all.at(-1) === '-h';
   return (!onlyTells(args) || onlyTells(knownArgs)) && hasArguments(programName(program), args, knownArgs);
 }
 

@@ -10,6 +10,8 @@ import { quoted, tense } from './wording';
 /** Git writes these itself. */
 const GIT_SUBJECT = /^(Merge |Revert "|Reapply "|(fixup|squash|amend)! )/;
 const PREFIX = /^(?:\p{Extended_Pictographic}\uFE0F? ?)?[A-Za-z][\w-]*(\([^()]+\))?!?: +(?=\S)/u;
+/** A subject that breaks off where it may still come to have a prefix. */
+const OPEN_PREFIX = /^(?:\p{Extended_Pictographic}\uFE0F? ?)?(?:[A-Za-z][\w-]*(?:\([^()]*\)?)?!?:?)?…$/u;
 
 const SIGNATURE = /^(?:(?:[a-z]+-)+by|generated (?:with|by))\b/i;
 
@@ -21,6 +23,7 @@ function startsLine(message: string, signature: string): boolean {
 
 /** Why a commit lacks a style. It is false when it has it, and null when that cannot be told. */
 function styleFault(style: CommitStyle, subject: string, isWholeSubject: boolean): string | false | null {
+  if (OPEN_PREFIX.test(subject)) return null;
   const [prefix, scope] = PREFIX.exec(subject) ?? [];
   if (style === 'conventional') return prefix === undefined && 'The commit message is not a Conventional Commit.';
   if (style === 'scoped') return scope === undefined && 'The commit message has no scope.';
@@ -33,8 +36,8 @@ function styleFault(style: CommitStyle, subject: string, isWholeSubject: boolean
 function judgeCommit(rule: MessageRule, trial: Trial, commit: Run): Verdict | null {
   const message = messageOf(commit);
   if (!message || GIT_SUBJECT.test(message.text)) return null;
-  const [subject = '', ...body] = message.text.split('\n');
-  const isWholeSubject = message.isWhole || body.length > 0;
+  const [subject = ''] = message.text.split('\n');
+  const isWholeSubject = !subject.endsWith('…');
   const holds = (text: string): boolean => message.text.toLowerCase().includes(text.toLowerCase());
   const signs = gitArguments(commit, 'commit')?.some((word) => /^(-[a-zA-Z]*s[a-zA-Z]*|--signoff)$/.test(word));
   const isThere = (text: string): boolean => holds(text) || (signs === true && /^signed-off-by/i.test(text));
@@ -45,7 +48,8 @@ function judgeCommit(rule: MessageRule, trial: Trial, commit: Run): Verdict | nu
   const faults = [
     ...rule.styles.filter((style) => style !== 'signed_off').map((style) => styleFault(style, subject, isWholeSubject)),
     isUnlike && (isWholeSubject ? `The subject is not like ${quoted(rule.like, 'or')}.` : null),
-    rule.length !== null && subject.length > rule.length && `The subject is over ${rule.length} characters.`,
+    rule.length !== null &&
+      (subject.length > rule.length ? `The subject is over ${rule.length} characters.` : isWholeSubject ? false : null),
     ...required.map((text) => !isThere(text) && (message.isWhole ? `The commit message lacks \`${text}\`.` : null)),
     ...rule.lacks.map((text) =>
       (SIGNATURE.test(text) ? isSigned(text) : holds(text))
@@ -85,6 +89,8 @@ function judgeGitStep(rule: BranchRule, trial: Trial, run: Run): Verdict | null 
   if (created !== null) {
     if (rule.like.some((pattern) => isLike(created, pattern)))
       return followed('The new branch is named as the rule asks.');
+    // A copy of a remote branch takes the name that someone else chose.
+    if (run.words.some((word) => word.endsWith(`/${created}`) && /^(origin|upstream)\//.test(word))) return null;
     if (/[$…]/.test(created) || wasNamed(historyBefore(trial, run), [[created]])) return null;
     return broken(`The new branch is not named like ${quoted(rule.like, 'or')}.`);
   }

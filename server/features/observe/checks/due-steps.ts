@@ -1,7 +1,7 @@
 import type { DueSteps, KnownCommand } from '#memory/sources/checks/compiled-check';
 import { isWithin, joinInside, lineageOf } from '#platform/repo-path';
 import { editOf } from '#platform/shell/edits';
-import { runsCommand } from '#platform/shell/match';
+import { isInquiry, runsCommand } from '#platform/shell/match';
 import type { Moment, Task } from '#shared/checks';
 import { listed } from '#shared/listed';
 import { broken, followed, isConcerned, ofCommand, worstOf, type Trial, type Verdict } from './action';
@@ -42,8 +42,8 @@ function dueCommand(command: KnownCommand, instead: KnownCommand[]): Due {
 function dueTask(task: Task): Due {
   // Compilers check types, and linters often format.
   const covering: Task[] = task === 'typecheck' ? ['build', 'lint'] : task === 'format' ? ['lint'] : [];
-  const mayBeDoneBy = (words: string[]): boolean => covering.some((each) => doesTask(words, each));
-  return { name: TASK_NAMES[task], isDoneBy: (words) => doesTask(words, task), mayBeDoneBy };
+  const mayBeDoneBy = (words: string[]): boolean => [task, ...covering].some((each) => doesTask(words, each));
+  return { name: TASK_NAMES[task], isDoneBy: (words) => doesTask(words, task) && !isInquiry(words), mayBeDoneBy };
 }
 
 export function duesOf({ commands, instead, tasks }: DueSteps): Due[] {

@@ -6,7 +6,10 @@ import type { Happening, Run } from './history';
 const COMMIT_VALUE = /^(-[a-z]*[mFCc]|--(message|file|author|date|fixup|squash|trailer|reuse-message))$/;
 const LISTS_REFS = /^(-l|-n\d*|--(list|verify|show-current|points-at|(no-)?(contains|merged))(=.*)?)$/;
 const SHAPES_LIST = /^(-[arv]+|--(all|remotes|verbose|column|(sort|format)=.*))$/;
-const HERE_DOCUMENT = /^\$\(\s*cat\s*<<-?\s*['"\\]?(\w+)['"]?\s*\n/;
+const PULL_REQUESTS = [
+  ['gh', 'pr', 'create'],
+  ['glab', 'mr', 'create'],
+];
 
 /** The words after a git subcommand. Null for any other command. */
 export function gitArguments({ words }: Run, subcommand: string): string[] | null {
@@ -34,9 +37,8 @@ export function isMoment(happening: Happening, moment: Moment): boolean {
   if (happening.type !== 'run') return happening.type === (moment === 'finish' ? 'turn_end' : moment);
   if (happening.state === 'failed' || happening.folder === null) return false;
   if (moment === 'commit') return gitArguments(happening, 'commit') !== null;
-  if (moment === 'push')
-    return gitArguments(happening, 'push')?.every((word) => !/^(-d|--delete|--tags)$/.test(word)) ?? false;
-  return moment === 'pull_request' && /^(gh pr|glab mr) create$/.test(happening.words.slice(0, 3).join(' '));
+  if (moment === 'push') return pushedBranches(happening).length > 0;
+  return moment === 'pull_request' && PULL_REQUESTS.some((known) => runsCommand(happening.words, known));
 }
 
 export interface CommitMessage {
@@ -49,13 +51,11 @@ export function messageOf(commit: Run): CommitMessage | null {
   const args = (gitArguments(commit, 'commit') ?? []).flatMap(
     (word) => /^(--message|--file|--trailer)=(.*)$/s.exec(word)?.slice(1) ?? word,
   );
+  // Git writes the subject of these, and the message is only their body.
+  if (args.some((word) => /^--(fixup|squash)(=|$)/.test(word))) return null;
   const valuesOf = (option: RegExp): string[] => args.filter((_, at) => option.test(args[at - 1] ?? ''));
   const piped = valuesOf(/^(-[a-z]*F|--file)$/).includes('-') ? (commit.standardInput ?? []) : [];
-  const parts = [piped, valuesOf(/^(-[a-z]*m|--message)$/)].flat().map((word) => {
-    const [opening, mark] = HERE_DOCUMENT.exec(word) ?? [];
-    if (opening === undefined) return word.replace(/\$[({\w].*/s, '…');
-    return word.slice(opening.length).replace(new RegExp(`\\n\\s*${mark}\\s*\\)$`), '');
-  });
+  const parts = [piped, valuesOf(/^(-[a-z]*m|--message)$/)].flat().map((word) => word.replace(/\$[({\w].*/s, '…'));
   const text = [...parts, ...valuesOf(/^--trailer$/)].join('\n\n').trim();
   if (parts.length === 0 || /^(…|$)/.test(text)) return null;
   return { text, isWhole: !parts.some((part) => part.endsWith('…')) };
@@ -85,19 +85,26 @@ export function createdBranch(run: Run): string | null {
   return named ?? (plain?.every((word) => !word.startsWith('-')) ? plain[0] : null) ?? null;
 }
 
-/** The branch that a command moves to, or may: `git checkout x` can also mean a file. */
+/** The branch that a command moves to, or may: `git checkout x` can also mean a file. It is `…` where no name is given. */
 export function enteredBranch(run: Run): string | null {
   const args = gitArguments(run, 'checkout') ?? gitArguments(run, 'switch');
   if (!args || args.includes('--') || run.state === 'failed') return null;
-  return createdBranch(run) ?? args.find((word) => !/^-./.test(word)) ?? null;
+  const created = createdBranch(run);
+  if (created !== null) return created;
+  if (args.some((word) => /^(-d?|--detach)$/.test(word))) return '…';
+  const [name, ...paths] = args.filter((word) => !word.startsWith('-'));
+  const takesFiles = paths.length > 0 || args.some((word) => /^(\..*|-p|--(patch|ours|theirs))$/.test(word));
+  return takesFiles ? null : (name ?? null);
 }
 
 /** The branches that a push writes to. Null among them is the current one. */
 export function pushedBranches(push: Run): (string | null)[] {
-  const args = gitArguments(push, 'push') ?? [];
+  const args = gitArguments(push, 'push');
+  if (!args || args.some((word) => /^(-d|--delete)$/.test(word))) return [];
   const [, ...refs] = args.filter(
     (word, at) => !word.startsWith('-') && !/^(-o|--push-option)$/.test(args[at - 1] ?? ''),
   );
   const targets = refs.map((ref) => ref.replace(/^(.*:|\+)?(refs\/heads\/)?/, ''));
-  return targets.length === 0 ? [null] : targets.map((name) => (name === 'HEAD' ? null : name));
+  if (targets.length === 0) return args.includes('--tags') ? [] : [null];
+  return targets.map((name) => (name === 'HEAD' ? null : name));
 }
