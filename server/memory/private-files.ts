@@ -1,3 +1,4 @@
+import { resolveInside } from '#platform/files';
 import { matchesAny, type PathPattern } from '#platform/path-pattern';
 
 const DATA = String.raw`(json|ya?ml|toml|ini|xml|txt|csv|env|properties|conf|cfg)`;
@@ -23,4 +24,10 @@ type Policy = Record<'neverRead' | 'neverLog', PathPattern[]>;
 
 export function isPrivatePath({ neverRead, neverLog }: Policy, path: string): boolean {
   return matchesAny(neverRead, path) || matchesAny(neverLog, path);
+}
+
+/** Whether a file may not be opened, by its own path or by the one that its links lead to. */
+export function isNeverRead(root: string, neverRead: PathPattern[], path: string): boolean {
+  if (neverRead.length === 0) return false;
+  return matchesAny(neverRead, path) || matchesAny(neverRead, resolveInside(root, path) ?? path);
 }

@@ -1,9 +1,9 @@
 import { groupBy } from '#platform/collections';
 import { isUnchanged, MISSING, signatureOf } from '#platform/files';
-import { matchesAny } from '#platform/path-pattern';
 import { fromStored, type Database } from '#platform/sqlite';
 import type { Diagnostic } from '#shared/diagnostics';
 import { CHANGE_KINDS } from '#shared/work-vocabulary';
+import { isNeverRead } from '../private-files';
 import { signaturesIn } from './cache';
 import type { WorkEvent } from './format';
 import { recognize, type Numbered } from './recognize';
@@ -73,9 +73,7 @@ export function indexHistory(cache: Database, tracker: Tracker): Diagnostic[] {
   const saved = signaturesIn(cache, 'streams WHERE root = ?', root);
   const listed = new Set(format.historyFiles(base, tracker));
   const signatureNow = (path: string): string =>
-    listed.has(path) && !(neverRead.length > 0 && matchesAny(neverRead, path))
-      ? signatureOf(`${base}/${path}`)
-      : MISSING;
+    listed.has(path) && !isNeverRead(base, neverRead, path) ? signatureOf(`${base}/${path}`) : MISSING;
   const paths = [...listed, ...[...saved.keys()].filter((path) => !listed.has(path))];
   const changed = paths.filter((path) => !isUnchanged(saved.get(path), signatureNow(path)));
   for (let start = 0; start < changed.length; start += STREAMS_AT_ONCE) {

@@ -183,3 +183,13 @@ test('an item is not read through a link out of the repository, or against the i
   expect(idsOf(tracker.items.values())).toEqual(['p-2']);
   expect(tracker.problems).toMatchObject([{ code: 'OUTSIDE_REPOSITORY' }]);
 });
+
+test('an item is not read through a link to a file under never_read', async () => {
+  const repo = makeRepo({
+    ...pmItem('p-1'),
+    'private/p-9.toon': 'id: p-9\ntitle: Unannounced\nstatus: open\n',
+    '.ctxl/config.yaml': 'ignore:\n  never_read: [private/]\n',
+  });
+  const tracker = await load(repo.link('.agents/pm/tasks/p-9.toon', repo.path('private/p-9.toon')));
+  expect(idsOf(tracker.items.values())).toEqual(['p-1']);
+});

@@ -1,11 +1,12 @@
 import { CtxkitError } from '#platform/errors';
 import { signatureOf } from '#platform/files';
-import { matchesAny, type PathPattern } from '#platform/path-pattern';
+import type { PathPattern } from '#platform/path-pattern';
 import { sanitize } from '#platform/secrets';
 import { closestName } from '#platform/spelling';
 import type { Database } from '#platform/sqlite';
 import type { Diagnostic } from '#shared/diagnostics';
 import type { TrackerKind, WorkItem, WorkText } from '#shared/work';
+import { isNeverRead } from '../private-files';
 import type { Workspace } from '../workspace';
 import type { Repository } from '../workspace/repository';
 import { BEADS } from './beads';
@@ -49,12 +50,12 @@ export class Tracker implements TrackerLocation {
     this.neverRead = neverRead;
     this.format = FORMATS[location.kind];
     this.vocabulary = this.format.vocabulary(this.base, location);
-    const isReadable = (path: string): boolean => !matchesAny(neverRead, path);
+    const isReadable = (path: string): boolean => !isNeverRead(this.base, neverRead, path);
     const read = (cache: Database): Holdings => {
       const shelf = { cache, base: this.base, location, format: this.format };
       if (concern) return readConcerned(shelf, this.vocabulary, concern, isReadable);
       const paths = this.format.itemFiles(this.base, location, this.vocabulary);
-      sweepItemFiles(shelf, neverRead.length > 0 ? paths.filter(isReadable) : paths);
+      sweepItemFiles(shelf, paths.filter(isReadable));
       return holdingsOf(shelf);
     };
     const holdings = withCache(

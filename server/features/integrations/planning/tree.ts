@@ -1,12 +1,13 @@
 import { opendirSync } from 'node:fs';
 import { join } from 'node:path';
 import { documentText } from '#features/packs/document-id';
+import { isNeverRead } from '#memory/private-files';
 import { outlineOf, type Outline } from '#memory/sources/planning/outline';
 import { compareText, sumBy } from '#platform/collections';
 import { CtxkitError, systemCode } from '#platform/errors';
 import { readInside, resolveInside, statOrNull } from '#platform/files';
 import { parseMarkdown } from '#platform/markdown/document';
-import { matchesAny, type PathPattern } from '#platform/path-pattern';
+import type { PathPattern } from '#platform/path-pattern';
 import { decodeText } from '#platform/text';
 import { LIMITS } from '#shared/limits';
 import { PLANNING_LIMITS } from '#shared/limits/planning';
@@ -97,7 +98,7 @@ export function readTree(root: string, paths: string[], neverRead: PathPattern[]
 
   const tree: Tree = { documents: new Map(), unread: new Map(), warnings: [] };
   for (const path of paths) {
-    if ([path, resolveInside(root, path) ?? path].some((name) => matchesAny(neverRead, name))) {
+    if (isNeverRead(root, neverRead, path)) {
       tree.unread.set(path, 'Under never_read');
       continue;
     }

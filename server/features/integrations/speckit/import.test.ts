@@ -1,4 +1,4 @@
-import { existsSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { validate } from '#features/browse/validate/validate';
 import { contents } from '#testing/repo';
@@ -185,6 +185,15 @@ test('paths that are missing, outside the repository or never read are refused',
   await expect(repo.import({ path: '../spec.md' })).rejects.toThrow(/outside/);
   await expect(repo.import({ path: SPEC })).rejects.toThrow('never_read');
   expect((await repo.import()).documents.map(({ path }) => path)).toEqual([CONSTITUTION]);
+});
+
+test('a spec that links to a file under never_read is not read', async () => {
+  const repo = specRepo({ '.ctxl/config.yaml': 'ignore:\n  never_read: [private.md]\n' });
+  renameSync(repo.path(SPEC), repo.path('private.md'));
+  symlinkSync('../../private.md', repo.path(SPEC));
+  await expect(repo.import({ path: SPEC })).rejects.toThrow('never_read');
+  expect((await repo.import()).documents.map(({ path }) => path)).toEqual([CONSTITUTION]);
+  expect(existsSync(repo.path(SPEC_CTX))).toBe(false);
 });
 
 test('a secret in a spec reaches no other file, and a push does not overwrite it', async () => {

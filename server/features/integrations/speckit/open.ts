@@ -3,14 +3,13 @@ import type { Problem } from '#memory/sources/source';
 import type { CtxText, Entry } from '#memory/writer/ctx-text';
 import { readCtxFile, readTarget, type Target } from '#memory/writer/target';
 import { CtxkitError, toCtxkitError } from '#platform/errors';
-import { matchesAny } from '#platform/path-pattern';
 import { childOf, folderOf, nameOf } from '#platform/repo-path';
 import { redact } from '#platform/secrets';
 import type { Diagnostic } from '#shared/diagnostics';
 import { parseOrigin, type DocumentKind, type DocumentSummary, type PassageKind } from '#shared/speckit';
 import { baselineTarget, parseBaseline, type Base } from './baseline';
 import type { Reading } from './passage';
-import { exists, kindOf, type Project } from './project';
+import { exists, isBarred, kindOf, type Project } from './project';
 import { readDocument } from './read/document';
 
 /** The three sides of one document, as they are on disk. */
@@ -42,7 +41,7 @@ function openSides(memory: Memory, path: string): Sides {
   const synced = parseBaseline(baseline);
   const kind = synced?.kind ?? kindOf(memory, path, spec.text);
   const ctxPath = childOf(kind === 'constitution' ? '' : folderOf(path), '.ctx');
-  if (matchesAny(memory.survey.neverRead, ctxPath))
+  if (isBarred(memory, ctxPath))
     throw new CtxkitError('forbidden', `${ctxPath} is under ignore.never_read, so it is not written.`);
   const ctx = readCtxFile(repository, ctxPath);
   const linked = ctx.file.entries.flatMap((entry) => {

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { isLeftOut } from '#memory/catalog/paths';
 import type { Memory } from '#memory/catalog/refresh';
+import { isNeverRead } from '#memory/private-files';
 import { WORKSPACE_CONFIG } from '#memory/workspace/config';
 import { requirePathInRepository } from '#memory/workspace/repository';
 import { unique } from '#platform/collections';
 import { CtxkitError } from '#platform/errors';
 import { listOrEmpty, readInside, statOrNull } from '#platform/files';
-import { matchesAny } from '#platform/path-pattern';
 import { isWithin, joinInside, nameOf } from '#platform/repo-path';
 import { decodeText } from '#platform/text';
 import type { Diagnostic } from '#shared/diagnostics';
@@ -30,10 +30,14 @@ export function exists({ repository }: Memory, path: string): boolean {
   return statOrNull(join(repository.root, path)) !== null;
 }
 
+export function isBarred({ repository, survey }: Memory, path: string): boolean {
+  return isNeverRead(repository.root, survey.neverRead, path);
+}
+
 /** For a file that only helps. It is empty if it cannot or may not be read. */
-export function textOrEmpty({ repository, survey }: Memory, path: string): string {
-  if (matchesAny(survey.neverRead, path)) return '';
-  const decoded = decodeText(readInside(repository.root, path, LIMITS.sourceBytes));
+export function textOrEmpty(memory: Memory, path: string): string {
+  if (isBarred(memory, path)) return '';
+  const decoded = decodeText(readInside(memory.repository.root, path, LIMITS.sourceBytes));
   return 'code' in decoded ? '' : decoded.text;
 }
 
@@ -67,7 +71,7 @@ export function findProject(memory: Memory): Project {
     ...(constitution ? [constitution] : []),
     ...SPEC_FOLDERS.flatMap((folder) => specsIn(memory, folder)),
     ...syncedPaths(memory.repository),
-  ]).filter((path) => !matchesAny(memory.survey.neverRead, path) && !isLeftOut(memory.catalog, path));
+  ]).filter((path) => !isBarred(memory, path) && !isLeftOut(memory.catalog, path));
   const paths = [...all.filter((path) => exists(memory, path)), ...all.filter((path) => !exists(memory, path))];
   if (isLeftOut(memory.catalog, configured ?? USUAL_CONSTITUTION)) return { paths, problems: [] };
   if (constitution || (!configured && paths.some((path) => /constitution/i.test(nameOf(path)))))
@@ -92,13 +96,13 @@ export function selectDocuments(memory: Memory, written: string | undefined): Pr
   const asked = requirePathInRepository(memory.repository, written ?? '');
   const project = findProject(memory);
   const stats = statOrNull(join(memory.repository.root, asked));
-  if (matchesAny(memory.survey.neverRead, asked))
+  if (isBarred(memory, asked))
     throw new CtxkitError('forbidden', `${asked} is under ignore.never_read, so it is not read.`);
   if (stats && !stats.isDirectory()) return { paths: [asked], problems: [] };
   const named = asked === '' ? [] : [...SPEC_NAMES, 'constitution.md'].map((name) => `${asked}/${name}`);
   const paths = unique([
     ...project.paths.filter((path) => isWithin(path, asked)),
-    ...named.filter((path) => exists(memory, path) && !matchesAny(memory.survey.neverRead, path)),
+    ...named.filter((path) => exists(memory, path) && !isBarred(memory, path)),
   ]);
   if (paths.length > 0) return { paths, problems: asked === '' ? project.problems : [] };
   if (asked !== '')

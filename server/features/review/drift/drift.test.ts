@@ -2,6 +2,7 @@ import { existsSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { describe, expect, test } from 'vitest';
+import { Inspector } from '#memory/catalog/drift/inspector';
 import { contents, itemWith, makeRepo, omissionOf, TestRepo } from '#testing/repo';
 import { scratchFolder } from '#testing/sandbox';
 import { reportDrift } from './drift';
@@ -43,6 +44,15 @@ test('an anchored fact survives new lines, follows a rename, and is withheld onc
     path: 'src/again.ts',
     withheld: true,
   });
+});
+
+test('an anchor is not looked for through a link to a file under never_read', async () => {
+  const repo = makeRepo({
+    'private/retry.ts': RETRY,
+    '.ctx':
+      'ignore: [private/]\ngotchas:\n  - text: Billing retries.\n    anchor: { path: retry.ts, text: MAX_RETRIES = 3 }\n',
+  }).link('retry.ts', 'private/retry.ts');
+  expect(new Inspector(await repo.workspace.memory()).textOf('retry.ts')).toBeNull();
 });
 
 test('a .ctx and its anchored source give one pack and no finding, whatever their line ends', async () => {

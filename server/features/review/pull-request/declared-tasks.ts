@@ -1,6 +1,7 @@
 import { parse as parseToml } from 'smol-toml';
 import { allFiles, pathsNamed } from '#memory/catalog/paths';
 import type { Memory } from '#memory/catalog/refresh';
+import { isNeverRead } from '#memory/private-files';
 import { readInside } from '#platform/files';
 import { pairsAt } from '#platform/loose-values';
 import { nameOf } from '#platform/repo-path';
@@ -78,9 +79,10 @@ function tasksOf(root: string, path: string, { tasksIn }: TaskSource): string[] 
 }
 
 /** The commands that the project's manifests and task runners declare. Nothing is run to find them. */
-export function declaredTasks({ catalog, repository }: Memory): string[] {
+export function declaredTasks({ catalog, repository, survey }: Memory): string[] {
   const inManifests = SOURCES.flatMap((source) =>
     pathsNamed(catalog, source.manifests)
+      .filter((path) => !isNeverRead(repository.root, survey.neverRead, path))
       .flatMap((path) => tasksOf(repository.root, path, source))
       .filter((name) => /^\w[\w:./-]*$/.test(name))
       .flatMap((name) => source.prefixes.map((prefix) => `${prefix} ${name}`)),

@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import { allFiles } from '#memory/catalog/paths';
 import { commitFiles } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
+import { isNeverRead } from '#memory/private-files';
 import { statOrNull } from '#platform/files';
-import { matchesAny } from '#platform/path-pattern';
 import { isWithin } from '#platform/repo-path';
 import { plural } from '#platform/text';
 import { giveWay } from '#platform/turns';
@@ -41,7 +41,7 @@ function openTree({ catalog, repository, survey }: Memory): Tree {
   const paths = allFiles(catalog);
   // A name with a line end, a backslash or a space at its edge would not read back from a `.ctx` as the same file.
   const isOdd = (path: string): boolean => /[\p{Cc}\\`]|(^|\/)\s|\s$/u.test(path);
-  const readable = paths.filter((path) => !isOdd(path) && !matchesAny(survey.neverRead, path));
+  const readable = paths.filter((path) => !isOdd(path) && !isNeverRead(repository.root, survey.neverRead, path));
   const vendored = new Set(markedInAttributes(new Tree(repository.root, readable), 'vendored'));
   const tree = new Tree(
     repository.root,

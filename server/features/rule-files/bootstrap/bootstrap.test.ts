@@ -174,6 +174,17 @@ test('what is under never_read is neither read nor described', async () => {
   expect(repo.read('.ctx')).not.toContain('apps');
 });
 
+test('a link to a file under never_read is not read', async () => {
+  const repo = makeRepo({
+    'private/package.json': JSON.stringify({ description: 'Unannounced billing engine.', scripts: { test: 'vitest' } }),
+    'src/a.ts': 'export const a = 1;\n',
+    '.ctxl/config.yaml': 'ignore:\n  - private/\n',
+  }).link('package.json', 'private/package.json');
+  const preview = await repo.api()('GET', '/bootstrap/preview');
+  expect(preview.status).toBe(200);
+  expect(JSON.stringify(preview.body)).not.toContain('Unannounced');
+});
+
 test('the routes preview, write and refuse', async () => {
   const repo = makeRepo(NESTED);
   const api = repo.api();

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { readInside } from '#platform/files';
-import { matchesAny } from '#platform/path-pattern';
 import { decodeText, oneLine } from '#platform/text';
 import { DRIFT_LIMITS } from '#shared/limits/drift';
 import type { Fact, GonePath } from '../../fact';
+import { isNeverRead } from '../../private-files';
 import { isLeftOut, resolveSubject } from '../paths';
 import type { Memory } from '../refresh';
 import { escapePattern } from './rewrite';
@@ -66,7 +66,7 @@ export class Inspector {
   textOf(path: string): string | null {
     const { repository, survey } = this.memory;
     if (!this.texts.has(path)) {
-      const isPrivate = matchesAny(survey.neverRead, path);
+      const isPrivate = isNeverRead(repository.root, survey.neverRead, path);
       const decoded = isPrivate ? null : decodeText(readInside(repository.root, path, DRIFT_LIMITS.codeBytes));
       this.texts.set(path, decoded && 'text' in decoded ? decoded.text : null);
     }

@@ -6,6 +6,7 @@ import { readBlobs } from '#platform/git-diff';
 import { matchesAny, type PathPattern } from '#platform/path-pattern';
 import { nameOf } from '#platform/repo-path';
 import { DRIFT_LIMITS } from '#shared/limits/drift';
+import { isNeverRead } from '../../private-files';
 
 /** A path that went away, and where to. A folder ends in a slash. */
 export type Move = [path: string, newPath: string | null];
@@ -24,7 +25,9 @@ async function untrackedLike(
 ): Promise<Map<string, Set<string>>> {
   const kinds = new Set(paths.map((path) => extname(path)));
   const listed = (await git(root, ['ls-files', '--others', '--exclude-standard', '-z'])).split('\0');
-  const candidates = listed.filter((path) => path !== '' && kinds.has(extname(path)) && !matchesAny(neverRead, path));
+  const candidates = listed.filter(
+    (path) => path !== '' && kinds.has(extname(path)) && !isNeverRead(root, neverRead, path),
+  );
   return new Map(
     candidates.slice(0, DRIFT_LIMITS.unstagedFiles).map((path) => {
       const bytes = readInside(root, path, DRIFT_LIMITS.unstagedFileBytes);

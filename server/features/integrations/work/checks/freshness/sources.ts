@@ -1,11 +1,11 @@
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
+import { isNeverRead } from '#memory/private-files';
 import { loadTracker, type Tracker } from '#memory/trackers/tracker';
 import type { Workspace } from '#memory/workspace';
-import { readInside, resolveInside } from '#platform/files';
+import { readInside } from '#platform/files';
 import { sha256 } from '#platform/ids';
 import { parseObject } from '#platform/json-text';
-import { matchesAny } from '#platform/path-pattern';
 import { childOf } from '#platform/repo-path';
 import { decodeText } from '#platform/text';
 import { CHECK_LIMITS } from '#shared/limits/work-checks';
@@ -43,7 +43,7 @@ function readSettings({ repository, root, kind }: Tracker, fields: string[] | un
 async function readEvidence(workspace: Workspace, path: string): Promise<Reading> {
   const { root } = workspace.repository;
   const { neverRead } = (await workspace.memory()).survey;
-  const isPrivate = [path, resolveInside(root, path) ?? path].some((name) => matchesAny(neverRead, name));
+  const isPrivate = isNeverRead(root, neverRead, path);
   if (isPrivate) return { problem: 'is under an ignore policy, so it was not read' };
   const bytes = readInside(root, path, CHECK_LIMITS.evidenceBytes);
   if ('code' in bytes) return { problem: bytes.message };
