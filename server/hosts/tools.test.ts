@@ -61,6 +61,27 @@ test.each([
   });
 });
 
+test.each([
+  [['bash', '-lc', 'npm test | tail'], 'npm test | tail'],
+  [['git', 'commit', '-m', 'fix: tidy up'], "git commit -m 'fix: tidy up'"],
+  [['rg', 'npm publish|git push'], "rg 'npm publish|git push'"],
+  [['python3', '-c', 'import os'], "python3 -c 'import os'"],
+  [['pwsh.exe', '-NoProfile', '-Command', 'npm test'], 'npm test'],
+])('the words %j are one command', (command, line) => {
+  expect(toolCall(findHost('codex').tools, 'shell', { command }, null).use.command).toBe(line);
+});
+
+test.each([
+  ['cd web &&', undefined, 'web'],
+  ["cd 'my app' &&", 'web', 'web/my app'],
+  ['cd /srv/shop &&', 'web', '/srv/shop'],
+  ['', 'web', 'web'],
+])('the files of a patch after %j, from %s, are in %s', (move, workdir, folder) => {
+  const command = `${move} apply_patch <<'END'\n*** Begin Patch\n*** Delete File: a.ts\n*** End Patch\nEND`;
+  const { use } = toolCall(findHost('codex').tools, 'shell_command', { command, workdir }, null);
+  expect(use).toMatchObject({ kind: 'edit', paths: ['a.ts'], folder });
+});
+
 test('a caller of the API may say what it wrote', () => {
   expect(guessToolUse('str_replace_editor', { path: 'a.ts', old_str: 'old', new_str: 'new' }).written).toEqual([
     { path: 'a.ts', added: 'new', removed: 'old' },

@@ -1,3 +1,5 @@
+import { isAbsolute, join } from 'node:path';
+import { shellWord } from '#platform/text';
 import { HOOK_LIMITS } from '#shared/limits/hooks';
 import type { ToolKind } from '#shared/vocabulary';
 import type { ToolCall, ToolUse, Written } from './events';
@@ -7,6 +9,9 @@ import { fieldOf, textField } from './payload';
 
 const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
 const PATCH_IN_SHELL = /\bapply_patch\s*(<<|['"])/;
+/** Codex takes a patch after one change of folder. */
+const MOVE_BEFORE_PATCH = /^\s*cd +(?:'([^']+)'|"([^"]+)"|([^\s'"&]+)) *&& *apply_patch\b/;
+const SHELL = /(^|[\\/])((ba|z|da|k|fi|pw)?sh|powershell)(\.exe)?$/i;
 
 /** A tool whose input names its files in these fields. */
 export function fileTool(kind: ToolKind, ...fields: string[]): (input: unknown) => ToolUse {
@@ -61,7 +66,15 @@ export function commandIn(input: unknown, field = 'command'): string | null {
   const value = fieldOf(input, field);
   if (!Array.isArray(value)) return textField(input, field);
   const words = value.filter((word) => typeof word === 'string');
-  return words.length === 3 && /^-l?c$/.test(words[1] ?? '') ? (words[2] ?? null) : words.join(' ');
+  const [program = '', option = '', ...rest] = words.filter((word) => word !== '-NoProfile');
+  if (SHELL.test(program) && /^-(l?c|Command)$/.test(option) && rest.length === 1) return rest[0] ?? null;
+  // A patch is read from the text as it is, and a lone word may be a whole line.
+  return (program === 'apply_patch' || words.length === 1 ? words : words.map(shellWord)).join(' ');
+}
+
+function folderOfPatch(command: string, start: string | undefined): string | undefined {
+  const moved = MOVE_BEFORE_PATCH.exec(command)?.slice(1).find(Boolean);
+  return moved === undefined ? start : isAbsolute(moved) ? moved : join(start ?? '', moved);
 }
 
 export function shellTool(commandField = 'command', folderField = ''): (input: unknown) => ToolUse {
@@ -69,7 +82,9 @@ export function shellTool(commandField = 'command', folderField = ''): (input: u
     const [command, folder] = [commandIn(input, commandField), textField(input, folderField) ?? undefined];
     if (command === null) return { kind: 'tool', paths: [] };
     const patch = PATCH_IN_SHELL.test(command) ? patchUse(command) : null;
-    return patch?.paths.length ? { ...patch, folder } : { kind: 'run', paths: [], command, folder };
+    return patch?.paths.length
+      ? { ...patch, folder: folderOfPatch(command, folder) }
+      : { kind: 'run', paths: [], command, folder };
   };
 }
 

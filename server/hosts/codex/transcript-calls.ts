@@ -15,11 +15,8 @@ const REFUSAL =
 const FILE_HEADINGS: Record<string, string> = { add: 'Add', delete: 'Delete' };
 
 function shellCall(command: string, folder: string | null, id: string | null): ToolCall {
-  const call = toolCall(tools, 'Bash', { command }, id);
-  return {
-    ...call,
-    use: { ...call.use, folder: folderIn(folder) },
-  };
+  const { use } = toolCall(tools, 'shell', { command, workdir: folderIn(folder) }, id);
+  return { id, tool: 'Bash', input: { command }, use };
 }
 
 function patchCall(command: string, id: string | null): ToolCall {
