@@ -85,10 +85,13 @@ export function createdBranch(run: Run): string | null {
   return named ?? (plain?.every((word) => !word.startsWith('-')) ? plain[0] : null) ?? null;
 }
 
-/** The branch that a command moves to, or may: `git checkout x` can also mean a file. It is `…` where no name is given. */
+/** The branch that a command moves to, or may: `git checkout x` can also mean a file. It is `…` where that is not known. */
 export function enteredBranch(run: Run): string | null {
   const args = gitArguments(run, 'checkout') ?? gitArguments(run, 'switch');
-  if (!args || args.includes('--') || run.state === 'failed') return null;
+  if (run.state === 'failed') return null;
+  const isRenamed = gitArguments(run, 'branch')?.some((word) => /^(-[mM]|--move)$/.test(word));
+  if (isRenamed || runsCommand(run.words, ['gh', 'pr', 'checkout'])) return '…';
+  if (!args || args.includes('--')) return null;
   const created = createdBranch(run);
   if (created !== null) return created;
   if (args.some((word) => /^(-d?|--detach)$/.test(word))) return '…';
