@@ -9,22 +9,24 @@ import { tense } from './wording';
 
 const LONGEST_LINE = 2000;
 const HASH_COMMENTS = /\.(py|pyi|rb|sh|bash|zsh|pl|r|exs?|ya?ml|toml|tf|nix|ps1)$/i;
+const DASH_COMMENTS = /\.(sql|lua)$/i;
 const STRING = String.raw`"(?:[^"\\\n]|\\.){0,500}"|'(?:[^'\\\n]|\\.){0,500}'`;
-const HASH_TOKENS = new RegExp(String.raw`"""[^]*?(?:"""|$)|${STRING}|#.*`, 'g');
+const HASH_TOKENS = new RegExp(String.raw`"""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)|${STRING}|#.*`, 'g');
+const DASH_TOKENS = new RegExp(String.raw`${STRING}|--.*|/\*[^]*?(?:\*/|$)`, 'g');
 const SLASH_TOKENS = new RegExp(
-  String.raw`${STRING}|\x60[^\x60]{0,2000}\x60|//.*|/\*[^]*?(?:\*/|$)|(?<=^|\n)[ \t]{0,40}\* .*`,
+  String.raw`${STRING}|\x60[^\x60]{0,2000}\x60|//.*|<!--[^]*?(?:-->|$)|/\*[^]*?(?:\*/|$)|(?<=^|\n)[ \t]{0,40}\* .*`,
   'g',
 );
-const IS_COMMENT = /^(#|\/\/|\/\*|\s*\* |""")/;
+const IS_COMMENT = /^(#|\/\/|\/\*|\s*\* |"""|'''|--|<!--)/;
 /** These are instructions to a tool, and stand in comments. */
-const DIRECTIVE = /^(#|\/\/|\/\*|@ts-)|\b(noqa|nolint|eslint-disable|type: ignore|TODO|FIXME)/;
+const DIRECTIVE = /^(#|\/\/|\/\*|<!--|-- |@ts-)|\b(noqa|nolint|eslint-disable|type: ignore|TODO|FIXME)/;
 const LIVES_IN_STRING = /["'`]|^SELECT |^[\w*]+(-[\w*[\]]+)+$|^[~/]|:\/\//;
 const IMPORTED =
   /\b(?:from|import|require)\s*\(?\s*(?:\w+ )?["']([^"'\n]+)["']|^\s*(?:from ([\w.]+) import\b|import (?:static )?([\w.]+)(?![\w.]|.*\bfrom\b)|use ([\w:]+))/g;
 
 /** Words in a comment or a string are about code, and are not that code. */
 function linesOf(text: string, path: string, keeps: 'all' | 'strings' | 'code'): string[] {
-  const tokens = HASH_COMMENTS.test(path) ? HASH_TOKENS : SLASH_TOKENS;
+  const tokens = HASH_COMMENTS.test(path) ? HASH_TOKENS : DASH_COMMENTS.test(path) ? DASH_TOKENS : SLASH_TOKENS;
   const isProse = /\.(mdx?|txt|rst)$/.test(path);
   const blank = (token: string): string => (IS_COMMENT.test(token) ? ' ' : keeps === 'strings' ? token : '""');
   const lines = (keeps === 'all' || isProse ? text : text.replaceAll(tokens, blank)).split('\n');
