@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { sha256 } from '#platform/ids';
 import { freshnessManifest, freshnessResult } from '#shared/freshness';
-import { makeRepo } from '#testing/repo';
+import { makeRepo, TestRepo } from '#testing/repo';
 import { pmTask, SHOP_TRACKER } from '#testing/shop-tracker';
 import { encodeReport } from '../input/ceiling';
 import { recordFreshness, resumeFreshness } from './manifest';
@@ -80,6 +80,17 @@ test('sources that are gone or corrupt refuse reuse, and settings are never show
     invalidated_sections: 3,
   });
   expect(JSON.stringify([manifest, result])).not.toContain('kept-private');
+});
+
+test('the settings of a redirected tracker are those of the checkout that holds it', async () => {
+  const main = makeRepo({ '.beads/issues.jsonl': '', '.beads/metadata.json': '{"database":"old.db"}' });
+  main.git('worktree', 'add', '--quiet', '-b', 'other', 'trees/other');
+  main.write({ 'trees/other/.beads/redirect': '../../.beads\n' });
+  const api = new TestRepo(main.path('trees/other')).api();
+  const packet = { sections: [section('plan', [{ kind: 'settings', fields: ['database'] }])] };
+  const manifest = (await api('POST', '/work/freshness/record', { packet })).body;
+  main.write({ '.beads/metadata.json': '{"database":"new.db"}' });
+  expect((await api('POST', '/work/freshness/resume', { packet, manifest })).body).toMatchObject({ code: 'STALE' });
 });
 
 test('a manifest is good only for its own packet, whole', async () => {

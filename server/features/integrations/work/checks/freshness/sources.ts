@@ -32,9 +32,9 @@ function readItem(tracker: Tracker, id: string, fields: string[] | undefined): R
   return { problem: damage ? `cannot be read: ${damage.path} ${damage.message}` : `is not in ${tracker.root}` };
 }
 
-function readSettings({ repository, root, kind }: Tracker, fields: string[] | undefined): Reading {
+function readSettings({ base, root, kind }: Tracker, fields: string[] | undefined): Reading {
   const path = childOf(root, SETTINGS_FILES[kind]);
-  const decoded = decodeText(readInside(repository.root, path, CHECK_LIMITS.packetBytes));
+  const decoded = decodeText(readInside(base, path, CHECK_LIMITS.packetBytes));
   if ('code' in decoded) return { problem: `cannot be read: ${path} ${decoded.message}` };
   const settings = parseObject(decoded.text);
   return settings ? project(settings, fields) : { problem: `cannot be read: ${path} is not a JSON object` };
@@ -43,8 +43,7 @@ function readSettings({ repository, root, kind }: Tracker, fields: string[] | un
 async function readEvidence(workspace: Workspace, path: string): Promise<Reading> {
   const { root } = workspace.repository;
   const { neverRead } = (await workspace.memory()).survey;
-  const isPrivate = isNeverRead(root, neverRead, path);
-  if (isPrivate) return { problem: 'is under an ignore policy, so it was not read' };
+  if (isNeverRead(root, neverRead, path)) return { problem: 'is under an ignore policy, so it was not read' };
   const bytes = readInside(root, path, CHECK_LIMITS.evidenceBytes);
   if ('code' in bytes) return { problem: bytes.message };
   return lstatSync(join(root, path)).isSymbolicLink() ? { problem: 'is a symbolic link' } : { digest: sha256(bytes) };
