@@ -1,11 +1,11 @@
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
+import { isNeverRead } from '#memory/private-files';
 import { loadTracker, type Tracker } from '#memory/trackers/tracker';
 import type { Workspace } from '#memory/workspace';
-import { readInside, resolveInside } from '#platform/files';
+import { readInside } from '#platform/files';
 import { sha256 } from '#platform/ids';
 import { parseObject } from '#platform/json-text';
-import { matchesAny } from '#platform/path-pattern';
 import { childOf } from '#platform/repo-path';
 import { decodeText } from '#platform/text';
 import { CHECK_LIMITS } from '#shared/limits/work-checks';
@@ -32,9 +32,9 @@ function readItem(tracker: Tracker, id: string, fields: string[] | undefined): R
   return { problem: damage ? `cannot be read: ${damage.path} ${damage.message}` : `is not in ${tracker.root}` };
 }
 
-function readSettings({ repository, root, kind }: Tracker, fields: string[] | undefined): Reading {
+function readSettings({ base, root, kind }: Tracker, fields: string[] | undefined): Reading {
   const path = childOf(root, SETTINGS_FILES[kind]);
-  const decoded = decodeText(readInside(repository.root, path, CHECK_LIMITS.packetBytes));
+  const decoded = decodeText(readInside(base, path, CHECK_LIMITS.packetBytes));
   if ('code' in decoded) return { problem: `cannot be read: ${path} ${decoded.message}` };
   const settings = parseObject(decoded.text);
   return settings ? project(settings, fields) : { problem: `cannot be read: ${path} is not a JSON object` };
@@ -43,8 +43,7 @@ function readSettings({ repository, root, kind }: Tracker, fields: string[] | un
 async function readEvidence(workspace: Workspace, path: string): Promise<Reading> {
   const { root } = workspace.repository;
   const { neverRead } = (await workspace.memory()).survey;
-  const isPrivate = [path, resolveInside(root, path) ?? path].some((name) => matchesAny(neverRead, name));
-  if (isPrivate) return { problem: 'is under an ignore policy, so it was not read' };
+  if (isNeverRead(root, neverRead, path)) return { problem: 'is under an ignore policy, so it was not read' };
   const bytes = readInside(root, path, CHECK_LIMITS.evidenceBytes);
   if ('code' in bytes) return { problem: bytes.message };
   return lstatSync(join(root, path)).isSymbolicLink() ? { problem: 'is a symbolic link' } : { digest: sha256(bytes) };
