@@ -3,10 +3,12 @@ import { ruleRecord } from '#features/observe/rules/record';
 import { CHECKS_FILE } from '#memory/catalog/named-facts';
 import { requireProposedCheck, withCheckExpiry, withStatus, type ProposedCheck } from '#memory/ledger/check-proposals';
 import { record as recordWrites } from '#memory/ledger/writes';
+import { followedProposals } from '#memory/ledger/team/review';
 import type { Workspace } from '#memory/workspace';
 import { CtxkitError } from '#platform/errors';
 import { isMap, withMember, type Data } from '#platform/yaml/data';
 import type { CheckDecision, CheckProposal, CheckProposalStatus } from '#shared/check-proposals';
+import { appliedElsewhere } from '../changes/proposals/missing';
 import { asData, entryEdit } from '../changes/set-check';
 import { editSettingsFile } from '../changes/settings-file';
 import { showProposedChecks } from './list';
@@ -22,8 +24,15 @@ function requireStatus(current: Lookup, ...wanted: CheckProposalStatus[]): Propo
   throw new CtxkitError('conflict', `${id} is ${proposed.status}.`, { code: 'NOT_PENDING', hint });
 }
 
+function refuseIfTeammateApplied({ ledger }: Workspace, { id, status }: ProposedCheck): void {
+  if (status !== 'applied') return;
+  const [held] = Object.values(followedProposals(ledger).find((each) => each.id === id)?.standing ?? {});
+  if (held?.member && held.state === 'applied') throw appliedElsewhere(id, held.person);
+}
+
 /** What a person set for a break stays, since a proposal has no say in that. */
 async function apply(workspace: Workspace, current: Lookup): Promise<void> {
+  refuseIfTeammateApplied(workspace, current());
   const { id, key, definition } = requireStatus(current, 'pending');
   const record = await ruleRecord(workspace);
   const fact = record.require(key);

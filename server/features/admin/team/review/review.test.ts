@@ -56,7 +56,14 @@ test('a teammate’s proposal is applied here with their credit, and the decisio
     discarded: false,
     operations: [{ after: { text: 'Credits expire after two years.' } }],
   });
-  await expect(applyApproved(one.workspace, id, { unlock: false })).rejects.toMatchObject({ code: 'NOT_APPROVED' });
+  const { version, note } = await one.proposal(id);
+  expect(note).toBe('Applied by Person 2, in their checkout. Others get it through git.');
+  const message = `Person 2 has already applied ${id}, in their checkout. The change comes through git.`;
+  await expect(applyApproved(one.workspace, id, { unlock: false })).rejects.toMatchObject({
+    code: 'NOT_PENDING',
+    message,
+  });
+  for (const input of [{}, { version }]) await expect(one.apply(id, input)).rejects.toThrow(message);
   expect(one.git('status', '--porcelain')).toBe('');
 
   let exported = '';
@@ -100,6 +107,18 @@ test('a teammate’s proposal that is approved with another text is decided for 
     operations: [{ after: { content: 'Retry four times.' } }],
   });
   expect((await one.proposal(rule)).note).toBe('Person 2 chose another change instead.');
+});
+
+test('a rule that a teammate applied is not written again, and is held once git brings it', async () => {
+  const { one, two, syncAll } = await pair();
+  const { id } = await one.propose(reword(MOCK, 'Fake the payment gateway in unit tests.'), IN_RULES);
+  await syncAll();
+  await two.apply(id);
+  await syncAll();
+  await expect(one.apply(id)).rejects.toThrow('Person 2 has already applied');
+  expect(one.read('AGENTS.md')).toBe(AGENTS);
+  one.write({ 'AGENTS.md': two.read('AGENTS.md') });
+  expect(await one.apply(id)).toMatchObject({ status: 'applied', revision: null });
 });
 
 test('an author’s own edit of a waiting proposal does not damage it for the team', async () => {
@@ -313,6 +332,7 @@ test('a proposed check is reviewed by the team, and what it would flag here is n
   await decideCheck(two.workspace, id, 'apply');
   await syncAll();
   expect(await listed(one, 'applied')).toMatchObject([{ id }]);
+  await expect(decideCheck(one.workspace, id, 'apply')).rejects.toThrow(`Person 2 has already applied ${id}`);
   expect(team.sharedText).toContain('"outcome":"broken"');
 });
 

@@ -40,7 +40,7 @@ function isSameWriting(ours: ProposedChange, theirs: ProposedChange): boolean {
 }
 
 function describe({ state, person, is_for_rival, note }: Standing): string {
-  if (state === 'applied') return `Applied by ${person}, in their checkout.`;
+  if (state === 'applied') return `Applied by ${person}, in their checkout. Others get it through git.`;
   if (is_for_rival) return `${person} chose another change instead.`;
   return `Rejected by ${person}${note === null ? '.' : `: ${note}`}`;
 }

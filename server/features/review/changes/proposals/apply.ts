@@ -25,7 +25,7 @@ import { overruled } from '../conflicts/last-write';
 import { writeResolution } from '../conflicts/resolve';
 import { lookForOpposites, syncQueue } from '../conflicts/sync';
 import { branchNote, checkoutFor, readProposedFile, requireVersion } from '../origin';
-import { discardedChanges, missingChanges } from './missing';
+import { appliedElsewhere, discardedChanges, isAppliedElsewhere, missingChanges } from './missing';
 import { requireArrived } from './moves';
 import { carryOver } from './renames';
 import { creditFor } from './rewording';
@@ -59,7 +59,9 @@ function toRewrite(proposal: Proposal, checkout: Repository, file: CtxText, appr
   const { id, ctx_path: path } = proposal;
   const discarded = discardedChanges(proposal, checkout, file);
   // A conflict's outcome stands while the rest of its proposal is applied.
-  const missing = isPending(proposal) ? discarded : missingChanges(proposal, file);
+  const absent = isPending(proposal) ? discarded : missingChanges(proposal, file);
+  const missing = absent.filter((change) => !isAppliedElsewhere(change));
+  if (missing.length === 0 && absent[0]?.by) throw appliedElsewhere(id, absent[0].by);
   const overtaken = missing.find((change) => clashes(file, change));
   if (overtaken) {
     const entry = describeEntry(overtaken.section, overtaken.before ?? overtaken.after);

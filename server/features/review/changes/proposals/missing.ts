@@ -27,6 +27,11 @@ export function missingChanges({ changes }: Proposal, file: CtxText): ProposedCh
   return changes.filter((change) => change.state === 'applied' && !holds(file, change));
 }
 
+/** A teammate applied it in their checkout, and this clone wrote nothing. */
+export function isAppliedElsewhere({ by, revision }: ProposedChange): boolean {
+  return by !== undefined && revision === undefined;
+}
+
 /** A rule file has no history to tell by. What has been reworded since was not discarded. */
 function isAsBefore(file: RuleText, change: ProposedChange): boolean {
   if (change.before) return differingFields('rules', change.before, currentFields(file, change)).length === 0;
@@ -38,9 +43,13 @@ function isAsBefore(file: RuleText, change: ProposedChange): boolean {
  * revision is there, someone has changed the entry since, on purpose. What a teammate applied was never here to be discarded.
  */
 export function discardedChanges(proposal: Proposal, checkout: Repository, file: CtxText): ProposedChange[] {
-  const missing = missingChanges(proposal, file).filter(
-    ({ by, revision }) => by === undefined || revision !== undefined,
-  );
+  const missing = missingChanges(proposal, file).filter((change) => !isAppliedElsewhere(change));
   if (isRuleText(file)) return missing.filter((change) => isAsBefore(file, change));
   return missing.filter(({ revision }) => !hasRevision(checkout, file, revision));
+}
+
+/** Writing it here too would make a second revision of one change, and undoing that would reopen it for the team. */
+export function appliedElsewhere(id: string, person: string): CtxkitError {
+  const message = `${person} has already applied ${id}, in their checkout. The change comes through git.`;
+  return new CtxkitError('conflict', message, { code: 'NOT_PENDING', hint: 'Pull it once they have pushed it.' });
 }
