@@ -85,3 +85,16 @@ test('a conflict that a teammate resolves while it is open says so, and cannot b
   await expect(page.getByRole('alert')).toContainText(/There is no such conflict\..*a teammate resolves it/);
   await expect(page.getByRole('button', { name: 'Resolve' })).toBeDisabled();
 });
+
+test('an address with an unknown person lists the names, and leads back to everyone', async ({ page, repo }) => {
+  const { ours } = rivals(repo);
+  ours.json('team', 'join', '--yes');
+  await open(page, ours, '/sessions?person=Gone');
+  for (const name of ['Overview', 'Rules', 'Receipts', 'Map', 'Activity', 'Sessions']) {
+    await page.getByRole('navigation').getByRole('link', { name, exact: true }).click();
+    await expect(page).toHaveTitle(`${name === 'Map' ? 'All memory' : name} · ctxkit`);
+    await expect(page.getByRole('main')).toContainText('The names are: Person 1, Person 2.');
+  }
+  await page.getByRole('button', { name: 'Show everyone' }).click();
+  await expect(page.getByRole('list', { name: 'Sessions' }).getByRole('link')).toHaveCount(2);
+});

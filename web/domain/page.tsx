@@ -8,6 +8,7 @@ import { QUIET_LINK } from '../ui/link-styles';
 import { Prose } from '../ui/prose';
 import { Empty, Loading, Notice } from '../ui/states';
 import { useIsWide } from '../ui/wide';
+import { useAddress } from './address';
 import { AppLink } from './links';
 import { isForTerminal, Message } from './message';
 
@@ -70,12 +71,23 @@ export function PageHeader({ title, subtitle, children }: PageHeaderProps): Reac
   );
 }
 
+/** An address may name someone who has left the team since. */
+function isUnknownPerson(error: Error): boolean {
+  return error instanceof ApiError && error.code === 'UNKNOWN_PERSON';
+}
+
+function ShowEveryone(): ReactNode {
+  const [, change] = useAddress();
+  return <Button onClick={() => change({ person: '', offset: 0 })}>Show everyone</Button>;
+}
+
 export function ErrorNotice({ error }: { error: Error | null }): ReactNode {
   const hint = error instanceof ApiError ? error.hint : null;
   return (
     error && (
       <Notice tone="bad">
-        <Message text={error.message} /> {hint && !isForTerminal(hint) && <Prose text={hint} />}
+        <Message text={error.message} /> {hint && !isForTerminal(hint) && <Prose text={hint} />}{' '}
+        {isUnknownPerson(error) && <ShowEveryone />}
       </Notice>
     )
   );
@@ -105,7 +117,7 @@ export function Loaded<Data>({
       <h1 className="sr-only">{isOffline ? 'Offline' : 'This could not be loaded'}</h1>
       <Empty title={error.message}>
         {error instanceof ApiError && error.hint && <Prose text={error.hint} />}
-        <Button onClick={() => void query.refetch()}>Try again</Button>
+        {isUnknownPerson(error) ? <ShowEveryone /> : <Button onClick={() => void query.refetch()}>Try again</Button>}
       </Empty>
     </Card>
   );

@@ -1,7 +1,8 @@
 import type { Context, MiddlewareHandler } from 'hono';
 import type * as z from 'zod/mini';
+import { requirePerson } from '#features/observe/rules/people';
 import { parseInput, withAliases } from '#platform/input';
-import type { ApiEnv } from './context';
+import { workspaceOf, type ApiEnv } from './context';
 
 /** What openapi.json says about a route. */
 export interface Operation {
@@ -40,7 +41,9 @@ function checked<From extends 'query' | 'json', Schema extends Input>(
 ): Checked<From, Schema> {
   const handler: Checked<From, Schema> = (c, next) => {
     const given = from === 'json' ? c.var.body : queryOf(c);
-    c.req.addValidatedData(from, parseInput(schema, operation.aliases ? withAliases(given, operation.aliases) : given));
+    const input = parseInput(schema, operation.aliases ? withAliases(given, operation.aliases) : given);
+    if ('person' in input && typeof input.person === 'string') requirePerson(workspaceOf(c).ledger, input.person);
+    c.req.addValidatedData(from, input);
     return next();
   };
   operations.set(handler, { ...operation, input: { from, schema } });

@@ -16,8 +16,12 @@ test('every report counts everyone once, and one person when asked', async () =>
   for (const member of [one, two]) expect(await counts(member)).toEqual(BOTH);
   for (const query of [{ since: '1d' }, { since: new Date(Date.now() - 60_000).toJSON() }, { agent: 'claude' }])
     expect(await counts(two, query)).toEqual(BOTH);
-  for (const query of [{ since: '2999-01-01' }, { agent: 'codex' }, { person: 'Nobody' }])
+  for (const query of [{ since: '2999-01-01' }, { agent: 'codex' }])
     expect(await counts(two, query)).toEqual([0, ...Array(3).fill('cannot_tell 0 0 0')]);
+  await expect(counts(two, { person: 'person 1' })).rejects.toMatchObject({
+    code: 'UNKNOWN_PERSON',
+    hint: 'The names are: Person 1, Person 2.',
+  });
   for (const person of ['Person 1', 'Person 2'])
     expect(await counts(one, { person })).toEqual(await counts(two, { person }));
   expect((await counts(two, { person: 'Person 1' })).slice(0, 2)).toEqual([1, 'broken 0 1 0']);
@@ -154,7 +158,8 @@ test('a read-only clone reports the rules that a teammate broke on a branch', as
   expect(report.broken_rules).toMatchObject([{ fact: { line: 1 }, broken: 1 }]);
   expect(report.markdown).toMatch(/Rules broken[^]*make lint[^]*on a teammate’s machine/);
   expect(report.markdown).not.toContain('No run of');
-  expect((await describe({ person: 'Person 2' })).broken_rules).toEqual([]);
+  await expect(describe({ person: 'Nobody' })).rejects.toMatchObject({ code: 'UNKNOWN_PERSON' });
+  expect((await describe({ person: 'CI' })).broken_rules).toEqual([]);
   expect(team.refs).toHaveLength(1);
 });
 

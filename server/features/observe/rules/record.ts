@@ -28,6 +28,7 @@ import { catchUp } from '../agents/backlog';
 import { describeCheck } from '../checks/describe-check';
 import { followRewordings, followTeamRewordings, identitiesIn, type Identity } from './identities';
 import { judgeAgain } from './judge-again';
+import { requirePerson } from './people';
 
 interface Counts {
   outcomes: Map<string, RuleCounts>;
@@ -167,6 +168,7 @@ export class RuleRecord {
 export async function ruleRecord(workspace: Workspace, period: PeriodQuery = {}): Promise<RuleRecord> {
   await catchUp(workspace);
   const [memory, { ledger }] = [await workspace.memory(), workspace];
+  requirePerson(ledger, period.person);
   followRewordings(ledger, memory);
   if (hasTeam(ledger)) {
     preferOwnSessions(ledger);

@@ -1,4 +1,5 @@
 import { identitiesIn } from '#features/observe/rules/identities';
+import { requirePerson } from '#features/observe/rules/people';
 import { RuleRecord, ruleRecord } from '#features/observe/rules/record';
 import { lastSetAside } from '#memory/ledger/open';
 import { readSyncState } from '#memory/ledger/team/state';
@@ -83,6 +84,7 @@ async function gather(
   input: PullRequestInput,
 ): Promise<Report> {
   const [{ ledger }, { memory }] = [record, committed];
+  requirePerson(ledger, input.person);
   const diff = range?.files ?? [];
   const drift = diff.length > 0 ? await currentDrift(committed.workspace) : null;
   const [ctxFiles, branchFacts] = await Promise.all([
