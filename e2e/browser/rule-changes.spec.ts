@@ -127,3 +127,12 @@ test('a line that a host loads is removed in place of a mute, and an emptied pag
   await page.goto(new URL('/proposals?status=applied&offset=20', page.url()).href);
   await expect(page.getByRole('list', { name: 'Proposals' }).getByRole('link')).toHaveCount(1);
 });
+
+test('code in a proposal’s title is shown as code', async ({ page, repo }) => {
+  repo.commit('Add rules', { 'CLAUDE.md': '- Keep builds quiet.\n' });
+  const input = JSON.stringify([{ op: 'add', value: 'Run `make lint` first.' }]);
+  expect(repo.run(['propose', 'CLAUDE.md', '--ops', '-'], { input }).status).toBe(0);
+  await open(page, repo, '/proposals');
+  await expect(page.getByRole('list', { name: 'Proposals' }).locator('code')).toHaveText('make lint');
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('Run make lint first.');
+});

@@ -12,6 +12,7 @@ import { Card, Rows } from '../../ui/card';
 import { Snippet } from '../../ui/copy';
 import { plural } from '../../ui/format';
 import { PICKED_ROW, TEXT_LINK } from '../../ui/link-styles';
+import { Prose } from '../../ui/prose';
 import { Empty } from '../../ui/states';
 import { Tabs } from '../../ui/tabs';
 import { Time } from '../../ui/time';
@@ -47,7 +48,7 @@ function Queue({ list, status, page, openId }: QueueProps): ReactNode {
               className={PICKED_ROW}
             >
               <span className="line-clamp-2 font-semibold wrap-anywhere">
-                {proposal.title} {proposal.status === 'conflicted' && <Badge tone="bad">Conflict</Badge>}
+                <Prose text={proposal.title} /> {proposal.status === 'conflicted' && <Badge tone="bad">Conflict</Badge>}
                 {proposal.status === 'approved' && <Badge tone="good">Approved</Badge>}
               </span>
               <span className="text-muted block font-mono text-xs/5 wrap-anywhere">

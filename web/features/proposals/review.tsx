@@ -9,6 +9,7 @@ import { useDebounced } from '../../ui/debounce';
 import { UnifiedDiff } from '../../ui/diff';
 import { useKeys } from '../../ui/keys';
 import { Notice } from '../../ui/states';
+import { Prose } from '../../ui/prose';
 import { Tabs } from '../../ui/tabs';
 import { Closed } from './closed';
 import { Decision } from './decision';
@@ -82,7 +83,10 @@ export function Review({ latest }: { latest: ProposalDetail }): ReactNode {
   return (
     <div className="grid items-start gap-3.5 xl:grid-cols-[minmax(0,1fr)_18rem]">
       <div className="flex min-w-0 flex-col gap-3">
-        <PageHeader title={proposal.title} subtitle={proposal.reason !== proposal.title && proposal.reason} />
+        <PageHeader
+          title={<Prose text={proposal.title} />}
+          subtitle={proposal.reason !== proposal.title && proposal.reason}
+        />
         {notice}
         <div>
           <Tabs

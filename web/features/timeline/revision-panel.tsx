@@ -11,7 +11,7 @@ import { CodeLines } from '../../ui/code-lines';
 import { UnifiedDiff } from '../../ui/diff';
 import { Field, Select, type Choice } from '../../ui/fields';
 import { TEXT_LINK } from '../../ui/link-styles';
-import { Code } from '../../ui/prose';
+import { Code, Prose } from '../../ui/prose';
 import { Tabs } from '../../ui/tabs';
 
 const MOST_TO_COMPARE = 200;
@@ -138,7 +138,7 @@ export function RevisionPanel({ revision, onCompare }: PanelProps): ReactNode {
       <div className="flex flex-col gap-1.5 px-4 pb-2">
         {changes.slice(0, MOST_SUMMARIES).map(({ summary }, index) => (
           <p key={index} className="wrap-anywhere">
-            {summary}
+            <Prose text={summary} />
           </p>
         ))}
         {changes.length > MOST_SUMMARIES && <p className="text-muted">The rest are in the changes below.</p>}

@@ -10,6 +10,7 @@ import { DetailPane } from '../../ui/detail-pane';
 import { Select, type Choice } from '../../ui/fields';
 import { plural } from '../../ui/format';
 import { PICKED_ROW, TEXT_LINK } from '../../ui/link-styles';
+import { Prose } from '../../ui/prose';
 import { Empty } from '../../ui/states';
 import { Time } from '../../ui/time';
 import { revisionName, RevisionPanel, revisionTitle } from './revision-panel';
@@ -95,7 +96,9 @@ export function TimelinePage(): ReactNode {
                         onClick={() => change({ revision: addressOf(revision), from: '' })}
                         className={PICKED_ROW}
                       >
-                        <span className="line-clamp-2 font-semibold wrap-anywhere">{revisionTitle(revision)}</span>
+                        <span className="line-clamp-2 font-semibold wrap-anywhere">
+                          <Prose text={revisionTitle(revision)} />
+                        </span>
                         <span className="text-muted block font-mono text-xs/5 wrap-anywhere">
                           {revision.ctx_path} · {revisionName(revision).toLowerCase()}
                         </span>

@@ -1,11 +1,12 @@
 import type { Change } from '#memory/ledger/proposals';
 import { kindOf } from '#memory/writer/change';
-import { describeEntry } from '#memory/writer/fields';
+import { cutOutsideCode, describeEntry } from '#memory/writer/fields';
 import { WHOLE_FILE } from '#memory/writer/rules/entries';
 import { unique } from '#platform/collections';
-import { clip, oneLine } from '#platform/text';
+import { oneLine } from '#platform/text';
 
 const VERBS = { add: 'Add', update: 'Update', remove: 'Remove' };
+const LONGEST = 100;
 
 /** For a proposal whose author gave it no title and no reason. */
 export function defaultTitle([first, ...others]: Change[]): string {
@@ -17,5 +18,7 @@ export function defaultTitle([first, ...others]: Change[]): string {
   const subject = isRemembered
     ? (after?.text ?? after?.content ?? '')
     : `${there ? 'Move' : VERBS[kindOf(first)]} ${describeEntry(section, after ?? before)}${there && ` to ${there}`}`;
-  return `${clip(oneLine(subject), 100)}${others.length > 0 ? ` and ${others.length} more` : ''}`;
+  const line = oneLine(subject);
+  const title = line.length > LONGEST ? `${cutOutsideCode(line, LONGEST - 1)}…` : line;
+  return `${title}${others.length > 0 ? ` and ${others.length} more` : ''}`;
 }
