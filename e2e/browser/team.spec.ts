@@ -98,3 +98,18 @@ test('an address with an unknown person lists the names, and leads back to every
   await page.getByRole('button', { name: 'Show everyone' }).click();
   await expect(page.getByRole('list', { name: 'Sessions' }).getByRole('link')).toHaveCount(2);
 });
+
+test('leaving asks first', async ({ page, repo }) => {
+  const { theirs } = rivals(repo);
+  const shared = () => theirs.git('ls-remote', 'origin', 'refs/ctxkit/*');
+  await open(page, theirs, '/team');
+  const [leave, dialog] = [page.getByRole('button', { name: 'Leave and remove my data…' }), page.getByRole('dialog')];
+  await leave.click();
+  await expectWellMade(page);
+  await dialog.getByRole('button', { name: 'Cancel' }).click();
+  expect(shared()).not.toBe('');
+  await leave.click();
+  await dialog.getByRole('button', { name: 'Leave and remove my data' }).click();
+  await expect(page.getByRole('button', { name: 'Join and share' })).toBeVisible();
+  await expect.poll(shared).toBe('');
+});

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import type { SyncResult, TeamStatus } from '#shared/team';
 import { useAction } from '../../api/queries';
 import { AppLink } from '../../domain/links';
@@ -6,6 +6,7 @@ import { ErrorNotice, Loaded, Page, PageHeader } from '../../domain/page';
 import { useTeam } from '../../domain/team';
 import { Button } from '../../ui/button';
 import { Card, Rows } from '../../ui/card';
+import { Dialog } from '../../ui/dialog';
 import { count, plural } from '../../ui/format';
 import { TEXT_LINK } from '../../ui/link-styles';
 import { Prose } from '../../ui/prose';
@@ -76,11 +77,43 @@ function HeldBack({ held_back }: Pick<TeamStatus, 'held_back'>): ReactNode {
   );
 }
 
+interface LeaveProps extends Pick<TeamStatus, 'remote'> {
+  onLeave: () => void;
+  onClose: () => void;
+}
+
+function LeaveDialog({ remote, onLeave, onClose }: LeaveProps): ReactNode {
+  return (
+    <Dialog label="Leave the team?" onClose={onClose}>
+      <div className="flex flex-col gap-2.5 px-4 py-3.5">
+        <h2 className="font-semibold">Leave the team?</h2>
+        <p className="wrap-anywhere">
+          This removes your sessions and waiting proposals from {remote}, and your teammates’ from this clone. Your own
+          stay on this machine, and you can join again.
+        </p>
+      </div>
+      <div className="flex justify-end gap-2 border-t px-4 py-3">
+        <Button onClick={onClose}>Cancel</Button>
+        <Button
+          variant="primary"
+          onClick={() => {
+            onClose();
+            onLeave();
+          }}
+        >
+          Leave and remove my data
+        </Button>
+      </div>
+    </Dialog>
+  );
+}
+
 function Team({ team }: { team: TeamStatus }): ReactNode {
   const { state, synced_at, error } = team;
   const isMember = state === 'joined' || state === 'leaving';
   const sync = useAction((api) => api.team.sync.$post({ json: { read_only: !isMember } }));
   const leave = useAction((api) => api.team.leave.$post(), sync.reset);
+  const [isAsking, setAsking] = useState(false);
   const isBusy = sync.isPending || leave.isPending;
   const subtitle = (
     <>
@@ -101,12 +134,13 @@ function Team({ team }: { team: TeamStatus }): ReactNode {
             <Button variant="primary" disabled={isBusy} onClick={() => sync.mutate()}>
               {sync.isPending ? 'Syncing…' : 'Sync now'}
             </Button>
-            <Button disabled={isBusy} onClick={() => leave.mutate()}>
-              {isMember ? 'Leave and remove my data' : 'Forget what was fetched'}
+            <Button disabled={isBusy} onClick={() => (isMember ? setAsking(true) : leave.mutate())}>
+              {isMember ? 'Leave and remove my data…' : 'Forget what was fetched'}
             </Button>
           </div>
         )}
       </PageHeader>
+      {isAsking && <LeaveDialog remote={team.remote} onLeave={() => leave.mutate()} onClose={() => setAsking(false)} />}
       {error === null ? (
         <ErrorNotice error={sync.error ?? leave.error} />
       ) : (
