@@ -71,3 +71,20 @@ test('an item that waits for one that the tracker lacks says so', async ({ page,
   await open(page, repo, '/work');
   await expect(page.getByText('What it waits for is not in the tracker.')).toBeVisible();
 });
+
+test('an open item that waits is badged as its filter is named, and its headings are text', async ({ page, repo }) => {
+  repo.write({
+    ...item('shop-1', { title: 'Drop repeated webhooks', status: 'open' }),
+    ...item('shop-2', {
+      title: 'Send dunning e-mails',
+      status: 'open',
+      description: '## Why <i>now</i>\nSee #12.\n```sh\n# a comment\n```',
+      dependencies: [{ id: 'shop-1', kind: 'blocked_by' }],
+    }),
+  });
+  await open(page, repo, '/work?view=blocked');
+  await expect(page.getByRole('list', { name: 'Items' }).getByRole('button')).toHaveText([/open blocked/]);
+  const about = page.getByRole('region', { name: 'Send dunning e-mails' });
+  await expect(about.locator('strong')).toHaveText('Why <i>now</i>');
+  await expect(about).toContainText(/See #12\.\s*# a comment/);
+});

@@ -25,15 +25,30 @@ function inline(text: string): ReactNode[] {
   return [...nodes, text.slice(position)];
 }
 
-/** Code and bold from Markdown, and nothing else: other people's text never becomes a link, an image or HTML. */
-export function Prose({ text }: { text: string }): ReactNode {
+const HEADING = /^ {0,3}#{1,6}[ \t]+(\S.*)$/m;
+
+/** They are only bold, so that other people's text stays out of the page's outline. */
+function withHeadings(text: string): ReactNode[] {
+  return text.split(HEADING).map((part, index) =>
+    index % 2 === 1 ? (
+      <strong key={index} className="font-semibold">
+        {inline(part.replace(/ #+\s*$/, ''))}
+      </strong>
+    ) : (
+      <span key={index}>{inline(part)}</span>
+    ),
+  );
+}
+
+/** Markdown's code and bold, and a document's headings: other people's text never becomes a link, an image or HTML. */
+export function Prose({ text, isDocument }: { text: string; isDocument?: boolean }): ReactNode {
   const parts = partsOf(text).map(({ text: part, language }, index) =>
     language !== undefined ? (
       <code key={index} className="bg-page my-1 block rounded-md border px-2.5 py-1.5 font-mono text-xs/5">
         {part}
       </code>
     ) : (
-      <span key={index}>{inline(part.trim())}</span>
+      <span key={index}>{(isDocument ? withHeadings : inline)(part.trim())}</span>
     ),
   );
   return <span className="wrap-anywhere whitespace-pre-wrap">{parts}</span>;

@@ -47,13 +47,13 @@ function About({ detail: { item, text, cycle } }: { detail: ItemDetail }): React
         )}
         {text.description && (
           <p>
-            <Prose text={text.description} />
+            <Prose isDocument text={text.description} />
           </p>
         )}
         {text.body && (
           <details>
             <summary className="text-muted cursor-pointer">Body</summary>
-            <Prose text={text.body} />
+            <Prose isDocument text={text.body} />
           </details>
         )}
         <Details
@@ -69,7 +69,7 @@ function About({ detail: { item, text, cycle } }: { detail: ItemDetail }): React
               ),
             ],
             ['Blocked', item.phase !== 'closed' && blocked_reason],
-            ['Outcome', text.close_reason && <Prose text={text.close_reason} />],
+            ['Outcome', text.close_reason && <Prose isDocument text={text.close_reason} />],
             ['Due', deadline?.slice(0, 10)],
             ['Tags', tags.join(', ')],
             ['Files', codeLines(files)],

@@ -14,12 +14,12 @@ const TONES: Record<Phase, Tone> = {
   closed: 'good',
 };
 
-/** Its status in the tracker's own word, and whether it waits when that word does not say so. */
+/** Its status in the tracker's own word, and whether another item blocks it when that word does not say so. */
 export function Standing({ item: { status, phase, waits_for } }: { item: ListedItem }): ReactNode {
   return (
     <>
       <Badge tone={TONES[phase]}>{status.replaceAll('_', ' ')}</Badge>{' '}
-      {phase !== 'blocked' && waits_for.length > 0 && <Badge tone="warn">waiting</Badge>}
+      {phase !== 'blocked' && waits_for.length > 0 && <Badge tone={TONES.blocked}>blocked</Badge>}
     </>
   );
 }
