@@ -2,6 +2,8 @@ import { resolveMention } from '#memory/catalog/paths';
 import { factsWith, sourcesWith } from '#memory/catalog/queries';
 import type { Memory } from '#memory/catalog/refresh';
 import type { Fact } from '#memory/fact';
+import { teamSessionsBy } from '#memory/ledger/reports/span';
+import { hasTeam } from '#memory/ledger/team/members';
 import { sourceAt } from '#memory/sources/formats';
 import { pathsIn } from '#memory/sources/mentions';
 import { banIn } from '#memory/writer/rules/labels';
@@ -89,8 +91,14 @@ function widened(places: Place[], sessions: Need[][]): Place[] {
   return best && best.helped >= FEWEST_REPEATS ? widened([...places, best.file], sessions) : places;
 }
 
+/** At least this many of teammates' sessions needed the facts. They share no file names, so these cannot be played again. */
+function neededByTeammates({ record }: History, keys: Set<string>): number {
+  const uses = [...teamSessionsBy(record.ledger, record.span, 'used')];
+  return Math.max(0, ...uses.flatMap(([key, sessions]) => (keys.has(record.factOf(key)?.key ?? '') ? sessions : [])));
+}
+
 async function judge(history: History, timing: Timing, section: Section, titles: string[]): Promise<Finding | null> {
-  const { memory } = history.record;
+  const { memory, ledger } = history.record;
   const { facts, heading, line } = section;
   const [fact, tokens] = [facts[0], sumBy(facts, (each) => each.tokens)];
   const named = tokens < FEWEST_TOKENS ? [] : placesNamed(memory, section, titles);
@@ -99,7 +107,8 @@ async function judge(history: History, timing: Timing, section: Section, titles:
   // Away from a heading such as "Never", it would say the opposite.
   if (banIn(heading) !== banIn(section.title)) return null;
 
-  const needs = await timing.needsOf(new Set(facts.map(({ key }) => key)), fact.source);
+  const keys = new Set(facts.map(({ key }) => key));
+  const needs = await timing.needsOf(keys, fact.source);
   // Further files may fill gaps, but cannot make the case: they are chosen to fit these very sessions.
   if (2 * needs.filter((own) => isInTime(own, named)).length <= needs.length) return null;
   const places = widened(named, needs);
@@ -109,6 +118,9 @@ async function judge(history: History, timing: Timing, section: Section, titles:
   const readers = history.readers.get(fact.source) ?? [];
   const spared = (await flatMapInTurns(readers, ({ id }) => (timing.reached(id, places) ? [] : [id]))).length;
   if (spared < readers.length * LEAST_SPARED) return null;
+  const elsewhere = neededByTeammates(history, keys);
+  // One or two sessions here cannot speak for more that needed it elsewhere.
+  if (needs.length < FEWEST_REPEATS && elsewhere > needs.length) return null;
   // The heading would be spelt out in the operation, and in the new file's name.
   if ([heading, ...places].some((text) => findSecrets(text).length > 0)) return null;
   const title = shortTitle(section);
@@ -116,13 +128,18 @@ async function judge(history: History, timing: Timing, section: Section, titles:
   if (!to) return null;
 
   const where = to.map(({ path }) => `\`${path}\``).join(' and ');
-  const saving = `Saves ${plural(tokens, 'token')} in ${spared} of ${plural(readers.length, 'session')}.`;
+  const whose = hasTeam(ledger) ? ' on this machine' : '';
+  const saving = `Saves ${plural(tokens, 'token')} in ${spared} of ${plural(readers.length, 'session')}${whose}.`;
+  const untested =
+    elsewhere > 0
+      ? ` It also came up in at least ${elsewhere} of teammates’ sessions, which it might not have reached.`
+      : '';
   const reach = needs.length === 1 ? 'that one' : `${inTime === needs.length ? 'all' : inTime} of them`;
   return {
     kind: 'move',
     topic: [fact.source, heading],
     title: `Move “${title}” to ${where}`,
-    reason: `${saving} It came up in ${needs.length}, and would have reached ${reach} in time.`,
+    reason: `${saving} It came up in ${needs.length}, and would have reached ${reach} in time.${untested}`,
     counts: { sessions: readers.length, tokens, spared, came_up: needs.length, in_time: inTime },
     facts: [],
     covers: facts,
