@@ -157,6 +157,15 @@ test('two people’s proposals on one line are a conflict for both, which either
   }
 });
 
+test.each([
+  ['Person 1', 'Fake'],
+  ['Person 2', 'Stub'],
+])('a side is accepted by its person’s name, one’s own too: %s', async (accept, verb) => {
+  const { two } = await rivals();
+  await two.resolve({ accept });
+  expect(two.read('AGENTS.md')).toContain(`${verb} the payment`);
+});
+
 test.each([[0], [1]])(
   'of two who resolve at once the earlier holds, and the other’s words return (%i syncs first)',
   async (index) => {

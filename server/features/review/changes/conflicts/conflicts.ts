@@ -35,6 +35,7 @@ import { factKey } from '../proposals/bases';
 import { valueText } from '../value-text';
 import { excerptFor } from './excerpt';
 import { isTypable, mergeContests } from './merge';
+import { withOwnName } from './outcome';
 import { requireActive, writeResolution } from './resolve';
 import { resolveMerge } from './resolve-merge';
 import { remainsOf, resolveOpposed } from './resolve-opposed';
@@ -151,10 +152,11 @@ export async function resolveConflict(workspace: Workspace, id: string, input: R
     await syncUnmerged(workspace);
     const conflict = requireActive(workspace, id, input.version);
     const { dispute } = conflict;
-    if (dispute.kind === 'git') await resolveMerge(workspace, writer, conflict, input);
+    const choice = withOwnName(workspace.repository.root, dispute, input);
+    if (dispute.kind === 'git') await resolveMerge(workspace, writer, conflict, choice);
     else if (dispute.kind === 'opposite')
-      resolveOpposed(workspace, writer, await workspace.memory(), { ...conflict, dispute }, input);
-    else writeResolution(workspace, writer, id, input);
+      resolveOpposed(workspace, writer, await workspace.memory(), { ...conflict, dispute }, choice);
+    else writeResolution(workspace, writer, id, choice);
   });
   return showConflict(workspace, id);
 }

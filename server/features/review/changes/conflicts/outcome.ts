@@ -1,4 +1,6 @@
 import type { Contest, EntryDispute, Side } from '#memory/ledger/conflicts';
+import { USER } from '#memory/ledger/history';
+import { personAt } from '#memory/ledger/person';
 import type { Config } from '#memory/workspace/config';
 import { refuseSecrets } from '#memory/writer/writer';
 import { unique } from '#platform/collections';
@@ -38,6 +40,17 @@ export function findSide({ sides }: Contested, name: string): Side {
   throw new CtxkitError('invalid', `"${name}" ${side ? 'matches several sides' : 'is not a side'} of this conflict.`, {
     hint: `Its sides are ${names.join(' and ')}.`,
   });
+}
+
+/** A person's own side is `user` in their clone, and their name in git means it too. */
+export function withOwnName<Input extends Pick<ResolveInput, 'accept'>>(
+  root: string,
+  { sides }: Pick<Contested, 'sides'>,
+  input: Input,
+): Input {
+  const authors = sides.map(({ author }) => author);
+  if (input.accept === undefined || authors.includes(input.accept) || !authors.includes(USER)) return input;
+  return input.accept === personAt(root) ? { ...input, accept: USER } : input;
 }
 
 export function strategyOf(input: ResolveInput, config: Config): Strategy {

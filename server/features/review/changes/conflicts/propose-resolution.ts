@@ -7,7 +7,7 @@ import { CtxkitError } from '#platform/errors';
 import type { ResolveInput } from '#shared/conflicts';
 import type { Proposed } from '#shared/proposals';
 import { submit, viewOf, type Authorship } from '../proposals/submit';
-import { decideOutcome } from './outcome';
+import { decideOutcome, withOwnName } from './outcome';
 import { changesFor, requireActive } from './resolve';
 import { lookForOpposites, settle, syncQueue, syncUnmerged } from './sync';
 
@@ -31,7 +31,7 @@ export async function proposeResolution(
     });
   }
   const view = await viewOf(workspace, dispute.path, input.session);
-  const { strategy, accept, picks, text, texts } = input;
+  const { strategy, accept, picks, text, texts } = withOwnName(workspace.repository.root, dispute, input);
   const resolves = {
     conflict: id,
     input: { strategy, accept, picks, text, texts, version: versionOfDispute(dispute), unlock: false },
