@@ -1,4 +1,6 @@
 import { isAbsolute, join } from 'node:path';
+import { nameOf } from '#platform/repo-path';
+import { shellSteps, type ShellStep } from '#platform/shell/line';
 import { shellWord } from '#platform/text';
 import { HOOK_LIMITS } from '#shared/limits/hooks';
 import type { ToolKind } from '#shared/vocabulary';
@@ -8,9 +10,6 @@ import { fieldOf, textField } from './payload';
 // The pieces from which each host describes its tools.
 
 const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
-const PATCH_IN_SHELL = /\bapply_patch\s*(<<|['"])/;
-/** Codex takes a patch after one change of folder. */
-const MOVE_BEFORE_PATCH = /^\s*cd +(?:'([^']+)'|"([^"]+)"|([^\s'"&]+)) *&& *apply_patch\b/;
 const SHELL = /(^|[\\/])((ba|z|da|k|fi|pw)?sh|powershell)(\.exe)?$/i;
 
 /** A tool whose input names its files in these fields. */
@@ -72,19 +71,26 @@ export function commandIn(input: unknown, field = 'command'): string | null {
   return (program === 'apply_patch' || words.length === 1 ? words : words.map(shellWord)).join(' ');
 }
 
-function folderOfPatch(command: string, start: string | undefined): string | undefined {
-  const moved = MOVE_BEFORE_PATCH.exec(command)?.slice(1).find(Boolean);
-  return moved === undefined ? start : isAbsolute(moved) ? moved : join(start ?? '', moved);
+/** The patch that one command of a shell line applies. */
+export function patchOfStep({ words: [program = '', given = ''], standardInput }: ShellStep): ToolUse | null {
+  return nameOf(program) === 'apply_patch' ? patchUse(standardInput ?? given) : null;
+}
+
+/** A line that only applies a patch, perhaps in another folder, is an edit like any other. */
+function lonePatch(command: string, start: string | undefined): ToolUse | null {
+  const steps = command.includes('apply_patch') ? shellSteps(command) : [];
+  const [step, ...others] = steps.filter(({ words }) => words[0] !== 'cd');
+  const patch = step && others.length === 0 ? patchOfStep(step) : null;
+  const moved = step?.folder ?? null;
+  if (!patch?.paths.length || moved === null) return null;
+  return { ...patch, folder: moved === '' ? start : isAbsolute(moved) ? moved : join(start ?? '', moved) };
 }
 
 export function shellTool(commandField = 'command', folderField = ''): (input: unknown) => ToolUse {
   return (input) => {
     const [command, folder] = [commandIn(input, commandField), textField(input, folderField) ?? undefined];
     if (command === null) return { kind: 'tool', paths: [] };
-    const patch = PATCH_IN_SHELL.test(command) ? patchUse(command) : null;
-    return patch?.paths.length
-      ? { ...patch, folder: folderOfPatch(command, folder) }
-      : { kind: 'run', paths: [], command, folder };
+    return lonePatch(command, folder) ?? { kind: 'run', paths: [], command, folder };
   };
 }
 

@@ -14,7 +14,7 @@ export type LocatedStep = ShellStep & Pick<CallStep, 'checkout' | 'foreign' | 'w
 export const LEFT_OUT = '…';
 
 /** Their arguments are text to write, or to look for, and not what to do. */
-const TEXT_PROGRAM = /^(echo|printf|cat|tee|g?sed|sd|awk|perl|[ef]?grep|rg|jq|yq|tr|export|read)$/;
+const TEXT_PROGRAM = /^(echo|printf|cat|tee|g?sed|sd|awk|perl|[ef]?grep|rg|jq|yq|tr|export|read|apply_patch)$/;
 const INTERPRETER = /^(python[\d.]*|node|ruby|perl|php|deno|bun)$/;
 const PLAIN_WORD = /^-{0,2}[a-z][\w:-]{0,30}$/i;
 const SHOWS_FILES = /^(rg|ag|diff|find|xargs|env|printenv|set)$/;
@@ -35,7 +35,9 @@ function programOf({ words: [program = ''] }: Pick<ShellStep, 'words'>): string 
 /** Whether the line carries text on its way into a file, or a script that may hold some. */
 function carriesContent(line: string, steps: ShellStep[]): boolean {
   const writes = (step: ShellStep): boolean =>
-    step.outputs.some((path) => path !== '/dev/null') || editOf(step.words) !== null;
+    step.outputs.some((path) => path !== '/dev/null') ||
+    editOf(step.words) !== null ||
+    programOf(step) === 'apply_patch';
   const isScript = (step: ShellStep): boolean =>
     INTERPRETER.test(programOf(step)) && step.words.some((word) => /^(-[a-z]*[ce]|--eval|eval)$/.test(word));
   const hasText = steps.some((step) => TEXT_PROGRAM.test(programOf(step)));

@@ -29,7 +29,7 @@ export type Happening =
   | { type: 'turn_end' | 'gap' | 'unseen' };
 
 const CANNOT_FAIL = /^(cd|pushd|popd|export|set|source|\.|true|echo|mkdir)$/;
-const WRITES_TEXT = /^(echo|printf|cat|tee|g?sed|perl|awk|jq)$/;
+const WRITES_TEXT = /^(echo|printf|cat|tee|g?sed|perl|awk|jq|apply_patch)$/;
 
 function programOf({ words }: ActionStep): string {
   return nameOf(words[0] ?? '');
@@ -57,7 +57,9 @@ function changeBy(runs: Run[], path: string): { at: number; type: Change['type']
     (edit) => edit && [...edit.paths, ...('target' in edit ? [edit.target] : [])].some(isNamed),
   );
   const firstText = runs.findIndex((run) => !/^(cd|mkdir)$/.test(programOf(run)));
-  const inPlace = runs.findIndex((run, index) => edits[index] && WRITES_TEXT.test(programOf(run)));
+  const inPlace = runs.findIndex(
+    (run, index) => programOf(run) === 'apply_patch' || (edits[index] && WRITES_TEXT.test(programOf(run))),
+  );
   const at = [naming, inPlace, firstText].find((index) => index >= 0) ?? 0;
   const [run, edit] = [runs[at], edits[at]];
   if (!run || run.state !== 'ran') return null;

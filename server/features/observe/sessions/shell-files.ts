@@ -1,4 +1,6 @@
 import { isAbsolute, join, resolve } from 'node:path';
+import type { Written } from '#hosts/events';
+import { patchOfStep } from '#hosts/tools';
 import type { Project } from '#memory/workspace/project';
 import { unique } from '#platform/collections';
 import { listOrEmpty, statOrNull } from '#platform/files';
@@ -10,6 +12,8 @@ export interface ShellFiles {
   read: string[];
   /** Written, created, moved or removed, so they need not exist. */
   edited: string[];
+  /** What its patches put into files. */
+  written: Written[];
   /** Every path that an argument could mean. */
   mentioned: string[];
   /** It does nothing but show files. */
@@ -120,11 +124,14 @@ export function shellFiles(project: Project, steps: ShellStep[], cwd: string): S
     const isReader = READER.test(nameOf(program)) && !edit;
     // What follows `&&` nearly always runs. A fallback or a branch often does not.
     const isLikely = !step.isConditional || step.needsSuccess;
+    const patch = isLikely ? patchOfStep(step) : null;
+    const patched = own.meant(patch?.paths ?? []);
     // These decide what is kept private, so each is also read from the folder that the host reports.
     const places = unique([step.folder, step.shellFolder, '', cwd]).map(from);
     return {
       read: [...own.existing(isReader ? rest : []), ...shell.existing(inputs)],
-      edited: isLikely ? [...(edit ? own.changedBy(edit) : []), ...shell.named(outputs)] : [],
+      edited: isLikely ? [...(edit ? own.changedBy(edit) : []), ...patched, ...shell.named(outputs)] : [],
+      written: patch?.written?.flatMap((each) => own.meant([each.path]).map((path) => ({ ...each, path }))) ?? [],
       mentioned: [...own.meant(['.']), ...places.flatMap((place) => place.meant([...rest, ...inputs, ...outputs]))],
       onlyReads: isReader || MOVES_SHELL.test(program),
     };
@@ -134,6 +141,7 @@ export function shellFiles(project: Project, steps: ShellStep[], cwd: string): S
   return {
     read: all('read'),
     edited: all('edited').filter((path) => !path.startsWith('.git/')),
+    written: found.flatMap(({ written }) => written),
     mentioned: all('mentioned'),
     onlyReads: found.every(({ onlyReads }) => onlyReads),
   };

@@ -49,18 +49,18 @@ export function effectsOf(project: Project, { use }: ToolCall, cwd: string, base
   const folder = project.locate(reported);
   const locate = (path: string): string | null => project.locate(path, use.folder ? reported : base);
   const named = unique(use.paths.flatMap((path) => locate(path) || []));
-  const written = (use.written ?? [])
-    .map((each) => ({ ...each, path: locate(each.path) ?? '' }))
-    .filter(({ path }) => path);
   const [file = reported] = use.kind === 'edit' ? use.paths : [];
   const worktree = project.worktreeOf(resolve(use.folder ? reported : base, file));
   if (use.command === undefined) {
+    const written = (use.written ?? [])
+      .map((each) => ({ ...each, path: locate(each.path) ?? '' }))
+      .filter(({ path }) => path);
     const edited = use.kind === 'edit' ? named : [];
     return { kind: use.kind, folder, worktree, files: named, edited, written, mentioned: [], command: null, steps: [] };
   }
   const command = use.command.slice(0, HOOK_LIMITS.commandCharacters);
   const parsed = shellSteps(command);
-  const { read, edited, mentioned, onlyReads } = shellFiles(project, parsed, reported);
+  const { read, edited, written, mentioned, onlyReads } = shellFiles(project, parsed, reported);
   const start = startOfLine(parsed, reported);
   // A secret may span several steps, or be known as one only by text that is no word of its step.
   const clean = redact(command);
