@@ -37,6 +37,8 @@ export interface ToolResult {
   /** What a call that failed printed. */
   output: string;
   durationMs: number | null;
+  /** The person stopped it, which leaves open how far it came. */
+  isStopped?: true;
 }
 
 /** The call starts a subagent of this type, with this task. */

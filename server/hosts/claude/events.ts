@@ -16,6 +16,8 @@ import {
 } from '../payload';
 import { editTool, fileTool, shellTool, withOverwritten } from '../tools';
 
+const INTERRUPTED = /^(Exit code \d+\s+)?\[Request interrupted by user/;
+
 export const tools: Tools = {
   Read: fileTool('read', 'file_path'),
   NotebookRead: fileTool('read', 'notebook_path'),
@@ -63,8 +65,14 @@ function afterSuccess(payload: Payload): Activity {
 function afterFailure(payload: Payload): Activity {
   const output = textField(payload, 'error') ?? '';
   const exitCode = exitCodeIn(output, /^Exit code (\d{1,3})\b/);
-  const result = resultIn(payload, { outcome: 'failed', exitCode, output });
-  return { type: 'after_tool', call: callIn(payload, tools), result };
+  const call = callIn(payload, tools);
+  // A transcript has no `is_interrupt`, and says so in the text.
+  const isStopped = call.use.kind === 'run' && (payload.is_interrupt === true || INTERRUPTED.test(output));
+  const result = resultIn(payload, {
+    exitCode,
+    ...(isStopped ? { outcome: 'unknown', isStopped } : { outcome: 'failed', output }),
+  });
+  return { type: 'after_tool', call, result };
 }
 
 /** Compaction ends with this event too, for an agent that has no type. */

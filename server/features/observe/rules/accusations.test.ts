@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { TestAgent } from '#testing/agent';
 import { storesWithSecret, TOKEN_TEXT } from '#testing/planted';
 import { makeRepo } from '#testing/repo';
 import { ClaudeTranscript } from '#testing/transcripts';
@@ -163,3 +164,18 @@ test('a step that the user stopped did not fail', async () => {
   agent.edit('src/cart.ts').run('make lint', 'Exit code 2').run(COMMIT);
   expect(await reasons()).toEqual(['`make lint` failed.']);
 });
+
+test.each([{ error: 'Interrupted', is_interrupt: true }, { error: 'Exit code 143\n[Request interrupted by user]' }])(
+  'a line that ended with %j did not fail, and may not have come to its end',
+  async (ending) => {
+    const { repo, reasons } = shop();
+    const agent = new TestAgent(repo);
+    await agent.start();
+    await agent.edit('src/cart.ts');
+    for (const command of ['make lint', 'sleep 60; git push origin main'])
+      await agent.send('PostToolUseFailure', { tool_name: 'Bash', tool_input: { command }, ...ending });
+    await agent.run(COMMIT);
+    expect(await reasons()).toEqual([]);
+    expect(agent.detail.events.map(({ type }) => type)).not.toContain('tool_failure');
+  },
+);

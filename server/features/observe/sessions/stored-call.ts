@@ -73,7 +73,8 @@ export function storedCall(
 ): StoredCall {
   const { kind, files, command, mentioned, folder } = effects;
   const isPrivate = (path: string): boolean => matchesAny(patterns, path);
-  const { summary, steps } = storedCommand(command ?? '', effects.steps, result.outcome === 'failed');
+  const line = storedCommand(command ?? '', effects.steps, result.outcome === 'failed');
+  const steps = result.isStopped ? line.steps.map((step): CallStep => ({ ...step, unsure: true })) : line.steps;
   const folders = unique(['', folder ?? '', ...steps.map((step) => step.folder ?? '')]);
   // A diff writes `a/` or `b/` before a path.
   const readings = (word: string): string[] => unique([word, word.replace(/^[abiwco]\//, '')]);
@@ -102,7 +103,7 @@ export function storedCall(
     is_cut: steps.length < effects.steps.length || (use.command?.length ?? 0) > (command?.length ?? 0) || undefined,
     error: isExplained ? failureText(said, steps, kind !== 'tool' && command !== null && files.length > 0) : undefined,
   };
-  const title = (kind === 'run' ? summary : files.join(', ')) || (textField(input, 'description') ?? '');
+  const title = (kind === 'run' ? line.summary : files.join(', ')) || (textField(input, 'description') ?? '');
   const call = { tool, kind, summary: sanitize(title, LIMITS.storedSummaryCharacters), isPrivate: false, record };
   const isAboutPrivate =
     [...files, ...mentioned].some(isPrivate) || namesPrivate([...use.paths, ...wordsIn(command ?? '')]);
