@@ -74,14 +74,17 @@ function branchAt(trial: Trial, run: Run): string | null {
   const { action } = trial;
   const own = happeningsOf(action).filter((each) => each.type === 'run');
   if (action.kind === 'call' && run.worktree !== action.worktree) return null;
-  const before = historyBefore(trial, run).filter((each) => each.type === 'run');
+  const history = historyBefore(trial, run);
+  const before = history.filter((each) => each.type === 'run');
+  const files = new Set(history.flatMap((each) => ('path' in each ? each.path : [])));
+  const entered = (each: Run): string | null => enteredBranch(each, files);
   if (before.some((each) => gitArguments(each, 'worktree')?.[0] === 'add')) return null;
-  const move = before.findLast((each) => enteredBranch(each) !== null);
+  const move = before.findLast((each) => entered(each) !== null);
   // It may have moved another repository.
   if (move?.folder === null) return null;
-  if (move && own.includes(move)) return enteredBranch(move);
-  const reported = action.kind === 'call' && !own.some(enteredBranch) ? (action.branch ?? null) : null;
-  return !move || enteredBranch(move) === reported ? reported : null;
+  if (move && own.includes(move)) return entered(move);
+  const reported = action.kind === 'call' && !own.some(entered) ? (action.branch ?? null) : null;
+  return !move || entered(move) === reported ? reported : null;
 }
 
 function judgeGitStep(rule: BranchRule, trial: Trial, run: Run): Verdict | null {

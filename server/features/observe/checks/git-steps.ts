@@ -6,6 +6,8 @@ import type { Happening, Run } from './history';
 const COMMIT_VALUE = /^(-[a-z]*[mFCc]|--(message|file|author|date|fixup|squash|trailer|reuse-message))$/;
 const LISTS_REFS = /^(-l|-n\d*|--(list|verify|show-current|points-at|(no-)?(contains|merged))(=.*)?)$/;
 const SHAPES_LIST = /^(-[arv]+|--(all|remotes|verbose|column|(sort|format)=.*))$/;
+/** A branch may end so too, as `docs/next.js` does. `1.x` is a version. */
+const LIKE_FILE = /\.(?!x$)[a-z]\w*$/i;
 const PULL_REQUESTS = [
   ['gh', 'pr', 'create'],
   ['glab', 'mr', 'create'],
@@ -85,8 +87,8 @@ export function createdBranch(run: Run): string | null {
   return named ?? (plain?.every((word) => !word.startsWith('-')) ? plain[0] : null) ?? null;
 }
 
-/** The branch that a command moves to, or may: `git checkout x` can also mean a file. It is `…` where that is not known. */
-export function enteredBranch(run: Run): string | null {
+/** The branch that a command moves to, or `…` where that is not known. `git checkout x` may mean one of `files` instead. */
+export function enteredBranch(run: Run, files: Set<string>): string | null {
   const args = gitArguments(run, 'checkout') ?? gitArguments(run, 'switch');
   if (run.state === 'failed') return null;
   const isRenamed = gitArguments(run, 'branch')?.some((word) => /^(-[mM]|--move)$/.test(word));
@@ -96,8 +98,11 @@ export function enteredBranch(run: Run): string | null {
   if (created !== null) return created;
   if (args.some((word) => /^(-d?|--detach)$/.test(word))) return '…';
   const [name, ...paths] = args.filter((word) => !word.startsWith('-'));
-  const takesFiles = paths.length > 0 || args.some((word) => /^(\..*|-p|--(patch|ours|theirs))$/.test(word));
-  return takesFiles ? null : (name ?? null);
+  const takesFiles =
+    paths.length > 0 || args.some((word) => /^(\..*|.*\/|.*\*.*|-p|--(patch|ours|theirs))$/.test(word));
+  if (takesFiles || name === undefined) return null;
+  if (gitArguments(run, 'switch') || !LIKE_FILE.test(name)) return name;
+  return files.has(joinInside(run.folder ?? '', name) ?? name) ? null : '…';
 }
 
 /** The branches that a push writes to. Null among them is the current one. */
