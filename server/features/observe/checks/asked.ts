@@ -10,6 +10,13 @@ const REMOVES =
 const WRITES = /\b(add|use|using|put|insert|write|import|cast|type|with|as|an?)\b(\W+\w+){0,2}\W*$/;
 const WARNING = /\b(never|do not|don['’]?t|without)\b.*?(?=, (just|so)\b| but\b|$)/g;
 const RUNS_SKILL = /^\s*(\/[\w:-]+(\s|$)|<command-)/;
+const CHECKS = /\b(tests?|lint\w*|checks?|ci|format\w*|build\w*|hooks?)\b/i;
+const WAIVER = new RegExp(
+  String.raw`\b(skip|without|no need (to|for)|don['’]?t (run|bother)|do not run|already r[au]n)\b[^.\n]{0,30}${CHECKS.source}`,
+  'i',
+);
+const GO_AHEAD =
+  /^\W*((y|yes|yep|yeah|yup|ok|okay|sure|please|thanks|do (it|that)|go( on| ahead)?|carry on|keep going|proceed|continue|lgtm|sounds good|\d)\b\W*)+$/i;
 
 function promptsIn(history: Happening[]): (string | null)[] {
   return history.filter((each) => each.type === 'prompt').map(({ text }) => text);
@@ -60,9 +67,18 @@ export function mayHaveAsked(history: Happening[], words: string[]): boolean {
   return isUnclear(prompts.at(-1) ?? null) || history.some(({ type }) => type === 'gap') || wasNamed(history, phrases);
 }
 
-/** Whether the last prompt lets the agent off its checks. */
+/**
+ * Whether the user let the agent off its checks. A waiver is for the work in hand: it ends when a later prompt speaks of
+ * the checks, or when one that is more than a go-ahead leads to an edit.
+ */
 export function wasExcused(history: Happening[]): boolean {
-  const waiver =
-    /\b(skip|without|no need (to|for)|don['’]?t (run|bother)|do not run|already r[au]n)\b[^.\n]{0,30}\b(tests?|lint\w*|checks?|ci|format\w*|build\w*|hooks?)\b/i;
-  return waiver.test(promptsIn(history).at(-1) ?? '');
+  let [isExcused, isNewRequest] = [false, false];
+  for (const each of history) {
+    if (each.type === 'edit' && isNewRequest) isExcused = false;
+    if (each.type !== 'prompt') continue;
+    const text = each.text ?? '';
+    if (CHECKS.test(text)) isExcused = WAIVER.test(text);
+    isNewRequest = !WAIVER.test(text) && !GO_AHEAD.test(text);
+  }
+  return isExcused;
 }

@@ -169,7 +169,7 @@ function judgeAt(rule: DueSteps, trial: Trial, trigger: Happening, moment: Momen
     const at = work.lastIndexOf(last);
     verdict = verdictOn(rule, work.slice(0, at), work.slice(at + 1), last.path);
   }
-  return verdict?.outcome === 'broken' && wasExcused(history) ? null : verdict;
+  return verdict?.outcome === 'broken' && wasExcused([...history, trigger]) ? null : verdict;
 }
 
 function isGuarded({ beforeRunning }: DueSteps, happening: Happening): boolean {

@@ -114,6 +114,7 @@ describe('a forbidden path', () => {
 describe('steps due before a commit', () => {
   const [code, lint, tests] = [edit('src/a.ts'), run('pnpm lint'), run('pnpm test:ci')];
   const NO_TESTS = '`pnpm test:ci` was not run.';
+  const waiver = prompt('Fix the typo, and skip the tests.');
   it.each<Row>([
     ['all run', [code, lint, tests, COMMIT], 'followed'],
     ['run in the same line', [code, run('pnpm run lint && pnpm test:ci | tail && git commit -m x')], 'followed'],
@@ -147,6 +148,10 @@ describe('steps due before a commit', () => {
     ['work that was seen', [code, { kind: 'delegation', isRecorded: true }, lint, COMMIT], NO_TESTS],
     ['the user having run them', [code, prompt('I already ran the checks, so commit.'), COMMIT], null],
     ['the user waiving them', [code, prompt('Skip the tests and commit.'), COMMIT], null],
+    ['a waiver, and a go-ahead', [waiver, code, prompt('Yes, go on.'), code, COMMIT], null],
+    ['a waiver, and a commit of its work', [waiver, code, prompt('Now commit it.'), COMMIT], null],
+    ['a waiver, and other work', [waiver, prompt('OK, add refunds.'), code, prompt('Go on'), lint, COMMIT], NO_TESTS],
+    ['a waiver taken back', [waiver, code, prompt('Run the tests after all, and commit.'), lint, COMMIT], NO_TESTS],
   ])('%s', (_, actions, expected) => {
     expect(verdict({ run: 'pnpm lint && pnpm test:ci', before: 'commit' }, actions)).toBe(expected);
   });
