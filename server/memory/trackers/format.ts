@@ -57,13 +57,17 @@ export interface History {
   problems: Diagnostic[];
 }
 
+/** Is given an item's id, and a way to list the files that could hold it. */
+export type IsWithheld = (id: string, homes: () => string[]) => boolean;
+
 /** All that differs between trackers. Paths are repository paths, and `base` is the repository's root. */
 export interface TrackerFormat {
   vocabulary: (base: string, location: TrackerLocation) => Vocabulary;
   itemFiles: (base: string, location: TrackerLocation, vocabulary: Vocabulary) => string[];
   /** The paths whose signatures change when an item comes, goes or is replaced. */
   watched: (base: string, location: TrackerLocation, vocabulary: Vocabulary) => string[];
-  historyFiles: (base: string, location: TrackerLocation) => string[];
+  /** Without those of the items that are withheld. */
+  historyFiles: (base: string, location: TrackerLocation, vocabulary: Vocabulary, isWithheld: IsWithheld) => string[];
   history: (base: string, path: string, vocabulary: Vocabulary) => History;
   /** `isBrief` allows it to leave out comments, tests and links. */
   read: (base: string, path: string, isBrief?: boolean) => Records;

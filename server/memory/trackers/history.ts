@@ -5,7 +5,7 @@ import type { Diagnostic } from '#shared/diagnostics';
 import { CHANGE_KINDS } from '#shared/work-vocabulary';
 import { isNeverRead } from '../private-files';
 import { signaturesIn } from './cache';
-import type { WorkEvent } from './format';
+import type { IsWithheld, WorkEvent } from './format';
 import { recognize, type Numbered } from './recognize';
 import type { Tracker } from './tracker';
 
@@ -69,9 +69,12 @@ function indexStream(cache: Database, tracker: Tracker, path: string, signature:
 
 /** Makes the index agree with the tracker's history files, and returns the lines that were skipped. */
 export function indexHistory(cache: Database, tracker: Tracker): Diagnostic[] {
-  const { base, root, format, neverRead } = tracker;
+  const { base, root, format, neverRead, items, vocabulary } = tracker;
   const saved = signaturesIn(cache, 'streams WHERE root = ?', root);
-  const listed = new Set(format.historyFiles(base, tracker));
+  // History repeats an item's text. It outlives the item's file, so any place where that may have been counts.
+  const isWithheld: IsWithheld = (id, homes) =>
+    neverRead.length > 0 && !items.peek(id) && homes().some((path) => isNeverRead(base, neverRead, path));
+  const listed = new Set(format.historyFiles(base, tracker, vocabulary, isWithheld));
   const signatureNow = (path: string): string =>
     listed.has(path) && !isNeverRead(base, neverRead, path) ? signatureOf(`${base}/${path}`) : MISSING;
   const paths = [...listed, ...[...saved.keys()].filter((path) => !listed.has(path))];

@@ -6,9 +6,10 @@ import { childOf, nameOf } from '#platform/repo-path';
 import type { Role } from '#shared/work';
 import type { ChangeKind } from '#shared/work-vocabulary';
 import { eventOf, kindsOfProse } from './events';
-import type { Fields, History, TrackerLocation, Vocabulary, WorkEvent } from './format';
+import type { Fields, History, IsWithheld, TrackerLocation, Vocabulary, WorkEvent } from './format';
 import { problemIn, readJsonLines } from './json-lines';
 import { applyStep } from './json-patch';
+import { pmFolders } from './pm-files';
 import { blockingIds, pmRelations } from './pm-relations';
 import * as values from './values';
 
@@ -31,11 +32,20 @@ interface State {
 }
 
 /** `_workspace.jsonl` records changes to the settings, which can hold keys. */
-export function pmHistoryFiles(base: string, { root }: TrackerLocation): string[] {
-  const folder = childOf(root, 'history');
+export function pmHistoryFiles(
+  base: string,
+  location: TrackerLocation,
+  vocabulary: Vocabulary,
+  isWithheld: IsWithheld,
+): string[] {
+  const folder = childOf(location.root, 'history');
+  const folders = pmFolders(base, location, vocabulary);
+  const homesOf = (id: string): string[] => folders.flatMap((home) => [`${home}/${id}.toon`, `${home}/${id}.md`]);
   return listOrEmpty(join(base, folder))
     .filter((name) => name.endsWith('.jsonl') && !name.startsWith('_') && !name.startsWith('.'))
-    .map((name) => `${folder}/${name}`);
+    .map((name) => name.replace(/\.jsonl$/, ''))
+    .filter((id) => !isWithheld(id, () => homesOf(id)))
+    .map((id) => `${folder}/${id}.jsonl`);
 }
 
 function stateOf(item: Fields, vocabulary: Vocabulary): State {

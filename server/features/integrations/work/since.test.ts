@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { HISTORY_CACHE, withCache } from '#memory/trackers/cache';
 import type { SincePage } from '#shared/work-changes';
 import { makeRepo, TestRepo } from '#testing/repo';
-import { appendHistory, at, beads, LONG_AGO, pmItem, since, waitsFor } from '#testing/tracker';
+import { appendHistory, at, beads, idsOf, LONG_AGO, pmItem, since, waitsFor } from '#testing/tracker';
 
 const HISTORY = '.agents/pm/history/s-1.jsonl';
 const rowsOf = ({ changes }: SincePage) =>
@@ -233,3 +233,12 @@ test('draining a cursor yields each change once, within its ceiling, while histo
   });
   await fc.assert(holds, { numRuns: 30, seed: 7 });
 }, 120_000);
+
+test('an item under never_read has no rows, also once it is deleted', async () => {
+  const repo = makeRepo({ ...pmItem('s-1'), ...pmItem('s-2') });
+  expect(idsOf((await since(repo)).changes).toSorted()).toEqual(['s-1', 's-2']);
+  repo.write({ '.ctxl/config.yaml': 'ignore:\n  never_read: [s-1.toon]\n' });
+  expect(idsOf((await since(repo)).changes)).toEqual(['s-2']);
+  for (const id of ['s-1', 's-2']) rmSync(repo.path(`.agents/pm/tasks/${id}.toon`));
+  expect(idsOf((await since(repo)).changes)).toEqual(['s-2']);
+});
