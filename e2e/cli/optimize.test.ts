@@ -30,3 +30,10 @@ test('rule files are compiled, checked, analysed and packed for review', async (
   expect(await mcp.json('context_analyze', { sources: SOURCES, cwd: repo.root })).toEqual(manifest);
   expect((await mcp.call('context_analyze', { sources: SOURCES, output_dir: 'review' })).isError).toBe(true);
 });
+
+test('optimize refuses a named file that is under never_read', () => {
+  const repo = new Checkout().init({ 'web/AGENTS.md': '- Be brief.\n', '.ctx': 'ignore: [web/AGENTS.md]\n' });
+  const { status, stderr } = repo.run(['optimize', '--root', 'web', '--output-dir', 'review', 'AGENTS.md']);
+  expect([status, existsSync(repo.path('review'))]).toEqual([2, false]);
+  expect(stderr).toContain('web/AGENTS.md is under ignore.never_read');
+});

@@ -1,4 +1,6 @@
+import { resolve } from 'node:path';
 import type { Command } from 'commander';
+import { refuseNeverRead } from '#features/rule-files/never-read';
 import { analyze } from '#features/rule-files/optimize/analyze';
 import { writeCandidate } from '#features/rule-files/optimize/candidate';
 import { startClock, type CheckTime } from '#features/rule-files/optimize/clock';
@@ -6,6 +8,7 @@ import { readRuleFiles } from '#features/rule-files/optimize/in-repository';
 import { openRoot, readSelection, type Selection } from '#features/rule-files/optimize/sources';
 import { findRepository } from '#memory/workspace/repository';
 import { CtxkitError } from '#platform/errors';
+import { relativeInside } from '#platform/repo-path';
 import { plural } from '#platform/text';
 import type { AnalyzedSource, Manifest, NearCopy } from '#shared/optimize';
 import { addCommand, textOption, type Call } from '../command';
@@ -49,7 +52,14 @@ function describe({ sources, documents, near_copies, ...sizes }: Manifest, folde
 
 async function select(call: Call, checkTime: CheckTime): Promise<Selection & { warnings?: string[] }> {
   const root = openRoot(textOption(call, 'root') ?? '.');
-  if (call.options.all !== true) return readSelection(root, call.args, checkTime);
+  if (call.options.all !== true) {
+    const top = findRepository(root).root;
+    refuseNeverRead(
+      top,
+      call.args.flatMap((path) => relativeInside(top, resolve(root, path)) ?? []),
+    );
+    return readSelection(root, call.args, checkTime);
+  }
   if (call.args.length > 0) throw new CtxkitError('invalid', 'Name files or give --all, not both.');
   const found = readRuleFiles(await call.workspace(findRepository(root)).memory(), checkTime);
   if (found.sources.length > 0) return found;

@@ -187,3 +187,12 @@ test('Gemini’s imports lead where they did, within a sentence too', () => {
   run(repo, { targets: ['gemini'] });
   expect(repo.read('.gemini/GEMINI.md')).toContain(text('../'));
 });
+
+test.each([
+  ['AGENTS.md', { '.ctxl/config.yaml': 'ignore:\n  never_read: [AGENTS.md]\n' }],
+  ['the file that it links to', { 'team/.ctx': 'ignore: [rules.md]\n' }],
+])('nothing is compiled when %s is under never_read', (_, policy) => {
+  const repo = makeRepo({ 'team/rules.md': AGENTS, ...policy }).link('AGENTS.md', 'team/rules.md');
+  expect(() => run(repo)).toThrow('AGENTS.md is under ignore.never_read');
+  expect(existsSync(repo.path('CLAUDE.md'))).toBe(false);
+});

@@ -9,6 +9,7 @@ import { decodeForEditing, withNewlines } from '#platform/text';
 import { linesOf } from '#platform/text-diff';
 import type { CompiledFile, CompileInput, CompileResult } from '#shared/compile';
 import { OPTIMIZE_LIMITS } from '#shared/limits/optimize';
+import { refuseNeverRead } from '../never-read';
 import { project } from './projection';
 
 type Step = Pick<CompiledFile, 'action' | 'reason'> & { edit?: FileEdit };
@@ -16,6 +17,7 @@ type Step = Pick<CompiledFile, 'action' | 'reason'> & { edit?: FileEdit };
 const EDITED_BY_HAND = 'was edited by hand';
 
 function readAgents(root: string): string {
+  refuseNeverRead(root, [CANONICAL_RULES]);
   const bytes = readInside(root, CANONICAL_RULES, OPTIMIZE_LIMITS.fileBytes);
   const read = 'code' in bytes ? bytes : decodeForEditing(bytes);
   if ('text' in read) return read.text;

@@ -10,7 +10,7 @@ import { gitParts } from './git-state';
 import { locate } from './locate';
 import { findNested } from './nested';
 import type { Part } from './part';
-import { neverReadAt } from './policy';
+import { neverReadAt } from '../never-read';
 import { entryFilesPart, overviewPart, readEntryFiles, readRootFile, type RootFile } from './root-files';
 import { treePart } from './tree';
 
