@@ -242,3 +242,10 @@ test('an item under never_read has no rows, also once it is deleted', async () =
   for (const id of ['s-1', 's-2']) rmSync(repo.path(`.agents/pm/tasks/${id}.toon`));
   expect(idsOf((await since(repo)).changes)).toEqual(['s-2']);
 });
+
+test('history is not read through a link to a file under never_read', async () => {
+  const { [HISTORY]: history = '', ...item } = pmItem('s-1');
+  const repo = makeRepo({ ...item, ...pmItem('s-2'), 'private/log.jsonl': history, '.ctx': 'ignore: [private/]\n' });
+  repo.link(HISTORY, repo.path('private/log.jsonl'));
+  expect(idsOf((await since(repo)).changes)).toEqual(['s-2']);
+});

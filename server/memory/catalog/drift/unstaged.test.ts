@@ -1,5 +1,6 @@
 import { renameSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { compileGlob } from '#platform/globs';
 import { DRIFT_LIMITS } from '#shared/limits/drift';
 import { makeRepo } from '#testing/repo';
 import { unstagedMoves } from './unstaged';
@@ -14,4 +15,11 @@ test('only files that have left the disk are moves, however many others there ar
     ['z/[id] old.ts', 'z/new.ts'],
     ['z/gone.ts', null],
   ]);
+});
+
+test('a link to a file under never_read is not compared', async () => {
+  const repo = makeRepo({ 'old.ts': 'same\n', 'private/a.ts': 'same\n' }).link('new.ts', 'private/a.ts');
+  rmSync(repo.path('old.ts'));
+  expect(await unstagedMoves(repo.root, [])).toEqual([['old.ts', 'new.ts']]);
+  expect(await unstagedMoves(repo.root, compileGlob('', 'private/'))).toEqual([['old.ts', null]]);
 });
