@@ -1,5 +1,5 @@
 /** Raise it with any change to the tables or to how sources are read. An older catalog is rebuilt. */
-export const CATALOG_VERSION = 26;
+export const CATALOG_VERSION = 27;
 
 /** A full-text table over columns of `table`, kept in step with it. Words arrive already split. */
 function fullText(table: string, columns: string[]): string {

@@ -26,6 +26,8 @@ export interface PreparedMarkdown {
 }
 
 const LONE_TAG = /^\s*<(\/?)([A-Za-z][\w-]*)(\s[^<>]*)?>\s*$/;
+/** It opens a tag with no name, since its summary says what is in it. */
+const DETAILS_WITH_SUMMARY = /^\s*<()(details)(?:\s[^<>]*)?>\s*<summary\b(?!.*<\/details>)/;
 const CODE_SPAN = /`[^`]*`/g;
 /** In a sentence with no spaces, a name ends at its file ending. `@/routes` is an alias of a bundler's. */
 export const IMPORT =
@@ -44,8 +46,8 @@ function importsIn(line: string, number: number): Link[] {
 function tagSpans(lone: [line: number, tag: RegExpExecArray][]): TagSpan[] {
   const spans: TagSpan[] = [];
   let open: { written: string; name: string; from: number }[] = [];
-  for (const [line, [, closes, written = '', attributes = '']] of lone) {
-    const name = `${written.replaceAll(/[_-]/g, ' ')}${attributes}`;
+  for (const [line, [whole, closes, written = '', attributes = '']] of lone) {
+    const name = whole.endsWith('<summary') ? '' : `${written.replaceAll(/[_-]/g, ' ')}${attributes}`;
     const at = closes ? open.findLastIndex((tag) => tag.written === written) : -1;
     const opener = open[at];
     if (!closes) open = [...open.slice(-LIMITS.markdownDepth), { written, name, from: line }];
@@ -71,7 +73,8 @@ export function prepareMarkdown(markdown: Markdown, hasImports: boolean, readsTo
     if (code.has(index + 1)) return line;
     if (hasImports) imports.push(...importsIn(line, index + 1));
     const tag = LONE_TAG.exec(line);
-    if (tag) lone.push([index + 1, tag]);
+    const marker = tag ?? DETAILS_WITH_SUMMARY.exec(line);
+    if (marker) lone.push([index + 1, marker]);
     return tag || (hasImports && IMPORT_LINE.test(line.trim())) ? ' '.repeat(line.length) : line;
   });
   const [block, comment] = [generated, comments].map((spans) => spans.find(({ isClosed }) => !isClosed));

@@ -187,3 +187,11 @@ test('whatever the document, no word is lost, none is served without what it nee
   };
   fc.assert(fc.property(fc.array(part, { maxLength: 9 }), holds), { numRuns: 200 });
 });
+
+test.each(['<details>\n', '<details>', '<details open> '])('a summary after %j ends with its details', (opening) => {
+  const text = `${opening}<summary>Never</summary>\n\n- Use the old client\n\n</details>\n\n- Use the new client\n`;
+  expect(factsOf(text).map(({ context, content }) => [context.includes('Never'), content])).toEqual([
+    [true, 'Use the old client'],
+    [false, 'Use the new client'],
+  ]);
+});

@@ -47,7 +47,9 @@ export class Trail {
   label(written: string, line: number): Label {
     this.moveTo(line);
     const text = asLabel(written);
-    return { text, line, until: this.openTags.at(-1)?.until ?? Infinity, files: filesIn(text) };
+    const next = this.tags[this.nextTag];
+    const until = next?.from === line ? next.to : (this.openTags.at(-1)?.until ?? Infinity);
+    return { text, line, until, files: filesIn(text) };
   }
 
   leadIn({ text, line, endLine }: Passage, above: Label[]): Label {
