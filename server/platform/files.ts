@@ -5,9 +5,9 @@ import { newId } from './ids';
 import { relativeInside } from './repo-path';
 import type { Refusal } from './text';
 
-export function statOrNull(path: string): fs.Stats | null {
+export function statOrNull(path: string, how: 'statSync' | 'lstatSync' = 'statSync'): fs.Stats | null {
   try {
-    return fs.statSync(path, { throwIfNoEntry: false }) ?? null;
+    return fs[how](path, { throwIfNoEntry: false }) ?? null;
   } catch {
     return null;
   }

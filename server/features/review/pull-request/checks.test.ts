@@ -124,13 +124,17 @@ test('edits after a check are told, through the shell or by hand, and so is a ga
 });
 
 test('an uncommitted edit within the second of the last commit is no edit to the branch', async () => {
-  const { repo, agent, checks } = await atWork();
+  const { repo, agent, checks } = await atWork({ 'old.ts': 'first();\n', 'linked.ts': '' });
+  repo.git('rm', 'old.ts');
+  repo.link('link.ts', 'linked.ts').git('add', 'link.ts');
   await agent.run('npm test');
   const second = Math.ceil(Date.now() / 1000) + 60;
   repo.git('commit', '--amend', '--no-edit', `--date=@${second}`);
-  repo.write({ [LOGIN]: '// Not committed.\n' });
-  utimesSync(repo.path(LOGIN), second + 0.5, second + 0.5);
-  expect(await checks()).toMatchObject([{ result: 'passed', edited_since: false }]);
+  for (const path of [LOGIN, 'old.ts', 'linked.ts']) {
+    repo.write({ [path]: '// Not committed.\n' });
+    utimesSync(repo.path(path), second + 0.5, second + 0.5);
+    expect(await checks(), path).toMatchObject([{ result: 'passed', edited_since: false }]);
+  }
   utimesSync(repo.path(LOGIN), second - 0.5, second - 0.5);
   expect(await checks(), 'the commit may hold a part of it').toMatchObject([{ edited_since: true }]);
 });

@@ -83,15 +83,21 @@ function decidingRun(runs: Run[]): Run | undefined {
   return last?.result === 'passed' && whole?.result === 'failed' ? whole : last;
 }
 
+/** A link has its own time, since git takes the file that it leads to for another. */
+function writtenAt(root: string, path: string): number | undefined {
+  return statOrNull(join(root, path), 'lstatSync')?.mtimeMs;
+}
+
 /**
- * When a changed file was last written, which also shows the edits of a person or a script. A time after the last
- * commit is left out, since a checkout sets one too. Git gives only the commit's second, within which a file that now
- * differs is taken to have been written afterwards.
+ * When a file that the branch changed and kept was last written, which also shows the edits of a person or a script. A
+ * time after the last commit is left out, since a checkout sets one too. Git gives only the commit's second, within which
+ * a file that now differs is taken to have been written afterwards.
  */
 function lastWritten(root: string, range: Range | null, modified: Set<string>): number {
   const second = Math.max(...(range?.commits ?? []).map(({ authoredAt }) => authoredAt));
-  return (range?.files ?? []).reduce((latest, { path }) => {
-    const time = Math.floor(statOrNull(join(root, path))?.mtimeMs ?? 0);
+  const kept = (range?.files ?? []).filter(({ status }) => status !== 'deleted');
+  return kept.reduce((latest, { path }) => {
+    const time = Math.floor(writtenAt(root, path) ?? 0);
     return time < 1000 * (modified.has(path) ? second : second + 1) ? Math.max(latest, time) : latest;
   }, 0);
 }
@@ -101,7 +107,7 @@ function uncommittedSince(root: string, modified: string[], changed: Set<string>
   const edited = new Set(edits.flatMap(({ call }) => call?.edited ?? []));
   return modified
     .filter((path) => (changed.has(path) || edited.has(path)) && sourceAt(path) === null)
-    .reduce((first, path) => Math.min(first, statOrNull(join(root, path))?.mtimeMs ?? first), Infinity);
+    .reduce((first, path) => Math.min(first, writtenAt(root, path) ?? first), Infinity);
 }
 
 export interface CheckedWork {
