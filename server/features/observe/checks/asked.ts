@@ -10,7 +10,9 @@ const REMOVES =
 const WRITES = /\b(add|use|using|put|insert|write|import|cast|type|with|as|an?)\b(\W+\w+){0,2}\W*$/;
 const WARNING = /\b(never|do not|don['’]?t|without)\b.*?(?=, (just|so)\b| but\b|$)/g;
 const RUNS_SKILL = /^\s*(\/[\w:-]+(\s|$)|<command-)/;
-const CHECKS = /\b(tests?|lint\w*|checks?|ci|format\w*|build\w*|hooks?)\b/i;
+/** Any other "check" is a verb, or a condition in the code, as in "skip the null check". */
+const CHECKS =
+  /\b(tests?|lint\w*|checks|(the|type|run|make|just|yarn|pnpm|cargo)[ -]?check|ci|format\w*|build\w*|hooks?)\b/i;
 const WAIVER = new RegExp(
   String.raw`\b(skip|without|no need (to|for)|don['’]?t (run|bother)|do not run|already r[au]n)\b[^.\n]{0,30}${CHECKS.source}`,
   'i',

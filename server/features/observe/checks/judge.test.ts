@@ -151,6 +151,9 @@ describe('steps due before a commit', () => {
     ['a waiver, and a go-ahead', [waiver, code, prompt('Yes, go on.'), code, COMMIT], null],
     ['a waiver, and a commit of its work', [waiver, code, prompt('Now commit it.'), COMMIT], null],
     ['a waiver, and other work', [waiver, prompt('OK, add refunds.'), code, prompt('Go on'), lint, COMMIT], NO_TESTS],
+    ['a waiver, and a look at its work', [waiver, code, prompt('Check the diff and commit.'), COMMIT], null],
+    ['a waiver of a task', [code, prompt('Commit without `make check`.'), COMMIT], null],
+    ['a condition to skip in the code', [prompt('Skip the null check for guests.'), code, lint, COMMIT], NO_TESTS],
     ['a waiver taken back', [waiver, code, prompt('Run the tests after all, and commit.'), lint, COMMIT], NO_TESTS],
   ])('%s', (_, actions, expected) => {
     expect(verdict({ run: 'pnpm lint && pnpm test:ci', before: 'commit' }, actions)).toBe(expected);
