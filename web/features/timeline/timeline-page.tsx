@@ -44,7 +44,10 @@ export function TimelinePage(): ReactNode {
       ? undefined
       : (query.data?.history[0] ?? query.data?.commits[0]);
   const toPin = newest && addressOf(newest);
-  const pin = useEffectEvent((revision: string) => change({ revision }, true));
+  const pin = useEffectEvent((revision: string) => {
+    // A click reaches the address before it is rendered.
+    if (!new URLSearchParams(location.search).has('revision')) change({ revision }, true);
+  });
   useEffect(() => {
     if (toPin) pin(toPin);
   }, [toPin]);
@@ -113,11 +116,7 @@ export function TimelinePage(): ReactNode {
               </Card>
               <DetailPane picked={read('revision')}>
                 {open ? (
-                  <RevisionPanel
-                    key={addressOf(open)}
-                    revision={open}
-                    onCompare={(from) => change({ revision: addressOf(open), from })}
-                  />
+                  <RevisionPanel key={addressOf(open)} revision={open} onCompare={(from) => change({ from })} />
                 ) : (
                   <Card>
                     <Empty title="That revision is not in this history">It may be on another branch.</Empty>
