@@ -9,6 +9,7 @@ import { clip } from '#platform/text';
 export function requirePerson(ledger: Database, name: string | undefined): void {
   if (name === undefined) return;
   const members = [readSyncState(ledger), ...teamMembers(ledger)].flatMap((member) => member?.person ?? []);
+  if (members.includes(name)) return;
   const names = unique([...peopleWithSessions(ledger), ...members]).sort(compareText);
   if (names.includes(name)) return;
   throw new CtxkitError('invalid', `Nobody here is named "${clip(name, 200)}".`, {

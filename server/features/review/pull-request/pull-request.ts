@@ -84,7 +84,6 @@ async function gather(
   input: PullRequestInput,
 ): Promise<Report> {
   const [{ ledger }, { memory }] = [record, committed];
-  requirePerson(ledger, input.person);
   const diff = range?.files ?? [];
   const drift = diff.length > 0 ? await currentDrift(committed.workspace) : null;
   const [ctxFiles, branchFacts] = await Promise.all([
@@ -136,6 +135,7 @@ export async function describePullRequest(workspace: Workspace, input: PullReque
     const record =
       ledger.path === IN_MEMORY ? new RuleRecord(ledger, await workspace.memory()) : await ruleRecord(workspace);
     const subject = await findSubject(workspace, ledger, input);
+    requirePerson(ledger, input.person);
     const gathered = await asCommitted(workspace, record.memory, subject.range, (committed) =>
       gather(workspace, record, subject, committed, input),
     );
