@@ -79,8 +79,9 @@ export function wasExcused(history: Happening[]): boolean {
     if (each.type === 'edit' && isNewRequest) isExcused = false;
     if (each.type !== 'prompt') continue;
     const text = each.text ?? '';
-    if (CHECKS.test(text)) isExcused = WAIVER.test(text);
-    isNewRequest = !WAIVER.test(text) && !GO_AHEAD.test(text);
+    const isWaiver = WAIVER.test(text);
+    if (CHECKS.test(text)) isExcused = isWaiver;
+    isNewRequest = !isWaiver && !GO_AHEAD.test(text);
   }
   return isExcused;
 }
