@@ -53,13 +53,17 @@ export function realPath(path: string): string {
 export const MISSING = 'missing';
 const UNSETTLED = 'unsettled';
 
+/** In milliseconds, how far the file system's clock may lag behind the real one. */
+export function tickOf({ ctimeMs }: fs.Stats): number {
+  return ctimeMs % 1000 === 0 ? 2000 : 20;
+}
+
 /** Changes whenever the file does. */
 export function signatureOf(path: string): string {
   const stats = statOrNull(path);
   if (!stats) return MISSING;
   // A file written within one tick of the file system's clock could change again unnoticed.
-  const tickMs = stats.ctimeMs % 1000 === 0 ? 2000 : 20;
-  if (Math.abs(Date.now() - stats.ctimeMs) < tickMs) return UNSETTLED;
+  if (Math.abs(Date.now() - stats.ctimeMs) < tickOf(stats)) return UNSETTLED;
   return `${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}:${stats.ino}`;
 }
 

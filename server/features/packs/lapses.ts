@@ -8,7 +8,7 @@ import { closestRewording } from '#memory/identity';
 import { textOfReceipt, type Delivery } from '#memory/ledger/receipts';
 import { firstSeenAt } from '#memory/ledger/revisions';
 import { groupBy, memoized, unique } from '#platform/collections';
-import { statOrNull } from '#platform/files';
+import { statOrNull, tickOf } from '#platform/files';
 import { isWithin } from '#platform/repo-path';
 import { REDACTED } from '#platform/secrets';
 import type { Database } from '#platform/sqlite';
@@ -76,7 +76,8 @@ class Comparison {
   private isUntouched({ section, source, content, at }: Delivery): boolean {
     const { catalog, repository } = this.memory;
     const stats = section === 'rules' ? statOrNull(join(repository.root, source)) : null;
-    if (!stats || stats.mtimeMs >= Date.parse(at) || sourcesWith(catalog, 'path', [source]).length === 0) return false;
+    if (!stats || stats.mtimeMs + tickOf(stats) >= Date.parse(at)) return false;
+    if (sourcesWith(catalog, 'path', [source]).length === 0) return false;
     // It may have been delivered from another worktree's file.
     const written = this.termsOfFile(source);
     return [...termsOf(content.replaceAll(REDACTED, ' '))].every((term) => written.has(term));

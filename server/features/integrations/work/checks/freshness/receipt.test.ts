@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { rmSync, utimesSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { receiptFreshness } from '#shared/freshness';
 import { labelOf, TestAgent } from '#testing/agent';
@@ -58,6 +58,15 @@ describe('a receipt', () => {
       unchanged_facts: 5,
       invalidated: [{ fact: labelOf(text, old), source, reason, new_text: newText }],
     });
+  });
+
+  test('names a rule whose edit the file system dates just before the pack', async () => {
+    const { repo, id, resume } = await served();
+    const [at] = repo.workspace.ledger.column('SELECT served_at FROM receipts WHERE id = ?', id);
+    replace(repo, 'AGENTS.md', 'without gaps', 'without gaps, by year');
+    const lagging = new Date(Date.parse(at) - 4);
+    utimesSync(repo.path('AGENTS.md'), lagging, lagging);
+    expect(await resume()).toMatchObject({ code: 'STALE', invalidated: [{ source: 'AGENTS.md', reason: 'changed' }] });
   });
 
   test('names a superseded decision, and a fact whose file is gone', async () => {
