@@ -58,17 +58,17 @@ export function tickOf({ ctimeMs }: fs.Stats): number {
   return ctimeMs % 1000 === 0 ? 2000 : 20;
 }
 
-/** Changes whenever the file does. */
+/** Changes whenever the file does, and starts with its size. */
 export function signatureOf(path: string): string {
   const stats = statOrNull(path);
   if (!stats) return MISSING;
   // A file written within one tick of the file system's clock could change again unnoticed.
-  if (Math.abs(Date.now() - stats.ctimeMs) < tickOf(stats)) return UNSETTLED;
+  if (Math.abs(Date.now() - stats.ctimeMs) < tickOf(stats)) return `${stats.size}:${UNSETTLED}`;
   return `${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}:${stats.ino}`;
 }
 
 export function isUnchanged(saved: string | undefined, current: string): boolean {
-  return saved === current && current !== UNSETTLED;
+  return saved === current && !current.endsWith(UNSETTLED);
 }
 
 function refusal(code: string, message: string): Refusal {

@@ -1,4 +1,4 @@
-import { renameSync, writeFileSync } from 'node:fs';
+import { renameSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { requireSession } from '#memory/ledger/sessions';
@@ -81,7 +81,9 @@ test('a prompt that came while the index was being built gets its facts with the
 test('the first prompt in a new worktree is answered without parsing its sources again, and sees where they differ', async () => {
   const gotchas = Array.from({ length: 800 }, (_, index) => `  - Widget ${index} ${'has a long story '.repeat(6)}\n`);
   const repo = makeRepo({ ...SHOP, 'big/.ctx': `gotchas:\n${gotchas.join('')}` });
-  await repo.workspace.memory();
+  // It is indexed within one tick of being written, the hardest case for telling that a copy is the same.
+  const clock = vi.spyOn(Date, 'now').mockReturnValue(Math.ceil(statSync(repo.path('big/.ctx')).ctimeMs));
+  await repo.workspace.memory().finally(() => clock.mockRestore());
   const worktree = new TestRepo(join(scratchFolder(), 'new'));
   repo.git('worktree', 'add', '--quiet', worktree.root, '-b', 'new');
   worktree.write({ 'docs/.ctx': 'gotchas:\n  - Invoices round up in the docs.\n' });
